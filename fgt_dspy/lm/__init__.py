@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from fgt_dspy.lm.cache import clear_cache as clear_cache
     from fgt_dspy.lm.journal import journal_usage as journal_usage
     from fgt_dspy.lm.labels import Reply as Reply
+    from fgt_dspy.lm.labels import optional_calls as optional_calls
     from fgt_dspy.lm.labels import stage as stage
     from fgt_dspy.lm.labels import watch as watch
     from fgt_dspy.lm.models import build_lm as build_lm
     from fgt_dspy.lm.models import check_model as check_model
     from fgt_dspy.lm.prices import Price as Price
     from fgt_dspy.lm.prices import price as price
+    from fgt_dspy.lm.records import RecordedCall as RecordedCall
     from fgt_dspy.lm.scopes import record as record
     from fgt_dspy.lm.scopes import reject as reject
     from fgt_dspy.lm.scopes import replay as replay
@@ -38,9 +40,10 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "cache": ("CacheInfo", "cache_info", "clear_cache"),
     "journal": ("journal_usage",),
-    "labels": ("Reply", "stage", "watch"),
+    "labels": ("Reply", "optional_calls", "stage", "watch"),
     "models": ("build_lm", "check_model"),
     "prices": ("Price", "price"),
+    "records": ("RecordedCall",),
     "scopes": ("record", "reject", "replay", "session"),
     "spec": ("ModelSpec",),
     "state": ("Session", "current_session"),

@@ -8,9 +8,9 @@ import threading
 
 import dspy
 
-from fgt_dspy.errors import BadReplyError, StorageError
+from fgt_dspy.errors import BadReplyError, ReplayMissError, StorageError
 from fgt_dspy.lm import seam, wire
-from fgt_dspy.lm.labels import Reply, current_label, current_watchers
+from fgt_dspy.lm.labels import Reply, calls_are_optional, current_label, current_watchers
 from fgt_dspy.lm.live import Sender
 from fgt_dspy.lm.records import Outcome
 from fgt_dspy.lm.replaying import Replayer
@@ -96,6 +96,8 @@ class _Call:
         )
         if entry is None:
             self._session.check()
+            if calls_are_optional():  # Finding the nearest request is slow, and nobody would read of it.
+                raise ReplayMissError(f"{replayer.journal.path} does not hold this request.")
             error = replayer.miss(self._question, self._label)
             self._session.fail(error)
             raise error

@@ -69,6 +69,17 @@ def stage(name: str, item: str | None = None) -> Iterator[None]:
 
 
 @contextmanager
+def optional_calls() -> Iterator[None]:
+    """Let a replay go on after a miss inside: the `ReplayMissError` is raised, but does not stop the session."""
+    with dspy.context(fgt_optional=True):
+        yield
+
+
+def calls_are_optional() -> bool:
+    return bool(dspy.settings.get("fgt_optional"))
+
+
+@contextmanager
 def watch() -> Iterator[list[Reply]]:
     """Yield a list that gains a `Reply` for each completion made inside, live or not. Watches nest."""
     replies: list[Reply] = []

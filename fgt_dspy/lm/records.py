@@ -35,6 +35,15 @@ class Question:
     texts: dict[str, str]
 
 
+@dataclass(frozen=True, slots=True)
+class RecordedCall:
+    """A call in a journal: the text of its last user message, its reply ("" for an error) and its item."""
+
+    request: str
+    reply: str
+    item: str = ""
+
+
 class Answer(BaseModel):
     """One completion."""
 

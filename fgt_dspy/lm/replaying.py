@@ -28,7 +28,7 @@ class Replayer:
 
     def __init__(self, journal: Journal, part: str | None) -> None:
         self.journal = journal
-        self._part = part
+        self.part = part
         self._lock = threading.Lock()
         self._deciders = [part] if part else list(dict.fromkeys(key[0] for key in journal.decisions))
         self._decided: Counter[str] = Counter()
@@ -37,7 +37,7 @@ class Replayer:
         """The recorded call for a request. The endpoint, then the label, only break ties."""
         with self._lock:
             slots = self.journal.calls.get(question.id, {})
-            found = [e for e in slots.values() if self._part in (None, e.part) and (e.repeat is None or not e.used)]
+            found = [e for e in slots.values() if self.part in (None, e.part) and (e.repeat is None or not e.used)]
             if not found:
                 return None
             if len({entry.endpoint for entry in found}) > 1:
@@ -60,11 +60,11 @@ class Replayer:
         """Name the request that was not recorded, and show how it differs from the nearest that was."""
         start = f"Replay missed at {_where(*label)}: {self.journal.path}"
         fix = "If the program, its data or its settings changed on purpose, record it again."
-        entries = list(self.journal.entries(self._part))
+        entries = list(self.journal.entries(self.part))
         if not entries:
-            part = f" in its part {self._part!r}" if self._part else ""
+            part = f" in its part {self.part!r}" if self.part else ""
             return ReplayMissError(f"{start} holds no calls{part}. Record the run first.")
-        if any(self._part in (None, entry.part) for entry in self.journal.calls.get(question.id, {}).values()):
+        if any(self.part in (None, entry.part) for entry in self.journal.calls.get(question.id, {}).values()):
             return ReplayMissError(f"{start} holds this request, but fewer times than it is now made. {fix}")
         asked = self._render(json.loads(question.body), question.texts)
         same_item = [entry for entry in entries if (entry.stage, entry.item) == label]

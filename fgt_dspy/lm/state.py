@@ -8,7 +8,7 @@ with session(max_calls=100) as s:
 import json
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
@@ -16,11 +16,12 @@ import dspy
 
 from fgt_dspy.errors import FGTError, InputError, ReplayMissError, StorageError
 from fgt_dspy.lm.cache import Cache
-from fgt_dspy.lm.labels import Uncopied
+from fgt_dspy.lm.journal import Journal
+from fgt_dspy.lm.labels import Uncopied, calls_are_optional
 from fgt_dspy.lm.limits import Budget, Throttle
 from fgt_dspy.lm.prices import price
 from fgt_dspy.lm.recording import Recorder
-from fgt_dspy.lm.records import Outcome, encode
+from fgt_dspy.lm.records import Outcome, RecordedCall, encode
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.usage import StageUsage, Usage
 
@@ -60,7 +61,7 @@ class Stores:
 class Session(Uncopied):
     """Made by `session()`, `record()` and `replay()`.
 
-    For callers: `usage`, `replaying`, `check`, `check_price`, `affordable_calls` and `decide`.
+    For callers: `usage`, `replaying`, `check`, `check_price`, `affordable_calls`, `decide`, `decided`, `recorded`.
     The rest serves this layer.
     """
 
@@ -136,6 +137,25 @@ class Session(Uncopied):
             raise
         return cast(T, value)
 
+    def decided(self, name: str) -> bool:
+        """Whether the journal part that is being replayed, or else resumed, holds a decision of this name."""
+        return any(
+            key[1] == name and part in (None, key[0])
+            for journal, part in self._sources()
+            for key in list(journal.decisions)
+        )
+
+    def recorded(self, stage: str, item: str | None = None) -> list[RecordedCall]:
+        """The calls with this label that the journal part being replayed, or else resumed, held when it was opened.
+
+        With no `item`, all of the stage. A request that several labels made is stored under the least of them.
+        """
+        return [call for journal, part in self._sources() for call in journal.recorded(part, stage, item)]
+
+    def _sources(self) -> Sequence[tuple[Journal, str | None]]:
+        replayer = self.stores.replayer
+        return [(replayer.journal, replayer.part)] if replayer else self.stores.recorders[:1]
+
     def supersede(self, part: str) -> None:
         """As a block's last step: let the calls that it journalled take the place of another part's."""
         for recorder, own in self.stores.recorders[:1]:
@@ -146,7 +166,7 @@ class Session(Uncopied):
         """Stop every session that `error` concerns: a journal's fault ends at the session that opened the journal."""
         chain = self.chain
         if isinstance(error, ReplayMissError):
-            chain = tuple(s for s in chain if s.stores.replayer is self.stores.replayer)
+            chain = () if calls_are_optional() else tuple(s for s in chain if s.stores.replayer is self.stores.replayer)
         elif isinstance(error, StorageError):
             chain = tuple(s for s in chain if s is self or s.stores.recorders)
         for session in chain:
