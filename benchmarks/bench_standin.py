@@ -14,9 +14,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from fgt_dspy.evaluation import METHODS, bbh
-from fgt_dspy.runs.bench import load_tasks
-from fgt_dspy.runs.bench_results import Bench
+from fgt_dspy.bench import bbh
+from fgt_dspy.bench.results import Bench
+from fgt_dspy.bench.running import load_tasks
+from fgt_dspy.evaluation import METHODS
 from tests.evaluation.standins import Lab, number, write_bbh
 from tests.server import Server
 

@@ -13,7 +13,8 @@ import dspy
 
 from benchmarks import real_common as common
 from fgt_dspy.data import Row, read_examples, sample
-from fgt_dspy.evaluation import Method, Training, Trial, evaluate, peers
+from fgt_dspy.evaluation import Method, Training, Trial, evaluate
+from fgt_dspy.evaluation.baselines import peers
 from fgt_dspy.lm import ModelSpec, build_lm
 from fgt_dspy.settings import PAPER_SAMPLING, Settings
 from fgt_dspy.statistics import paired

@@ -5,6 +5,8 @@
 - `RunError` ends the run. Finished calls are kept, so the same command resumes. The command line exits with 1.
 """
 
+from typing import Any
+
 
 class FGTError(Exception):
     """The base of all FGT's errors. The message names the cause and the fix."""
@@ -36,6 +38,9 @@ class ProviderError(RunError):
 
 class BudgetError(RunError):
     """The next call would pass `max_calls` or `max_cost`."""
+
+    partial: dict[str, Any] | None = None
+    """If it stopped learning: the best `(guidebook, provenance)` so far, by predictor name, or by "" for a prompt."""
 
 
 class ReplayMissError(RunError):

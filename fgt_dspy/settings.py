@@ -23,6 +23,8 @@ class Settings(BaseModel):
     """How many lists one merge takes."""
     concurrency: int = Field(default=8, ge=1, le=1024)
     """Calls in flight. It never changes the result."""
+    strategy: str = "auto"
+    """`rows`: the paper's method. `auto` chooses."""
     style: Style = "auto"
     """`structured`: one call an agent. `staged`: discuss, design and write apart. `plain`: no markup, for tiny models.
     `auto` is `plain` for `local/` models and `structured` for all others."""

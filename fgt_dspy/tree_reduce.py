@@ -11,9 +11,9 @@ from typing import Any
 
 import dspy
 
-from fgt_dspy import progress
+from fgt_dspy.concurrency import progress
+from fgt_dspy.concurrency.pool import Job, ThreadedModule, run_jobs
 from fgt_dspy.errors import InputError
-from fgt_dspy.pool import Job, ThreadedModule, run_jobs
 from fgt_dspy.settings import Settings
 
 

@@ -10,8 +10,8 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.grading import AnswerMatch
-from fgt_dspy.pool import ThreadedModule
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import phrase
 

@@ -11,11 +11,11 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import ask, is_plain, taught_by
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import BadReplyError, TooLongError
+from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
 from fgt_dspy.guidebook import Guideline, Node
-from fgt_dspy.guidebook.guards import Draft, Guards, Outcome, Proposal, size
 from fgt_dspy.lm import stage
-from fgt_dspy.pool import ThreadedModule
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import phrase
 from fgt_dspy.tree_reduce import TreeReduce
@@ -65,20 +65,22 @@ class TreeGatherAgent(ThreadedModule):
         guards: Guards | None = None,
         leaf: Callable[[Any], Node] | None = None,
         teacher: dspy.BaseLM | None = None,
+        combine: Callable[[Sequence[Node], str], Node] | None = None,
     ) -> dspy.Prediction:
         """Give `guidelines`, `levels` (every node of the tree) and `settled` (the last node).
 
         `lists` holds lists of texts or of `Guideline`s. A text's source is its list's number, from 1. With `leaf`,
         it holds any items, which are turned into nodes in the pool that also runs the merges. A `teacher` is
-        the LM for the merges alone.
+        the LM for the merges alone. `combine(nodes, name)` makes each merge in place of the method of that name.
         """
         checks = guards or Guards()
         if leaf is None:
             lists = [checks.admit(_guidelines(rules, number)) for number, rules in enumerate(lists, 1)]
 
         def merge(nodes: list[Node], position: tuple[int, int]) -> Node:
+            name = f"level {position[0]}, merge {position[1] + 1}"
             with taught_by(teacher):
-                return self.combine(task, nodes, checks, f"level {position[0]}, merge {position[1] + 1}")
+                return combine(nodes, name) if combine else self.combine(task, nodes, checks, name)
 
         tree = self.tree(items=lists, merge=merge, leaf=leaf)
         settled = checks.settle(tree.result)
@@ -87,30 +89,30 @@ class TreeGatherAgent(ThreadedModule):
     def combine(self, task: str, nodes: Sequence[Node], guards: Guards, name: str = "one merge") -> Node:
         """Merge some lists in one step. No call is made if they hold one list, or one guideline, between them."""
         drafts = guards.drafts(rule for node in nodes for rule in node.guidelines)
-        outcome = Outcome(disputes=[pair for node in nodes for pair in node.disputes])
+        building = NodeBuilder(disputes=[pair for node in nodes for pair in node.disputes])
         if sum(bool(node.guidelines) for node in nodes) < 2:
-            outcome.drafts = drafts
+            building.drafts = drafts
         else:
             with stage("gather", name):
-                self._merge(task, drafts, guards, outcome)
-        return guards.close(outcome)
+                self._merge(task, drafts, guards, building)
+        return guards.close(building)
 
-    def _merge(self, task: str, drafts: list[Draft], guards: Guards, outcome: Outcome) -> None:
+    def _merge(self, task: str, drafts: list[Draft], guards: Guards, building: NodeBuilder) -> None:
         if len(drafts) < 2:
-            outcome.drafts += drafts
+            building.drafts += drafts
             return
         try:
             said = self.merger(task=task, guidelines=[draft.text for draft in drafts], length=_length(drafts, guards))
         except TooLongError:
-            self._merge(task, drafts[: len(drafts) // 2], guards, outcome)
-            self._merge(task, drafts[len(drafts) // 2 :], guards, outcome)
+            self._merge(task, drafts[: len(drafts) // 2], guards, building)
+            self._merge(task, drafts[len(drafts) // 2 :], guards, building)
         except BadReplyError as error:
-            outcome.failure = str(error)
+            building.failure = str(error)
             for draft in drafts:
-                outcome.carry(draft)
+                building.carry(draft)
         else:
             merged = [pair for pair in map(replies.cited, replies.texts(said.guidelines)) if pair[0]]
-            guards.audit(drafts, Proposal(merged, said.get("conflicts") or ()), outcome)
+            guards.audit(drafts, Proposal(merged, said.get("conflicts") or ()), building)
 
 
 def _length(drafts: Sequence[Draft], guards: Guards) -> str:

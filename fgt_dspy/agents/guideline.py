@@ -11,7 +11,7 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import ask, is_plain
 from fgt_dspy.agents.feedback import describe_case
-from fgt_dspy.pool import ThreadedModule
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.settings import Style
 
 

@@ -14,9 +14,9 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import ask
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.grading import Grade, Metric, extract_answer, from_dspy_metric, load_metric
 from fgt_dspy.lm import current_session, stage
-from fgt_dspy.pool import ThreadedModule
 from fgt_dspy.text import shorten
 
 

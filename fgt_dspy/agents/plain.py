@@ -12,7 +12,7 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import ask, model_of
 from fgt_dspy.errors import BadReplyError
-from fgt_dspy.guidebook.reading import Reader
+from fgt_dspy.guards.reading import Reader
 from fgt_dspy.text import count_tokens, fold
 
 _SENTENCE_TOKENS = 80

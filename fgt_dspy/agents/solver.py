@@ -7,8 +7,8 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import calling, model_of
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.lm.adapters import PlainAdapter
-from fgt_dspy.pool import ThreadedModule
 
 
 class Solver(ThreadedModule):

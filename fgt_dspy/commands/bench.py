@@ -9,7 +9,7 @@ from fgt_dspy.commands import options, output
 from fgt_dspy.commands.eval import METHOD_NAMES, NAMES
 
 if TYPE_CHECKING:
-    from fgt_dspy.runs.bench_results import Bench
+    from fgt_dspy.bench.results import Bench
 
 _design_options = options.grouped(
     "design",
@@ -61,10 +61,10 @@ def bbh(
     A quarter of each task's rows train, and the rest test. The tables are written as Markdown, CSV and JSON, with the
     paper's figures beside ours. The same command again resumes.
     """
+    from fgt_dspy.bench.results import Setup
+    from fgt_dspy.bench.running import estimate_bench, load_tasks, run_bench
     from fgt_dspy.evaluation import resolve_methods
     from fgt_dspy.report import write_report
-    from fgt_dspy.runs.bench import estimate_bench, load_tasks, run_bench
-    from fgt_dspy.runs.bench_results import Setup
 
     chosen = models.resolve(None, settings.preset)
     if design["score"] is None:
@@ -93,7 +93,7 @@ def bbh(
 
 def _say_bench(bench: "Bench", out: Path) -> None:
     """The short tables, turned to a method a line: as the paper has them, they are wider than a terminal."""
-    from fgt_dspy.runs.bench_tables import grid
+    from fgt_dspy.bench.tables import grid
 
     shown = [table for table in bench.tables if table.id not in ("table-6", "table-7", "all-methods")]
     for every in bench.tables[-1:]:

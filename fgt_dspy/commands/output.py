@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fgt_dspy import progress
+from fgt_dspy.concurrency import progress
 from fgt_dspy.text import plural, visible
 
 if TYPE_CHECKING:

@@ -3,22 +3,23 @@
 estimate_trial(trial, ["io", "ape"]).total    # calls, tokens and cost
 """
 
-import math
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.data import Row
-from fgt_dspy.estimate import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST, stage_of
-from fgt_dspy.evaluation import ape, leap, prompt_agent, shots
+from fgt_dspy.evaluation.baselines import ape, leap, prompt_agent, shots
 from fgt_dspy.evaluation.methods import Methods, is_built_in
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
+from fgt_dspy.learning.estimate import stage_of
+from fgt_dspy.learning.lengths import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST
 from fgt_dspy.lm import Usage
 from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens
+from fgt_dspy.tree_reduce import plan
 
 # Assumed lengths, in tokens, of an agent's instructions and of a prompt that a search has written.
 _FRAME, _WRITTEN = 250, 300
@@ -56,9 +57,7 @@ def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) ->
     if training.provenance:
         sizes = [len(level) for level in training.provenance.rounds[0].levels]
     else:
-        sizes = [len(training.train)]
-        while sizes[-1] > 1:
-            sizes.append(math.ceil(sizes[-1] / training.settings.k))
+        sizes = [len(training.train), *map(len, plan(max(1, len(training.train)), training.settings.k))]
     teacher, style, needs = training.teacher or training.lm, training.settings.style, _needs(training)
     plain = is_plain_for(style, teacher)
     calls = (1 + sum(min(size, limit) for size in sizes)) * (len(CRITERIA) if plain else 1)

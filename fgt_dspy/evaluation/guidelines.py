@@ -8,7 +8,7 @@ from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.rounds import guards_for
+from fgt_dspy.learning.rounds import guards_for
 
 
 def fgt(training: Training) -> str:

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.evaluation import ape, guidelines, leap, peers, prompt_agent, shots
+from fgt_dspy.evaluation import guidelines
+from fgt_dspy.evaluation.baselines import ape, leap, peers, prompt_agent, shots
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.grading.custom import import_source
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from fgt_dspy.data import Row
-from fgt_dspy.guidebook.guideline import Record
+from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Reply, Usage
 from fgt_dspy.statistics import Paired, Verdict
 
 
-class Spend(Record):
+class Spend(Frozen):
     """Calls and their tokens, as they would be paid for with an empty cache."""
 
     calls: int = 0
@@ -38,7 +38,7 @@ class Spend(Record):
         return {name: cls(**total.model_dump(exclude={"cost"})) for name, total in totals.items()}
 
 
-class Answer(Record):
+class Answer(Frozen):
     """One reply to one test row."""
 
     example: int
@@ -55,7 +55,7 @@ class Answer(Record):
     """Why the row could not be answered or graded. It then counts as neither right nor wrong."""
 
 
-class Sample(Record):
+class Sample(Frozen):
     """One method under one seed."""
 
     seed: int
@@ -78,7 +78,7 @@ class Comparison(Paired):
     adjusted_p: float
 
 
-class MethodResult(Record):
+class MethodResult(Frozen):
     """With several seeds, `n` still counts rows, and `correct` and `unparsed` are means over the seeds."""
 
     n: int = 0
@@ -114,7 +114,7 @@ class MethodResult(Record):
         return self.samples[0].answers
 
 
-class Evaluation(Record):
+class Evaluation(Frozen):
     task: str
     seeds: tuple[int, ...]
     rows: tuple[Row, ...]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import dspy
 
-from fgt_dspy import progress
 from fgt_dspy.agents import Solver, build_metric
+from fgt_dspy.concurrency import progress
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
 from fgt_dspy.evaluation.methods import Method, Methods, is_built_in, resolve_methods
@@ -18,7 +19,6 @@ from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
 from fgt_dspy.grading import label_set, load_metric
 from fgt_dspy.lm import Reply, current_session, session, stage, watch
-from fgt_dspy.pool import parallel_map
 from fgt_dspy.text import count_tokens, plural, shorten
 
 _TOO_LONG = "too long for the model's context"
@@ -26,7 +26,7 @@ _LONG_PROMPT = 4000
 _LESSON_STAGES = ("solve", "judge", "feedback", "guideline")
 
 
-class _Entry(NamedTuple):
+class MethodRun(NamedTuple):
     name: str
     lm: dspy.BaseLM
     sample: Sample
@@ -47,9 +47,9 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
         advance = progress.counter("Preparing prompts", len(trainings) * len(chosen))
         for training in trainings:
             for method in chosen:
-                entries.append(_Entry(method.name, training.lm, _prepare(method, training)))
+                entries.append(MethodRun(method.name, training.lm, prepare(method, training)))
                 advance()
-        tested = _Examiner(trial).test(entries)
+        tested = Examiner(trial).test(entries)
     samples = {method.name: [each.sample for each in tested if each.name == method.name] for method in chosen}
     return conclude(trial, samples, [note for training in trainings for note in training.notes])
 
@@ -72,7 +72,7 @@ def check(trial: Trial, methods: Methods) -> list[Method]:
     return chosen
 
 
-def _prepare(method: Method, training: Training) -> Sample:
+def prepare(method: Method, training: Training) -> Sample:
     spend = Spend()
     replies: list[Reply] = []
     try:
@@ -94,7 +94,7 @@ def _prepare(method: Method, training: Training) -> Sample:
     return Sample(seed=training.seed, prompt=prompt, preparation=spend + Spend.of(replies))
 
 
-class _Examiner:
+class Examiner:
     """The only holder of the test rows."""
 
     def __init__(self, trial: Trial) -> None:
@@ -103,7 +103,7 @@ class _Examiner:
         self._grade = build_metric(trial.metric, labels, trial.teacher or trial.lm)
         self._solver = Solver()
 
-    def test(self, entries: Sequence[_Entry]) -> list[_Entry]:
+    def test(self, entries: Sequence[MethodRun]) -> list[MethodRun]:
         # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
         shortest = min(range(len(self._rows)), key=lambda at: len(self._rows[at].input))
         ready = [number for number, entry in enumerate(entries) if entry.sample.failure is None]
@@ -122,14 +122,14 @@ class _Examiner:
         return tested
 
     def _answer_all(
-        self, entries: Sequence[_Entry], places: list[tuple[int, int]], name: str | None
+        self, entries: Sequence[MethodRun], places: list[tuple[int, int]], name: str | None
     ) -> dict[tuple[int, int], Answer]:
         answers = parallel_map(
             lambda at: self._answer(entries[at[0]], self._rows[at[1]]), places, self._concurrency, name
         )
         return dict(zip(places, answers, strict=True))
 
-    def _answer(self, entry: _Entry, row: Row) -> Answer:
+    def _answer(self, entry: MethodRun, row: Row) -> Answer:
         prompt = entry.sample.prompt
         with stage(f"test {entry.name}", f"example {row.id}"):
             try:

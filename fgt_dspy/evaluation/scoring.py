@@ -13,15 +13,15 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, ExampleError, InputError
 from fgt_dspy.evaluation.guidelines import combined
 from fgt_dspy.evaluation.methods import Method
 from fgt_dspy.evaluation.running import evaluate
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.guidebook import Provenance
-from fgt_dspy.guidebook.guideline import Record
+from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import session, stage
-from fgt_dspy.pool import parallel_map
 from fgt_dspy.signatures import phrase
 from fgt_dspy.statistics import pearson
 from fgt_dspy.text import plural
@@ -35,7 +35,7 @@ _RATING = re.compile(
 )
 
 
-class Rating(Record):
+class Rating(Frozen):
     level: str
     """"before gather", "gather level 1" and so on, or "direct combine"."""
     prompt: str
@@ -44,7 +44,7 @@ class Rating(Record):
     mean: float | None
 
 
-class Level(Record):
+class Level(Frozen):
     name: str
     prompts: int
     """How many were rated."""
@@ -52,7 +52,7 @@ class Level(Record):
     mean: float | None
 
 
-class Tested(Record):
+class Tested(Frozen):
     position: str
     """"lowest", "middle" or "highest"."""
     level: str
@@ -62,7 +62,7 @@ class Tested(Record):
     interval: tuple[float, float]
 
 
-class Scores(Record):
+class Scores(Frozen):
     """A model's ratings. They are opinions, not accuracy."""
 
     levels: tuple[Level, ...]

@@ -14,14 +14,14 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import Solver, build_metric, replies
 from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import ExampleError, InputError, TooManySkippedError
 from fgt_dspy.evaluation.results import Spend
 from fgt_dspy.grading import Metric, label_set
 from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
-from fgt_dspy.guidebook.guideline import Record
+from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import session, stage
-from fgt_dspy.pool import parallel_map
 from fgt_dspy.program import FGT
 from fgt_dspy.settings import Settings
 
@@ -32,7 +32,7 @@ SAMPLING_TEMPERATURE = 0.7
 MOST_VALIDATION_ROWS = 50
 
 
-class Shot(Record):
+class Shot(Frozen):
     """An example as a prompt shows it. A worked one has its reasoning."""
 
     question: str

@@ -13,8 +13,8 @@ from . import polarity
 from .labels import letter_of, listed_labels, options
 from .markup import plain, trim
 from .numbers import NUMBER_WORDS, as_quantity
+from .phrases import FILLERS, key, sentences, tokens, without_reason
 from .values import as_date
-from .words import FILLERS, key, sentences, tokens, without_reason
 
 _LETTER = re.compile(
     r"(?<![A-Za-z0-9])[(\[] ?(?P<bracketed>[A-Za-z]) ?[)\]]"

@@ -11,9 +11,9 @@ from .choices import Choices
 from .labels import letter_of
 from .markup import plain, trim
 from .numbers import as_quantity, stated_quantity
+from .phrases import CONCLUSION, sentences, without_reason
 from .statements import Statement, list_items, statements
 from .values import is_brackets
-from .words import CONCLUSION, sentences, without_reason
 
 _HEAD, _TAIL = 4_000, 12_000
 _SHORT = 400

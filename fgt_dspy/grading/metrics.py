@@ -13,9 +13,9 @@ from .choices import Choices
 from .extract import extract_answer, visible
 from .labels import family, is_value, letter_of, listed_labels, options
 from .markup import plain, trim
+from .phrases import key
 from .statements import statements
 from .values import same_value
-from .words import key
 
 
 class Grade(BaseModel):

@@ -8,7 +8,7 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from .words import without_reason
+from .phrases import without_reason
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"

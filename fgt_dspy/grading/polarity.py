@@ -6,7 +6,7 @@ implied("That is implausible.", "Is the claim plausible?", {"yes": "yes", "no": 
 import re
 from collections.abc import Mapping
 
-from .words import FILLERS, key, sentences
+from .phrases import FILLERS, key, sentences
 
 _SYNONYMS = dict.fromkeys(("yes", "y", "yep", "true"), 0) | dict.fromkeys(("no", "n", "nope", "false"), 1)
 _PREFIXES = ("in", "im", "un", "non", "ir", "il", "not ", "non ")

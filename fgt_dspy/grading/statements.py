@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .markup import boxes, plain
-from .words import CONCLUSION, sentences, without_reason
+from .phrases import CONCLUSION, sentences, without_reason
 
 _FOREIGN = "antwort|respuesta|r[ée]ponse|resposta|risposta|antwoord|odpowiedź|jawaban|cevap|ответ|उत्तर|الإجابة|الجواب"
 _NOUN = rf"(?:\b(?:answer|{_FOREIGN})(?: (?:finale?|correcta|correcte))?|答案|答え|回答|정답|\b답)"

@@ -9,7 +9,7 @@ from datetime import date
 
 from .markup import trim
 from .numbers import as_quantity, stated_quantity
-from .words import FILLERS, key, without_reason
+from .phrases import FILLERS, key, without_reason
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"

@@ -1,4 +1,4 @@
-"""Guidelines, their sources, the checks on them and the prompt that they render to. No model is called here."""
+"""Guidelines, their sources and the prompt that they render to. No model is called here."""
 
 from fgt_dspy.guidebook.book import Guidebook, own_instructions
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Effect, Guideline, Suspect, Validation

@@ -17,7 +17,7 @@ from pydantic import Field, ValidationError, field_validator
 from fgt_dspy import signatures
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline, Record, Suspect, Validation
+from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, Suspect, Validation, optional
 
 FORMAT = 1
 
@@ -28,7 +28,7 @@ _BLOCK = re.compile(rf"(?:\n\n)?^{_OPEN}\n.*?\n{_CLOSE}$", re.DOTALL | re.MULTIL
 _PROCESS_FIELDS = {"reasoning", "rationale", "process", "next_thought", "thought", "thoughts", "explanation", "steps"}
 
 
-class Guidebook(Record):
+class Guidebook(Frozen):
     format: int = FORMAT
     task: str
     guidelines: tuple[Guideline, ...] = ()
@@ -45,6 +45,8 @@ class Guidebook(Record):
     validation: Validation | None = None
     last_example: int = 0
     """The highest example id so far. Examples added later are numbered after it."""
+    partial: bool = optional(False)
+    """Whether the budget stopped learning early, so that this is only the best guidebook so far."""
 
     @field_validator("guidelines", mode="before")
     @classmethod
@@ -57,6 +59,10 @@ class Guidebook(Record):
     def prompt(self) -> str:
         """The paper's final prompt. With no guidelines it is the task alone."""
         return f"{self.task} {self._listing(self.process)}" if self.guidelines else self.task
+
+    def prompt_for(self, question: str) -> str:
+        """The prompt with which to answer one question."""
+        return self.prompt
 
     def _listing(self, process: str) -> str:
         return "\n".join([f"{process} {self.heading}".strip(), *(f"- {rule.text}" for rule in self.guidelines)])

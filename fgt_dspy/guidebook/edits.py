@@ -18,7 +18,7 @@ _HELP = """\
 #   delete  remove the line: learning again keeps it out
 """
 _LINE = re.compile(
-    r"(?:[-*] )?(?P<pin>!\s*)?(?:\[(?P<id>e\d+\.\d+(?:r\d+)?|[mp][0-9a-f]{10})\]\s*(?P<late_pin>! )?)?(?P<text>.*)"
+    r"(?:[-*] )?(?P<pin>!\s*)?(?:\[(?P<id>e\d+\.\d+(?:r\d+)?|[gmpr][0-9a-f]{10})\]\s*(?P<late_pin>! )?)?(?P<text>.*)"
 )
 _MOST_WORDINGS = 50
 
@@ -44,7 +44,9 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
         if old and old.text == rule.text:
             rule = old.model_copy(update={"pinned": bool(parts["pin"] or parts["late_pin"])})
         elif old:
-            rule = rule.model_copy(update={"right": old.right, "wrong": old.wrong, "parents": (old.id,)})
+            rule = rule.model_copy(
+                update={"right": old.right, "wrong": old.wrong, "read": old.read, "parents": (old.id,)}
+            )
         rules[rule.id] = rule
     if tuple(rules.values()) == book.guidelines:
         return book

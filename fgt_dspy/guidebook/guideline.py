@@ -2,16 +2,23 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, computed_field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
+
+T = TypeVar("T")
 
 
-class Record(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Effect(Record):
+def optional(default: T) -> T:
+    """A field that is written only when it differs from its default, so that files without it stay as they were."""
+    return Field(default=default, exclude_if=lambda value: value == default)
+
+
+class Effect(Frozen):
     """What one guideline does on the validation rows, against the same guidebook without it."""
 
     rows: int
@@ -22,13 +29,15 @@ class Effect(Record):
         return f"fixes {self.fixed}, breaks {self.broken} of {self.rows}"
 
 
-class Guideline(Record):
+class Guideline(Frozen):
     id: str
     """`e12.1` is the first guideline of example 12. `m…` came from a merge, and `p…` from a person."""
     text: str
     right: tuple[int, ...] = ()
     """The examples behind it that the model had answered right."""
     wrong: tuple[int, ...] = ()
+    read: tuple[int, ...] = optional(())
+    """The examples behind it that were read with their labels, and not answered."""
     parents: tuple[str, ...] = ()
     """The guidelines that it absorbed."""
     pinned: bool = False
@@ -43,11 +52,11 @@ class Guideline(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def sources(self) -> tuple[int, ...]:
-        return tuple(sorted({*self.right, *self.wrong}))
+        return tuple(sorted({*self.right, *self.wrong, *self.read}))
 
     @property
     def support(self) -> int:
-        return len({*self.right, *self.wrong})
+        return len({*self.right, *self.wrong, *self.read})
 
     def __str__(self) -> str:
         return self.text
@@ -70,6 +79,7 @@ class Guideline(Record):
             text=text,
             right=tuple(sorted(right)),
             wrong=tuple(sorted(wrong)),
+            read=tuple(sorted({source for parent in parents for source in parent.read} - wrong - right)),
             parents=ids,
             pinned=any(parent.pinned for parent in parents),
         )
@@ -84,7 +94,7 @@ Reason = Literal[
 ]  # fmt: skip
 
 
-class Drop(Record):
+class Drop(Frozen):
     """A guideline that is not in the prompt, and why."""
 
     guideline: Guideline
@@ -92,21 +102,21 @@ class Drop(Record):
     detail: str
 
 
-class Conflict(Record):
+class Conflict(Frozen):
     """Two guidelines that demand different things in one situation. The better supported one was kept."""
 
     kept: Guideline
     lost: Guideline
 
 
-class Suspect(Record):
+class Suspect(Frozen):
     """An example whose label looks wrong."""
 
     example: int
     reason: str
 
 
-class Validation(Record):
+class Validation(Frozen):
     """The guidebook against the original prompt, on rows that it did not learn from."""
 
     rows: int

@@ -6,12 +6,13 @@ for leaf in provenance.leaves_of(book.guidelines[0]):
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline, Record
+from pydantic import ValidationInfo, field_validator
+
+from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, optional
 
 
-class Attempt(Record):
+class Attempt(Frozen):
     """One example as the model met it, with the judgement."""
 
     question: str
@@ -24,10 +25,13 @@ class Attempt(Record):
     """The whole program's steps, when the reply is one of several."""
 
 
-class Lesson(Record):
-    """What the agents made of one example."""
+class Lesson(Frozen):
+    """What the agents made of one example, or of a page of them."""
 
     example: int
+    """The example, or the first of `rows`."""
+    rows: tuple[int, ...] = optional(())
+    """The examples, if there are several."""
     attempt: Attempt | None = None
     feedback: str = ""
     discussion: str = ""
@@ -39,14 +43,22 @@ class Lesson(Record):
     """Why the label looks wrong. Nothing is learned from such an example."""
     skipped: str | None = None
     """Why the example could not be used."""
+    unreached: bool = optional(False)
+    """Whether the budget ran out before it."""
+
+    @property
+    def examples(self) -> tuple[int, ...]:
+        return self.rows or (self.example,)
 
 
-class Node(Record):
+class Node(Frozen):
     """One list in the tree.
 
     Each guideline that went in is in `guidelines` (kept), among the `parents` of one there (absorbed), or in `dropped`.
     """
 
+    children: tuple[int, ...] = optional(())
+    """The positions, in the level below, of the lists that went in. A leaf has none."""
     guidelines: tuple[Guideline, ...] = ()
     dropped: tuple[Drop, ...] = ()
     carried: tuple[str, ...] = ()
@@ -59,32 +71,51 @@ class Node(Record):
     """Why the merge gave nothing usable, if so."""
 
 
-class Round(Record):
+Levels = tuple[tuple[Node, ...], ...]
+
+
+class Round(Frozen):
     """One pass over the examples."""
 
+    strategy: str = "rows"
     k: int
     lessons: tuple[Lesson, ...]
-    levels: tuple[tuple[Node, ...], ...]
-    """Level 0 has one node for each lesson. Node i of a later level merges nodes i*k to i*k + k - 1 below it."""
+    levels: Levels
+    """Level 0 has one node for each lesson. Each node of a later level names its `children`."""
     closing: tuple[Node, ...] = ()
     """After the root: the merge with an earlier guidebook, if any, then the settling of conflicts, pins and size."""
     kept: bool = True
 
+    @field_validator("levels")
+    @classmethod
+    def _with_children(cls, levels: Levels, info: ValidationInfo) -> Levels:
+        """Give nodes that name no children, as those of format 1, their window of k."""
+        k, named = info.data.get("k", 0), list(levels[:1])
+        for level in levels[1:]:
+            windows = (tuple(range(at * k, min(at * k + k, len(named[-1])))) for at in range(len(level)))
+            pairs = zip(level, windows, strict=True)
+            named.append(tuple(n if n.children else n.model_copy(update={"children": window}) for n, window in pairs))
+        return tuple(named)
+
     def nodes(self) -> Iterator[Node]:
-        """Each node once: a window of one repeats the node below it."""
-        yield from self.levels[0]
-        for below, level in pairwise(self.levels):
-            yield from level[:-1] if len(below) % self.k == 1 else level
+        """Each node once: one with a single child repeats that child."""
+        yield from (node for level in self.levels for node in level if len(node.children) != 1)
         yield from self.closing
 
 
-class Provenance(Record):
+class Provenance(Frozen):
     rounds: tuple[Round, ...] = ()
 
     @property
     def skipped(self) -> dict[int, str]:
         """Why each skipped example was skipped."""
-        return {lesson.example: lesson.skipped for each in self.rounds for lesson in each.lessons if lesson.skipped}
+        return {
+            n: lesson.skipped
+            for each in self.rounds
+            for lesson in each.lessons
+            if lesson.skipped
+            for n in lesson.examples
+        }
 
     @cached_property
     def guidelines(self) -> dict[str, Guideline]:

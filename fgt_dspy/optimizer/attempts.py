@@ -10,7 +10,7 @@ import dspy
 
 from fgt_dspy.guidebook import Attempt, own_instructions
 from fgt_dspy.optimizer.examples import Case
-from fgt_dspy.optimizer.scoring import Outcome, Scoring
+from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.tracing import Step
 from fgt_dspy.optimizer.values import clip, plain, show, show_error, show_fields
@@ -22,11 +22,11 @@ _MOST_CALLS = 20
 _WORTH_REPEATING = 60
 
 
-def has_several_steps(student: Student, outcome: Outcome) -> bool:
+def has_several_steps(student: Student, outcome: ScoredRun) -> bool:
     return len({*student.predictors, *(step.name for step in outcome.trace.steps)}) > 1
 
 
-def question_of(name: str, outcome: Outcome, student: Student) -> str | None:
+def question_of(name: str, outcome: ScoredRun, student: Student) -> str | None:
     """What a predictor received, over all its calls. None if it was never called."""
     steps = _shortened([step for step in outcome.trace.steps if step.name == name])
     if not steps:
@@ -36,7 +36,7 @@ def question_of(name: str, outcome: Outcome, student: Student) -> str | None:
     return _calls([show_fields(step.inputs, width, bare=bare) for step in steps])
 
 
-def attempt_of(name: str, case: Case, outcome: Outcome, student: Student, scoring: Scoring) -> Attempt | None:
+def attempt_of(name: str, case: Case, outcome: ScoredRun, student: Student, scoring: Scoring) -> Attempt | None:
     if (question := question_of(name, outcome, student)) is None:
         return None
     steps = [step for step in outcome.trace.steps if step.name == name]
@@ -60,7 +60,7 @@ def attempt_of(name: str, case: Case, outcome: Outcome, student: Student, scorin
     )
 
 
-def _story(name: str, case: Case, outcome: Outcome, student: Student) -> str:
+def _story(name: str, case: Case, outcome: ScoredRun, student: Student) -> str:
     steps = _shortened(outcome.trace.steps)
     width = _OTHER_STEPS // (2 * min(len(steps), _MOST_CALLS))
     others = [each for each in dict.fromkeys(step.name for step in steps) if each != name][:_MOST_CALLS]
@@ -136,7 +136,7 @@ def _wrote(step: Step, width: int) -> str:
     return phrase("program.raised", error=show_error(error)) if error else show_fields(step.outputs, width)
 
 
-def _result(case: Case, outcome: Outcome) -> dict[str, Any]:
+def _result(case: Case, outcome: ScoredRun) -> dict[str, Any]:
     """The labelled fields, if there are any. The rest may be the whole trace again, or a timing."""
     prediction = outcome.trace.prediction
     if not isinstance(prediction, dspy.Example | dict):
@@ -145,14 +145,14 @@ def _result(case: Case, outcome: Outcome) -> dict[str, Any]:
     return dict(plain({key: value for key, value in fields.items() if key in case.labels} or fields))
 
 
-def _changed_afterwards(last: Step, case: Case, outcome: Outcome) -> bool:
+def _changed_afterwards(last: Step, case: Case, outcome: ScoredRun) -> bool:
     """Whether the program's code made something else of its one predictor's reply."""
     if outcome.trace.error is not None:
         return outcome.trace.error is not last.error
     return any(last.outputs.get(key) != value for key, value in _result(case, outcome).items())
 
 
-def _ending(case: Case, outcome: Outcome) -> str:
+def _ending(case: Case, outcome: ScoredRun) -> str:
     error = outcome.trace.error
     if isinstance(error, dspy.AdapterParseError):
         return phrase("program.program_raised", error=type(error).__name__)

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from fgt_dspy.guidebook import Guidebook, Provenance
+from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import Usage
-from fgt_dspy.refinement import Learned
 
 _ATTACHED = "_fgt_attached"
 

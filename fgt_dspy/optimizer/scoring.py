@@ -18,7 +18,7 @@ from fgt_dspy.optimizer.student import name_of
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoredRun:
     """One run of the whole program, judged."""
 
     trace: tracing.Trace
@@ -46,7 +46,7 @@ class Scoring:
                 "metric's worst and best scores, as in failure_score=0, perfect_score=1."
             )
 
-    def judge(self, program: Any, case: Case, purpose: str) -> Outcome | ExampleError:
+    def judge(self, program: Any, case: Case, purpose: str) -> ScoredRun | ExampleError:
         """The outcome, or why the example has none."""
         item = f"example {case.row.id}"
         try:
@@ -54,20 +54,20 @@ class Scoring:
                 with stage(purpose, item):
                     trace = tracing.run(program, case.fresh_inputs())
                 if trace.error is not None:
-                    return Outcome(trace, self.failure, False, None, len(replies))
+                    return ScoredRun(trace, self.failure, False, None, len(replies))
                 with stage("judge", item):
                     score, feedback = call_metric(self.metric, case.example, trace.prediction)
         except ExampleError as error:
             return error
         correct = score >= self.perfect or math.isclose(score, self.perfect)
-        return Outcome(trace, score, correct, feedback, len(replies))
+        return ScoredRun(trace, score, correct, feedback, len(replies))
 
-    def share(self, outcome: Outcome) -> float:
+    def share(self, outcome: ScoredRun) -> float:
         """The score with `failure` as 0 and `perfect` as 1."""
         share = (outcome.score - self.failure) / (self.perfect - self.failure)
         return max(share, 1.0) if outcome.correct else share
 
-    def feedback_for(self, name: str, case: Case, outcome: Outcome) -> str | None:
+    def feedback_for(self, name: str, case: Case, outcome: ScoredRun) -> str | None:
         """A metric written for GEPA is asked about each predictor, as GEPA asks it. The score stays the program's."""
         trace = outcome.trace
         own = [entry for entry in trace.native if name_of(entry[0]) == name]

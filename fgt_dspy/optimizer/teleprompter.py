@@ -14,18 +14,21 @@ from dspy.teleprompt import Teleprompter
 
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook import Guidebook, Provenance
+from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.learning.driver import drive
+from fgt_dspy.learning.estimate import expected_calls, priced
+from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for, warn_of_losses
+from fgt_dspy.learning.strategy import Agents
+from fgt_dspy.learning.subject import Caller, Learned
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.lm.limits import Budget
-from fgt_dspy.optimizer.estimate import estimate_compile
 from fgt_dspy.optimizer.examples import Case, class_labels, read_cases
-from fgt_dspy.optimizer.learning import Course, Learner
 from fgt_dspy.optimizer.results import attach, guidebooks_of
 from fgt_dspy.optimizer.scoring import Scoring
 from fgt_dspy.optimizer.student import Student
-from fgt_dspy.refinement import Learned, Refiner
-from fgt_dspy.rounds import guards_for, rows_for, warn_of_losses
+from fgt_dspy.optimizer.subject import ProgramSubject
 from fgt_dspy.settings import Settings
+from fgt_dspy.text import count_tokens
 
 M = TypeVar("M", bound=dspy.Module)
 Start = Guidebook | Mapping[str, Guidebook] | dspy.Module
@@ -97,29 +100,25 @@ class FGTOptimizer(Teleprompter):
         earlier = _starts(start, subject)
         cases, held = _cases(subject, trainset, valset, settings, earlier)
         agents_lm = self._agents_lm(teacher, subject)
-        learners = self._learners(subject, agents_lm, settings)
         classes, blank = class_labels([*cases, *held]), {}
-        for name, learner in learners.items():
-            book = learner.first_guidebook(earlier.get(name))
-            book = book.replace(labels=sorted({*book.labels, *classes, *subject.choices(name)}))
-            guards_for(book, [], settings, count_task=False)  # Refuses a cap with no room, before any call.
-            blank[name] = Learned(book, Provenance())
+        for name in subject.chosen:
+            book = first_guidebook(subject.task(name), settings, earlier.get(name))
+            blank[name] = book.replace(labels=sorted({*book.labels, *classes, *subject.choices(name)}))
+            guards_for(blank[name], [], settings, count_task=False)  # Refuses a cap with no room, before any call.
         _warn_of_plain_style(subject, settings, agents_lm, self.agents)
 
-        course = Course(subject, self.scoring, learners, cases, settings)
+        program = ProgramSubject(subject, self.scoring, cases, held, settings)
+        agents, rows = Agents.of(settings, agents_lm, **self.agents), [[c.row for c in each] for each in (cases, held)]
         # A trace of its own, so that the agents' calls stay out of the host's.
         with session(max_calls=self.max_calls, max_cost=self.max_cost) as calls, dspy.context(trace=[]):
             for lm in (agents_lm, *(each.lm or dspy.settings.lm for each in subject.predictors.values())):
                 if isinstance(lm, dspy.BaseLM):
                     calls.check_price(lm)
-            learned = course.learn(blank)
-            if held and any(each.guidebook.guidelines for each in learned.values()):
-                before = {name: each.guidebook for name, each in blank.items()}
-                refiner = Refiner(before, held, course.scorer, calls, settings.concurrency, course.calls_per_example)
-                learned = refiner.refine(learned, course.learn, settings.rounds)
+            learned = drive(program, agents, settings, blank, rows[0], rows[1], calls=calls, validate_empty=False)
         tuned: M = subject.with_guidebooks({name: each.guidebook for name, each in learned.items()})
         attach(tuned, learned, calls.usage)
-        _report(learned, course.idle)
+        program.warn()
+        _report(learned, program.idle(learned))
         return tuned
 
     def estimate(
@@ -137,14 +136,19 @@ class FGTOptimizer(Teleprompter):
         """
         subject = Student(student, self.predictors)
         cases, held = _cases(subject, trainset, valset, self.settings, {})
-        learners = self._learners(subject, self._agents_lm(None, subject), self.settings)
+        teacher, rows = self._agents_lm(None, subject), [case.row for case in cases]
         calls_each = calls_per_example / len(subject.predictors) if calls_per_example else 1
-        return estimate_compile(subject, learners, cases, held, calls_each)
-
-    def _learners(self, student: Student, lm: dspy.BaseLM, settings: Settings) -> dict[str, Learner]:
-        return {
-            name: Learner(student.task(name), teacher=lm, settings=settings, **self.agents) for name in student.chosen
-        }
+        callers = [
+            Caller(
+                each.lm or dspy.settings.lm or teacher,
+                count_tokens(subject.task(name)),
+                calls_each,
+                name in subject.chosen,
+            )
+            for name, each in subject.predictors.items()
+        ]
+        agents = Agents.of(self.settings, teacher, **self.agents)
+        return priced(expected_calls(callers, agents, self.settings, rows, len(held)), callers, teacher, rows)
 
     def _agents_lm(self, teacher: Any, student: Student) -> Any:
         if isinstance(teacher, str):

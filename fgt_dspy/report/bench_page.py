@@ -5,13 +5,13 @@ bench_page(Bench.load("runs/bbh")).html
 
 from collections import Counter
 
-from fgt_dspy.report import charts, words
+from fgt_dspy.bench.results import Bench
+from fgt_dspy.bench.tables import grid
+from fgt_dspy.report import charts, display
 from fgt_dspy.report.figures import kind_of
 from fgt_dspy.report.page import Page, render
 from fgt_dspy.report.privacy import shown_warnings
 from fgt_dspy.report.verdict import Tone, Verdict
-from fgt_dspy.runs.bench_results import Bench
-from fgt_dspy.runs.bench_tables import grid
 from fgt_dspy.text import plural
 
 
@@ -20,7 +20,7 @@ def bench_page(bench: Bench, *, examples: bool = True) -> Page:
     context = {
         "bench": bench,
         "verdict": verdict,
-        "models": words.model_names(bench.setup.models),
+        "models": display.model_names(bench.setup.models),
         "notes": _notes(bench, examples),
         "means": _means(bench),
         "tables": [(table, *grid(table)) for table in bench.tables],
@@ -49,10 +49,10 @@ def _verdict(bench: Bench) -> Verdict:
 
 def _notes(bench: Bench, examples: bool) -> list[str]:
     """They name models by their whole path, and say why a method failed, which may quote a row."""
-    swaps = {spec.model: words.model_name(spec) for spec in bench.setup.models.specs}
+    swaps = {spec.model: display.model_name(spec) for spec in bench.setup.models.specs}
     for result in (result for task in bench.tasks.values() for result in task.methods.values()):
         if result.failure:
-            swaps[result.failure] = words.scrubbed(result.failure) if examples else "the reason is left out"
+            swaps[result.failure] = display.scrubbed(result.failure) if examples else "the reason is left out"
     notes = list(bench.notes)
     for text in sorted(swaps, key=len, reverse=True):
         notes = [note.replace(text, swaps[text]) for note in notes]

@@ -11,8 +11,8 @@ from fgt_dspy.data import Row
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.evaluation.results import Answer
 from fgt_dspy.guidebook import Drop, Guideline, Lesson
+from fgt_dspy.report.display import clipped
 from fgt_dspy.report.privacy import Disclosure
-from fgt_dspy.report.words import clipped
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.notes import reason_in_words
 from fgt_dspy.text import plural, shorten, visible

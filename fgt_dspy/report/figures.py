@@ -7,8 +7,8 @@ from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.lm import Usage
 from fgt_dspy.lm.usage import Tally
 from fgt_dspy.report import charts
+from fgt_dspy.report.display import file_name, model_names, number, percent
 from fgt_dspy.report.privacy import Disclosure, shown_warnings
-from fgt_dspy.report.words import file_name, model_names, number, percent
 from fgt_dspy.runs.evaluations import StoredEvaluation
 
 METHODS = {

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from fgt_dspy.report import words
+from fgt_dspy.report import display
 from fgt_dspy.text import plural, shorten, visible
 
 PLAIN_DATA = 1_000_000
@@ -59,7 +59,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters = (words.percent, words.points, words.number, words.dollars, plural, shorten)
+    filters = (display.percent, display.points, display.number, display.dollars, plural, shorten)
     environment.filters |= {each.__name__: each for each in filters}
     return environment
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fgt_dspy.guidebook import Guideline, Provenance
-from fgt_dspy.report.words import scrubbed
+from fgt_dspy.report.display import scrubbed
 from fgt_dspy.runs import Run
 
 WITHHELD = "(Text left out)"

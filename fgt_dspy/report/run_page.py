@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guideline
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report import figures, words
+from fgt_dspy.report import display, figures
 from fgt_dspy.report.entries import LONGEST_TEXT, OUTCOMES, Entries, Entry, evidence, width_for
 from fgt_dspy.report.page import Page, render
 from fgt_dspy.report.privacy import Disclosure, shown_warnings
-from fgt_dspy.report.trace import Trace, levels_of
+from fgt_dspy.report.trace import TreeData, levels_of
 from fgt_dspy.report.verdict import leading, verdict_of
 from fgt_dspy.runs import Run, evaluations_of, scores_of
 from fgt_dspy.runs.notes import reason_in_words
@@ -39,7 +39,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
     evaluations = [kept for kept in every if kept.fingerprint == run.fingerprint]
     lead, verdict = leading(run, evaluations), verdict_of(run, evaluations)
     ordered = sorted(evaluations, key=lambda kept: (kept is not lead, -kept.number))
-    entries, trace = Entries(run, allowed), Trace(run, allowed)
+    entries, trace = Entries(run, allowed), TreeData(run, allowed)
 
     drops = sorted(run.edited.dropped, key=lambda drop: (drop.reason != "harmful", -drop.guideline.support))
     lists = {
@@ -65,7 +65,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
         "examples": examples,
         "verdict": verdict,
         "caveats": [*_caveats(run, len(every) - len(evaluations)), *warnings],
-        "models": words.model_names(run.recipe.models),
+        "models": display.model_names(run.recipe.models),
         "learned_from": len(run.examples.train) + len(run.examples.earlier),
         "prompt_tokens": count_tokens(run.edited.prompt),
         "results": [figures.results_of(kept, kept.is_current(run), allowed) for kept in ordered],
@@ -77,7 +77,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
         "reasons": Counter(reason_in_words(drop.reason) for drop in drops).most_common(),
         "lists": {name: Listing(name, each[:FIRST], len(each), len(lists[name])) for name, each in shown.items()},
         "scores": scores[-1].result if scores else None,
-        "rater": words.model_name(scores[-1].models.specs[-1]) if scores else None,
+        "rater": display.model_name(scores[-1].models.specs[-1]) if scores else None,
         "facts": _facts(run),
         "data_warnings": shown_warnings(run.examples.warnings, examples=examples),
         "width": width if width < LONGEST_TEXT else None,
@@ -120,11 +120,11 @@ def _facts(run: Run) -> list[tuple[str, str]]:
     validation = run.guidebook.validation
     as_learned = "Before the edits: " * (run.edited.prompt != run.guidebook.prompt)
     facts = {
-        "Answering model": words.model_name(recipe.models.model),
-        "Agents' model": words.model_name(recipe.models.specs[-1]),
+        "Answering model": display.model_name(recipe.models.model),
+        "Agents' model": display.model_name(recipe.models.specs[-1]),
         "Sampling": ", ".join(f"{name} {value:g}" for name, value in sampling.items()) or "The model's defaults",
         "Rows": ", ".join(counts),
-        "Metric": words.file_name(recipe.metric),
+        "Metric": display.file_name(recipe.metric),
         "Validation": f"{as_learned}{validation}" if validation else "None",
         "Merging": f"{settings.k} lists at a time, guards {'on' if settings.guards else 'off'}, "
         + (f"prompt capped at {cap:,} tokens" if cap else "no size cap"),

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fgt_dspy.guidebook import Guideline, Node, Round
+from fgt_dspy.report.display import clipped
 from fgt_dspy.report.entries import OUTCOMES, Entries, outcome_of
 from fgt_dspy.report.privacy import Disclosure
-from fgt_dspy.report.words import clipped
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.notes import reason_in_words
 from fgt_dspy.text import plural, visible
@@ -18,14 +18,14 @@ from fgt_dspy.text import plural, visible
 _LONGEST_RULE = 4000
 
 
-class Level(NamedTuple):
+class TreeLevel(NamedTuple):
     name: str
     lists: int
     guidelines: int
     dropped: int
 
 
-class Trace:
+class TreeData:
     def __init__(self, run: Run, allowed: Disclosure) -> None:
         self._run, self._allowed = run, allowed
         books = [book for book in (run.start, run.guidebook, run.edited) if book]
@@ -98,10 +98,12 @@ def _rows(done: Round) -> Iterator[list[Node]]:
     yield from ([node] for node in done.closing)
 
 
-def levels_of(done: Round) -> list[Level]:
+def levels_of(done: Round) -> list[TreeLevel]:
     closing = ["With earlier rules"] * (len(done.closing) - 1) + ["Settled"] * bool(done.closing)
     names = ["Examples", *(f"Merge level {height}" for height in range(1, len(done.levels))), *closing]
     return [
-        Level(name, len(nodes), sum(len(node.guidelines) for node in nodes), sum(len(node.dropped) for node in nodes))
+        TreeLevel(
+            name, len(nodes), sum(len(node.guidelines) for node in nodes), sum(len(node.dropped) for node in nodes)
+        )
         for name, nodes in zip(names, _rows(done), strict=True)
     ]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from fgt_dspy.evaluation import Evaluation
-from fgt_dspy.report.words import model_name, percent, points
+from fgt_dspy.report.display import model_name, percent, points
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.evaluations import StoredEvaluation
 from fgt_dspy.text import plural

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from fgt_dspy.bench.results import FILE, Bench
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.report.bench_page import bench_page
 from fgt_dspy.report.run_page import run_page
 from fgt_dspy.runs import Run
-from fgt_dspy.runs.bench_results import FILE, Bench
 
 
 @dataclass(frozen=True)

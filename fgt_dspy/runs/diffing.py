@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from rapidfuzz import fuzz, process
 
 from fgt_dspy.evaluation.results import Answer
-from fgt_dspy.guidebook.reading import Reader
+from fgt_dspy.guards.reading import Reader
 from fgt_dspy.runs.evaluations import evaluations_of
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.statistics import Paired, paired

@@ -8,10 +8,12 @@ from typing import Literal, Unpack
 
 import dspy
 
+from fgt_dspy.compat.revision import REVISION
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import METHODS, Evaluation, Shot, Spend, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.estimates import estimate_trial
+from fgt_dspy.evaluation.following import replay_earlier
 from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.lm import Usage, journal_usage
@@ -28,7 +30,7 @@ from fgt_dspy.runs.measurements import (
     stored,
     trial_fields,
 )
-from fgt_dspy.runs.recipe import Models
+from fgt_dspy.runs.models import Models
 
 _PEERS = ("gepa", "mipro")
 
@@ -101,8 +103,13 @@ def evaluations_of(run: Run, *, stale: bool = False) -> list[StoredEvaluation]:
     return [each for each in stored(run, StoredEvaluation).values() if stale or not each.is_stale(run)]
 
 
-def replay_evaluations(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
-    """For each stored evaluation's file, whether recomputing it gives the same; and notes on those left out."""
+def replay_evaluations(
+    run: Run, concurrency: int = 8, followed: list[object] | None = None
+) -> tuple[dict[str, bool], list[str]]:
+    """For each stored evaluation's file, whether recomputing it gives the same; and notes on those left out.
+
+    `followed` gains each decision of an earlier revision that was followed.
+    """
 
     def left_out(kept: StoredEvaluation) -> str | None:
         if own := [name for name in kept.methods if name in kept.own_methods or name not in METHODS]:
@@ -116,8 +123,11 @@ def replay_evaluations(run: Run, concurrency: int = 8) -> tuple[dict[str, bool],
     def same(kept: StoredEvaluation, part: str) -> bool:
         trial = _trial(run, kept, {"concurrency": concurrency})
         with journalled(run, kept, trial.lm, replaying=part):
+            if kept.revision < REVISION:
+                return figures(replay_earlier(trial, kept.result, decisions)) == figures(kept.result)
             return figures(evaluate(trial, kept.methods)) == figures(kept.result)
 
+    decisions = [] if followed is None else followed
     return replay_each(run, StoredEvaluation, same, left_out)
 
 

@@ -21,10 +21,11 @@ from fgt_dspy.errors import InputError, StorageError
 from fgt_dspy.files import check_format, replacing, storage_error, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
-from fgt_dspy.runs.recipe import Examples, Recipe
+from fgt_dspy.runs.examples import Examples
+from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.signatures import Wording
 
-FORMAT = 1
+FORMAT = 2
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 _LOCK = ".run.lock"
 
@@ -34,6 +35,8 @@ M = TypeVar("M", bound=BaseModel)
 class Manifest(BaseModel):
     kind: Literal["fgt-run"] = "fgt-run"
     format: int = FORMAT
+    revision: int = 1
+    """Of the guards and the grader that made the run. Format 1 names none."""
     finished: bool = False
     recipe: Recipe
     data_sha256: str

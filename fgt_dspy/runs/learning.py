@@ -11,15 +11,17 @@ from pathlib import Path
 import dspy
 
 from fgt_dspy import __version__
-from fgt_dspy.estimate import estimate
+from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.guidebook.edits import choices
+from fgt_dspy.learning.rounds import guards_for, rows_for
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
-from fgt_dspy.rounds import guards_for, rows_for
+from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run, begin_run, check_target, holding, write_run
-from fgt_dspy.runs.recipe import Examples, Recipe
+from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import current_wording
 
 PART = "learn"
@@ -50,7 +52,7 @@ def compute(recipe: Recipe, examples: Examples, start: Guidebook | None) -> tupl
 def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
     """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key."""
     with _program(recipe) as fgt:
-        return estimate(fgt, list(examples.train), list(examples.validation) or None, examples.test)
+        return fgt.estimate(list(examples.train), list(examples.validation) or None, examples.test)
 
 
 def learn(recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | None = None) -> Run:
@@ -61,6 +63,7 @@ def learn(recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | No
     inherited = earlier.provenance.rounds if earlier else ()
     manifest = Manifest(
         recipe=recipe.model_copy(update={"models": recipe.models.public()}),
+        revision=REVISION,
         data_sha256=examples.sha256,
         inherited_rounds=len(inherited),
         versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
@@ -69,8 +72,14 @@ def learn(recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | No
         # A finished run stays whole until the new result is there to replace it.
         existing = Run(path, finished=False) if (path / "manifest.json").exists() else begin_run(path, manifest)
         start = _start(existing, earlier)
+        if existing.manifest.format == 1 and recipe.settings.strategy == "auto":
+            recipe = recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy="rows")})
+            manifest.recipe = manifest.recipe.model_copy(update={"settings": recipe.settings})
         # So do its calls: with a new reply in the place of a bad one, it would no longer replay if this try stopped.
-        with session(journal=existing.journal, part="relearn" if existing.manifest.finished else PART) as calls:
+        with (
+            as_of(REVISION),
+            session(journal=existing.journal, part="relearn" if existing.manifest.finished else PART) as calls,
+        ):
             book, provenance = compute(recipe, examples, start)
             calls.supersede(PART)
         provenance = Provenance(rounds=(*inherited, *provenance.rounds))

@@ -5,13 +5,17 @@ replay_run(Run("runs/tickets")).identical
 
 import json
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 from pydantic import BaseModel, computed_field
 
+from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import storage_error
 from fgt_dspy.guidebook import Provenance
+from fgt_dspy.learning.following import following
+from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import session
 from fgt_dspy.runs.evaluations import replay_evaluations
 from fgt_dspy.runs.folder import Run, check_target, holding, program_json, prompt_digest, write_run
@@ -19,12 +23,15 @@ from fgt_dspy.runs.learning import PART, compute
 from fgt_dspy.runs.scores import replay_scores
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import using_wording
+from fgt_dspy.text import plural
 
 
 class Replayed(BaseModel):
     compared: dict[str, bool]
     """For each file, whether the recomputed one is the same."""
     notes: list[str] = []
+    followed: int = 0
+    """How often the run's own decision was followed, where today's guards or grader would make another."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -39,8 +46,15 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
         if (Path(out) / "manifest.json").exists() and Run(out, finished=False).manifest.finished:
             _check_replaceable(run, Run(out))
     recipe = run.recipe.model_copy(update={"settings": Settings.of(run.recipe.settings, concurrency=concurrency)})
-    with using_wording(run.wording), session(journal=run.journal, part=PART, replaying=True):
+    made_by, recorded = run.manifest.revision, {"": Learned(run.guidebook, Provenance(rounds=run.own_rounds))}
+    with (
+        using_wording(run.wording),
+        as_of(made_by),
+        following(recorded) if made_by < REVISION else nullcontext() as record,
+        session(journal=run.journal, part=PART, replaying=True),
+    ):
         book, provenance = compute(recipe, run.examples, run.start)
+    followed = record.decisions if record else []
     provenance = Provenance(rounds=(*run.provenance.rounds[: run.manifest.inherited_rounds], *provenance.rounds))
     # Compared as values, so that a field added in a later release does not make an old run differ.
     compared = {"guidebook.json": book == run.guidebook, "provenance.json": provenance.rounds == run.provenance.rounds}
@@ -50,14 +64,19 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
         compared["program.json"] = _instructions(_text(run.path / "program.json")) == _instructions(program_json(book))
     else:
         notes.append("prompt.txt and program.json were left out: they follow your edits to guidelines.txt.")
-    for same, left_out in (replay_evaluations(run, concurrency), replay_scores(run, concurrency)):
+    for same, left_out in (replay_evaluations(run, concurrency, followed), replay_scores(run, concurrency)):
         compared |= same
         notes += left_out
+    if followed:
+        notes.append(
+            f"An earlier release made this run. Its own choice was followed in {plural(len(followed), 'place')} where "
+            "today's guards or grader would decide otherwise."
+        )
     if out is not None:
         with holding(Path(out)):
             write_run(Path(out), run.manifest, run.examples, run.start, run.wording, book, provenance)
             _copy_records(run, Path(out))
-    return Replayed(compared=compared, notes=notes)
+    return Replayed(compared=compared, notes=notes, followed=len(followed))
 
 
 def _check_replaceable(run: Run, target: Run) -> None:

@@ -26,7 +26,7 @@ from fgt_dspy.runs.measurements import (
     stored,
     trial_fields,
 )
-from fgt_dspy.runs.recipe import Models
+from fgt_dspy.runs.models import Models
 
 
 class ScorePlan(Measurement):

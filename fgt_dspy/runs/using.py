@@ -10,19 +10,19 @@ from typing import Literal
 from pydantic import BaseModel
 
 from fgt_dspy.agents import Solver, build_metric
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import ExampleError, InputError
 from fgt_dspy.grading import Tally, extract_answer
 from fgt_dspy.lm import session, stage
-from fgt_dspy.pool import parallel_map
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.learning import using
-from fgt_dspy.runs.recipe import Models
+from fgt_dspy.runs.models import Models
 from fgt_dspy.signatures import phrase, using_wording
 
 ExportFormat = Literal["text", "markdown", "messages"]
 
 
-class Answer(BaseModel):
+class AnsweredQuestion(BaseModel):
     question: str
     answer: str | None
     """None if the reply states none."""
@@ -31,7 +31,9 @@ class Answer(BaseModel):
     error: str | None = None
 
 
-def ask(run: Run, questions: Sequence[str], models: Models | None = None, concurrency: int = 8) -> list[Answer]:
+def ask(
+    run: Run, questions: Sequence[str], models: Models | None = None, concurrency: int = 8
+) -> list[AnsweredQuestion]:
     """Answer with the guidebook as edited. The calls are cached, and the run is left as it is."""
     if not all(question.strip() for question in questions):
         raise InputError('The question is empty. Give one, as in: fgt ask RUN "The printer is jammed."')
@@ -39,14 +41,14 @@ def ask(run: Run, questions: Sequence[str], models: Models | None = None, concur
     book, answering = run.edited, Models(model=(models or run.recipe.models).model)
     answering.check()
 
-    def answer(numbered: tuple[int, str]) -> Answer:
+    def answer(numbered: tuple[int, str]) -> AnsweredQuestion:
         number, question = numbered
         try:
             with stage("ask", f"question {number}"):
                 reply = solver(prompt=book.prompt, question=question).reply
         except ExampleError as error:
-            return Answer(question=question, answer=None, process="", error=str(error))
-        return Answer(question=question, answer=extract_answer(reply, question, book.labels), process=reply)
+            return AnsweredQuestion(question=question, answer=None, process="", error=str(error))
+        return AnsweredQuestion(question=question, answer=extract_answer(reply, question, book.labels), process=reply)
 
     with using_wording(run.wording), using(answering.build()[0]), session():
         solver = Solver()

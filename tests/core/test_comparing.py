@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from fgt_dspy.guidebook.comparing import garbles, opposes, repeats
-from fgt_dspy.guidebook.reading import Reader
+from fgt_dspy.guards.comparing import garbles, opposes, repeats
+from fgt_dspy.guards.reading import Reader
 
 read = Reader(["Ann", "Bob", "billing", "shipping", "card_arrival", "lost_card", "yes", "no", "(A)"]).read
 

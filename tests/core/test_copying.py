@@ -1,6 +1,6 @@
 import pytest
 
-from fgt_dspy.guidebook.copying import Particulars
+from fgt_dspy.guards.copying import Particulars
 from tests.flawed import learn
 from tests.standins import World, tickets
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guideline, TreeGatherAgent
+from fgt_dspy.guards.checks import Guards, size
 from fgt_dspy.guidebook import Node
-from fgt_dspy.guidebook.guards import Guards, size
 from tests.flawed import Forgetful, Swapping, duplicates_trial, learn, many_owners, merging_trial, size_trial
 from tests.standins import OWNERS, RULE, TASK, World, rule, tagged, tickets
 

@@ -6,8 +6,8 @@ import dspy
 import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook
-from fgt_dspy.estimate import estimate
 from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices
+from fgt_dspy.learning.estimate import estimate
 from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, RULE, TASK, World, fields_of, in_process, role_of, rule, tickets
 

@@ -11,12 +11,13 @@ from statistics import fmean
 
 import pytest
 
+from fgt_dspy.bench import bbh, paper
+from fgt_dspy.bench.results import Bench, Setup, TaskResult
+from fgt_dspy.bench.running import load_tasks
+from fgt_dspy.bench.tables import markdown, tabulate
 from fgt_dspy.errors import InputError, RunError
-from fgt_dspy.evaluation import MethodResult, bbh, paper
+from fgt_dspy.evaluation import MethodResult
 from fgt_dspy.runs import Models
-from fgt_dspy.runs.bench import load_tasks
-from fgt_dspy.runs.bench_results import Bench, Setup, TaskResult
-from fgt_dspy.runs.bench_tables import markdown, tabulate
 from fgt_dspy.statistics import wilson
 from tests import server as faults
 from tests.evaluation.standins import Lab, write_bbh

@@ -2,7 +2,8 @@ import pytest
 
 from fgt_dspy.commands.eval import METHOD_NAMES
 from fgt_dspy.errors import BadReplyError
-from fgt_dspy.evaluation import METHODS, Shot, evaluate, peers, prompt_agent
+from fgt_dspy.evaluation import METHODS, Shot, evaluate
+from fgt_dspy.evaluation.baselines import peers, prompt_agent
 from fgt_dspy.evaluation.estimates import estimate_trial
 from fgt_dspy.evaluation.scoring import check_ratings, read_rating, score
 from fgt_dspy.lm import record, replay

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fgt_dspy import pool
+from fgt_dspy.concurrency import pool
 from fgt_dspy.lm import scopes
 from fgt_dspy.runs import evaluations_of
 from fgt_dspy.runs.folder import Run

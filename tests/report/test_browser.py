@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from fgt_dspy.bench.results import Setup
+from fgt_dspy.bench.running import load_tasks, run_bench
 from fgt_dspy.report import page as rendering
 from fgt_dspy.report import write_report
-from fgt_dspy.runs.bench import load_tasks, run_bench
-from fgt_dspy.runs.bench_results import Setup
 from tests.evaluation.standins import Lab, write_bbh
 from tests.report.making import chromium, edit, make, serving
 from tests.standins import tickets

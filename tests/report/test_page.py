@@ -7,11 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from fgt_dspy import runs
+from fgt_dspy.bench.results import Bench
 from fgt_dspy.commands import cli
 from fgt_dspy.data import read_examples
 from fgt_dspy.lm import journal_usage
 from fgt_dspy.report import entries, page, run_page, write_report
-from fgt_dspy.runs.bench_results import Bench
 from tests.evaluation.standins import Lab, write_bbh
 from tests.report.making import Page, edit, make, serving
 from tests.standins import TASK, World, rule, tickets

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from fgt_dspy import runs
+from fgt_dspy.bench.results import Setup, TaskResult
+from fgt_dspy.bench.tables import tabulate
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.lm import ModelSpec
-from fgt_dspy.report import page, words, write_report
+from fgt_dspy.report import display, page, write_report
 from fgt_dspy.report.bench_page import bench_page
-from fgt_dspy.runs.bench_results import Setup, TaskResult
-from fgt_dspy.runs.bench_tables import tabulate
 from tests.report.making import Chatty, edit, make, serving
 from tests.standins import World, tickets
 
@@ -123,7 +123,7 @@ def test_the_policy_allows_nothing_from_outside_and_the_script_writes_no_markup(
     ],
 )
 def test_a_model_is_named_without_its_folder(model, name):
-    assert words.model_name(ModelSpec(model=model)) == name
+    assert display.model_name(ModelSpec(model=model)) == name
 
 
 @pytest.mark.parametrize(
@@ -136,4 +136,4 @@ def test_a_model_is_named_without_its_folder(model, name):
     ],
 )
 def test_messages_lose_paths_addresses_and_keys(message, shown):
-    assert words.scrubbed(message) == shown
+    assert display.scrubbed(message) == shown

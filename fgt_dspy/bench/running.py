@@ -8,23 +8,25 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from fgt_dspy import progress
+from fgt_dspy.bench import bbh, paper
+from fgt_dspy.bench.results import FILE, Bench, Setup, TaskResult
+from fgt_dspy.bench.tables import tabulate, write_bench
+from fgt_dspy.concurrency import progress
 from fgt_dspy.data import sample, split
 from fgt_dspy.errors import InputError, TooManySkippedError
-from fgt_dspy.evaluation import Method, Trial, bbh, evaluate, paper, resolve_methods
+from fgt_dspy.evaluation import Method, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.estimates import estimate_rating, estimate_trial
 from fgt_dspy.evaluation.methods import is_built_in
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores
 from fgt_dspy.files import write_atomic
-from fgt_dspy.guidebook.guideline import Record
+from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
-from fgt_dspy.runs.bench_results import FILE, Bench, Setup, TaskResult
-from fgt_dspy.runs.bench_tables import tabulate, write_bench
 from fgt_dspy.runs.evaluations import evaluate_run
+from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run, holding, sha256
 from fgt_dspy.runs.learning import estimate_run, learn, using
-from fgt_dspy.runs.recipe import Examples, Recipe
+from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.scores import score_run
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import current_wording
@@ -34,7 +36,7 @@ PAPER_METHODS = ("io", "cot", "few-shot", "few-shot-cot", "many-shot", "leap", "
 TABLE_3_METHODS = ("ape", "prompt-agent")
 
 
-class _Done(Record):
+class _Done(Frozen):
     """A finished task. With the same key, resuming need not even replay it."""
 
     key: str

@@ -6,7 +6,7 @@ prompt = ape(training)
 from fgt_dspy import signatures
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
-from fgt_dspy.evaluation import shots
+from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Training
 
 SUBSAMPLES = 3

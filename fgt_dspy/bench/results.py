@@ -13,15 +13,15 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Comparison, MethodResult
 from fgt_dspy.evaluation.scoring import Level, Tested
 from fgt_dspy.files import check_format
-from fgt_dspy.guidebook.guideline import Record
-from fgt_dspy.runs.recipe import Models
+from fgt_dspy.guidebook.guideline import Frozen
+from fgt_dspy.runs.models import Models
 from fgt_dspy.settings import Settings
 
 FORMAT = 1
 FILE = "bench.json"
 
 
-class Setup(Record):
+class Setup(Frozen):
     """How a bench is run."""
 
     models: Models
@@ -36,7 +36,7 @@ class Setup(Record):
     """The most rows of a task, before they are split."""
 
 
-class TaskResult(Record):
+class TaskResult(Frozen):
     group: str
     train: int
     test: int
@@ -53,7 +53,7 @@ class TaskResult(Record):
     warnings: tuple[str, ...] = ()
 
 
-class Cell(Record):
+class Cell(Frozen):
     ours: float | None = None
     interval: tuple[float, float] | None = None
     """95%, for `ours`."""
@@ -63,7 +63,7 @@ class Cell(Record):
     """How many tasks `ours` is the mean of."""
 
 
-class Line(Record):
+class Line(Frozen):
     label: str
     tasks: int
     """How many tasks were run for it. A cell may have fewer, where a method failed."""
@@ -71,7 +71,7 @@ class Line(Record):
     """By column."""
 
 
-class Table(Record):
+class ResultTable(Frozen):
     id: str
     """"table-1" to "table-7" as in the paper, or "all-methods"."""
     title: str
@@ -80,21 +80,21 @@ class Table(Record):
     rows: tuple[Line, ...]
 
 
-class Point(Tested):
+class RatedPrompt(Tested):
     """One point of Figure 8."""
 
     task: str
 
 
-class Bench(Record):
+class Bench(Frozen):
     kind: Literal["fgt-bench"] = "fgt-bench"
     format: int = FORMAT
     finished: bool
     setup: Setup
     tasks: dict[str, TaskResult]
-    tables: tuple[Table, ...]
+    tables: tuple[ResultTable, ...]
     """Those for which any figure was measured."""
-    figure_8: tuple[Point, ...]
+    figure_8: tuple[RatedPrompt, ...]
     correlation: float | None
     """Pearson's, between rating and accuracy over Figure 8's points, each less its task's mean."""
     notes: tuple[str, ...]

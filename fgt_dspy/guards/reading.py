@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from fgt_dspy.guidebook.words import Token, Tokenizer, stem
+from fgt_dspy.guards.tokens import Token, Tokenizer, stem
 
 _NUANCE = re.compile(r"\b(?:any|each|was|were|had|my|your|our|their|but|into|without|question|request)\b")
 

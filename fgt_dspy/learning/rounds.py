@@ -1,4 +1,4 @@
-"""The book-keeping round one pass of learning: what goes in, what is skipped, and the guidebook that comes out."""
+"""Keep the books of one round of learning: what goes in, what is skipped, and the guidebook that comes out."""
 
 import logging
 import re
@@ -9,8 +9,8 @@ from typing import Any
 
 from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
+from fgt_dspy.guards.checks import Guards, size
 from fgt_dspy.guidebook import Guidebook, Lesson, Provenance, Round, Suspect
-from fgt_dspy.guidebook.guards import Guards, size
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens, fold, plural
 
@@ -20,6 +20,12 @@ _LEAST_ROOM = 20
 _HOPELESS_START = 20
 
 _log = logging.getLogger("fgt_dspy")
+
+
+def first_guidebook(task: str, settings: Settings, start: Guidebook | None = None) -> Guidebook:
+    """The guidebook that learning adds to: `start` or an empty one, for this task."""
+    blank = Guidebook(task=task) if settings.process else Guidebook(task=task, process="")
+    return start.replace(task=task, process=blank.process) if start else blank
 
 
 def rows_for(book: Guidebook, examples: Any, valset: Any, settings: Settings) -> tuple[list[Row], list[Row]]:
@@ -102,11 +108,12 @@ class Skips:
         self._skipped: dict[int, str] = {}
         self._lock = threading.Lock()
 
-    def count(self, lesson: Lesson) -> None:
+    def count(self, lesson: Lesson) -> Lesson:
+        """Note any rows that `lesson` skipped, and give it back."""
         if lesson.skipped is None:
-            return
+            return lesson
         with self._lock:
-            self._skipped[lesson.example] = lesson.skipped
+            self._skipped |= dict.fromkeys(lesson.examples, lesson.skipped)
             if len(self._skipped) > self._allowed or (self._first and self._first <= self._skipped.keys()):
                 example = min(self._skipped)
                 raise TooManySkippedError(
@@ -115,6 +122,7 @@ class Skips:
                     "to a form, use --style plain or a stronger --teacher. To accept the loss, raise --max-skipped. "
                     "Running again asks again for the bad replies only."
                 )
+        return lesson
 
 
 def guidebook_after(book: Guidebook, done: Round) -> Guidebook:
@@ -132,5 +140,6 @@ def guidebook_after(book: Guidebook, done: Round) -> Guidebook:
         conflicts=(*book.conflicts, *settled.conflicts),
         suspects=[Suspect(example=example, reason=suspects[example]) for example in sorted(suspects)],
         validation=None,
-        last_example=max(book.last_example, *(lesson.example for lesson in done.lessons)),
+        last_example=max(book.last_example, *(max(lesson.examples) for lesson in done.lessons)),
+        partial=False,
     )

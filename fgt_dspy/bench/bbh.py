@@ -13,13 +13,13 @@ from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import InputError, RunError
 from fgt_dspy.evaluation.trial import Shot
 from fgt_dspy.files import replacing
-from fgt_dspy.guidebook.guideline import Record
+from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm.cache import cache_folder
-from fgt_dspy.pool import parallel_map
 
 REPOSITORY = "https://github.com/suzgunmirac/BIG-Bench-Hard"
 COMMIT = "9ee07bd481feebf959a6b59d61ea57bdcf30964d"
@@ -38,7 +38,7 @@ _MOST_BYTES = 5_000_000
 _SHOT = re.compile(r"(?P<question>.+?)\nA:(?P<working>.+the answer is (?P<answer>[^\n]+?)\.?)\s*", re.DOTALL)
 
 
-class Task(Record):
+class Task(Frozen):
     name: str
     description: str
     rows: tuple[Row, ...]

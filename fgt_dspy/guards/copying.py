@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from fgt_dspy.guidebook.words import word_set
+from fgt_dspy.guards.tokens import word_set
 from fgt_dspy.text import fold
 
 PASSAGE_WORDS = 10

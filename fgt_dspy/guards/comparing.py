@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
 from itertools import pairwise
 
-from fgt_dspy.guidebook.reading import Clause, Reading
-from fgt_dspy.guidebook.words import stem, word_set
+from fgt_dspy.guards.reading import Clause, Reading
+from fgt_dspy.guards.tokens import stem, word_set
 
 # One of these turns a rule into another rule, however alike the rest.
 _PIVOTS = {

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
+from fgt_dspy.bench import paper
+from fgt_dspy.bench.bbh import GROUPS, TASKS
+from fgt_dspy.bench.results import FILE, Bench, Cell, Line, RatedPrompt, ResultTable, Setup, TaskResult
 from fgt_dspy.data import write_csv
-from fgt_dspy.evaluation import paper
-from fgt_dspy.evaluation.bbh import GROUPS, TASKS
 from fgt_dspy.files import write_atomic
-from fgt_dspy.runs.bench_results import FILE, Bench, Cell, Line, Point, Setup, Table, TaskResult
 from fgt_dspy.statistics import pearson
 from fgt_dspy.text import plural
 
@@ -46,7 +46,9 @@ def tabulate(setup: Setup, results: Results, *, finished: bool) -> Bench:
         setup=setup,
         tasks=dict(results),
         tables=tuple(table for table in tables if any(cell.tasks for row in table.rows for cell in row.cells.values())),
-        figure_8=tuple(Point(task=task, **dict(point)) for task, result in results.items() for point in result.tested),
+        figure_8=tuple(
+            RatedPrompt(task=task, **dict(point)) for task, result in results.items() for point in result.tested
+        ),
         correlation=pearson(ratings, accuracies),
         notes=tuple(_notes(setup, results, finished)),
     )
@@ -83,21 +85,21 @@ def _line(results: Results, label: str, tasks: Sequence[str], columns: Sequence[
     return Line(label=label, tasks=len(tasks), cells={name: _cell(results, tasks, name, group) for name in columns})
 
 
-def _by_group(results: Results, name: str, title: str, columns: tuple[str, ...]) -> Table:
+def _by_group(results: Results, name: str, title: str, columns: tuple[str, ...]) -> ResultTable:
     members = {group: [task for task in tasks if task in results] for group, tasks in GROUPS.items()}
     rows = [_line(results, _GROUP_NAMES[group], tasks, columns, group) for group, tasks in members.items() if tasks]
-    return Table(id=name, title=title, columns=columns, rows=tuple(rows))
+    return ResultTable(id=name, title=title, columns=columns, rows=tuple(rows))
 
 
-def _by_task(results: Results, name: str, title: str, columns: tuple[str, ...], wanted: Sequence[str]) -> Table:
+def _by_task(results: Results, name: str, title: str, columns: tuple[str, ...], wanted: Sequence[str]) -> ResultTable:
     tasks = [task for task in wanted if task in results]
     rows = [_line(results, task, [task], columns) for task in tasks]
     if wanted == TASKS and len(tasks) > 1:
         rows.append(_line(results, "Mean", tasks, columns, "all"))
-    return Table(id=name, title=title, columns=columns, rows=tuple(rows))
+    return ResultTable(id=name, title=title, columns=columns, rows=tuple(rows))
 
 
-def _ratings(results: Results) -> Table:
+def _ratings(results: Results) -> ResultTable:
     means: dict[str, list[float]] = {}
     for level in (level for result in results.values() for level in result.levels):
         if level.mean is not None:
@@ -109,7 +111,7 @@ def _ratings(results: Results) -> Table:
         cell = Cell(ours=fmean(means[name]), paper=theirs, tasks=len(means[name]))
         rows.append(Line(label=name.capitalize(), tasks=len(results), cells={"rating": cell}))
     title = "Table 5. A model's ratings of the prompts, from 0 to 100"
-    return Table(id="table-5", title=title, unit="rating", columns=("rating",), rows=tuple(rows))
+    return ResultTable(id="table-5", title=title, unit="rating", columns=("rating",), rows=tuple(rows))
 
 
 def _notes(setup: Setup, results: Results, finished: bool) -> Iterable[str]:
@@ -140,7 +142,7 @@ def _notes(setup: Setup, results: Results, finished: bool) -> Iterable[str]:
                 yield f"On {task}, {name} was not measured: {method.failure}."
 
 
-def grid(table: Table) -> tuple[list[str], list[list[str]]]:
+def grid(table: ResultTable) -> tuple[list[str], list[list[str]]]:
     """A table as a header and rows of text. Each of the paper's columns follows ours, and says whose it is."""
     digits = 3 if table.unit == "accuracy" else 2
     header, rows = [""], [[row.label] for row in table.rows]
@@ -198,7 +200,7 @@ def write_bench(bench: Bench, out: Path) -> None:
             (out / f"{name}.csv").unlink(missing_ok=True)
 
 
-def _numbers(table: Table) -> tuple[Sequence[str], list[Sequence[object]]]:
+def _numbers(table: ResultTable) -> tuple[Sequence[str], list[Sequence[object]]]:
     rows: list[Sequence[object]] = [
         (row.label, column, cell.ours, *(cell.interval or (None, None)), cell.tasks, cell.paper)
         for row in table.rows

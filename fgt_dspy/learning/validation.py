@@ -4,57 +4,54 @@ It works on a set of named guidebooks, so that the predictors of one program are
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
+from fgt_dspy.concurrency.pool import parallel_map
+from fgt_dspy.data import Row
+from fgt_dspy.errors import ExampleError
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
+from fgt_dspy.learning.strategy import Calls
+from fgt_dspy.learning.subject import Books, Graded, Learned, Subject, books_of
 from fgt_dspy.lm import Session
-from fgt_dspy.pool import parallel_map
+from fgt_dspy.settings import Settings
 from fgt_dspy.statistics import paired, sign_test
 
 HARM_P = 0.1
 """The one-sided mid-p at or below which a guideline counts as harmful: 3 rows broken and none fixed, or 5 against 1."""
 
 
-class Learned(NamedTuple):
-    guidebook: Guidebook
-    provenance: Provenance
-
-
-Books = dict[str, Guidebook]
 Scores = list[float | None]
 """A score for each validation row, or None where the row could not be answered."""
 
 
 @dataclass
-class Refiner:
+class Validator:
+    subject: Subject
     start: Books
     """As they were before learning: what the new guidebooks must beat, and what they fall back to."""
-    rows: Sequence[Any]
-    scorer: Callable[[Books], Callable[[Any], float | None]]
-    """Given guidebooks, a function that scores one row with them."""
+    training: Sequence[Row]
+    rows: Sequence[Row]
     session: Session
-    concurrency: int
-    calls_per_row: int = 1
+    settings: Settings
     reserve_calls: int = 0
     """Calls to leave in the budget for what comes after."""
-    perfect: float = 1.0
 
     def refine(
-        self, first: dict[str, Learned], learn_again: Callable[[dict[str, Learned]], dict[str, Learned]], rounds: int
+        self, first: dict[str, Learned], learn_again: Callable[[dict[str, Learned]], dict[str, Learned]]
     ) -> dict[str, Learned]:
-        books = _books(first)
+        books = books_of(first)
         if self._affordable("baseline", books, 2) < 2:
             return self._conclude(first, [], [], 1)
         baseline, scores = self._score([self.start, books])
         best, kept = first, 1
         if not self._is_perfect(baseline, scores):
             best, scores = self._prune(first, scores)
-        while kept < rounds and not self._is_perfect(scores, scores):
+        while kept < self.settings.rounds and not self._is_perfect(scores, scores):
             again = learn_again(best)
-            again, new_scores = self._prune(again, self._score([_books(again)])[0])
+            again, new_scores = self._prune(again, self._score([books_of(again)])[0])
             if sum(after - before for before, after in _both(scores, new_scores)) <= 0:
                 best = {name: Learned(best[name].guidebook, _rejected(again[name].provenance)) for name in best}
                 break
@@ -62,8 +59,10 @@ class Refiner:
         return self._conclude(best, baseline, scores, kept)
 
     def _score(self, variants: Sequence[Books]) -> list[Scores]:
-        jobs = [(score, row) for score in map(self.scorer, variants) for row in self.rows]
-        flat = parallel_map(lambda job: job[0](job[1]), jobs, self.concurrency, "validation")
+        jobs = [
+            (run, row) for run in (self.subject.wearing(each, "validate") for each in variants) for row in self.rows
+        ]
+        flat = parallel_map(lambda job: _score(*job), jobs, self.settings.concurrency, "validation")
         return [flat[start : start + len(self.rows)] for start in range(0, len(flat), len(self.rows))]
 
     def _affordable(self, step: str, books: Books, wanted: int) -> int:
@@ -73,13 +72,13 @@ class Refiner:
             calls = self.session.affordable_calls()
             if calls is None:
                 return wanted
-            return min(wanted, max(0, calls - self.reserve_calls) // (len(self.rows) * self.calls_per_row))
+            return min(wanted, max(0, calls - self.reserve_calls) // (len(self.rows) * self.subject.calls_per_row))
 
         prompts = "\n".join(book.prompt for book in books.values())
         return int(self.session.decide(f"{step}:{hashlib.sha256(prompts.encode()).hexdigest()[:12]}", passes))
 
     def _is_perfect(self, before: Scores, after: Scores) -> bool:
-        return all(first >= self.perfect and second <= first for first, second in _both(before, after))
+        return all(first >= 1 and second <= first for first, second in _both(before, after))
 
     def _measure(self, books: Books, scores: Scores) -> dict[tuple[str, str], Effect]:
         """Leave each guideline out in turn. The least supported go first, being the likeliest to hurt."""
@@ -98,14 +97,14 @@ class Refiner:
         return effects
 
     def _prune(self, learned: dict[str, Learned], scores: Scores) -> tuple[dict[str, Learned], Scores]:
-        effects = self._measure(_books(learned), scores)
+        effects = self._measure(books_of(learned), scores)
         books = {
             name: book.replace(
                 guidelines=[
                     rule.model_copy(update={"effect": effects.get((name, rule.id))}) for rule in book.guidelines
                 ]
             )
-            for name, book in _books(learned).items()
+            for name, book in books_of(learned).items()
         }
         harmful = [(name, rule) for name in books for rule in books[name].guidelines if _harm(rule) <= HARM_P]
         harmful.sort(key=lambda each: _harm(each[1]))
@@ -118,7 +117,7 @@ class Refiner:
         return {name: Learned(books[name], learned[name].provenance) for name in books}, scores
 
     def _conclude(self, best: dict[str, Learned], baseline: Scores, scores: Scores, rounds: int) -> dict[str, Learned]:
-        books, rows = _books(best), _both(baseline, scores)
+        books, rows = books_of(best), _both(baseline, scores)
         before, after = [row[0] for row in rows], [row[1] for row in rows]
         verdict: Any = "not measured"
         if rows and fmean(after) <= fmean(before):
@@ -132,8 +131,15 @@ class Refiner:
         return {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
 
 
-def _books(learned: dict[str, Learned]) -> Books:
-    return {name: each.guidebook for name, each in learned.items()}
+def estimate_validation(rows: int, rounds: int, guidelines: float, listed: float) -> Iterator[Calls]:
+    yield Calls("validate", rows * (1 + rounds * (1 + guidelines)), listed, runs=True, waves=3 * rounds)
+
+
+def _score(run: Callable[[Row], Graded], row: Row) -> float | None:
+    try:
+        return run(row).score
+    except ExampleError:
+        return None
 
 
 def _both(first: Scores, second: Scores) -> list[tuple[float, float]]:

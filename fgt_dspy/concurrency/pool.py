@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 import dspy
 
-from fgt_dspy import progress
+from fgt_dspy.concurrency import progress
 from fgt_dspy.errors import ProviderError
 
 T = TypeVar("T")

@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from fgt_dspy.guidebook.comparing import covered, garbles, opposes, repeats
-from fgt_dspy.guidebook.copying import Particulars
+from fgt_dspy.guards.comparing import covered, garbles, opposes, repeats
+from fgt_dspy.guards.copying import Particulars
+from fgt_dspy.guards.reading import Reader, Reading
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline, Reason
 from fgt_dspy.guidebook.provenance import Node
-from fgt_dspy.guidebook.reading import Reader, Reading
 from fgt_dspy.text import count_tokens, fold, plural
 
 
@@ -37,7 +37,7 @@ class Proposal:
 
 
 @dataclass
-class Outcome:
+class NodeBuilder:
     """A merge in progress."""
 
     drafts: list[Draft] = field(default_factory=list)
@@ -87,24 +87,24 @@ class Guards:
 
     def admit(self, guidelines: Iterable[Guideline], question: str = "") -> Node:
         """Check the guidelines drawn from one example."""
-        outcome = Outcome()
+        building = NodeBuilder()
         for guideline in guidelines:
             draft = Draft(guideline.text, [guideline])
             found = self._particulars.find(draft.text, question) if self.enabled else None
             if found is None:
-                outcome.drafts.append(draft)
+                building.drafts.append(draft)
             elif trimmed := self._particulars.remove(draft.text, question):
-                outcome.drafts.append(Draft(trimmed, [guideline]))
+                building.drafts.append(Draft(trimmed, [guideline]))
             else:
-                outcome.drop(draft, "copied", f'It copies {found[0]} from its example: "{found[1]}".')
-        return self.close(outcome)
+                building.drop(draft, "copied", f'It copies {found[0]} from its example: "{found[1]}".')
+        return self.close(building)
 
     def drafts(self, guidelines: Iterable[Guideline]) -> list[Draft]:
         """A merge's inputs, with duplicates folded."""
         return self._fold([Draft(guideline.text, [guideline]) for guideline in guidelines])
 
-    def audit(self, given: Sequence[Draft], proposal: Proposal, outcome: Outcome) -> None:
-        """Add a model's merge of `given` to `outcome`: what is sound in it, and what it forgot."""
+    def audit(self, given: Sequence[Draft], proposal: Proposal, building: NodeBuilder) -> None:
+        """Add a model's merge of `given` to `building`: what is sound in it, and what it forgot."""
         readings = [self.read(draft.text) for draft in given]
         used: set[int] = set()
         for text, citations in proposal.guidelines:
@@ -113,21 +113,21 @@ class Guards:
             cited = [readings[index] for index in sources]
             if self.enabled and not sources:
                 detail = "The merge wrote it from none of its inputs."
-                outcome.dropped.append(Drop(guideline=draft.guideline(), reason="unsourced", detail=detail))
+                building.dropped.append(Drop(guideline=draft.guideline(), reason="unsourced", detail=detail))
             elif self.enabled and (fault := garbles(self.read(text), cited, _besides(readings, sources))):
                 rejected = Guideline.absorbing(text, draft.members)
-                outcome.dropped.append(Drop(guideline=rejected, reason="contradicts", detail=fault))
+                building.dropped.append(Drop(guideline=rejected, reason="contradicts", detail=fault))
             else:
-                outcome.drafts.append(draft)
+                building.drafts.append(draft)
                 used.update(sources)
         for index, draft in enumerate(given):
             if index not in used and self.enabled:
-                outcome.carry(draft)
+                building.carry(draft)
             elif index not in used:
-                outcome.drop(draft, "forgotten", "The merge left it out.")
+                building.drop(draft, "forgotten", "The merge left it out.")
         for pair in proposal.disputes:
             if all(1 <= number <= len(given) for number in pair):
-                outcome.disputes.append((given[pair[0] - 1].members[0].id, given[pair[1] - 1].members[0].id))
+                building.disputes.append((given[pair[0] - 1].members[0].id, given[pair[1] - 1].members[0].id))
 
     def _sources(self, merged: Reading, citations: Sequence[int], given: Sequence[Reading]) -> list[int]:
         if cited := sorted({number - 1 for number in citations if 1 <= number <= len(given)}):
@@ -137,23 +137,23 @@ class Guards:
         agreeing = [index for index in matches if set(given[index].answers) & set(merged.answers)]
         return agreeing or matches
 
-    def close(self, outcome: Outcome) -> Node:
+    def close(self, building: NodeBuilder) -> Node:
         """Fold, drop what a person deleted, and cut to size."""
         drafts = []
-        for draft in self._fold(outcome.drafts):
+        for draft in self._fold(building.drafts):
             if any(self._same(draft, Draft(text, [])) for text in self.deleted):
-                outcome.drop(draft, "deleted", "A person deleted this guideline before.")
+                building.drop(draft, "deleted", "A person deleted this guideline before.")
             else:
                 drafts.append(draft)
-        guidelines = tuple({rule.id: rule for rule in map(Draft.guideline, self._cut(drafts, outcome))}.values())
+        guidelines = tuple({rule.id: rule for rule in map(Draft.guideline, self._cut(drafts, building))}.values())
         heir = {parent: rule.id for rule in guidelines for parent in (*rule.parents, rule.id)}
-        disputes = [(heir[a], heir[b]) for a, b in outcome.disputes if a in heir and b in heir and heir[a] != heir[b]]
+        disputes = [(heir[a], heir[b]) for a, b in building.disputes if a in heir and b in heir and heir[a] != heir[b]]
         return Node(
             guidelines=guidelines,
-            dropped=tuple(outcome.dropped),
-            carried=tuple(outcome.carried),
+            dropped=tuple(building.dropped),
+            carried=tuple(building.carried),
             disputes=tuple(disputes),
-            failure=outcome.failure,
+            failure=building.failure,
         )
 
     def settle(self, root: Node, pinned: Sequence[Guideline] = ()) -> Node:
@@ -221,7 +221,7 @@ class Guards:
                 twin.text = draft.text
         return folded
 
-    def _cut(self, drafts: list[Draft], outcome: Outcome) -> list[Draft]:
+    def _cut(self, drafts: list[Draft], building: NodeBuilder) -> list[Draft]:
         """Keep the most valuable guidelines that fit.
 
         A mistake counts double, as it shows something that the model lacks. A label's second guideline counts half and
@@ -230,7 +230,7 @@ class Guards:
         sizes = [size(draft.text) for draft in drafts]
         if self.room is None or sum(sizes) <= self.room:
             return drafts
-        worth = [len(rule.right) + 2 * len(rule.wrong) for rule in map(Draft.guideline, drafts)]
+        worth = [rule.support + len(rule.wrong) for rule in map(Draft.guideline, drafts)]
         value, seen = {}, Counter[tuple[str, ...]]()
         for index in sorted(range(len(drafts)), key=lambda index: -worth[index]):
             answers = self.read(drafts[index].text).answers
@@ -242,5 +242,5 @@ class Guards:
                 left -= sizes[index]
                 kept.add(index)
             else:
-                outcome.drop(drafts[index], "size", "It was cut to fit the size cap: others had more support.")
+                building.drop(drafts[index], "size", "It was cut to fit the size cap: others had more support.")
         return [draft for index, draft in enumerate(drafts) if index in kept]

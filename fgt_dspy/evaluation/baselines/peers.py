@@ -15,13 +15,13 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import calling
+from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError
-from fgt_dspy.evaluation import shots
+from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
 from fgt_dspy.lm import current_session, session
 from fgt_dspy.lm.adapters import PlainAdapter
-from fgt_dspy.pool import ThreadedModule
 from fgt_dspy.signatures import phrase
 from fgt_dspy.text import shorten
 

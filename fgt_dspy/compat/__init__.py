@@ -1,0 +1,1 @@
+"""What keeps programs and runs from earlier releases working."""

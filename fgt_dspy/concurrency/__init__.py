@@ -1,0 +1,1 @@
+"""Threads that carry `dspy.context`, and reports of their progress."""

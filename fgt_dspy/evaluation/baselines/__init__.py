@@ -1,0 +1,1 @@
+"""The ways to prompt that guidelines are compared with, one file each."""

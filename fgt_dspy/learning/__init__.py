@@ -1,0 +1,1 @@
+"""The method: `driver` has a strategy, such as `rows`, teach a subject, and then validates the result."""

@@ -1,0 +1,83 @@
+"""The one loop: choose a strategy, have it teach a subject, validate, and learn again for as long as that helps.
+
+learned = drive(subject, agents, settings, {"": Guidebook(task=task)}, rows, held)
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from fgt_dspy.compat.revision import as_of, is_set, revision
+from fgt_dspy.data import Row
+from fgt_dspy.errors import BudgetError
+from fgt_dspy.guidebook import Provenance, Round
+from fgt_dspy.learning import following
+from fgt_dspy.learning.rounds import guidebook_after
+from fgt_dspy.learning.strategy import Agents, strategy_named
+from fgt_dspy.learning.subject import Books, Learned, Subject
+from fgt_dspy.learning.validation import Validator
+from fgt_dspy.lm import Session
+from fgt_dspy.settings import Settings
+
+
+def drive(
+    subject: Subject,
+    agents: Agents,
+    settings: Settings,
+    start: Books,
+    rows: Sequence[Row],
+    held: Sequence[Row],
+    *,
+    calls: Session,
+    reserve_calls: int = 0,
+    validate_empty: bool = True,
+) -> dict[str, Learned]:
+    """Add to the guidebooks `start` from `rows`, and validate them on any `held` rows.
+
+    A `BudgetError` carries the best guidebooks so far as its `partial`. Validation leaves `reserve_calls` of a budget
+    unspent, and without `validate_empty` it is left out when nothing was learned.
+    """
+    made_by = _revision_of(calls)
+    name = choose_strategy(agents, settings, len(rows)) if made_by > 1 else "rows"
+    strategy = strategy_named(name)(agents, settings)
+    best = {part: Learned(book, Provenance()) for part, book in start.items()}
+
+    def learn(so_far: Mapping[str, Learned]) -> dict[str, Learned]:
+        nonlocal best
+        best = dict(so_far)
+        rounds = strategy.teach(subject, so_far, rows)
+        learned = {
+            part: after(so_far[part], done.model_copy(update={"strategy": name})) for part, done in rounds.items()
+        }
+        if not any(each.provenance.rounds for each in so_far.values()):
+            best = learned  # A later round counts only once validation has kept it.
+        calls.check()
+        return learned
+
+    try:
+        with as_of(made_by):
+            learned = learn(best)
+            if held and (validate_empty or any(each.guidebook.guidelines for each in learned.values())):
+                validator = Validator(subject, start, rows, held, calls, settings, reserve_calls)
+                learned = following.validation(learned, partial(validator.refine, learned, learn))
+    except BudgetError as error:
+        error.partial = {part: Learned(book.replace(partial=True), story) for part, (book, story) in best.items()}
+        raise
+    return learned
+
+
+def after(earlier: Learned, done: Round) -> Learned:
+    """What was learned earlier, with one more round."""
+    return Learned(guidebook_after(earlier.guidebook, done), Provenance(rounds=(*earlier.provenance.rounds, done)))
+
+
+def choose_strategy(agents: Agents, settings: Settings, rows: int) -> str:
+    """The name of the strategy that `settings` asks for, or that suits this many rows."""
+    return "rows" if settings.strategy == "auto" else settings.strategy
+
+
+def _revision_of(calls: Session) -> int:
+    """The revision that made the `record()` journal in use, which a new one is told. One of format 1 names none."""
+    if is_set():
+        return revision()
+    first = not calls.decided("revision") and (calls.replaying or calls.recorded("solve"))
+    return 1 if first else calls.decide("revision", revision)

@@ -1,0 +1,64 @@
+"""Gather lessons up the tree, then settle the root with the earlier guidebook. Every strategy ends a draft with this.
+
+done = gather(agents, part, rows, lesson_from)
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from fgt_dspy import signatures
+from fgt_dspy.agents.asking import taught_by
+from fgt_dspy.errors import BudgetError
+from fgt_dspy.guards.checks import NodeBuilder
+from fgt_dspy.guidebook import Lesson, Node, Round
+from fgt_dspy.learning import following, lengths
+from fgt_dspy.learning.strategy import Agents, Calls
+from fgt_dspy.learning.subject import Part
+from fgt_dspy.settings import Settings
+from fgt_dspy.tree_reduce import plan
+
+T = TypeVar("T")
+
+UNPAID = "no reply, as the budget was spent"
+
+
+def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable[[T], Lesson]) -> Round:
+    """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there."""
+    lessons: dict[int, Lesson] = {}
+
+    def leaf(index: int) -> Node:
+        lessons[index] = lesson = lesson_from(items[index])
+        admit = partial(part.guards.admit, lesson.guidelines, lesson.attempt.question if lesson.attempt else "")
+        return following.node(part, f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit())
+
+    def combine(nodes: Sequence[Node], name: str) -> Node:
+        try:
+            return following.node(
+                part, name, nodes, lambda guards: agents.gather.combine(part.task, nodes, guards, name)
+            )
+        except BudgetError:
+            drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
+            return part.guards.close(NodeBuilder(drafts, failure=UNPAID))
+
+    tree = agents.gather(
+        task=part.task, lists=range(len(items)), leaf=leaf, guards=part.guards, teacher=agents.teacher, combine=combine
+    )
+    earlier, root, closing = part.earlier.guidebook.guidelines, tree.levels[-1][0], []
+    if before := tuple(rule for rule in earlier if not rule.pinned):
+        with taught_by(agents.teacher):
+            closing.append(root := combine([Node(guidelines=before), root], "the earlier guidebook"))
+    pins = tuple(rule for rule in earlier if rule.pinned)
+    closing.append(following.node(part, "settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
+    in_order = tuple(lessons[index] for index in range(len(items)))
+    return Round(k=agents.gather.tree.k, lessons=in_order, levels=tree.levels, closing=tuple(closing))
+
+
+def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:
+    listed = guidelines_a_leaf * lengths.GUIDELINE
+    longest = min(max(listed, lengths.GUIDELINES_AT_MOST * lengths.GUIDELINE), settings.max_prompt_tokens or 10**9)
+    frame = lengths.of_signature(signatures.gather.Merge)
+    for level in plan(leaves, settings.k):
+        merged = min(longest, listed * 2)
+        yield Calls("gather", sum(len(window) > 1 for window in level), frame + settings.k * listed, merged)
+        listed = merged

@@ -1,0 +1,85 @@
+"""How a subject is taught. A strategy is one file of this package that sets `STRATEGY` to a subclass of `Strategy`."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import dspy
+
+from fgt_dspy.agents import FeedbackAgent, GuidelineAgent, TreeGatherAgent
+from fgt_dspy.data import Row
+from fgt_dspy.errors import InputError
+from fgt_dspy.guidebook import Lesson, Round
+from fgt_dspy.learning.subject import Attempter, Learned, Subject
+from fgt_dspy.settings import Settings
+
+
+@dataclass(frozen=True)
+class Agents:
+    """The paper's three agents, and the LM that runs them if it is not the configured one."""
+
+    feedback: dspy.Module
+    guideline: dspy.Module
+    gather: TreeGatherAgent
+    teacher: dspy.BaseLM | None = None
+    study: Callable[[Row, Attempter, int], Lesson] | None = None
+    """Takes the place of `rows.study`, so that a subclass of `FGT` can override it."""
+
+    @classmethod
+    def of(
+        cls,
+        settings: Settings,
+        teacher: dspy.BaseLM | None = None,
+        feedback: dspy.Module | None = None,
+        guideline: dspy.Module | None = None,
+        gather: dspy.Module | None = None,
+    ) -> Self:
+        """The built-in agents, or the user's. Their `gather` makes single merges, in the same tree and guards."""
+        if teacher is not None and not isinstance(teacher, dspy.BaseLM):
+            raise InputError('The teacher must be an LM, as in teacher=dspy.LM("provider/model").')
+        if not isinstance(gather, TreeGatherAgent):
+            gather = TreeGatherAgent(settings.k, settings.style, concurrency=settings.concurrency, merger=gather)
+        style = settings.style
+        return cls(feedback or FeedbackAgent(style), guideline or GuidelineAgent(style), gather, teacher)
+
+
+class Calls(NamedTuple):
+    """Some like calls that a strategy expects to make for one part. Sizes are in tokens a call."""
+
+    stage: str
+    number: float
+    read: float
+    """The task aside. For runs of the subject, only the guidelines that it wears."""
+    written: float = 0
+    runs: bool = False
+    """Whether they are runs of the whole subject, rather than calls to the teacher."""
+    waves: int = 1
+    """How many times they wait for each other, which is how many rounds a batch engine needs."""
+
+
+@dataclass(frozen=True)
+class Strategy(ABC):
+    agents: Agents
+    settings: Settings
+
+    @abstractmethod
+    def teach(self, subject: Subject, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> dict[str, Round]:
+        """One round of learning for each part. If the budget runs out, it gives what it has."""
+
+    @abstractmethod
+    def estimate(self, rows: Sequence[Row], *, labelled: bool, trace: float) -> Iterator[Calls]:
+        """The calls of one round, at most. `trace` is the size of a run's other steps, or 0 if there are none."""
+
+
+def strategy_named(name: str) -> type[Strategy]:
+    modules = (
+        import_module(f"{__package__}.{each.name}") for each in pkgutil.iter_modules([str(Path(__file__).parent)])
+    )
+    known = {module.__name__.rpartition(".")[2]: module.STRATEGY for module in modules if hasattr(module, "STRATEGY")}
+    if name not in known:
+        raise InputError(f"There is no strategy {name!r}. Use one of: auto, {', '.join(known)}.")
+    return known[name]  # type: ignore[no-any-return]

@@ -1,0 +1,15 @@
+from .diffing import diff as diff
+from .evaluations import evaluate_run as evaluate_run
+from .evaluations import evaluations_of as evaluations_of
+from .examples import Examples as Examples
+from .folder import Run as Run
+from .learning import estimate_run as estimate_run
+from .learning import learn as learn
+from .models import Models as Models
+from .notes import findings as findings
+from .recipe import Recipe as Recipe
+from .replaying import replay_run as replay_run
+from .scores import score_run as score_run
+from .scores import scores_of as scores_of
+from .using import ask as ask
+from .using import export as export
