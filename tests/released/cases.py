@@ -32,6 +32,8 @@ class Scripted(Lab):
         if "`team`" not in system:
             return tagged(item=given.split()[1])
         team = self.solve(system, given).split()[-1]
+        if "`pace`" in system:
+            return tagged(team=team, pace="Later")
         return tagged(plan="Look it up.", team=team) if "`plan`" in system else tagged(team=team)
 
     def solve(self, prompt, question):
@@ -168,12 +170,18 @@ MERGES = pairs(
     (rule("gate", "Osprey"), rule("sink", "Wren"), "- For a gate, answer Osprey; for a sink, answer Wren. [1, 2]"),
     ("Hold parcels 2 weeks.", "Hold letters 6 weeks.", "- Hold parcels 6 weeks, letters 2 weeks. [1-2]"),
     (rule("phone", "Plover"), rule("pager", "Plover"), "- When the ticket mentions a phone or pager, answer Plover."),
-    ("Be brief with guests.", "Explain all steps.",
-     tagged(merged="- Be brief with guests. [1]\n- Explain all steps. [2, 9]", conflicts="1 vs 2")),
-    ("Greet the caller.", "Thank the sender.",
-     tagged(merged="1. [1] Greet the caller.\n2. Thank the sender. (from 2)", conflicts="1 and 2 do not conflict")),
+    (
+        "Be brief with guests.",
+        "Explain all steps.",
+        tagged(merged="- Be brief with guests. [1]\n- Explain all steps. [2, 9]", conflicts="1 vs 2"),
+    ),
+    (
+        "Greet the caller.",
+        "Thank the sender.",
+        tagged(merged="1. [1] Greet the caller.\n2. Thank the sender. (from 2)", conflicts="1 and 2 do not conflict"),
+    ),
     ("Ask for a photo.", "Ask about warranty.", tagged(merged="", conflicts="none")),
-)  # fmt: skip
+)
 TWO_CLAUSES = pairs(
     (
         "In the event of a kettle fault, answer Wren.",
@@ -224,8 +232,66 @@ SETS = [
          ("damp", "Answer: damp"), ("damp, rent", "Answer: rent and damp")] * 3
     )
 ]  # fmt: skip
+FINE_COPYING = [
+    row("Heute ist der Lüfter laut.", "Technik", "Wenn ein Lüfter lärmt, antworte Technik."),
+    row("Acme Cloud is slow.", "Heron", "When Acme Cloud is slow, answer Heron."),
+    row("Is Acme Cloud down?", "Heron", "none"),
+    *(row(f"{word}, {LONG}.", "Kestrel", f"When {LONG}, answer Kestrel.") for word in ("Well", "Again")),
+]
+FINE_MERGES = pairs(
+    (
+        "Wait 3 days, then ring 2 times.",
+        "Log each call.",
+        "- Wait 4 days, then ring 2 times. [1]\n- Log each call. [2]",
+    ),
+    ("Wipe dusty glass screens softly.", "Greet the caller.", "- Wipe dusty glass."),
+    ("Wipe dusty shelves.", "Sweep dusty stairs upward slowly.", "- Sweep stairs."),
+    ("Label spare black cables.", "Label spare black plugs.", "- Label all spare black cables."),
+    (
+        "For a lost gate key, answer Osprey.",
+        "For a lost gate key fob, answer Wren.",
+        "- For a lost key fob, answer Wren.",
+    ),
+    ("Choose Heron for heavy wooden crates.", "Choose Heron for heavy wooden crates outdoors.", ""),
+)
+TWO_LABELS = pairs(
+    (
+        "When a pipe bursts, answer Wren.",
+        "When a pipe drips, answer Heron.",
+        "- Answer Wren only when a pipe bursts. [1, 2]",
+    )
+)
+RATINGS = [
+    row(f"The soup was {taste}, on day {n}.", label, f"When the soup is {taste}, answer {label}.")
+    for n, (taste, label) in enumerate([("cold", "1"), ("cold", "1"), ("cold", "2"), *[("rich", "5")] * 3])
+]
+URGENT = [
+    {**about(item, owner), "says": [f"- {rule(item, owner)}\n- {rule(item, pace)}"], "pace": pace}
+    for item, owner, pace in [("laptop", "Heron", "Rush"), ("badge", "Osprey", "Later")] * 2
+]
+# The shorter of two equals goes first, and fills the room exactly.
+TIED = spoken(
+    "Ask which corridor leads to the room, and which stairs.",
+    "Ask who rang and when they did.",
+    "Log it, then file it away.",
+)
 
 RUNS = {
+    "copying-shared": {"train": FINE_COPYING},
+    "merges-uncited": FINE_MERGES,
+    "two-labels": TWO_LABELS,
+    "ratings": {"train": RATINGS},
+    "size-cap-tie": {"train": TIED, "max_prompt_tokens": 50},
+    "harmful-unequal": {
+        "train": TAUGHT[::-1],
+        "validation": [about("laptop", "Heron", floor=9), *many("badge", "Osprey", 2), *many("cable", "Falcon", 9)],
+        "model": {"clash": ("badge", "laptop")},
+    },
+    "budget-measures-some": {
+        "train": [*many("laptop", "Heron", 2, floor=1), about("badge", "Osprey"), about("router", "Wren")],
+        "validation": GAIN,
+        "max_calls": 13 + 8 * 4 + 4,
+    },
     "copying": {"train": COPYING, "keep_terms": ["Zephyr"]},
     "folding": {"train": FOLDING},
     "conflicts": {"train": CONFLICTS},
@@ -301,6 +367,7 @@ JOURNALS = {
     "wrong-two-clauses": ("learn", TWO_CLAUSES),
     "wrong-worked-labels": ("learn", {"train": SUMS[:4]}),
     "compile": ("compile_program", {"train": tickets(8)}),
+    "compile-two-outputs": ("compile_two_outputs", {"train": URGENT}),
     "compile-again": ("compile_program", {"train": tickets(3), "again": tickets(4, start=3)}),
     "compile-two-steps": ("compile_program", {"train": tickets(8), "steps": 2}),
     "compile-two-steps-valset": (

@@ -38,6 +38,16 @@ def compile_program(train, valset=None, steps=1, partial_credit=False, again=Non
     tuned = optimizer.compile(student, trainset=examples(train), valset=examples(valset))
     if again:
         tuned = optimizer.compile(student, trainset=examples(again), start=tuned)
+    return _learned(tuned)
+
+
+def compile_two_outputs(train):
+    trainset = [dspy.Example(ticket=row["input"], team=row["label"], pace=row["pace"]) for row in train]
+    student = dspy.Predict("ticket -> team, pace")
+    return _learned(FGTOptimizer(same_team).compile(student, trainset=[row.with_inputs("ticket") for row in trainset]))
+
+
+def _learned(tuned):
     return {
         "guidebooks": {name: book.model_dump(mode="json") for name, book in tuned.guidebooks.items()},
         "instructions": {name: each.signature.instructions for name, each in tuned.named_predictors()},

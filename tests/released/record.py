@@ -53,7 +53,7 @@ def fgt(*arguments, code=0):
 
 
 def plainly(rows):
-    return [{key: row[key] for key in ("input", "label", "feedback") if key in row} for row in rows]
+    return [{key: row[key] for key in ("input", "label", "feedback", "pace") if key in row} for row in rows]
 
 
 def write(name, rows):
@@ -91,6 +91,7 @@ def edited(server, then):
     server.respond, out = cases.Scripted(), "old" if "--from" in then else "pin"
     write("more.jsonl", [*tickets(8, start=6), *cases.many("printer", "Wren", 3), cases.about("sofa", "Plover")])
     write("other.jsonl", [cases.about("sofa", "Plover"), *cases.many("toner", "Falcon", 4)])
+    write("against.jsonl", [cases.about("sofa", "Plover"), *cases.many("kettle", "Falcon", 8)])
     fgt("learn", write("rows.jsonl", tickets(6)), *LEARN, out)
     file = Path(out, "guidelines.txt")
     lines = [
@@ -120,6 +121,12 @@ def unfinished(server, rows, calls):
     Path("pin/expected.json").write_text(json.dumps(expected))
 
 
+def cache(server):
+    server.respond = lambda messages: "Heron"
+    with fgt_dspy.session(cache_dir="pin"):
+        dspy.LM(MODEL, api_base=URL)("Who owns the laptop?")
+
+
 if __name__ == "__main__":
     if HERE.parents[1] in Path(fgt_dspy.__file__).resolve().parents:
         sys.exit(__doc__)
@@ -132,6 +139,9 @@ if __name__ == "__main__":
     pin("runs/edited", edited, ["eval", "pin", "--data", "more.jsonl"])
     pin("runs/edited-relearned", edited, ["learn", "more.jsonl", *LEARN, "pin"])
     pin("runs/edited-from", edited, ["learn", "other.jsonl", *adding, "--validate", "0.4"])
+    pin("runs/edited-harmful-pin", edited, ["learn", "against.jsonl", *adding, "--validate", "0.5"])
+    pin("runs/edited-paper", edited, ["learn", "more.jsonl", *adding, "--preset", "paper"])
+    pin("runs/edited-capped", edited, ["learn", "more.jsonl", *adding, "--max-prompt-tokens", "110"])
     pin("runs/from", commands, [*first, "old"], ["learn", "more.jsonl", *adding])
     pin("runs/wrong-from-corrected", commands, [*first, "old"], ["learn", "corrected.jsonl", *adding])
     pin(
@@ -149,3 +159,4 @@ if __name__ == "__main__":
     )
     pin("unfinished/few-rows", unfinished, 8, 13)
     pin("unfinished/many-rows", unfinished, 203, 560)
+    pin("caches/one-call", cache)

@@ -8,7 +8,7 @@ import dspy
 import pytest
 from click.testing import CliRunner
 
-from fgt_dspy import replay
+from fgt_dspy import replay, session
 from fgt_dspy.commands import cli
 from fgt_dspy.runs import Run, evaluations_of, replay_run, scores_of
 from tests.released import programs
@@ -16,6 +16,7 @@ from tests.server import Server
 from tests.standins import World
 
 HERE = Path(__file__).parent
+PORT = 28417
 
 
 def pins(kind):
@@ -77,12 +78,15 @@ def test_a_journal_replays(name, tmp_path):
     assert server.calls == 0
 
 
-def test_unfinished_runs_resume_and_pay_for_no_call_twice(tmp_path):
-    """One test for both, since a journal answers only for the address that it recorded, and so needs this port."""
+def test_no_call_in_a_cache_or_an_unfinished_run_is_paid_for_twice(tmp_path):
+    """One test for all, since a stored call answers only for the address that gave it, and so needs this port."""
+    with Server(port=PORT) as server, session(cache_dir=unpack("caches", "one-call", tmp_path / "cache")):
+        assert dspy.LM("hosted_vllm/stand-in", api_base=server.url)("Who owns the laptop?") == ["Heron"]
+    assert server.calls == 0
     for name in ("few-rows", "many-rows"):
         folder = unpack("unfinished", name, tmp_path / name)
         expected, task = read(folder / "expected.json"), read(folder / "run" / "manifest.json")["recipe"]["task"]
-        with Server(World(), port=28417) as server:
+        with Server(World(), port=PORT) as server:
             model = ["--model", "hosted_vllm/stand-in", "--api-base", server.url, "--cache-dir", str(folder / "cache")]
             command = ["learn", str(folder / "rows.jsonl"), "--task", task, "--out", str(folder / "run"), *model]
             result = CliRunner().invoke(cli, command)
