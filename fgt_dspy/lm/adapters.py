@@ -19,7 +19,7 @@ from fgt_dspy.text import strip_thinking, well_formed
 
 
 class _TextAdapter(dspy.Adapter):
-    """Instructions go first, in the system message, where providers' prefix caches find them."""
+    """Formats instructions, demos and inputs as messages. Instructions go first, where prefix caches find them."""
 
     def __init__(self, reminder: str = "") -> None:
         super().__init__()
@@ -43,7 +43,7 @@ class _TextAdapter(dspy.Adapter):
 
 
 class PlainAdapter(_TextAdapter):
-    """No markup: inputs as `Name: value` lines, or bare if there is one, and the whole reply as the one output.
+    """Uses no markup: inputs as `Name: value` lines, or bare if there is one, and the whole reply as the one output.
 
     `system` replaces the signature's instructions byte for byte, where DSPy would change their indentation.
     """
@@ -73,7 +73,7 @@ class PlainAdapter(_TextAdapter):
 
 
 class TagAdapter(_TextAdapter):
-    """Each field between its own tags. A tag inside a value is escaped, so a question cannot pose as a label."""
+    """Puts each field between its own tags. A tag inside a value is escaped, so a question cannot pose as a label."""
 
     def _system(self, signature: Any) -> str:
         def listing(fields: Mapping[str, Any]) -> list[str]:

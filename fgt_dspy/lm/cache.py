@@ -19,7 +19,7 @@ from pydantic import BaseModel, ConfigDict
 
 from fgt_dspy.errors import StorageError
 from fgt_dspy.files import storage_error
-from fgt_dspy.lm.records import Outcome
+from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.text import shorten
 
 logger = logging.getLogger("fgt_dspy")
@@ -32,7 +32,7 @@ _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    """diskcache unpickles any row marked as a pickle, which would run the code of whoever wrote the folder."""
+    """Stores bytes only. diskcache would unpickle a row marked as a pickle, and run the code of whoever wrote it."""
 
     def store(self, value: bytes, read: bool, key: object = None) -> tuple[int, int, None, bytes]:
         return 0, diskcache.core.MODE_RAW, None, value
@@ -43,7 +43,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
         return value
 
     def remove(self, file_path: str) -> None:
-        """Values are never kept in files, so a row that names one is not ours to follow."""
+        """Do nothing: values are never kept in files, so a row that names one is not ours to follow."""
 
 
 def cache_folder(cache_dir: str | Path | None = None) -> Path:
@@ -57,7 +57,7 @@ def _open(folder: Path) -> Any:
 
 
 class Cache:
-    """Outcomes by key. It opens on first use and never raises: a fault is a miss, with one warning."""
+    """Stored outcomes by key. It opens on first use and never raises: a fault is a miss, with one warning."""
 
     def __init__(self, cache_dir: str | Path | None = None) -> None:
         self._folder = cache_folder(cache_dir)
@@ -67,21 +67,21 @@ class Cache:
         self._unwritten: dict[str, bytes] = {}
         self._next_write = 0.0
 
-    def get(self, key: str) -> Outcome | None:
+    def get(self, key: str) -> StoredOutcome | None:
         try:
             if self._store is None:
                 with self._lock:
                     self._ready()
             # Readers need no lock: each thread has its own connection, and SQLite lets them run beside a writer.
             value = self._unwritten.get(key) or (None if self._store is None else self._store.get(key))
-            outcome = None if value is None else Outcome.model_validate(json.loads(value))
+            outcome = None if value is None else StoredOutcome.model_validate(json.loads(value))
         except _FAULTS as error:
             self._warn(error)
             return None
         return outcome if outcome and outcome.answers else None
 
     def put(self, key: str, outcome: bytes, *, journalled: bool) -> None:
-        """A commit is dear, so calls that come fast are written in batches if a journal keeps them safe meanwhile."""
+        """Store an outcome. A commit is slow, so those that a journal keeps safe meanwhile are written together."""
         with self._lock:
             self._unwritten[key] = outcome
             if not journalled or time.monotonic() >= self._next_write:

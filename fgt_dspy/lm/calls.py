@@ -12,9 +12,9 @@ from fgt_dspy.errors import BadReplyError, ReplayMissError, StorageError
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.labels import Reply, calls_are_optional, current_label, current_watchers
 from fgt_dspy.lm.live import Sender
-from fgt_dspy.lm.records import Outcome
+from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.replaying import Replayer
-from fgt_dspy.lm.state import Flight, Session, current_session
+from fgt_dspy.lm.state import CallInFlight, Session, current_session
 from fgt_dspy.lm.usage import StageUsage
 from fgt_dspy.lm.waiting import Awaiting, Blocking, Waiter, run_blocking
 
@@ -55,14 +55,14 @@ class _Call:
         self._session, self._lm, self._prepared, self._waiter = session, lm, prepared, waiter
         self._stores = session.stores
         self._label = current_label()
-        self._question = wire.to_question(prepared)
+        self._request = wire.stored_request(prepared)
         self._endpoint = ""
         self._live = False
         self._results: list[seam.CallResult] = []
 
     @property
     def _key(self) -> str:
-        return self._endpoint + self._question.id
+        return self._endpoint + self._request.id
 
     async def result(self) -> seam.CallResult:
         session, lm = self._session, self._lm
@@ -75,7 +75,7 @@ class _Call:
             self._endpoint = self._endpoint_of(route)
             outcome = await self._share(route) if self._prepared.cache else self._journal(await self._ask(route))
         if not self._live:
-            session.count(self._label[0], StageUsage(cached=outcome.tally()))
+            session.count(self._label[0], StageUsage(cached=outcome.totals()))
         self._show(outcome)
         session.report()
         if outcome.error == "too_long":
@@ -89,16 +89,16 @@ class _Call:
     def _endpoint_of(self, route: seam.Route) -> str:
         return wire.endpoint_id(wire.endpoint(self._lm, route))
 
-    def _replay(self, replayer: Replayer) -> Outcome:
+    def _replay(self, replayer: Replayer) -> StoredOutcome:
         # The endpoint is found only for a tie: a local engine may need its weights to name itself.
         entry = replayer.answer(
-            self._question, self._label, lambda: self._endpoint_of(seam.route(self._lm, self._prepared.options))
+            self._request, self._label, lambda: self._endpoint_of(seam.route(self._lm, self._prepared.options))
         )
         if entry is None:
             self._session.check()
             if calls_are_optional():  # Finding the nearest request is slow, and nobody would read of it.
                 raise ReplayMissError(f"{replayer.journal.path} does not hold this request.")
-            error = replayer.miss(self._question, self._label)
+            error = replayer.miss(self._request, self._label)
             self._session.fail(error)
             raise error
         self._endpoint = entry.endpoint
@@ -107,62 +107,64 @@ class _Call:
             self._session.shared.uncached[self._key] = outcome
         return self._journal(outcome)
 
-    async def _share(self, route: seam.Route) -> Outcome:
+    async def _share(self, route: seam.Route) -> StoredOutcome:
         """Let one of the identical calls under way look up or ask, and the rest take its outcome."""
-        shared, mine = self._session.shared, Flight()
-        while (flight := shared.flights.setdefault(self._key, mine)) is not mine and self._waiter.may_queue:
-            await self._waiter.until(functools.partial(self._landed, flight))
-            if flight.outcome:
-                return self._journal(flight.outcome)
+        shared, mine = self._session.shared, CallInFlight()
+        while (leader := shared.in_flight.setdefault(self._key, mine)) is not mine and self._waiter.may_queue:
+            await self._waiter.until(functools.partial(self._finished, leader))
+            if leader.outcome:
+                return self._journal(leader.outcome)
         try:
             if outcome := self._look_up():
-                flight.outcome = outcome
+                leader.outcome = outcome
                 return self._journal(outcome)
             outcome = await self._ask(route)
-            if flight.outcome:  # A twin that could not wait asked too, and was first. A request has one answer.
+            if leader.outcome:  # A twin that could not wait asked too, and was first. A request has one answer.
                 self._results.clear()
-                return self._journal(flight.outcome)
-            flight.outcome = outcome
+                return self._journal(leader.outcome)
+            leader.outcome = outcome
             return self._keep(outcome)
         finally:
-            if flight is mine:
+            if leader is mine:
                 with shared.changed:
-                    del shared.flights[self._key]
+                    del shared.in_flight[self._key]
                     mine.done = True
                     shared.changed.notify_all()
 
-    def _landed(self, flight: Flight) -> bool:
-        if not flight.done and self._session.ended:
+    def _finished(self, leader: CallInFlight) -> bool:
+        if not leader.done and self._session.ended:
             self._session.check()
-        return flight.done
+        return leader.done
 
-    def _look_up(self) -> Outcome | None:
+    def _look_up(self) -> StoredOutcome | None:
         uncached = self._session.shared.uncached
         if outcome := uncached.get(self._key):
             return outcome
         for recorder, part in self._stores.recorders:
-            if outcome := recorder.find(self._question.id, self._endpoint, part):
+            if outcome := recorder.find(self._request.id, self._endpoint, part):
                 return outcome
         return self._stores.cache.get(self._key) or uncached.get(self._key)  # It may have been rejected meanwhile.
 
-    async def _ask(self, route: seam.Route) -> Outcome:
+    async def _ask(self, route: seam.Route) -> StoredOutcome:
         sender = Sender(self._session, self._lm, route, self._endpoint, self._waiter)
-        whole: Outcome | None = None
+        whole: StoredOutcome | None = None
         for attempt in seam.attempts(self._prepared):
             result, outcome = await sender.send(attempt)
             self._live = True
-            self._session.count(self._label[0], StageUsage(live=outcome.tally()))
+            self._session.count(self._label[0], StageUsage(live=outcome.totals()))
             if whole is None or result is None:
                 whole = outcome
             else:
-                whole = Outcome(answers=whole.answers + outcome.answers, cost=(whole.tally() + outcome.tally()).cost)
+                whole = StoredOutcome(
+                    answers=whole.answers + outcome.answers, cost=(whole.totals() + outcome.totals()).cost
+                )
             if result is None:
                 break
             self._results.append(result)
         assert whole is not None
         return whole
 
-    def _keep(self, outcome: Outcome) -> Outcome:
+    def _keep(self, outcome: StoredOutcome) -> StoredOutcome:
         encoded = outcome.encode()
         if outcome.error:
             self._session.shared.uncached[self._key] = outcome
@@ -172,19 +174,19 @@ class _Call:
             self._stores.cache.put(self._key, encoded, journalled=journalled)
         return self._journal(outcome, encoded)
 
-    def _journal(self, outcome: Outcome, encoded: bytes | None = None) -> Outcome:
+    def _journal(self, outcome: StoredOutcome, encoded: bytes | None = None) -> StoredOutcome:
         try:
             for recorder, part in self._stores.recorders:
                 encoded = encoded or outcome.encode()
-                recorder.add(part, self._label, self._question, self._endpoint, encoded, shared=self._prepared.cache)
+                recorder.add(part, self._label, self._request, self._endpoint, encoded, shared=self._prepared.cache)
                 if self._key in self._session.shared.uncached and not outcome.error:
-                    recorder.reject(self._question.id, self._endpoint, part)
+                    recorder.reject(self._request.id, self._endpoint, part)
         except StorageError as error:
             self._session.fail(error)
             raise
         return outcome
 
-    def _show(self, outcome: Outcome) -> None:
+    def _show(self, outcome: StoredOutcome) -> None:
         if not (watchers := current_watchers()):
             return
         forget = functools.partial(self._forget, outcome)
@@ -195,7 +197,7 @@ class _Call:
             for replies in watchers:
                 replies.append(reply)
 
-    def _forget(self, outcome: Outcome) -> None:
+    def _forget(self, outcome: StoredOutcome) -> None:
         if self._session.replaying or not self._prepared.cache:
             return
         is_deterministic = getattr(self._lm.engine, "is_deterministic", None)

@@ -21,7 +21,7 @@ from fgt_dspy.lm.models import NO_KEY
 from fgt_dspy.lm.spec import without_credentials
 from fgt_dspy.text import count_tokens, plural, shorten
 
-Kind = Literal[
+FaultKind = Literal[
     "too_long", "refused", "crowded", "rate_limit", "passing", "unreachable", "key", "quota", "model", "other"
 ]
 
@@ -55,7 +55,7 @@ _USER_AT_HOST = re.compile(r"[^\s/:@]+:[^\s/]+@")
 
 
 class Retries(BaseModel):
-    """Waits double from `first` up to `longest` seconds. A provider's Retry-After is obeyed up to `longest_asked`."""
+    """How often to retry. Waits double from `first` to `longest` seconds; Retry-After holds up to `longest_asked`."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -83,7 +83,7 @@ class Retries(BaseModel):
 RETRIES = Retries()
 
 
-def diagnose(error: Exception) -> Kind:
+def diagnose(error: Exception) -> FaultKind:
     """Sort an error from one request."""
     if isinstance(error.__cause__, TooLongError):
         return "too_long"
@@ -98,8 +98,8 @@ def diagnose(error: Exception) -> Kind:
     return "passing" if lm_errors.is_retryable_lm_error(error) else "other"
 
 
-def _diagnose_reply(error: lm_errors.LMProviderError) -> Kind:
-    """Words before statuses, which mislead: spent quota comes as 429 or 400, and overflow as 400, 413 or 429."""
+def _diagnose_reply(error: lm_errors.LMProviderError) -> FaultKind:
+    """Sort an HTTP error by its words, then its status: spent quota comes as 429 or 400, overflow as 413 or 429."""
     said, status = f"{error.provider_code} {_own_words(error)}", error.status
     # Gemini words its limits by the minute and by the day alike, and names which it was only in the details.
     details = seam.reply_body(error) if status == 429 else ""
@@ -123,7 +123,7 @@ def _diagnose_reply(error: lm_errors.LMProviderError) -> Kind:
 
 
 def _own_words(error: BaseException) -> str:
-    """Without the advice that DSPy appends, which is in terms of its own internals."""
+    """The provider's message, without the advice that DSPy appends in terms of its own internals."""
     words = str(getattr(error, "message", error)).partition("\n\n  To fix")[0].strip()
     status = getattr(error, "status", None)
     return words or seam.reply_body(error) or (f"HTTP {status}" if status else type(error).__name__)
@@ -155,7 +155,7 @@ def scrub(error: BaseException, keys: list[object]) -> str:
     return shorten("".join(c if c.isprintable() else " " for c in text), 400)
 
 
-def fatal(kind: Kind, said: str, model: str, route: seam.Route, tries: int) -> ProviderError:
+def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int) -> ProviderError:
     """The error that ends the run, with what to do about it."""
     server = without_credentials(route.url) if route.url else "the provider"
     variables = " or ".join(route.key_variables) or ("HOSTED_VLLM_API_KEY" if route.provider == "vllm" else "the key")

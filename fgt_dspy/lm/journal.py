@@ -24,7 +24,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.records import Outcome, RecordedCall, digest, encode
+from fgt_dspy.lm.records import RecordedCall, StoredOutcome, digest, encode
 from fgt_dspy.lm.usage import StageUsage, Usage
 from fgt_dspy.text import plural
 
@@ -41,7 +41,7 @@ Slot = tuple[str, str] | tuple[str, str, str, str, int]
 
 
 @dataclass(slots=True)
-class Entry:
+class IndexedCall:
     """What is known of a call without reading its line."""
 
     part: str
@@ -73,10 +73,10 @@ class Journal:
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path = path
-        self.calls: dict[str, dict[Slot, Entry]] = {}
+        self.calls: dict[str, dict[Slot, IndexedCall]] = {}
         self.texts: dict[str, Span] = {}
         self.decisions: dict[tuple[str, str, int], Any] = {}
-        self._stored: list[Entry] = []
+        self._stored: list[IndexedCall] = []
         """The calls that the file held when it was opened."""
         self._file = file
         self._lock = threading.RLock()
@@ -103,7 +103,7 @@ class Journal:
         with self._lock:
             self._file.close()
 
-    def entries(self, part: str | None = None) -> Iterator[Entry]:
+    def entries(self, part: str | None = None) -> Iterator[IndexedCall]:
         """The calls of one part, or of all."""
         return (entry for slots in self.calls.values() for entry in slots.values() if part in (None, entry.part))
 
@@ -111,8 +111,8 @@ class Journal:
         line: dict[str, Any] = json.loads(self._bytes(span))
         return line
 
-    def outcome(self, entry: Entry) -> Outcome:
-        return Outcome.model_validate(self.line(entry.span)["outcome"])
+    def outcome(self, entry: IndexedCall) -> StoredOutcome:
+        return StoredOutcome.model_validate(self.line(entry.span)["outcome"])
 
     def recorded(self, part: str | None, stage: str, item: str | None) -> list[RecordedCall]:
         """The calls with a label that the file held when it was opened, in its order."""
@@ -133,7 +133,7 @@ class Journal:
         return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
 
     @functools.cached_property
-    def _by_label(self) -> dict[tuple[str, str | None], list[Entry]]:
+    def _by_label(self) -> dict[tuple[str, str | None], list[IndexedCall]]:
         index = defaultdict(list)
         for entry in sorted(self._stored, key=lambda entry: entry.span):
             for item in (entry.item, None):
@@ -184,13 +184,13 @@ class Journal:
         elif "decision" in line:
             self.decisions[sys.intern(line["part"]), sys.intern(line["decision"]), int(line["repeat"])] = line["value"]
         else:
-            outcome = Outcome.model_validate(line["outcome"])
+            outcome = StoredOutcome.model_validate(line["outcome"])
             if not outcome.answers and not outcome.error:
                 raise ValueError("a call with no outcome")
             part, stage, item, endpoint = (sys.intern(line[name]) for name in ("part", "stage", "item", "endpoint"))
             repeat = int(line["repeat"]) if "repeat" in line else None
             refs, rejected = _refs(line["request"]), bool(line.get("rejected"))
-            entry = Entry(part, stage, item, endpoint, repeat, refs, bool(outcome.error), rejected, span)
+            entry = IndexedCall(part, stage, item, endpoint, repeat, refs, bool(outcome.error), rejected, span)
             self.calls.setdefault(digest(encode(line["request"], canonical=True)), {})[entry.slot] = entry
 
 
@@ -213,7 +213,7 @@ def journal_usage(path: str | Path, part: str | None = None) -> Usage:
                     if (call := (entry.endpoint, outcome.encode())) in paid:
                         continue
                     paid.add(call)
-                stages[entry.stage] = stages.get(entry.stage, StageUsage()) + StageUsage(live=outcome.tally())
+                stages[entry.stage] = stages.get(entry.stage, StageUsage()) + StageUsage(live=outcome.totals())
     finally:
         journal.close()
     return Usage(stages=stages)

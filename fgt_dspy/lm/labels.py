@@ -17,8 +17,8 @@ import dspy
 _UNLABELLED = ("other", "")
 
 
-class Uncopied:
-    """For objects kept in DSPy's settings: a deep copy is the object itself, and a saved copy is None."""
+class NotCopied:
+    """Makes a deep copy the object itself, and a saved copy None. For objects kept in DSPy's settings."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -46,7 +46,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class _Watchers(Uncopied):
+class _Watchers(NotCopied):
     lists: tuple[list[Reply], ...]
 
 

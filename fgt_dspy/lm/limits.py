@@ -11,18 +11,18 @@ from dataclasses import dataclass, field
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.text import plural
 
-MARGIN = 4
-"""With no `max_tokens`, a call is expected to cost at most this many times the dearest one so far."""
+COST_MARGIN = 4
+"""With no `max_tokens`, a call is expected to cost at most this many times the costliest one so far."""
 _RESUME = "Finished calls are kept: run the same command again to go on, with a higher limit if you wish."
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class CostBound:
     """The most that a request's prompt can cost, plus its reply when `max_tokens` bounds that."""
 
     model: str
     cost: float
-    bounded: bool
+    covers_reply: bool
 
 
 @dataclass
@@ -35,24 +35,26 @@ class Budget:
     spent: float = 0.0
     _priced: int = 0
     _reserved: list[float] = field(default_factory=list)
-    _dearest: dict[str, float] = field(default_factory=dict)
+    _highest_cost: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, limit, kinds in (("max_calls", self.max_calls, int), ("max_cost", self.max_cost, int | float)):
             if limit is not None and (isinstance(limit, bool) or not isinstance(limit, kinds) or not limit >= 0):
                 raise InputError(f"{name} must be zero or more, as in {name}=100, not {limit!r}.")
 
-    def reservation(self, quote: Quote | None) -> float | None:
+    def reservation(self, bound: CostBound | None) -> float | None:
         """What to set aside for a request, None if it must wait for those in flight, or `BudgetError`."""
         if self.max_calls is not None and self.calls >= self.max_calls:
             raise BudgetError(f"Stopped at the limit of {plural(self.max_calls, 'call')} (--max-calls). {_RESUME}")
-        if self.max_cost is None or quote is None:
+        if self.max_cost is None or bound is None:
             return 0.0
         left = self.max_cost - self.spent
-        amount = quote.cost
-        if not quote.bounded:
+        amount = bound.cost
+        if not bound.covers_reply:
             # Nothing is known of the first reply's length, so it takes all that is left and runs alone.
-            amount = max(amount, MARGIN * self._dearest[quote.model] if quote.model in self._dearest else left)
+            amount = max(
+                amount, COST_MARGIN * self._highest_cost[bound.model] if bound.model in self._highest_cost else left
+            )
         if amount + math.fsum(self._reserved) <= left:
             return amount
         if self._reserved:
@@ -68,18 +70,18 @@ class Budget:
             self._reserved.append(reserved)
 
     def finish(self, model: str, reserved: float, cost: float | None) -> None:
-        """`cost` is None when the request brought no reply."""
+        """Charge a request in place of its reservation. `cost` is None when it brought no reply."""
         if reserved:
             self._reserved.remove(reserved)
         if cost is not None:
             self.spent += cost
             self._priced += 1
-            self._dearest[model] = max(cost, self._dearest.get(model, 0.0))
+            self._highest_cost[model] = max(cost, self._highest_cost.get(model, 0.0))
 
     def affordable(self) -> int | None:
         counts = [] if self.max_calls is None else [self.max_calls - self.calls]
         if self.max_cost is not None and self.spent and math.isfinite(self.max_cost):
-            spare = self.max_cost - self.spent - MARGIN * max(self._dearest.values())
+            spare = self.max_cost - self.spent - COST_MARGIN * max(self._highest_cost.values())
             counts.append(math.floor(spare / (self.spent / self._priced)))
         return max(0, min(counts)) if counts else None
 
@@ -104,7 +106,7 @@ class Throttle:
         self.limit += 1 / self.limit
 
     def limited(self, epoch: int) -> None:
-        """Sixteen calls refused together are one signal, not sixteen: only the first of an epoch counts."""
+        """Halve the limit, once an epoch: sixteen calls refused together are one signal, not sixteen."""
         if epoch == self.epoch:
             self.epoch += 1
             self.limit = max(1.0, min(self.limit, self.in_flight) / 2)

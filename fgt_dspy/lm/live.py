@@ -11,9 +11,9 @@ import dspy
 
 from fgt_dspy.errors import BudgetError, FGTError, InputError, RunError
 from fgt_dspy.lm import faults, seam, wire
-from fgt_dspy.lm.limits import Budget, Quote, Throttle
+from fgt_dspy.lm.limits import Budget, CostBound, Throttle
 from fgt_dspy.lm.prices import price_on
-from fgt_dspy.lm.records import Outcome
+from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.state import Session
 from fgt_dspy.lm.waiting import Waiter
 from fgt_dspy.text import count_tokens
@@ -26,8 +26,8 @@ _CUT_BY_OLLAMA = "Ollama cut the prompt to fit its context. Raise OLLAMA_CONTEXT
 
 
 @dataclass(slots=True)
-class _Ticket:
-    """Leave to send one request."""
+class _Admission:
+    """Permission to send one request."""
 
     reserved: list[tuple[Budget, float]]
     epoch: int
@@ -42,13 +42,13 @@ class Sender:
         with session.shared.changed:
             self._throttle = session.shared.throttles.setdefault((endpoint, lm.model), Throttle())
 
-    async def send(self, attempt: seam.PreparedCall) -> tuple[seam.CallResult | None, Outcome]:
-        """DSPy's result and our record of it; no result when the outcome is an error. Fatal errors stop the session."""
-        quote = self._quote(attempt)
+    async def send(self, attempt: seam.PreparedCall) -> tuple[seam.CallResult | None, StoredOutcome]:
+        """Send a request. Returns DSPy's result, or None for an error, and its record. Fatal errors stop the run."""
+        bound = self._cost_bound(attempt)
         tries = failures = 0
         while True:
-            ticket = await self._waiter.until(lambda: self._admit(quote))
-            assert ticket is not None
+            admission = await self._waiter.until(lambda: self._admit(bound))
+            assert admission is not None
             tries += 1
             successes, cost, kind = self._throttle.successes, None, None
             try:
@@ -58,7 +58,7 @@ class Sender:
             except (dspy.LMError, ImportError) as error:
                 kind = faults.diagnose(error)
                 if kind == "crowded":
-                    kind = "too_long" if ticket.alone_as == self._throttle.started else "rate_limit"
+                    kind = "too_long" if admission.alone_as == self._throttle.started else "rate_limit"
                 if kind in ("too_long", "refused"):
                     return None, self._declined("too_long" if kind == "too_long" else "refused", error, attempt)
                 delay = faults.RETRIES.delay(failures, error)
@@ -66,18 +66,18 @@ class Sender:
                     raise self._give_up(kind, error, attempt, tries) from None
                 logger.info("%s: %s. Trying again in %.1f s.", self._lm.model, self._said(error, attempt), delay)
             finally:
-                self._release(ticket, cost, kind)
+                self._release(admission, cost, kind)
             await self._waiter.until(self._session.check, delay)
             # A rate limit that lets other calls through is a queue, not a failure.
             failures = 0 if kind == "rate_limit" and self._throttle.successes > successes else failures + 1
 
-    def _retries(self, kind: faults.Kind) -> int:
+    def _retries(self, kind: faults.FaultKind) -> int:
         policy = faults.RETRIES
         if kind == "unreachable":  # One that has answered before may be restarting.
             return policy.passing if self._throttle.answered else policy.unreachable
         return {"passing": policy.passing, "rate_limit": policy.rate_limit}.get(kind, 0)
 
-    def _quote(self, attempt: seam.PreparedCall) -> Quote | None:
+    def _cost_bound(self, attempt: seam.PreparedCall) -> CostBound | None:
         if all(session.budget.max_cost is None for session in self._session.chain):
             return None
         try:
@@ -94,14 +94,14 @@ class Sender:
         reply = request.config.max_tokens
         written = prompt if request.config.cache else 0
         worst = max(self._price.cost(prompt, reply or 0), self._price.cost(prompt, reply or 0, cache_write=written))
-        return Quote(self._lm.model, worst, bounded=reply is not None)
+        return CostBound(self._lm.model, worst, covers_reply=reply is not None)
 
-    def _admit(self, quote: Quote | None) -> _Ticket | None:
+    def _admit(self, bound: CostBound | None) -> _Admission | None:
         self._session.check()
         reserved = []
         for session in self._session.chain:
             try:
-                amount = session.budget.reservation(quote)
+                amount = session.budget.reservation(bound)
                 if amount is None and not self._waiter.may_queue:
                     raise BudgetError("Async calls in flight have reserved what is left of max_cost. Await them first.")
             except BudgetError as error:
@@ -117,25 +117,25 @@ class Sender:
         throttle = self._throttle
         throttle.in_flight += 1
         throttle.started += 1
-        return _Ticket(reserved, throttle.epoch, throttle.started if throttle.in_flight == 1 else None)
+        return _Admission(reserved, throttle.epoch, throttle.started if throttle.in_flight == 1 else None)
 
-    def _release(self, ticket: _Ticket, cost: float | None, kind: faults.Kind | None) -> None:
+    def _release(self, admission: _Admission, cost: float | None, kind: faults.FaultKind | None) -> None:
         throttle = self._throttle
         with self._session.shared.changed:
-            for budget, amount in ticket.reserved:
+            for budget, amount in admission.reserved:
                 budget.finish(self._lm.model, amount, cost)
             if kind == "rate_limit":
-                throttle.limited(ticket.epoch)
+                throttle.limited(admission.epoch)
             elif cost is not None:
                 throttle.succeeded()
             throttle.answered |= kind != "unreachable"
             throttle.in_flight -= 1
             self._session.shared.changed.notify_all()
 
-    def _record(self, attempt: seam.PreparedCall, result: seam.CallResult) -> tuple[Outcome, float]:
+    def _record(self, attempt: seam.PreparedCall, result: seam.CallResult) -> tuple[StoredOutcome, float]:
         """The outcome, and what to charge the budget."""
         response, price = result.responses[0], self._price
-        answer, usage = wire.to_answer(response), response.usage
+        answer, usage = wire.stored_completion(response), response.usage
         if result.cost is None and price:  # LiteLLM reports its own.
             if usage.input_tokens is not None and usage.output_tokens is not None:
                 cached = usage.cache_read_tokens or 0, usage.cache_write_tokens or 0
@@ -147,16 +147,18 @@ class Sender:
             said = f"{answer.thinking or ''}{answer.text or ''}"
             charge = price.cost(count_tokens(wire.request_text(attempt.request)), count_tokens(said))
         if faults.silently_cut(self._route, attempt.request, response):
-            return Outcome(error="too_long", message=_CUT_BY_OLLAMA, cost=result.cost), charge
-        return Outcome(answers=[answer], cost=result.cost), charge
+            return StoredOutcome(error="too_long", message=_CUT_BY_OLLAMA, cost=result.cost), charge
+        return StoredOutcome(answers=[answer], cost=result.cost), charge
 
     def _said(self, error: Exception, attempt: seam.PreparedCall) -> str:
         return faults.scrub(error, [attempt.options.get("api_key"), self._lm.kwargs.get("api_key")])
 
-    def _declined(self, why: Literal["too_long", "refused"], error: Exception, attempt: seam.PreparedCall) -> Outcome:
-        return Outcome(error=why, message=self._said(error, attempt), cost=0.0 if self._price else None)
+    def _declined(
+        self, why: Literal["too_long", "refused"], error: Exception, attempt: seam.PreparedCall
+    ) -> StoredOutcome:
+        return StoredOutcome(error=why, message=self._said(error, attempt), cost=0.0 if self._price else None)
 
-    def _give_up(self, kind: faults.Kind, error: Exception, attempt: seam.PreparedCall, tries: int) -> FGTError:
+    def _give_up(self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall, tries: int) -> FGTError:
         cause = error.__cause__
         if isinstance(cause, InputError | RunError):  # An engine of ours has said what to do already.
             fatal: FGTError = cause

@@ -1,6 +1,6 @@
 """Writing `calls.jsonl`: one flushed line a call while a run lasts, then a tidy rewrite.
 
-recorder = Recorder.open(path); recorder.add("learn", label, question, endpoint, outcome, shared=True); recorder.close()
+recorder = Recorder.open(path); recorder.add("learn", label, request, endpoint, outcome, shared=True); recorder.close()
 """
 
 import contextlib
@@ -14,15 +14,15 @@ import filelock
 
 from fgt_dspy.errors import StorageError
 from fgt_dspy.files import replacing, storage_error
-from fgt_dspy.lm.journal import HEADER, Entry, Journal, Span
-from fgt_dspy.lm.records import Outcome, Question, encode
+from fgt_dspy.lm.journal import HEADER, IndexedCall, Journal, Span
+from fgt_dspy.lm.records import StoredOutcome, StoredRequest, encode
 
 
 def _order(stage: str, item: str) -> tuple[str, int, str]:
     return stage, len(item), item  # "example 9" before "example 10".
 
 
-def _head(entry: Entry) -> dict[str, Any]:
+def _head(entry: IndexedCall) -> dict[str, Any]:
     head: dict[str, Any] = {"part": entry.part, "stage": entry.stage, "item": entry.item, "endpoint": entry.endpoint}
     if entry.repeat is not None:
         head["repeat"] = entry.repeat
@@ -63,7 +63,7 @@ class Recorder(Journal):
             undo.pop_all()
         return recorder
 
-    def find(self, request_id: str, endpoint: str, part: str) -> Outcome | None:
+    def find(self, request_id: str, endpoint: str, part: str) -> StoredOutcome | None:
         """An answer to resume with: from `part` if that has made the call, else from any other."""
         if not (slots := self.calls.get(request_id)):  # The usual case need not queue behind writers.
             return None
@@ -77,26 +77,26 @@ class Recorder(Journal):
             return None
 
     def add(
-        self, part: str, label: tuple[str, str], question: Question, endpoint: str, outcome: bytes, *, shared: bool
+        self, part: str, label: tuple[str, str], request: StoredRequest, endpoint: str, outcome: bytes, *, shared: bool
     ) -> None:
         """Note that `part` used a call. A `shared` call has one line, however many ask it."""
         with self._lock:
             if self._file.closed:
                 return
-            slots = self.calls.setdefault(question.id, {})
+            slots = self.calls.setdefault(request.id, {})
             known = slots.get((part, endpoint)) if shared else None
             if known and known.used:
                 if _order(*label) < _order(known.stage, known.item):  # Not whichever thread came first.
                     known.stage, known.item = label
                     known.relabelled = True
                 return
-            repeat = None if shared else self._next(part, endpoint, question.id, *label)
-            refs = tuple(map(sys.intern, question.texts))
-            entry = Entry(part, *label, endpoint, repeat, refs, outcome.startswith(b'{"error"'), used=True)
+            repeat = None if shared else self._next(part, endpoint, request.id, *label)
+            refs = tuple(map(sys.intern, request.texts))
+            entry = IndexedCall(part, *label, endpoint, repeat, refs, outcome.startswith(b'{"error"'), used=True)
             for ref in refs:
                 if ref not in self.texts:
-                    self.texts[ref] = self._append(encode({"ref": ref, "text": question.texts[ref]}) + b"\n")
-            line = b'%s,"request":%s,"outcome":%s}\n' % (encode(_head(entry))[:-1], question.body, outcome)
+                    self.texts[ref] = self._append(encode({"ref": ref, "text": request.texts[ref]}) + b"\n")
+            line = b'%s,"request":%s,"outcome":%s}\n' % (encode(_head(entry))[:-1], request.body, outcome)
             entry.span = known.span if known and self._bytes(known.span).rstrip() == line[:-1] else self._append(line)
             slots[entry.slot] = entry
 
@@ -116,7 +116,7 @@ class Recorder(Journal):
                 self.decisions[key] = value
 
     def finish(self, part: str) -> None:
-        """`part` ran to its end, so closing may drop the calls that it no longer uses."""
+        """Mark `part` as run to its end, so that closing drops the calls that it no longer uses."""
         self._finished.add(part)
 
     def rename(self, part: str, to: str) -> None:
@@ -148,7 +148,7 @@ class Recorder(Journal):
         return self._counts[what] - 1
 
     def _was_made(self, decision: tuple[str, str, int]) -> bool:
-        """By this process, as opposed to read from the file."""
+        """Whether this process made the decision, as opposed to reading it from the file."""
         return decision[2] < self._counts[decision[:2]]
 
     def _repair(self) -> None:
@@ -176,7 +176,7 @@ class Recorder(Journal):
         self._end += len(line)
         return self._end - len(line), len(line)
 
-    def _current(self, entry: Entry) -> bytes:
+    def _current(self, entry: IndexedCall) -> bytes:
         line = self.line(entry.span)
         return encode({**_head(entry), "request": line["request"], "outcome": line["outcome"]}) + b"\n"
 

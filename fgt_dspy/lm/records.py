@@ -1,6 +1,6 @@
 """The shapes in which the cache and the journal store a call. They are ours, so they outlive DSPy's.
 
-Outcome(answers=[Answer(text="Paris", input_tokens=9, output_tokens=1)], cost=0.0).encode()
+StoredOutcome(answers=[Completion(text="Paris", input_tokens=9, output_tokens=1)], cost=0.0).encode()
 """
 
 import hashlib
@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from fgt_dspy.lm.usage import Tally
+from fgt_dspy.lm.usage import Totals
 
 _CANONICAL = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=str)
 _ORDERED = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
@@ -27,7 +27,7 @@ def digest(data: bytes) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class StoredRequest:
     """A request as it is stored: canonical JSON in which each long, often repeated text is `{"ref": its digest}`."""
 
     body: bytes
@@ -44,7 +44,7 @@ class RecordedCall:
     item: str = ""
 
 
-class Answer(BaseModel):
+class Completion(BaseModel):
     """One completion."""
 
     text: str | None = None
@@ -58,10 +58,10 @@ class Answer(BaseModel):
     """The whole response in lm15's published JSON form, when it holds more than text: tool calls, media, logprobs."""
 
 
-class Outcome(BaseModel):
+class StoredOutcome(BaseModel):
     """What a call came to: its `n` answers, or an error that concerns this request alone."""
 
-    answers: list[Answer] = []
+    answers: list[Completion] = []
     error: Literal["too_long", "refused"] | None = None
     message: str = ""
     cost: float | None = None
@@ -69,8 +69,8 @@ class Outcome(BaseModel):
     def encode(self) -> bytes:
         return encode(self.model_dump(exclude_defaults=True))
 
-    def tally(self) -> Tally:
-        return Tally(
+    def totals(self) -> Totals:
+        return Totals(
             calls=len(self.answers) or 1,
             input_tokens=sum(answer.input_tokens or 0 for answer in self.answers),
             output_tokens=sum(answer.output_tokens or 0 for answer in self.answers),

@@ -1,6 +1,6 @@
 """Answering from a journal, and explaining a miss.
 
-Replayer(Journal.read(path), part="learn").answer(question, ("feedback", "example 12"), lambda: endpoint)
+Replayer(Journal.read(path), part="learn").answer(request, ("feedback", "example 12"), lambda: endpoint)
 """
 
 import difflib
@@ -11,8 +11,8 @@ from collections.abc import Callable
 from typing import Any
 
 from fgt_dspy.errors import ReplayMissError
-from fgt_dspy.lm.journal import Entry, Journal
-from fgt_dspy.lm.records import Question
+from fgt_dspy.lm.journal import IndexedCall, Journal
+from fgt_dspy.lm.records import StoredRequest
 
 _MOST_COMPARED = 2000
 _DIFF_LINES = 12
@@ -33,10 +33,10 @@ class Replayer:
         self._deciders = [part] if part else list(dict.fromkeys(key[0] for key in journal.decisions))
         self._decided: Counter[str] = Counter()
 
-    def answer(self, question: Question, label: tuple[str, str], endpoint: Callable[[], str]) -> Entry | None:
+    def answer(self, request: StoredRequest, label: tuple[str, str], endpoint: Callable[[], str]) -> IndexedCall | None:
         """The recorded call for a request. The endpoint, then the label, only break ties."""
         with self._lock:
-            slots = self.journal.calls.get(question.id, {})
+            slots = self.journal.calls.get(request.id, {})
             found = [e for e in slots.values() if self.part in (None, e.part) and (e.repeat is None or not e.used)]
             if not found:
                 return None
@@ -56,7 +56,7 @@ class Replayer:
                 return self.journal.decisions[part, name, repeat]
         raise ReplayMissError(f"{self.journal.path} holds no decision {name!r}. Record the run again.")
 
-    def miss(self, question: Question, label: tuple[str, str]) -> ReplayMissError:
+    def miss(self, request: StoredRequest, label: tuple[str, str]) -> ReplayMissError:
         """Name the request that was not recorded, and show how it differs from the nearest that was."""
         start = f"Replay missed at {_where(*label)}: {self.journal.path}"
         fix = "If the program, its data or its settings changed on purpose, record it again."
@@ -64,9 +64,9 @@ class Replayer:
         if not entries:
             part = f" in its part {self.part!r}" if self.part else ""
             return ReplayMissError(f"{start} holds no calls{part}. Record the run first.")
-        if any(self.part in (None, entry.part) for entry in self.journal.calls.get(question.id, {}).values()):
+        if any(self.part in (None, entry.part) for entry in self.journal.calls.get(request.id, {}).values()):
             return ReplayMissError(f"{start} holds this request, but fewer times than it is now made. {fix}")
-        asked = self._render(json.loads(question.body), question.texts)
+        asked = self._render(json.loads(request.body), request.texts)
         same_item = [entry for entry in entries if (entry.stage, entry.item) == label]
         candidates = same_item or [entry for entry in entries if entry.stage == label[0]] or entries
         nearest = max(candidates[:_MOST_COMPARED], key=lambda e: _likeness(asked, self._recorded(e)))
@@ -75,27 +75,22 @@ class Replayer:
             f"(- recorded, + now):\n{_diff(self._recorded(nearest), asked)}\n{fix}"
         )
 
-    def _recorded(self, entry: Entry) -> list[str]:
-        spans = self.journal.texts
-        texts = {ref: self.journal.line(spans[ref]).get("text", "") for ref in entry.refs if ref in spans}
-        return self._render(self.journal.line(entry.span)["request"], texts)
+    def _recorded(self, entry: IndexedCall) -> list[str]:
+        return self._render(self.journal.line(entry.span)["request"], {})
 
-    @staticmethod
-    def _render(request: dict[str, Any], texts: dict[str, str]) -> list[str]:
+    def _render(self, request: dict[str, Any], texts: dict[str, str]) -> list[str]:
         turns = [("system", request.pop("system", ""))]
         turns += [(message.get("role", ""), message["content"]) for message in request.pop("messages")]
         request |= request.pop("settings", {})
         lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in request.items()]
         for role, content in turns:
-            if isinstance(content, dict):
-                content = texts.get(content["ref"], "(a text that the journal has lost)")
-            text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+            text = (isinstance(content, dict) and texts.get(content["ref"])) or self.journal.text(content)
             lines += [f"{role}: {line}" for line in text.split("\n") if text]
         return lines
 
 
 def _likeness(asked: list[str], recorded: list[str]) -> float:
-    """Compare only the lines that differ: a long shared prompt would drown them, and take seconds."""
+    """Score two requests by the lines that differ: a long shared prompt would drown them, and take seconds."""
     from rapidfuzz import fuzz  # Only a miss needs it, so no other run waits for its import.
 
     ours, theirs = set(asked), set(recorded)
@@ -120,6 +115,6 @@ def _diff(recorded: list[str], asked: list[str]) -> str:
 
 
 def _excerpt(line: str, start: int) -> str:
-    """Escapes make a stray tab or carriage return visible, and keep terminal codes harmless."""
+    """Part of a line, with escapes that show a stray tab or carriage return and keep terminal codes harmless."""
     piece = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line[start : start + _WIDTH])
     return "…" * (start > 0) + piece + "…" * (len(line) > start + _WIDTH)

@@ -1,10 +1,11 @@
-"""Everything that this layer takes from DSPy's private side. `tests/lm/test_seam.py` fails if it moves.
+"""All that we take from DSPy's private side, for sessions and cassettes. `tests/lm/test_seam.py` fails if it moves.
 
     hooks.hold(on_call, on_acall)   # Every LM call in the process now passes through these.
     hooks.release()
 
 `BaseLM.__call__` looks up `execution.execute` each time it runs, so replacing that one name reaches every LM,
-however it was made, copied or chosen.
+however it was made, copied or chosen. The public hooks cannot: a callback sees a call but cannot answer it, and a
+custom engine reaches only the LMs that were built with it.
 """
 
 import asyncio
@@ -19,12 +20,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import dspy
+from dspy._vendor.lm15 import transports as transports
 from dspy._vendor.lm15.providers.base import HttpResponse
-from dspy._vendor.lm15.registry import lookup
+from dspy._vendor.lm15.registry import PROVIDERS, lookup
 from dspy._vendor.lm15.serde import response_from_dict as response_from_dict
 from dspy._vendor.lm15.serde import response_to_dict as response_to_dict
-from dspy._vendor.lm15.transports import ConnectError, ConnectTimeout
 from dspy.clients import backend_selection, execution, model_metadata
+from dspy.clients.cache import Cache
 from dspy.clients.call_result import CallResult as CallResult
 from dspy.clients.call_result import combine
 from dspy.clients.call_result import response_text as response_text
@@ -51,14 +53,9 @@ class Hooks:
         async def aexecute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
             return await ahandle(lm, call) or await self.original["aexecute"](lm, call)
 
-        def price_result(lm: dspy.BaseLM, result: CallResult, provider: str | None, request: Any) -> None:
-            # DSPy's look-up downloads a price list, then takes 8 ms a call for a model that is not on it.
-            if provider is None or not getattr(lm, "_fgt_attempt", False):
-                self.original["_price_result"](lm, result, provider, request)
-
         with self._lock:
             self._holders += 1
-            for name, ours in {"execute": execute, "aexecute": aexecute, "_price_result": price_result}.items():
+            for name, ours in {"execute": execute, "aexecute": aexecute}.items():
                 if name not in self._ours:
                     self.original[name], self._ours[name] = getattr(execution, name), ours
                     setattr(execution, name, ours)
@@ -75,17 +72,21 @@ class Hooks:
 hooks = Hooks()
 
 
-def _once(lm: Any) -> Any:
-    """A shallow copy that does not retry. It shares the original's connections."""
+def _once(lm: Any, attempt: PreparedCall, *, asynchronous: bool) -> Any:
+    """Copy an LM so that it does not retry, and takes the engine that DSPy would choose for a custom one.
+
+    DSPy prices no custom engine's calls. Its look-up downloads a list, then takes 8 ms a call for an unlisted model.
+    """
     if type(lm) is dspy.LM:  # Its own `__copy__` searches every base class for slots, each time.
         single: Any = object.__new__(dspy.LM)
         vars(single).update(vars(lm))
     else:
         single = copy.copy(lm)
-    single.num_retries, single._fgt_attempt = 0, True
+    single.num_retries = 0
     if isinstance(lm.engine, str) and lm.engine == "auto" and not has_litellm():
         # "auto" builds every request twice, the first time only to see whether to hand it to LiteLLM.
         single._engine_spec = "lm15"
+    single._engine_spec = single._async_engine_spec = execution._engine(single, attempt, asynchronous)[0]
     return single
 
 
@@ -96,7 +97,7 @@ def attempts(call: PreparedCall) -> list[PreparedCall]:
 
 def send(lm: dspy.BaseLM, attempt: PreparedCall) -> CallResult:
     """Make one request."""
-    result: CallResult = hooks.original["execute"](_once(lm), attempt)
+    result: CallResult = hooks.original["execute"](_once(lm, attempt, asynchronous=False), attempt)
     return result
 
 
@@ -104,7 +105,7 @@ async def asend(lm: dspy.BaseLM, attempt: PreparedCall) -> CallResult:
     """Make one request without blocking the event loop, even if the engine has no async side."""
     if not isinstance(lm.engine, str) and lm.async_engine is None:
         return await asyncio.to_thread(send, lm, attempt)
-    result: CallResult = await hooks.original["aexecute"](_once(lm), attempt)
+    result: CallResult = await hooks.original["aexecute"](_once(lm, attempt, asynchronous=True), attempt)
     return result
 
 
@@ -124,7 +125,7 @@ def hit(lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost: fl
 def could_not_connect(error: BaseException | None) -> bool:
     """Whether no connection was made, as opposed to one that was dropped or timed out later."""
     while error is not None:
-        if isinstance(error, ConnectError | ConnectTimeout | ConnectionRefusedError):
+        if isinstance(error, transports.ConnectError | transports.ConnectTimeout | ConnectionRefusedError):
             return True
         error = error.__cause__
     return False
@@ -186,6 +187,17 @@ def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
         needs_key=found.credential_policy == "key" and not found.placeholder_key and not client.get("api_key"),
         price_lists=tuple(lists),
     )
+
+
+def key_variables() -> set[str]:
+    """The variables that hold providers' keys. DSPy builds no request without one."""
+    names = {name for provider in PROVIDERS.values() for name in provider.access.env_keys}
+    return {name for name in names if name.endswith(("_API_KEY", "_TOKEN")) and not name.startswith(("AWS_", "HF_"))}
+
+
+def memory_cache() -> Any:
+    """An empty stand-in for `dspy.cache` that writes nothing to disk."""
+    return Cache(enable_disk_cache=False, enable_memory_cache=True, disk_cache_dir=None)
 
 
 def _url_variable(prefix: str) -> str | None:

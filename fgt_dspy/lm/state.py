@@ -17,11 +17,11 @@ import dspy
 from fgt_dspy.errors import FGTError, InputError, ReplayMissError, StorageError
 from fgt_dspy.lm.cache import Cache
 from fgt_dspy.lm.journal import Journal
-from fgt_dspy.lm.labels import Uncopied, calls_are_optional
+from fgt_dspy.lm.labels import NotCopied, calls_are_optional
 from fgt_dspy.lm.limits import Budget, Throttle
 from fgt_dspy.lm.prices import price
 from fgt_dspy.lm.recording import Recorder
-from fgt_dspy.lm.records import Outcome, RecordedCall, encode
+from fgt_dspy.lm.records import RecordedCall, StoredOutcome, encode
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.usage import StageUsage, Usage
 
@@ -29,21 +29,21 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True)
-class Flight:
+class CallInFlight:
     """A call under way, which identical calls wait for. It can end with no outcome, and then one of them takes over."""
 
     done: bool = False
-    outcome: Outcome | None = None
+    outcome: StoredOutcome | None = None
 
 
 @dataclass
-class Shared:
+class SharedState:
     """What a session shares with all those nested in it. `changed` guards it, and their budgets and totals."""
 
     changed: threading.Condition = field(default_factory=threading.Condition)
-    flights: dict[str, Flight] = field(default_factory=dict)
+    in_flight: dict[str, CallInFlight] = field(default_factory=dict)
     throttles: dict[tuple[str, str], Throttle] = field(default_factory=dict)
-    uncached: dict[str, Outcome] = field(default_factory=dict)
+    uncached: dict[str, StoredOutcome] = field(default_factory=dict)
     """Errors and rejected replies: a rerun asks again, but within one run a request has one answer."""
     awaiting: Counter[int] = field(default_factory=Counter)
     """Async calls under way, by the thread that runs their event loop."""
@@ -58,8 +58,8 @@ class Stores:
     recorders: tuple[tuple[Recorder, str], ...] = ()
 
 
-class Session(Uncopied):
-    """Made by `session()`, `record()` and `replay()`.
+class Session(NotCopied):
+    """The limits, totals and stores of the LM calls in one `session()`, `record()` or `replay()` block.
 
     For callers: `usage`, `replaying`, `check`, `check_price`, `affordable_calls`, `decide`, `decided`, `recorded`.
     The rest serves this layer.
@@ -69,7 +69,7 @@ class Session(Uncopied):
         self, outer: "Session | None", stores: Stores, budget: Budget, on_call: Callable[[Usage], None] | None
     ) -> None:
         self.outer = outer
-        self.shared: Shared = outer.shared if outer else Shared()
+        self.shared: SharedState = outer.shared if outer else SharedState()
         self.stores = stores
         self.budget = budget
         self.error: FGTError | None = None
@@ -157,7 +157,7 @@ class Session(Uncopied):
         return [(replayer.journal, replayer.part)] if replayer else self.stores.recorders[:1]
 
     def supersede(self, part: str) -> None:
-        """As a block's last step: let the calls that it journalled take the place of another part's."""
+        """Let the calls that this block journalled take the place of another part's. Call it as the last step."""
         for recorder, own in self.stores.recorders[:1]:
             if own != part:
                 recorder.rename(own, part)

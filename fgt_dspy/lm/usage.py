@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 
-class Tally(BaseModel):
+class Totals(BaseModel):
     """Some calls' tokens and cost in US dollars. The cost is None when that of any call is unknown."""
 
     model_config = ConfigDict(frozen=True)
@@ -18,10 +18,10 @@ class Tally(BaseModel):
     output_tokens: int = 0
     cost: float | None = 0.0
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "Totals") -> "Totals":
         # Rounded, or the last digits would depend on the order in which threads finished.
         cost = None if self.cost is None or other.cost is None else round(self.cost + other.cost, 12)
-        return Tally(
+        return Totals(
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
@@ -29,10 +29,12 @@ class Tally(BaseModel):
         )
 
 
-_NOTHING = Tally()
+Tally = Totals
+"""Its name in the first release."""
+_NOTHING = Totals()
 
 
-def _summary(live: Tally, cached: Tally) -> dict[str, Any]:
+def _summary(live: Totals, cached: Totals) -> dict[str, Any]:
     return {
         "calls": {"live": live.calls, "cached": cached.calls},
         "tokens": {"input": live.input_tokens, "output": live.output_tokens},
@@ -41,12 +43,12 @@ def _summary(live: Tally, cached: Tally) -> dict[str, Any]:
 
 
 class StageUsage(BaseModel):
-    """`live` was spent now. `cached` came from the cache or a journal, and holds what it cost when it was made."""
+    """One stage's totals. `live` was spent now; `cached` came from the cache or a journal, at its original cost."""
 
     model_config = ConfigDict(frozen=True)
 
-    live: Tally = _NOTHING
-    cached: Tally = _NOTHING
+    live: Totals = _NOTHING
+    cached: Totals = _NOTHING
 
     def __add__(self, other: "StageUsage") -> "StageUsage":
         return StageUsage(
@@ -63,17 +65,17 @@ class Usage(BaseModel):
     stages: dict[str, StageUsage] = {}
 
     @property
-    def live(self) -> Tally:
+    def live(self) -> Totals:
         """What was spent now, over all stages."""
         return sum((stage.live for stage in self.stages.values()), _NOTHING)
 
     @property
-    def cached(self) -> Tally:
+    def cached(self) -> Totals:
         """What was answered with no request, over all stages."""
         return sum((stage.cached for stage in self.stages.values()), _NOTHING)
 
     @property
-    def total(self) -> Tally:
+    def total(self) -> Totals:
         """Live and cached together."""
         return self.live + self.cached
 

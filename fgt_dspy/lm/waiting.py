@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar
 import dspy
 
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.state import Shared
+from fgt_dspy.lm.state import SharedState
 
 T = TypeVar("T")
 
@@ -31,9 +31,9 @@ class Waiter(Protocol):
 
 
 class Blocking:
-    """For `lm(...)`."""
+    """Waits and sends on the caller's thread, for `lm(...)`."""
 
-    def __init__(self, shared: Shared) -> None:
+    def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
     @property
@@ -50,11 +50,11 @@ class Blocking:
 
 
 class Awaiting:
-    """For `await lm.acall(...)`. It polls, since what it waits for may be on any thread or loop."""
+    """Waits and sends for `await lm.acall(...)`. It polls, since what it waits for may be on any thread or loop."""
 
     may_queue = True
 
-    def __init__(self, shared: Shared) -> None:
+    def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
     async def until(self, ready: Callable[[], T], seconds: float | None = None) -> T:

@@ -1,6 +1,6 @@
 """Between DSPy's requests and responses and the shapes that we store.
 
-question = to_question(call); answer = to_answer(response); response = to_response(answer, model)
+stored_request(call).id; to_response(stored_completion(response), model)
 """
 
 import dataclasses
@@ -11,7 +11,7 @@ import dspy
 from dspy.lm15 import Message, RefusalPart, Request, Response, TextPart, ThinkingPart, Usage
 
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.records import Answer, Question, digest, encode
+from fgt_dspy.lm.records import Completion, StoredRequest, digest, encode
 from fgt_dspy.lm.spec import without_credentials
 
 _LONG = 200
@@ -54,7 +54,7 @@ def _content(parts: Any, texts: dict[str, str] | None) -> Any:
     return {"ref": ref}
 
 
-def to_question(call: seam.PreparedCall) -> Question:
+def stored_request(call: seam.PreparedCall) -> StoredRequest:
     """All that decides a reply except the endpoint: not the key, the time-out, or whether the call is async."""
     request, texts = call.request, dict[str, str]()
     shape: dict[str, Any] = {"model": request.model}
@@ -74,7 +74,7 @@ def to_question(call: seam.PreparedCall) -> Question:
     if call.n != 1:
         shape["n"] = call.n
     body = encode(shape, canonical=True)
-    return Question(body, digest(body), texts)
+    return StoredRequest(body, digest(body), texts)
 
 
 def request_text(request: Request) -> str:
@@ -102,13 +102,13 @@ def _address(url: str) -> str:
 
 @functools.lru_cache(maxsize=64)
 def endpoint_id(name: str) -> str:
-    """Journals get shared, so they hold a digest and not a private host's name or a local path."""
+    """A digest of an endpoint. Journals get shared, so they hold no private host's name or local path."""
     return _ref(name)[:16]
 
 
-def to_answer(response: Response) -> Answer:
+def stored_completion(response: Response) -> Completion:
     parts, usage = response.message.parts, response.usage
-    answer = Answer(
+    answer = Completion(
         finish=response.finish_reason,
         model=response.model,
         input_tokens=usage.input_tokens,
@@ -124,7 +124,7 @@ def to_answer(response: Response) -> Answer:
     return answer
 
 
-def to_response(answer: Answer, model: str) -> Response:
+def to_response(answer: Completion, model: str) -> Response:
     if answer.rich:
         return seam.response_from_dict(answer.rich)
     kinds = ((ThinkingPart, answer.thinking), (TextPart, answer.text), (RefusalPart, answer.refusal))

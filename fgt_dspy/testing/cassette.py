@@ -14,15 +14,14 @@ from unittest import mock
 
 import dspy
 import vcr
-from dspy.clients.cache import Cache
 from vcr.persisters.filesystem import CassetteNotFoundError
 from vcr.serialize import deserialize, serialize
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
-from fgt_dspy.lm import cache
+from fgt_dspy.lm import cache, seam
 from fgt_dspy.testing import filters
-from fgt_dspy.testing.transport import CassetteMissError, Player, key_variables
+from fgt_dspy.testing.transport import CassetteMissError, Player
 
 __all__ = ["CassetteMissError", "use_cassette"]
 
@@ -74,12 +73,12 @@ def use_cassette(
 
 @contextmanager
 def _isolated(replaying: bool) -> Iterator[None]:
-    """Both caches start empty: a warm one would hide calls from the recording, and answer those that it lacks.
+    """Start both caches empty: a warm one would hide calls from the recording, and answer those that it lacks.
 
     They stay on, so that identical requests share one reply as they do in production.
     """
     defaults = {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}  # Or DSPy's download of a price list would be recorded.
-    defaults |= dict.fromkeys(key_variables() if replaying else (), _NO_KEY)
+    defaults |= dict.fromkeys(seam.key_variables() if replaying else (), _NO_KEY)
     with ExitStack() as stack:
         for name, value in defaults.items():
             if name not in os.environ:
@@ -92,12 +91,12 @@ def _isolated(replaying: bool) -> Iterator[None]:
             stack.callback(setattr, dspy, "cache", dspy.cache)
         else:
             stack.callback(vars(dspy).pop, "cache", None)
-        vars(dspy)["cache"] = Cache(enable_disk_cache=False, enable_memory_cache=True, disk_cache_dir=None)
+        vars(dspy)["cache"] = seam.memory_cache()
         yield
 
 
 class _Files:
-    """vcrpy's own persister writes in place, in the locale's encoding, and takes a damaged file for an empty one."""
+    """Reads and writes cassettes. vcrpy writes in place, in the locale's encoding, and takes damage for emptiness."""
 
     @classmethod
     def load_cassette(cls, path: str, serializer: Any) -> Any:

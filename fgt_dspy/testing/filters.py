@@ -22,7 +22,7 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def clean_request(request: Any) -> Any:
-    """No header is matched on, so only the content type is kept: a list of keys' names would miss a gateway's own."""
+    """Drop the URL's secrets and every header but the content type: a list of names would miss a gateway's own."""
     url = urlsplit(request.uri)
     # A server on this machine gets another port on each start.
     host = "localhost" if url.hostname in _LOOPBACK else url.netloc.rpartition("@")[2]
@@ -38,7 +38,7 @@ def clean_response(response: dict[str, Any]) -> dict[str, Any]:
 
 
 def same_question(first: Any, second: Any) -> bool:
-    """vcrpy's default ignores the body, and would give one question another's answer."""
+    """Match on method, URL and body. vcrpy's default ignores the body, and gives one question another's answer."""
     return (first.method, first.uri) == (second.method, second.uri) and body_of(first) == body_of(second)
 
 
@@ -48,7 +48,7 @@ def body_of(request: Any) -> str:
 
 @functools.lru_cache(maxsize=8192)
 def _canonical(body: bytes) -> str:
-    """Memoised, as each request is compared with every stored one."""
+    """A body's JSON with sorted keys. Memoised, as each request is compared with every stored one."""
     try:
         return json.dumps(json.loads(body), sort_keys=True, ensure_ascii=False)
     except ValueError:

@@ -32,7 +32,7 @@ def fgt_cassette(request: pytest.FixtureRequest) -> Iterator[Any]:
 
 
 def _file_name(test: str) -> str:
-    """Parameters "a/b" and "a:b" must not share a file, nor "Yes" and "yes" on a disk that ignores case."""
+    """Name a test's cassette. "a/b" and "a:b" must not share one, nor "Yes" and "yes" on a disk that ignores case."""
     name = test.partition("::")[2].replace("::", ".")
     if re.fullmatch(r"[\w.]{1,100}", name):
         return name

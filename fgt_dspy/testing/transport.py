@@ -2,7 +2,7 @@
 
     vcr.VCR(custom_patches=Player(path, "record it again").patches())
 
-These are private names of DSPy's. `tests/test_testing.py` fails if they move.
+A session's hook sees LM calls, not HTTP, so it could not play a cassette: those hold the bytes that were sent.
 """
 
 import threading
@@ -11,18 +11,11 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
-from dspy._vendor.lm15.registry import PROVIDERS
-from dspy._vendor.lm15.transports import (
-    AsyncTransportResponse,
-    StdlibAsyncTransport,
-    StdlibTransport,
-    TransportRequest,
-    TransportResponse,
-)
 from vcr.errors import UnhandledHTTPRequestError
 from vcr.request import Request
 
 from fgt_dspy.errors import RunError
+from fgt_dspy.lm.seam import transports
 from fgt_dspy.testing.filters import SECRET, body_of
 
 Stored = dict[str, Any]
@@ -31,21 +24,15 @@ _PASSING = {401, 402, 403, 408, 429}
 """With 5xx, replies that say nothing about the request. Kept, a bad key or a busy minute would fail every replay."""
 _FRAMING = {"content-encoding", "content-length", "transfer-encoding", "connection"}
 _SHORTEST_SECRET = 8
-_SEND, _ASEND = StdlibTransport.stream, StdlibAsyncTransport._do_stream
+_SEND, _ASEND = transports.StdlibTransport.stream, transports.StdlibAsyncTransport._do_stream
 
 
 class CassetteMissError(RunError):
     """A request is not in the cassette, and may not be recorded."""
 
 
-def key_variables() -> set[str]:
-    """The variables that hold providers' keys. DSPy builds no request without one."""
-    names = {name for provider in PROVIDERS.values() for name in provider.access.env_keys}
-    return {name for name in names if name.endswith(("_API_KEY", "_TOKEN")) and not name.startswith(("AWS_", "HF_"))}
-
-
 class Player:
-    """Recording sends through DSPy's own transport, so time-outs, proxies and errors are those of production."""
+    """Plays and records a cassette. It sends through DSPy's own transport, so faults are those of production."""
 
     def __init__(self, path: Path, how_to_record: str) -> None:
         self.cassette: Any = None
@@ -55,21 +42,23 @@ class Player:
         self._lock = threading.Lock()  # A vcrpy cassette has none.
 
     def patches(self) -> tuple[tuple[type, str, Any], ...]:
-        def stream(transport: StdlibTransport, request: TransportRequest) -> TransportResponse:
+        def stream(transport: Any, request: transports.TransportRequest) -> Any:
             if (stored := self._play(request)) is None:
                 with _SEND(transport, request) as live:
                     stored = self._keep(request, live, live.read())
-            return TransportResponse(**_head(stored), chunks=iter([stored["body"]["string"]]), release=lambda _: None)
+            chunks = iter([stored["body"]["string"]])
+            return transports.TransportResponse(**_head(stored), chunks=chunks, release=lambda _: None)
 
-        async def astream(transport: StdlibAsyncTransport, request: TransportRequest) -> AsyncTransportResponse:
+        async def astream(transport: Any, request: transports.TransportRequest) -> Any:
             if (stored := self._play(request)) is None:
                 async with await _ASEND(transport, request) as live:
                     stored = self._keep(request, live, await live.read())
-            return AsyncTransportResponse(**_head(stored), chunks=_once(stored["body"]["string"]), release=_nothing)
+            chunks = _once(stored["body"]["string"])
+            return transports.AsyncTransportResponse(**_head(stored), chunks=chunks, release=_nothing)
 
-        return (StdlibTransport, "stream", stream), (StdlibAsyncTransport, "_do_stream", astream)
+        return (transports.StdlibTransport, "stream", stream), (transports.StdlibAsyncTransport, "_do_stream", astream)
 
-    def _play(self, request: TransportRequest) -> Stored | None:
+    def _play(self, request: transports.TransportRequest) -> Stored | None:
         """The recorded reply, or None if the request is to be sent."""
         asked, cassette = _as_vcr(request), self.cassette
         with self._lock:
@@ -85,7 +74,7 @@ class Player:
                 self.miss = self.miss or message
                 raise CassetteMissError(message) from None
 
-    def _keep(self, request: TransportRequest, live: TransportResponse | AsyncTransportResponse, body: bytes) -> Stored:
+    def _keep(self, request: transports.TransportRequest, live: Any, body: bytes) -> Stored:
         for name, value in request.headers:
             if (
                 SECRET.search(name)
@@ -114,7 +103,7 @@ class Player:
         return f"{missing} It has {body[around]!r} where the nearest recorded one has {nearest[around]!r}."
 
 
-def _as_vcr(request: TransportRequest) -> Any:
+def _as_vcr(request: transports.TransportRequest) -> Any:
     return Request(request.method, request.url, request.body, dict(request.headers))
 
 

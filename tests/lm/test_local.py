@@ -15,7 +15,7 @@ from dspy import lm15
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import local
 from fgt_dspy.lm.local import LocalEngine
-from fgt_dspy.lm.local_batch import MAX_ROWS, Batcher, Job, Reply, Sampling, next_batch
+from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, Generation, GenerationJob, Sampling, next_batch
 
 
 class Shouter:
@@ -38,7 +38,7 @@ class Shouter:
             raise MemoryError("out of memory")
         for job in jobs:
             text = job.turns[-1][1].upper()[: job.max_tokens]
-            yield job, Reply(text, len(text) < len(job.tokens), len(job.tokens), len(text))
+            yield job, Generation(text, len(text) < len(job.tokens), len(job.tokens), len(text))
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def request(text="hi", system=None, **config):
 
 
 def job(text, system="s", **fields):
-    return Job((("system", system), ("user", text)), tokens=[0] * len(text), **fields)
+    return GenerationJob((("system", system), ("user", text)), tokens=[0] * len(text), **fields)
 
 
 def submit_together(model, jobs):

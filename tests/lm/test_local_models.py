@@ -39,12 +39,17 @@ def random_model(kind):
 
 @pytest.mark.parametrize(
     ("kind", "expected"),
-    [("llama", "Packed"), ("gpt2", "Packed"), ("sliding window", "Padded"), ("t5", "EncoderDecoder")],
+    [
+        ("llama", "PackedDecoder"),
+        ("gpt2", "PackedDecoder"),
+        ("sliding window", "PaddedDecoder"),
+        ("t5", "EncoderDecoder"),
+    ],
 )
 def test_batched_logits_equal_those_of_each_row_alone(kind, expected, monkeypatch):
     import torch
 
-    from fgt_dspy.lm import local_decode, local_weights
+    from fgt_dspy.lm.local import decoding, weights
 
     def alone(prompt, written):
         if kind == "t5":
@@ -53,10 +58,10 @@ def test_batched_logits_equal_those_of_each_row_alone(kind, expected, monkeypatc
             ]
         return plain(input_ids=torch.tensor([prompt + written])).logits[0, -1]
 
-    monkeypatch.setattr(local_decode, "_CHUNK", 4)
+    monkeypatch.setattr(decoding, "_CHUNK", 4)
     plain, model = random_model(kind), random_model(kind).requires_grad_(False)
-    local_weights._repack(model)
-    decoder = local_decode.decoder_for(model)
+    weights._repack(model)
+    decoder = decoding.decoder_for(model)
     assert type(decoder).__name__ == expected
     opening = list(range(3, 13))
     batches = [

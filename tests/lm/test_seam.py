@@ -22,15 +22,15 @@ from tests.lm.helpers import echo, lm_at, priced_lm
 def test_dspy_has_the_functions_that_we_replace():
     for name in ("execute", "aexecute"):
         assert list(inspect.signature(getattr(execution, name)).parameters) == ["lm", "call"]
-    assert list(inspect.signature(execution._price_result).parameters) == ["lm", "result", "provider", "request"]
+    assert list(inspect.signature(execution._engine).parameters) == ["lm", "call", "asynchronous"]
     fields = {field.name for field in dataclasses.fields(execution.PreparedCall)}
     assert fields == {"request", "prompt", "options", "cache", "rollout_id", "n", "asynchronous"}
 
 
 def test_only_the_seam_imports_dspy_privately():
     private = re.compile(r"^\s*(?:from|import) dspy\.(?:_|clients)", re.MULTILINE)
-    files = Path(seam.__file__).parent.glob("*.py")
-    assert {file.name for file in files if private.search(file.read_text())} - {"adapters.py"} == {"seam.py"}
+    files = Path(seam.__file__).parents[1].rglob("*.py")
+    assert {file.name for file in files if private.search(file.read_text())} == {"seam.py"}
 
 
 def test_every_way_of_calling_is_seen(server):
@@ -86,7 +86,7 @@ def test_callbacks_history_and_usage_tracking_work(server):
 
 def test_dspy_neither_caches_nor_prices_our_calls(server, monkeypatch):
     touched = []
-    monkeypatch.setattr(costs, "estimate_cost", lambda *a, **k: touched.append("price") or (None, {}))
+    monkeypatch.setattr(costs, "model_info", lambda *a, **k: touched.append("price") or {})
     for name in ("get", "put"):
         monkeypatch.setattr(type(dspy.cache), name, lambda *a, **k: touched.append("cache"))
     with session():
@@ -102,4 +102,5 @@ def test_light_names_import_no_dspy():
         "sys.exit('dspy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
-    assert all(getattr(fgt_dspy.lm, name).__name__ == name for name in fgt_dspy.lm.__all__)
+    assert all(getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"Tally"})
+    assert fgt_dspy.lm.Tally is fgt_dspy.lm.Totals

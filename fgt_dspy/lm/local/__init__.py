@@ -19,7 +19,7 @@ from typing import Any, Self
 from dspy import lm15
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local_batch import Batcher, Job, Model, Reply, Sampling
+from fgt_dspy.lm.local.batching import Batcher, BatchModel, Generation, GenerationJob, Sampling
 
 DEFAULT_MAX_TOKENS = 1024
 _UNSUPPORTED = ("response_format", "logprobs", "frequency_penalty", "presence_penalty", "extensions")
@@ -92,7 +92,7 @@ class LocalEngine:
         is_path = self.name.startswith((".", "~")) or path.is_absolute() or len(path.parts) > 2
         return path.resolve() if self.name and (is_path or path.exists()) else None
 
-    def _submit(self, request: lm15.Request) -> Future[Reply]:
+    def _submit(self, request: lm15.Request) -> Future[Generation]:
         job = _job(request)
         with _batchers_lock:
             if self.identity not in _batchers:
@@ -131,10 +131,10 @@ def _check_hub(name: str) -> None:
         ) from error
 
 
-def _load(engine: LocalEngine) -> Model:
+def _load(engine: LocalEngine) -> BatchModel:
     try:
         engine.check()
-        from fgt_dspy.lm.local_model import LocalModel
+        from fgt_dspy.lm.local.model import LocalModel
 
         return LocalModel(str(engine._folder() or engine.name))
     except InputError as error:
@@ -143,7 +143,7 @@ def _load(engine: LocalEngine) -> Model:
         raise lm15.ConfigurationError(f"local/{engine.name} cannot be loaded: {error}") from error
 
 
-def _job(request: lm15.Request) -> Job:
+def _job(request: lm15.Request) -> GenerationJob:
     config = request.config
     unsupported = [name for name in _UNSUPPORTED if getattr(config, name)] + (["tools"] if request.tools else [])
     if unsupported:
@@ -151,7 +151,9 @@ def _job(request: lm15.Request) -> Job:
     turns = [("system", _text(request.system))] if request.system else []
     turns += [("system" if m.role == "developer" else m.role, _text(m.parts)) for m in request.messages]
     sampling = Sampling(config.temperature, config.top_p, config.top_k) if config.temperature else Sampling()
-    return Job(tuple(turns), sampling, config.max_tokens or DEFAULT_MAX_TOKENS, tuple(config.stop), config.seed)
+    return GenerationJob(
+        tuple(turns), sampling, config.max_tokens or DEFAULT_MAX_TOKENS, tuple(config.stop), config.seed
+    )
 
 
 def _text(parts: str | tuple[Any, ...]) -> str:
@@ -162,7 +164,7 @@ def _text(parts: str | tuple[Any, ...]) -> str:
     return "".join(part.text for part in parts)
 
 
-def _response(request: lm15.Request, reply: Reply) -> lm15.Response:
+def _response(request: lm15.Request, reply: Generation) -> lm15.Response:
     return lm15.Response(
         id=None,
         model=request.model,

@@ -30,7 +30,7 @@ def shared_length(prompts: Sequence[list[int]]) -> int:
     return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*prompts, strict=False)))
 
 
-class Padded:
+class PaddedDecoder:
     """One row for each prompt. Suits every causal model."""
 
     def __init__(self, model: Any) -> None:
@@ -61,7 +61,7 @@ class Padded:
         return torch.tensor(values, dtype=torch.long, device=self.model.device)
 
 
-class EncoderDecoder(Padded):
+class EncoderDecoder(PaddedDecoder):
     """Each prompt is encoded alone, which wastes nothing on padding, and the rows are decoded together."""
 
     def steps(self, prompts: Sequence[list[int]]) -> Steps:
@@ -86,7 +86,7 @@ class EncoderDecoder(Padded):
                 states, mask = states[rows], mask[rows]
 
 
-class Packed(Padded):
+class PackedDecoder(PaddedDecoder):
     """All prompts in one sequence that holds their shared prefix once. A mask keeps each from seeing the others.
 
     An agent's requests differ only in their last few lines, so most of each is neither read nor stored again.
@@ -154,14 +154,14 @@ class Packed(Padded):
         return torch.cat(logits)
 
 
-def decoder_for(model: Any) -> Padded:
+def decoder_for(model: Any) -> PaddedDecoder:
     """The fastest decoder that is exact for this model."""
     if model.config.is_encoder_decoder:
         return EncoderDecoder(model)
     # Sliding windows and recurrent layers go by place in the sequence, which packing changes.
     layers = DynamicCache(config=model.config).layers
     if layers and all(type(layer) is DynamicLayer for layer in layers) and model.is_backend_compatible():
-        packed = Packed(model)
+        packed = PackedDecoder(model)
         if {"position_ids", "logits_to_keep"} <= packed.accepts.keys():
             return packed
-    return Padded(model)
+    return PaddedDecoder(model)

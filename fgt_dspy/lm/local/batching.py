@@ -1,6 +1,6 @@
 """Gather concurrent requests to a local model into batches. Knows nothing of torch.
 
-reply = Batcher(load_model).submit(Job((("user", "Hello"),))).result()
+reply = Batcher(load_model).submit(GenerationJob((("user", "Hello"),))).result()
 """
 
 import atexit
@@ -31,7 +31,7 @@ class Sampling:
 
 
 @dataclass(eq=False)
-class Job:
+class GenerationJob:
     """One request. `turns` are (role, text) pairs."""
 
     turns: tuple[tuple[str, str], ...]
@@ -40,29 +40,29 @@ class Job:
     stop: tuple[str, ...] = ()
     seed: int | None = None
     tokens: list[int] = field(default_factory=list)
-    future: "Future[Reply]" = field(default_factory=Future)
+    future: "Future[Generation]" = field(default_factory=Future)
 
 
 @dataclass(frozen=True)
-class Reply:
+class Generation:
     text: str
     cut_off: bool
     input_tokens: int
     output_tokens: int
 
 
-class Model(Protocol):
-    def encode(self, job: Job) -> list[int]:
+class BatchModel(Protocol):
+    def encode(self, job: GenerationJob) -> list[int]:
         """The prompt's tokens. Raises if they do not fit the context."""
 
     def fits(self, prompts: Sequence[list[int]]) -> bool:
         """Whether these prompts are under the cap on tokens for one batch."""
 
-    def generate(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Reply]]:
+    def generate(self, jobs: Sequence[GenerationJob]) -> Iterator[tuple[GenerationJob, Generation]]:
         """Yield each reply as soon as it ends."""
 
 
-def next_batch(waiting: Sequence[Job], fits: Callable[[Sequence[list[int]]], bool]) -> list[Job]:
+def next_batch(waiting: Sequence[GenerationJob], fits: Callable[[Sequence[list[int]]], bool]) -> list[GenerationJob]:
     """The oldest job, so that none starves, and those that run most cheaply beside it."""
     first = waiting[0]
     alike = [job for job in waiting if job.sampling == first.sampling]
@@ -83,15 +83,15 @@ def next_batch(waiting: Sequence[Job], fits: Callable[[Sequence[list[int]]], boo
 class Batcher:
     """Owns a model and the one thread that uses it. The thread is a daemon, so Ctrl-C never waits for a batch."""
 
-    def __init__(self, load: Callable[[], Model]) -> None:
+    def __init__(self, load: Callable[[], BatchModel]) -> None:
         self._load = load
-        self._model: Model | None = None
-        self._inbox: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._model: BatchModel | None = None
+        self._inbox: queue.SimpleQueue[GenerationJob] = queue.SimpleQueue()
         self._busy = threading.Lock()
         threading.Thread(target=self._serve, name="fgt-local-model", daemon=True).start()
         atexit.register(self._exit)
 
-    def submit(self, job: Job) -> "Future[Reply]":
+    def submit(self, job: GenerationJob) -> "Future[Generation]":
         self._inbox.put(job)
         return job.future
 
@@ -100,7 +100,7 @@ class Batcher:
         self._busy.acquire(timeout=1)
 
     def _serve(self) -> None:
-        waiting: list[Job] = []
+        waiting: list[GenerationJob] = []
         while not exiting.is_set():
             arrived = [] if waiting else [self._inbox.get()]
             with self._busy:
@@ -116,15 +116,15 @@ class Batcher:
                     waiting = [job for job in waiting if job not in batch]
                     _run(model, [job for job in batch if job.future.set_running_or_notify_cancel()])
 
-    def _drain(self) -> list[Job]:
-        jobs: list[Job] = []
+    def _drain(self) -> list[GenerationJob]:
+        jobs: list[GenerationJob] = []
         with suppress(queue.Empty):
             while len(jobs) < 8 * MAX_ROWS:
                 jobs.append(self._inbox.get(timeout=_PAUSE))
         return jobs
 
 
-def _encode(model: Model, job: Job) -> bool:
+def _encode(model: BatchModel, job: GenerationJob) -> bool:
     try:
         job.tokens = model.encode(job)
     except Exception as error:
@@ -133,7 +133,7 @@ def _encode(model: Model, job: Job) -> bool:
     return True
 
 
-def _run(model: Model, batch: list[Job]) -> None:
+def _run(model: BatchModel, batch: list[GenerationJob]) -> None:
     if not batch:
         return
     try:
@@ -152,7 +152,7 @@ def _run(model: Model, batch: list[Job]) -> None:
     _run(model, left[len(left) // 2 :])
 
 
-def _fail(jobs: Sequence[Job], error: Exception) -> None:
+def _fail(jobs: Sequence[GenerationJob], error: Exception) -> None:
     for job in jobs:
         if job.future.running() or job.future.set_running_or_notify_cancel():
             job.future.set_exception(error)

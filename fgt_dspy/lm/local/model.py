@@ -13,9 +13,9 @@ import jinja2
 import torch
 from dspy import lm15
 
-from fgt_dspy.lm.local_batch import Job, Reply, Sampling
-from fgt_dspy.lm.local_decode import decoder_for
-from fgt_dspy.lm.local_weights import load
+from fgt_dspy.lm.local.batching import Generation, GenerationJob, Sampling
+from fgt_dspy.lm.local.decoding import decoder_for
+from fgt_dspy.lm.local.weights import load
 
 # T5's positions are relative, so its tokenizer's 512 is a habit of training, not a wall. Memory grows as the square.
 UNSTATED_CONTEXT = 4096
@@ -34,7 +34,7 @@ class LocalModel:
         controls = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
         self._controls = re.compile("|".join(re.escape(token) for token in controls if len(token) > 1) or "(?!)")
 
-    def encode(self, job: Job) -> list[int]:
+    def encode(self, job: GenerationJob) -> list[int]:
         turns = [{"role": role, "content": self._as_text(text)} for role, text in job.turns]
         chat = bool(self._tokenizer.chat_template)
         text = self._render(turns) if chat else "\n\n".join(turn["content"] for turn in turns)
@@ -50,14 +50,14 @@ class LocalModel:
     def fits(self, prompts: Sequence[list[int]]) -> bool:
         return self._decoder.fits(prompts)
 
-    def generate(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Reply]]:
-        written: dict[Job, list[int]] = {job: [] for job in jobs}
-        dice = {job: _dice(job.seed) for job in jobs}
+    def generate(self, jobs: Sequence[GenerationJob]) -> Iterator[tuple[GenerationJob, Generation]]:
+        written: dict[GenerationJob, list[int]] = {job: [] for job in jobs}
+        generators = {job: _generator(job.seed) for job in jobs}
         with torch.inference_mode():
             steps = self._decoder.steps([job.tokens for job in jobs])
             logits = next(steps)
             while True:
-                chosen = _choose(logits, jobs[0].sampling, [dice[job] for job in jobs])
+                chosen = _choose(logits, jobs[0].sampling, [generators[job] for job in jobs])
                 rows = []
                 for row, (job, token) in enumerate(zip(jobs, chosen, strict=True)):
                     written[job].append(token)
@@ -90,7 +90,7 @@ class LocalModel:
         opening = {"role": "user", "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}
         return self._render([opening, *turns[2:]])
 
-    def _ended(self, job: Job, written: list[int]) -> Reply | None:
+    def _ended(self, job: GenerationJob, written: list[int]) -> Generation | None:
         stopped = written[-1] in self._ends
         full = len(written) >= min(job.max_tokens, self._room(job.tokens))
         if not (stopped or full or job.stop):
@@ -98,17 +98,17 @@ class LocalModel:
         text = self._tokenizer.decode(written[:-1] if stopped else written, skip_special_tokens=True)
         if hits := [text.index(stop) for stop in job.stop if stop in text]:
             text, stopped = text[: min(hits)], True
-        return Reply(text, not stopped, len(job.tokens), len(written)) if stopped or full else None
+        return Generation(text, not stopped, len(job.tokens), len(written)) if stopped or full else None
 
 
-def _dice(seed: int | None) -> Any:
+def _generator(seed: int | None) -> Any:
     """A generator for one request, so that its seed holds in any batch and the host's random state is left alone."""
     generator = torch.Generator()
     generator.manual_seed(generator.seed() if seed is None else seed)
     return generator
 
 
-def _choose(logits: Any, sampling: Sampling, dice: Sequence[Any]) -> list[int]:
+def _choose(logits: Any, sampling: Sampling, generators: Sequence[Any]) -> list[int]:
     if not sampling.temperature:
         return list(logits.float().argmax(-1).tolist())
     chances, tokens = (logits.float() / sampling.temperature).softmax(-1).sort(descending=True)
@@ -116,5 +116,5 @@ def _choose(logits: Any, sampling: Sampling, dice: Sequence[Any]) -> list[int]:
         chances = chances[:, : sampling.top_k] / chances[:, : sampling.top_k].sum(-1, keepdim=True)
     if sampling.top_p is not None:
         chances[:, 1:] *= chances.cumsum(-1)[:, :-1] < sampling.top_p
-    rows = zip(chances.cpu(), tokens.cpu(), dice, strict=True)
-    return [int(order[torch.multinomial(row, 1, generator=die)]) for row, order, die in rows]
+    rows = zip(chances.cpu(), tokens.cpu(), generators, strict=True)
+    return [int(order[torch.multinomial(row, 1, generator=generator)]) for row, order, generator in rows]

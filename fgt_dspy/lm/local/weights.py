@@ -13,7 +13,7 @@ import torch
 import transformers
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local_batch import exiting
+from fgt_dspy.lm.local.batching import exiting
 
 _REPACK_BYTES = 4 * 2**30  # Repacking keeps a second copy of the weights, which a larger model may have no room for.
 
