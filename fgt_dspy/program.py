@@ -111,9 +111,8 @@ class FGT(ThreadedModule):
 
     @property
     def agents(self) -> Agents:
-        return replace(
-            Agents.of(self.settings, self.teacher, self.feedback, self.guideline, self.gather), study=self.study
-        )
+        agents = Agents.of(self.settings, self.teacher, self.feedback, self.guideline, self.gather)
+        return agents if type(self).study is FGT.study else replace(agents, study=self.study)
 
     def _callers(self) -> list[Caller]:
         return [Caller(model_of(self.solver), count_tokens(self.task))]

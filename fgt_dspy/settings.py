@@ -12,7 +12,7 @@ from fgt_dspy.errors import InputError
 
 Style = Literal["auto", "structured", "staged", "plain"]
 
-PAPER_SETTINGS = {"guards": False, "max_prompt_tokens": None}
+PAPER_SETTINGS = {"guards": False, "max_prompt_tokens": None, "strategy": "rows"}
 PAPER_SAMPLING = {"temperature": 0.7, "top_p": 0.95}
 
 
@@ -24,7 +24,13 @@ class Settings(BaseModel):
     concurrency: int = Field(default=8, ge=1, le=1024)
     """Calls in flight. It never changes the result."""
     strategy: str = "auto"
-    """`rows`: the paper's method. `auto` chooses."""
+    """`rows`: the paper's method. `pages`: draft, check and repair. `auto` is `pages` above 200 rows."""
+    page_rows: int = Field(default=60, ge=1)
+    """The most rows on a page."""
+    seed: int = 0
+    """For the rows that `pages` sets aside."""
+    select: int | None = Field(default=None, ge=1)
+    """Give each question only this many guidelines, its nearest, besides the pinned and general ones."""
     style: Style = "auto"
     """`structured`: one call an agent. `staged`: discuss, design and write apart. `plain`: no markup, for tiny models.
     `auto` is `plain` for `local/` models and `structured` for all others."""
@@ -45,6 +51,10 @@ class Settings(BaseModel):
         if preset not in (None, "paper"):
             raise InputError(f'There is no preset {preset!r}. Use preset="paper", or leave it out.')
         values = (base.model_dump() if base else {}) | (PAPER_SETTINGS if preset else {}) | options
+        if preset and values["strategy"] == "auto":
+            values["strategy"] = "rows"
+        if preset and values["strategy"] != "rows":
+            raise InputError("The paper's preset learns row by row. Leave out either the preset or the strategy.")
         try:
             return cls.model_validate(values)
         except ValidationError as error:

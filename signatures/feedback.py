@@ -5,6 +5,7 @@ import dspy
 PHRASES = {
     "right": "The answer is right.",
     "wrong": "The answer is wrong.",
+    "partly": "The answer is partly right.",
     "no_label": "(none given: go by the judgement)",
     "no_answer": "(the model gave no answer)",
     "notes": "$judgement The grader adds: $notes",

@@ -2,6 +2,13 @@
 
 import dspy
 
+PHRASES = {
+    "policy": (
+        "$task\n\nThese guidelines are settled policy, and are in the prompt already. Neither repeat nor contradict "
+        "them. A label that contradicts one is doubtful.\n$guidelines"
+    ),
+}
+
 _DISCUSS = "Work out why the answer was right or wrong, and which other questions of this task the same cause affects."
 _DESIGN = (
     "State the principle behind it, as widely as the evidence allows and no wider. Where the lesson is a fact or a "

@@ -33,11 +33,13 @@ class FeedbackAgent(ThreadedModule):
         correct: bool | None = None,
         notes: str | None = None,
         trace: str | None = None,
+        score: float | None = None,
     ) -> dspy.Prediction:
         """Give `feedback`, `correct`, `doubtful` (the label looks wrong) and `blameless`.
 
-        `correct` is the metric's judgement, and `notes` its feedback. Without one, the answer is compared with
-        `expected` in code. With a `trace`, the answer is one step of a program, and may be blameless.
+        `correct` is the metric's judgement, and `notes` its feedback and `score` any partial credit. Without a
+        judgement, the answer is compared with `expected` in code. With a `trace`, the answer is one step of a program,
+        and may be blameless.
         """
         if correct is None:
             correct = AnswerMatch()(question, answer, expected).correct
@@ -55,15 +57,15 @@ class FeedbackAgent(ThreadedModule):
             )
 
         case: dict[str, Any] = describe_case(task, question, answer, expected) | {
-            "judgement": judgement(correct, notes)
+            "judgement": judgement(correct, notes, score)
         }
         if trace is None:
             return ask(self.review, read, **case)
         return ask(self.review_step, read, trace=trace, **case)
 
 
-def judgement(correct: bool, notes: str | None) -> str:
-    verdict = phrase("feedback.right" if correct else "feedback.wrong")
+def judgement(correct: bool, notes: str | None, score: float | None = None) -> str:
+    verdict = phrase("feedback.right" if correct else "feedback.wrong" if score is None else "feedback.partly")
     return phrase("feedback.notes", judgement=verdict, notes=notes) if notes else verdict
 
 

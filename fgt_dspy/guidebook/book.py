@@ -12,14 +12,17 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 import dspy
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from fgt_dspy import signatures
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, Suspect, Validation, optional
+from fgt_dspy.guidebook import selection
+from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, Validation, optional
+from fgt_dspy.text import count_tokens
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A guidebook that needs nothing of format 2 is still written as format 1."""
 
 M = TypeVar("M", bound=dspy.Module)
 
@@ -29,7 +32,7 @@ _PROCESS_FIELDS = {"reasoning", "rationale", "process", "next_thought", "thought
 
 
 class Guidebook(Frozen):
-    format: int = FORMAT
+    format: int = 1
     task: str
     guidelines: tuple[Guideline, ...] = ()
     process: str = Field(default_factory=lambda: signatures.phrase("solver.process"))
@@ -47,6 +50,13 @@ class Guidebook(Frozen):
     """The highest example id so far. Examples added later are numbered after it."""
     partial: bool = optional(False)
     """Whether the budget stopped learning early, so that this is only the best guidebook so far."""
+    inseparable: tuple[LabelPair, ...] = optional(())
+    against_policy: tuple[Suspect, ...] = optional(())
+    """Examples whose label seems to disagree with a pinned guideline."""
+    select: int | None = optional(None)
+    """If set, a question is given the pinned and general guidelines and only this many others: its nearest."""
+    max_prompt_tokens: int | None = optional(None)
+    """With `select`, the cap on each question's prompt."""
 
     @field_validator("guidelines", mode="before")
     @classmethod
@@ -55,14 +65,37 @@ class Guidebook(Frozen):
             return rules
         return [Guideline.written(rule) if isinstance(rule, str) else rule for rule in rules]
 
+    @model_validator(mode="after")
+    def _with_format(self) -> Self:
+        """An earlier release must refuse what it would misread: it would send every guideline, or lose their sources."""
+        if (
+            self.select
+            or any(rule.read for rule in self.guidelines)
+            or any(d.reason == "repaired" for d in self.dropped)
+        ):
+            object.__setattr__(self, "format", 2)
+        return self
+
     @property
     def prompt(self) -> str:
-        """The paper's final prompt. With no guidelines it is the task alone."""
+        """The paper's final prompt. With no guidelines it is the task alone. With `select`, see `prompt_for`."""
         return f"{self.task} {self._listing(self.process)}" if self.guidelines else self.task
 
     def prompt_for(self, question: str) -> str:
-        """The prompt with which to answer one question."""
-        return self.prompt
+        """The prompt with which to answer one question: `prompt`, unless this guidebook selects."""
+        return self.for_question(question).prompt
+
+    def for_question(self, question: str) -> Self:
+        """This guidebook with only the guidelines that one question is given."""
+        return self.model_copy(update={"guidelines": self.selected(question), "select": None}) if self.select else self
+
+    def selected(self, question: str) -> tuple[Guideline, ...]:
+        """The guidelines that one question is given, in the prompt's order."""
+        if not self.select:
+            return self.guidelines
+        cap = self.max_prompt_tokens
+        room = None if cap is None else cap - count_tokens(f"{self.task} {self.process} {self.heading}")
+        return tuple(selection.select(self.guidelines, question, self.select, room))
 
     def _listing(self, process: str) -> str:
         return "\n".join([f"{process} {self.heading}".strip(), *(f"- {rule.text}" for rule in self.guidelines)])
@@ -109,7 +142,7 @@ class Guidebook(Frozen):
         try:
             data = json.loads(Path(path).read_bytes())
             if isinstance(data, dict):
-                check_format(path, data.get("format", FORMAT), FORMAT)
+                check_format(path, data.get("format", 1), FORMAT)
             return cls.model_validate(data)
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a guidebook.json.") from None

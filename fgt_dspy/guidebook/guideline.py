@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
+
+from fgt_dspy.statistics import Paired
 
 T = TypeVar("T")
 
@@ -19,7 +21,7 @@ def optional(default: T) -> T:
 
 
 class Effect(Frozen):
-    """What one guideline does on the validation rows, against the same guidebook without it."""
+    """What one guideline does on the validation rows that it concerns, against the same guidebook without it."""
 
     rows: int
     fixed: int
@@ -31,7 +33,7 @@ class Effect(Frozen):
 
 class Guideline(Frozen):
     id: str
-    """`e12.1` is the first guideline of example 12. `m…` came from a merge, and `p…` from a person."""
+    """`e12.1` is example 12's first guideline. `g…` is from a page, `r…` a repair, `m…` a merge and `p…` a person."""
     text: str
     right: tuple[int, ...] = ()
     """The examples behind it that the model had answered right."""
@@ -42,6 +44,10 @@ class Guideline(Frozen):
     """The guidelines that it absorbed."""
     pinned: bool = False
     effect: Effect | None = None
+    general: bool = optional(False)
+    """In a guidebook that selects: whether every question is given it."""
+    cues: str = optional("")
+    """In a guidebook that selects: the common words of the examples behind it, sorted, by which questions find it."""
 
     @field_validator("text")
     @classmethod
@@ -67,6 +73,11 @@ class Guideline(Frozen):
         return cls(id=_digest("p", text), text=text, pinned=pinned)
 
     @classmethod
+    def drawn(cls, kind: Literal["g", "r"], text: str, **sources: Any) -> Self:
+        """A guideline from a page or a repair, with the examples behind it as `right`, `wrong` and `read`."""
+        return cls(id=_digest(kind, text, str(sources)), text=text, **sources)
+
+    @classmethod
     def absorbing(cls, text: str, parents: Sequence[Self]) -> Self:
         """The guideline that stands for `parents`: the parent itself, if it is alone and says the same."""
         if len(parents) == 1 and parents[0].text == text:
@@ -81,6 +92,7 @@ class Guideline(Frozen):
             wrong=tuple(sorted(wrong)),
             read=tuple(sorted({source for parent in parents for source in parent.read} - wrong - right)),
             parents=ids,
+            cues=" ".join(filter(None, dict.fromkeys(parent.cues for parent in parents))),
             pinned=any(parent.pinned for parent in parents),
         )
 
@@ -90,7 +102,8 @@ def _digest(kind: str, *parts: str) -> str:
 
 
 Reason = Literal[
-    "copied", "deleted", "contradicts", "unsourced", "forgotten", "conflict", "size", "harmful", "no gain"
+    "copied", "deleted", "contradicts", "unsourced", "forgotten", "conflict", "size", "harmful", "no gain",
+    "repaired",
 ]  # fmt: skip
 
 
@@ -116,6 +129,14 @@ class Suspect(Frozen):
     reason: str
 
 
+class LabelPair(Frozen):
+    """Two labels that no cue in the inputs parts: a finding about the data, which no guideline can mend."""
+
+    labels: tuple[str, str]
+    examples: tuple[int, ...] = ()
+    note: str = ""
+
+
 class Validation(Frozen):
     """The guidebook against the original prompt, on rows that it did not learn from."""
 
@@ -126,6 +147,10 @@ class Validation(Frozen):
     verdict: Literal["better", "not measurably better", "no better", "nothing to gain", "not measured"]
     rounds: int = 1
     """How many rounds of learning were kept."""
+    paired: Paired | None = optional(None)
+    """The same paired test that an evaluation makes."""
+    unseen_labels: tuple[str, ...] = optional(())
+    """Labels with guidelines but no validation row. Those guidelines are kept, untested."""
 
     def __str__(self) -> str:
         if self.verdict == "not measured":
@@ -133,6 +158,12 @@ class Validation(Frozen):
         if self.verdict == "nothing to gain":
             return f"Nothing to gain: the original prompt gets all {self.rows} validation rows right, so it is kept."
         scores = f"{self.after:.1%} against {self.before:.1%} for the original prompt, on {self.rows} validation rows"
+        if self.verdict == "no better" and self.unseen_labels:
+            missing = ", ".join(self.unseen_labels[:5]) + ", …" * (len(self.unseen_labels) > 5)
+            return (
+                f"The guidelines did no better ({scores}), so those that were tested are dropped. No validation row "
+                f"has the label {missing}: the guidelines for those are kept, untested."
+            )
         if self.verdict == "no better":
             return f"The guidelines did no better ({scores}), so this falls back to the original prompt."
         return f"The guidelines are {self.verdict}: {scores}. These rows chose the rules, so the gain may be less."

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from pydantic import ValidationInfo, field_validator
 
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, optional
+from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, optional
 
 
 class Attempt(Frozen):
@@ -23,6 +23,10 @@ class Attempt(Frozen):
     """The metric's own feedback."""
     trace: str | None = None
     """The whole program's steps, when the reply is one of several."""
+    score: float | None = optional(None)
+    """Set if the answer earned partial credit, between 0 and 1. `notes` then says what differs."""
+    blameless: bool = optional(False)
+    """Whether this step's own output matches its label, in a run that failed elsewhere. `correct` is then true."""
 
 
 class Lesson(Frozen):
@@ -45,10 +49,24 @@ class Lesson(Frozen):
     """Why the example could not be used."""
     unreached: bool = optional(False)
     """Whether the budget ran out before it."""
+    set_aside: bool = optional(False)
+    """Whether it is a page of the rows that checked the draft. Its list joins the last of `closing`, not the tree."""
+    left_out: tuple[Suspect, ...] = optional(())
+    """The rows of a page that could not be used, although the others were."""
+    inseparable: tuple[LabelPair, ...] = optional(())
+    against_policy: tuple[int, ...] = optional(())
+    """The rows of a page whose labels contradict a pinned guideline."""
 
     @property
     def examples(self) -> tuple[int, ...]:
         return self.rows or (self.example,)
+
+    @property
+    def skips(self) -> dict[int, str]:
+        """Why each of its examples that could not be used was skipped."""
+        return (
+            dict.fromkeys(self.examples, self.skipped) if self.skipped else {n.example: n.reason for n in self.left_out}
+        )
 
 
 class Node(Frozen):
@@ -57,6 +75,8 @@ class Node(Frozen):
     Each guideline that went in is in `guidelines` (kept), among the `parents` of one there (absorbed), or in `dropped`.
     """
 
+    name: str = optional("")
+    """For a node of `closing` in the `pages` strategy: "draft", "repaired" or "final"."""
     children: tuple[int, ...] = optional(())
     """The positions, in the level below, of the lists that went in. A leaf has none."""
     guidelines: tuple[Guideline, ...] = ()
@@ -69,6 +89,50 @@ class Node(Frozen):
     """Contradictions that were settled here."""
     failure: str | None = None
     """Why the merge gave nothing usable, if so."""
+
+
+class Mistake(Frozen):
+    """A row set aside that the draft got wrong."""
+
+    example: int
+    label: str
+    answer: str | None
+    reply: str
+
+
+class Check(Frozen):
+    """How the draft did on the rows set aside."""
+
+    examples: tuple[int, ...]
+    """Those that were answered."""
+    score: float
+    mistakes: tuple[Mistake, ...] = ()
+    unseen: bool = True
+    """False after the first round, when every row has been learned from."""
+
+    def __str__(self) -> str:
+        right, rows = len(self.examples) - len(self.mistakes), "that it had not seen" if self.unseen else "set aside"
+        return f"The draft got {right} of {len(self.examples)} right, on rows {rows} (a score of {self.score:.1%})."
+
+
+class Repair(Frozen):
+    """A change to the draft that was proposed for some related mistakes, and what it did when it was tried."""
+
+    mistakes: tuple[int, ...]
+    feedback: str = ""
+    added: tuple[Guideline, ...] = ()
+    removed: tuple[Guideline, ...] = ()
+    tried: tuple[int, ...] = ()
+    fixed: tuple[int, ...] = ()
+    broken: tuple[int, ...] = ()
+    kept: bool = False
+    note: str = ""
+    """Why it was not tried or not kept, where the counts do not say."""
+    inseparable: tuple[LabelPair, ...] = ()
+
+    def __str__(self) -> str:
+        counts = f"fixed {len(self.fixed)} and broke {len(self.broken)} of {len(self.tried)} rows" * bool(self.tried)
+        return f"{'Kept' if self.kept else 'Not kept'}: {'; '.join(filter(None, (counts, self.note)))}."
 
 
 Levels = tuple[tuple[Node, ...], ...]
@@ -85,6 +149,12 @@ class Round(Frozen):
     closing: tuple[Node, ...] = ()
     """After the root: the merge with an earlier guidebook, if any, then the settling of conflicts, pins and size."""
     kept: bool = True
+    check: Check | None = optional(None)
+    repairs: tuple[Repair, ...] = optional(())
+    sample: int | None = optional(None)
+    """How many of the rows were learned from, if the subject had to be run on them and they were too many."""
+    suspects: tuple[Suspect, ...] = optional(())
+    """Examples that were kept off the pages, as their labels look wrong."""
 
     @field_validator("levels")
     @classmethod
@@ -109,13 +179,7 @@ class Provenance(Frozen):
     @property
     def skipped(self) -> dict[int, str]:
         """Why each skipped example was skipped."""
-        return {
-            n: lesson.skipped
-            for each in self.rounds
-            for lesson in each.lessons
-            if lesson.skipped
-            for n in lesson.examples
-        }
+        return {n: why for each in self.rounds for lesson in each.lessons for n, why in lesson.skips.items()}
 
     @cached_property
     def guidelines(self) -> dict[str, Guideline]:
@@ -123,6 +187,7 @@ class Provenance(Frozen):
         found: dict[str, Guideline] = {}
         for each in self.rounds:
             found |= {rule.id: rule for lesson in each.lessons for rule in lesson.guidelines}
+            found |= {rule.id: rule for repair in each.repairs for rule in repair.added}
             for node in each.nodes():
                 found |= {rule.id: rule for rule in (*(drop.guideline for drop in node.dropped), *node.guidelines)}
         return found

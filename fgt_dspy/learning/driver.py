@@ -36,9 +36,11 @@ def drive(
     A `BudgetError` carries the best guidebooks so far as its `partial`. Validation leaves `reserve_calls` of a budget
     unspent, and without `validate_empty` it is left out when nothing was learned.
     """
-    made_by = _revision_of(calls)
+    made_by = revision_of(calls)
     name = choose_strategy(agents, settings, len(rows)) if made_by > 1 else "rows"
     strategy = strategy_named(name)(agents, settings)
+    cap = settings.select and settings.max_prompt_tokens
+    start = {part: book.replace(select=settings.select, max_prompt_tokens=cap) for part, book in start.items()}
     best = {part: Learned(book, Provenance()) for part, book in start.items()}
 
     def learn(so_far: Mapping[str, Learned]) -> dict[str, Learned]:
@@ -75,7 +77,7 @@ def choose_strategy(agents: Agents, settings: Settings, rows: int) -> str:
     return "rows" if settings.strategy == "auto" else settings.strategy
 
 
-def _revision_of(calls: Session) -> int:
+def revision_of(calls: Session) -> int:
     """The revision that made the `record()` journal in use, which a new one is told. One of format 1 names none."""
     if is_set():
         return revision()

@@ -35,7 +35,7 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
     def combine(nodes: Sequence[Node], name: str) -> Node:
         try:
             return following.node(
-                part, name, nodes, lambda guards: agents.gather.combine(part.task, nodes, guards, name)
+                part, name, nodes, lambda guards: agents.gather.combine(part.brief, nodes, guards, name)
             )
         except BudgetError:
             drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
@@ -48,7 +48,7 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
     if before := tuple(rule for rule in earlier if not rule.pinned):
         with taught_by(agents.teacher):
             closing.append(root := combine([Node(guidelines=before), root], "the earlier guidebook"))
-    pins = tuple(rule for rule in earlier if rule.pinned)
+    pins = part.pins
     closing.append(following.node(part, "settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
     in_order = tuple(lessons[index] for index in range(len(items)))
     return Round(k=agents.gather.tree.k, lessons=in_order, levels=tree.levels, closing=tuple(closing))

@@ -26,6 +26,9 @@ class PromptSubject:
     def calls_per_row(self) -> int:
         return 1 + isinstance(self.metric, Judge)
 
+    def affordable_runs(self, purpose: str) -> None:
+        return None
+
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         book = so_far[""].guidebook
         # With no guidelines the prompt is the task alone, but the feedback agent needs to see the working.
@@ -39,7 +42,9 @@ class PromptSubject:
                 reply = self.solver(prompt=books[""].prompt_for(row.input), question=row.input).reply
                 grade = self.metric(row.input, reply, row.label)
             case = {"question": row.input, "reply": reply, "label": row.label}
-            return Graded(grade.score, lambda _: Attempt(**case, correct=grade.correct, notes=grade.feedback))
+            return Graded(
+                grade.score, lambda _: Attempt(**case, correct=grade.correct, notes=grade.feedback), grade.answer
+            )
 
         return run
 

@@ -8,7 +8,7 @@ from typing import Any
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents import replies
+from fgt_dspy.agents import FeedbackAgent, replies
 from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
@@ -29,7 +29,7 @@ class Rows(Strategy):
     def teach_part(self, part: Part) -> Round:
         suspects = outvoted_twins(part.rows) if self.settings.guards else {}
         skips = Skips(part.rows, self.settings.max_skipped)
-        study = self.agents.study or partial(self.study, part.task)
+        study = self.agents.study or partial(self.study, part.brief)
 
         def lesson_from(row: Row) -> Lesson:
             if row.id in suspects:
@@ -56,13 +56,15 @@ class Rows(Strategy):
         try:
             with stage("solve", name):
                 tried = attempt(row)
-            if tried is None or (round_number > 1 and tried.correct):
-                return Lesson(example=row.id, attempt=tried)
+            if tried is None or tried.blameless or (round_number > 1 and tried.correct):
+                return Lesson(example=row.id, attempt=tried, blameless=bool(tried and tried.blameless))
             case = {"task": task, "question": tried.question, "answer": tried.reply, "expected": tried.label}
             with taught_by(self.agents.teacher):
                 review = dspy.Prediction(feedback=row.feedback)
                 if not row.feedback:
                     context = {key: value for key in ("notes", "trace") if (value := getattr(tried, key))}
+                    if tried.score is not None and type(self.agents.feedback) is FeedbackAgent:
+                        context["score"] = tried.score
                     with stage("feedback", name):
                         review = self.agents.feedback(**case, correct=tried.correct, **context)
                 lesson = partial(Lesson, example=row.id, attempt=tried, feedback=review.feedback)

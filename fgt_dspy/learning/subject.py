@@ -8,7 +8,9 @@ import dspy
 
 from fgt_dspy.data import Row
 from fgt_dspy.guards import Guards
-from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
+from fgt_dspy.guidebook import Attempt, Guidebook, Guideline, Provenance
+from fgt_dspy.signatures import phrase
+from fgt_dspy.compat.revision import revision
 
 Books = dict[str, Guidebook]
 """A guidebook for each part of a subject, by name. A prompt has one part, whose name is ""."""
@@ -29,6 +31,8 @@ class Graded(NamedTuple):
     """0 is a failure and 1 is perfect."""
     attempt: Callable[[str], Attempt | None]
     """What a part did in the run, given its name."""
+    answer: str | None = None
+    """The final answer, in the form of a label."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,17 @@ class Part:
     guards: Guards
     passed: Mapping[int, bool] | None = None
     """For one step of several: whether the whole program got each row right, among those that reached this step."""
+
+    @property
+    def pins(self) -> tuple[Guideline, ...]:
+        return tuple(rule for rule in self.earlier.guidebook.guidelines if rule.pinned)
+
+    @property
+    def brief(self) -> str:
+        """The task as the agents are told it, with any pinned guidelines."""
+        if not self.pins or revision() == 1:
+            return self.task
+        return phrase("guideline.policy", task=self.task, guidelines="\n".join(f"- {rule}" for rule in self.pins))
 
     @property
     def round(self) -> int:
@@ -67,6 +82,9 @@ class Subject(Protocol):
     @property
     def calls_per_row(self) -> int:
         """The most calls that running and grading one row is known to take."""
+
+    def affordable_runs(self, purpose: str) -> int | None:
+        """How many more rows may be run as the stage `purpose` under a limit of the subject's own, or None."""
 
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         """Each part, wearing what it has learned so far, ready to try these rows."""

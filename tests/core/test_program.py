@@ -96,7 +96,7 @@ def test_a_guidebook_saves_and_loads(tmp_path):
     book, path = learn(World(), tickets(7), tickets(6, start=60)).guidebook, tmp_path / "book.json"
     book.save(path)
     assert Guidebook.load(path) == book
-    for text, message in (('{"format": 2}', "Upgrade"), ("[", "not a guidebook"), ("[]", "not a guidebook")):
+    for text, message in (('{"format": 3}', "Upgrade"), ("[", "not a guidebook"), ("[]", "not a guidebook")):
         path.write_text(text)
         with pytest.raises(FGTError, match=message):
             Guidebook.load(path)

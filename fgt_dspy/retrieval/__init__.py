@@ -1,0 +1,9 @@
+"""Which texts look alike, judged by their letters. No model is called here.
+
+Index(["The printer is jammed.", "My badge is lost."]).nearest("Printers keep jamming", 1)    # [0]
+"""
+
+import lazy_loader
+
+# NumPy loads only when nearness is needed.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

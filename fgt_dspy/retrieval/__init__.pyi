@@ -1,0 +1,3 @@
+from .grouping import group_alike as group_alike
+from .index import Index as Index
+from .terms import words_of as words_of

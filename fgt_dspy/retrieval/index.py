@@ -1,0 +1,27 @@
+"""Find the texts nearest to a query, by BM25 over pieces of words."""
+
+from collections.abc import Iterable
+
+import bm25s
+import numpy as np
+
+from fgt_dspy.retrieval.terms import terms_of
+
+
+class Index:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._ids: dict[str, int] = {"": 0}
+        documents = [[self._ids.setdefault(term, len(self._ids)) for term in terms_of(text)] or [0] for text in texts]
+        self._size = len(documents)
+        # A high k1 lets a word count for more when several rows behind a guideline repeat it.
+        self._bm25 = bm25s.BM25(k1=4, b=0.9, dtype="float64")
+        if documents:
+            self._bm25.index((documents, self._ids), show_progress=False)
+
+    def nearest(self, query: str, count: int, among: Iterable[int] | None = None) -> list[int]:
+        """The positions of the `count` nearest texts, nearest first, of all or `among` some. Ties go by position."""
+        known = [self._ids[term] for term in terms_of(query) if term in self._ids]
+        # Rounded, so that a last digit which differs between machines cannot change a prompt and break a replay.
+        scores = self._bm25.get_scores_from_ids(known).round(6) if known else np.zeros(self._size)
+        places = np.arange(self._size) if among is None else np.array(sorted(among), dtype=int)
+        return [int(at) for at in places[np.argsort(-scores[places], kind="stable")[:count]]]
