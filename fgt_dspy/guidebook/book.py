@@ -19,12 +19,13 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
 from fgt_dspy.guidebook import selection
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, Validation, optional
-from fgt_dspy.text import count_tokens
+from fgt_dspy.text import count_tokens, shorten
 
 FORMAT = 2
 """The newest. A guidebook that needs nothing of format 2 is still written as format 1."""
 
 M = TypeVar("M", bound=dspy.Module)
+Which = Guideline | str | int
 
 _OPEN, _CLOSE = "<fgt-guidelines>", "</fgt-guidelines>"
 _BLOCK = re.compile(rf"(?:\n\n)?^{_OPEN}\n.*?\n{_CLOSE}$", re.DOTALL | re.MULTILINE)
@@ -48,6 +49,8 @@ class Guidebook(Frozen):
     validation: Validation | None = None
     last_example: int = 0
     """The highest example id so far. Examples added later are numbered after it."""
+    seen: tuple[str, ...] = optional(())
+    """Digests of the examples that a compile learned from, which a later one that starts from here leaves out."""
     partial: bool = optional(False)
     """Whether the budget stopped learning early, so that this is only the best guidebook so far."""
     inseparable: tuple[LabelPair, ...] = optional(())
@@ -67,7 +70,7 @@ class Guidebook(Frozen):
 
     @model_validator(mode="after")
     def _with_format(self) -> Self:
-        """An earlier release must refuse what it would misread: it would send every guideline, or lose their sources."""
+        """An earlier release must refuse what it would misread, by sending every guideline or losing sources."""
         if (
             self.select
             or any(rule.read for rule in self.guidelines)
@@ -104,23 +107,67 @@ class Guidebook(Frozen):
         """The delimited text that `apply` adds to a predictor's instructions."""
         return f"{_OPEN}\n{self._listing(self.process if process else '')}\n{_CLOSE}"
 
-    def apply(self, module: M) -> M:
-        """A copy of a predictor or program whose instructions end with these guidelines, in place of earlier ones."""
-        tuned = cast(Any, module).deepcopy()
-        for predictor in tuned.predictors():
-            predictor.signature = self.signature_for(predictor.signature)
-        return cast(M, tuned)
+    def apply(self, module: M, predictor: str | None = None) -> M:
+        """A copy of a program whose predictors, or the one named, end with these guidelines and no others."""
+        from fgt_dspy.guidebook.programs import with_guidebooks  # It imports this module.
+
+        names = [name for name, _ in cast(Any, module).named_predictors()] if predictor is None else [predictor]
+        return cast(M, with_guidebooks(module, dict.fromkeys(names, self)))
 
     def signature_for(self, signature: Any) -> Any:
         """`signature` with these guidelines. It is asked for the process only if it has a field to put it in."""
-        instructions = own_instructions(signature)
-        if self.guidelines:
-            process = any(
-                name in _PROCESS_FIELDS or field.annotation is dspy.Reasoning
-                for name, field in signature.output_fields.items()
+        if self.select:
+            raise InputError(
+                "This guidebook gives each question its own guidelines, which fixed instructions cannot hold. "
+                "Use the module fgt_dspy.Guided, or put all of them in with `book.replace(select=None)`."
             )
-            instructions += f"\n\n{self.block(process=process)}"
-        return signature.with_instructions(instructions)
+        block = f"\n\n{self.block(process=shows_process(signature))}" if self.guidelines else ""
+        return signature.with_instructions(own_instructions(signature) + block)
+
+    def add(self, text: str) -> Self:
+        """A copy with one more guideline, which is pinned."""
+        rule = _typed(text)
+        if any(each.text == rule.text for each in self.guidelines):
+            return self.pin(rule.text)
+        deleted = [each for each in self.deleted if each != rule.text]
+        return self.replace(guidelines=(*self.guidelines, rule), deleted=deleted, validation=None)
+
+    def pin(self, which: Which, pinned: bool = True) -> Self:
+        """A copy in which a guideline is never merged, cut or removed by learning. `pinned=False` frees it."""
+        old = self.find(which)
+        new = old.model_copy(update={"pinned": pinned})
+        return self.replace(guidelines=[new if rule is old else rule for rule in self.guidelines])
+
+    def edit(self, which: Which, text: str) -> Self:
+        """A copy in which a guideline has a new text. It keeps its place and its sources, and is pinned."""
+        old, new = self.find(which), _typed(text)
+        if any(rule.text == new.text for rule in self.guidelines):
+            return (self if old.text == new.text else self.delete(old)).pin(new.text)
+        new = old.model_copy(
+            update={"id": new.id, "text": new.text, "parents": (old.id,), "pinned": True, "effect": None}
+        )
+        book = self._retire(old, "A person rewrote it.")
+        rules = [new if rule is old else rule for rule in self.guidelines]
+        return book.replace(guidelines=rules, deleted=[each for each in book.deleted if each != new.text])
+
+    def delete(self, which: Which) -> Self:
+        """A copy without a guideline. Learning again from it keeps that guideline out."""
+        return self._retire(self.find(which), "A person deleted it.")
+
+    def find(self, which: Which) -> Guideline:
+        """A guideline, given itself, its id, its text, or its number from 1 as `fgt show` lists it."""
+        key = which.id if isinstance(which, Guideline) else " ".join(which.split()) if isinstance(which, str) else which
+        for number, rule in enumerate(self.guidelines, 1):
+            if key in (number, rule.id, rule.text):
+                return rule
+        raise InputError(
+            f"This guidebook has no guideline {shorten(repr(key))}. Give one of its {len(self.guidelines)} "
+            "`guidelines`, or its id, its whole text, or its number from 1."
+        )
+
+    def _retire(self, rule: Guideline, detail: str) -> Self:
+        book = self.without([Drop(guideline=rule, reason="deleted", detail=detail)])
+        return book.replace(deleted=tuple(dict.fromkeys((*self.deleted, rule.text))), validation=None)
 
     def replace(self, **fields: Any) -> Self:
         """A checked copy with some fields changed."""
@@ -164,6 +211,22 @@ class Guidebook(Frozen):
             "<th style='text-align:left'>Guideline</th><th>From wrong answers</th><th>From right answers</th>"
             f"<th>Effect</th></tr>{rows}</table><p>{self.validation or ''}</p></div>"
         )
+
+
+def _typed(text: str) -> Guideline:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError('A guideline is a sentence, as in book.add("Send refunds to Billing.").')
+    return Guideline.written(" ".join(text.split()), pinned=True)
+
+
+def shows_process(signature: Any) -> bool:
+    """Whether a signature has an output field for the model's working."""
+    return any(is_process(name, field) for name, field in signature.output_fields.items())
+
+
+def is_process(name: str, field: Any) -> bool:
+    """Whether an output field holds the model's working, as opposed to a result."""
+    return name in _PROCESS_FIELDS or field.annotation is dspy.Reasoning
 
 
 def own_instructions(signature: Any) -> str:

@@ -1,7 +1,7 @@
 """The program under study: which predictors learn, what each is for, and copies of it that carry guidelines.
 
 student = Student(program, ["classify"])
-tuned = student.with_guidebooks({"classify": book})
+traced = student.working_copy({"classify": book})
 """
 
 import enum
@@ -14,6 +14,7 @@ from pydantic import BaseModel, PydanticUserError, TypeAdapter
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook, own_instructions
+from fgt_dspy.guidebook.programs import every_predictor, wearing
 from fgt_dspy.optimizer.values import clip
 from fgt_dspy.signatures import phrase
 
@@ -26,7 +27,7 @@ class Student:
             kind = f"the class {program.__name__}" if isinstance(program, type) else f"a {type(program).__name__}"
             raise InputError(f'The student is {kind}. Give a DSPy program, such as dspy.Predict("question -> answer").')
         self.program = program
-        self.predictors = _every_predictor(program)
+        self.predictors = every_predictor(program)
         """Frozen ones too: they learn nothing, but are steps in the trace."""
         self.chosen = _choose(list(dict(program.named_predictors())), list(self.predictors), wanted)
 
@@ -46,27 +47,10 @@ class Student:
         fields = self.predictors[name].signature.output_fields
         return {value: path for key, field in fields.items() for value, path in _choices(field.annotation, key, set())}
 
-    def with_guidebooks(self, books: Mapping[str, Guidebook]) -> Any:
-        """A copy whose predictors end with these guidelines, in place of any earlier ones."""
-        tuned = self.program.deepcopy()
-        for name, predictor in _every_predictor(tuned).items():
-            original = self.predictors.get(name)
-            if name in books and predictor is original:
-                raise InputError(
-                    f"The student cannot be copied, so tuning `{name}` would change the original. Something beside "
-                    "that predictor, such as a lock or a client, refuses copy.deepcopy: move it out of the module."
-                )
-            if original is not None and predictor is not original:
-                predictor.lm = original.lm  # A copy would have its own connections, history and scripted answers.
-            signature = predictor.signature
-            if name in books and (books[name].guidelines or own_instructions(signature) != signature.instructions):
-                predictor.signature = books[name].signature_for(signature)
-        return tuned
-
     def working_copy(self, books: Mapping[str, Guidebook]) -> Any:
         """A copy to trace. Its predictors carry their names, as `BestOfN` and `Refine` call copies of them."""
-        working = self.with_guidebooks(books)
-        for name, predictor in _every_predictor(working).items():
+        working = wearing(self.program, books)
+        for name, predictor in every_predictor(working).items():
             if predictor is not self.predictors.get(name):
                 setattr(predictor, _NAME, name)
         return working
@@ -75,29 +59,6 @@ class Student:
 def name_of(predictor: Any) -> str:
     """Its name in a working copy. One that is made inside `forward` has none, and goes by its fields."""
     return str(getattr(predictor, _NAME, None) or predictor.signature.signature)
-
-
-def _every_predictor(program: Any) -> dict[str, Any]:
-    found = dict(program.named_predictors())
-    known = {id(predictor) for predictor in found.values()}
-    # Not through named_sub_modules alone, which would also find the candidates that an earlier optimizer attached.
-    for name, module in _children(program):
-        for inner, predictor in _every_predictor(module).items():
-            if id(predictor) not in known:
-                known.add(id(predictor))
-                found[f"{name}.{inner}"] = predictor
-    return found
-
-
-def _children(program: Any) -> Iterator[tuple[str, Any]]:
-    """The sub-modules that `named_predictors` looks at."""
-    for name, value in vars(program).items():
-        items: Iterable[tuple[str, Any]] = [(name, value)]
-        if isinstance(value, list | tuple) and name != "candidate_programs":
-            items = ((f"{name}[{index}]", item) for index, item in enumerate(value))
-        elif isinstance(value, dict):
-            items = ((f"{name}['{key}']", item) for key, item in value.items())
-        yield from ((path, item) for path, item in items if isinstance(item, dspy.Module))
 
 
 def _choose(open_names: list[str], all_names: list[str], wanted: str | Iterable[str] | None) -> list[str]:

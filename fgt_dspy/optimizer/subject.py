@@ -48,6 +48,9 @@ class ProgramSubject:
     def calls_per_row(self) -> int:
         return max(self._calls)
 
+    def affordable_runs(self, purpose: str) -> int | None:
+        return None
+
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         program = self.student.working_copy(books_of(so_far))
         runs: Runs = {} if any(each.provenance.rounds for each in so_far.values()) else self._first_runs

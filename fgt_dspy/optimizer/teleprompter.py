@@ -15,6 +15,7 @@ from dspy.teleprompt import Teleprompter
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.programs import wearing
 from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for, warn_of_losses
@@ -115,7 +116,7 @@ class FGTOptimizer(Teleprompter):
                 if isinstance(lm, dspy.BaseLM):
                     calls.check_price(lm)
             learned = drive(program, agents, settings, blank, rows[0], rows[1], calls=calls, validate_empty=False)
-        tuned: M = subject.with_guidebooks({name: each.guidebook for name, each in learned.items()})
+        tuned: M = wearing(student, {name: each.guidebook for name, each in learned.items()})
         attach(tuned, learned, calls.usage)
         program.warn()
         _report(learned, program.idle(learned))
