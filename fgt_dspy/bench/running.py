@@ -85,6 +85,11 @@ def estimate_bench(setup: Setup, tasks: Sequence[bbh.Task]) -> Usage:
 
 def _jobs(setup: Setup, tasks: Sequence[bbh.Task]) -> "list[_Job]":
     """Every task is split and checked before the first is paid for."""
+    if setup.settings.strategy not in ("auto", "rows") or setup.settings.select:
+        raise InputError(
+            "The bench sets its figures beside the paper's, so it learns as the paper does: row by row, one prompt. "
+            "Drop --strategy and --select, or measure them with `fgt learn --holdout 0.75` on a task's file."
+        )
     chosen = None if setup.methods is None else resolve_methods(setup.methods)
     return [
         _Job(
@@ -102,7 +107,8 @@ class _Job:
             raise InputError(f"{task.name} has too few rows to split. Give --limit 8 or more.")
         test, train = split(rows, TRAINING_SHARE, setup.seed)
         self.examples = Examples(train=tuple(train), test=tuple(test))
-        self.recipe = Recipe(task=task.description, models=setup.models, settings=setup.settings, seed=setup.seed)
+        settings = Settings.of(setup.settings, strategy="rows")
+        self.recipe = Recipe(task=task.description, models=setup.models, settings=settings, seed=setup.seed)
         self.learns = setup.score or any(method.reuses for method in methods)
         lm, teacher = setup.models.build()
         self.trial = Trial(
@@ -111,7 +117,7 @@ class _Job:
             test=test,
             lm=lm,
             teacher=teacher,
-            settings=setup.settings,
+            settings=settings,
             seed=setup.seed,
             seeds=setup.seeds,
             worked=task.worked,

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from fgt_dspy.runs import Run
 
 METHOD_NAMES = (
-    "io, cot, few-shot, few-shot-cot, many-shot, leap, fgt, fgt-no-process, direct-combine, ape, prompt-agent, gepa, "
-    "mipro, all, or your own as package.module:name"
+    "io, cot, few-shot, few-shot-cot, many-shot, nearest, cheat-sheet, leap, fgt, fgt-no-process, direct-combine, "
+    "ape, prompt-agent, gepa, mipro, all, or your own as package.module:name"
 )
 
 

@@ -3,10 +3,11 @@
     trial = Trial(task="Route the ticket to a team.", train=train, test=test, lm=lm)
     print(evaluate(trial, ["io", "few-shot", "fgt"]).verdict)
 
-A method of your own is a function from a `Training` to a prompt.
+A method of your own is a function from a `Training` to a prompt, or to a `ByQuestion`.
 """
 
 from fgt_dspy.evaluation.methods import METHODS, Method, resolve_methods
+from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, MethodResult, Sample, Spend
 from fgt_dspy.evaluation.running import evaluate
 from fgt_dspy.evaluation.trial import Shot, Training, Trial
@@ -14,6 +15,8 @@ from fgt_dspy.evaluation.trial import Shot, Training, Trial
 __all__ = [
     "METHODS",
     "Answer",
+    "ByQuestion",
+    "Chosen",
     "Comparison",
     "Evaluation",
     "Method",

@@ -10,10 +10,12 @@ from typing import NamedTuple
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.data import Row
 from fgt_dspy.evaluation.baselines import ape, leap, prompt_agent, shots
+from fgt_dspy.evaluation.guidelines import leaves_of
 from fgt_dspy.evaluation.methods import Methods, is_built_in
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
+from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.learning.estimate import stage_of
 from fgt_dspy.learning.lengths import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST
 from fgt_dspy.lm import Usage
@@ -21,8 +23,9 @@ from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens
 from fgt_dspy.tree_reduce import plan
 
-# Assumed lengths, in tokens, of an agent's instructions and of a prompt that a search has written.
-_FRAME, _WRITTEN = 250, 300
+# Assumed lengths, in tokens, of an agent's instructions, a prompt that a search has written, and a cheat sheet.
+_FRAME, _WRITTEN, _SHEET = 250, 300, 1000
+_PROMPTS_MEASURED = 20
 
 
 class _Needs(NamedTuple):
@@ -33,6 +36,7 @@ class _Needs(NamedTuple):
     """Calls to the teacher."""
     reading: float = 0
     """The tokens of material in each of those."""
+    writing: float = _WRITTEN
 
 
 def estimate_trial(trial: Trial, methods: Methods) -> Usage:
@@ -47,7 +51,7 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
         for _ in range(trial.seeds):
             name = f"prepare {method.name}"
             usage += _answering(training, name, trial.train, need.answers, min(need.prompt, _WRITTEN))
-            usage += stage_of(name, teacher, need.lessons, _FRAME + need.reading, _WRITTEN)
+            usage += stage_of(name, teacher, need.lessons, _FRAME + need.reading, need.writing)
             usage += _answering(training, f"test {method.name}", trial.test, len(trial.test), need.prompt)
     return usage
 
@@ -68,6 +72,12 @@ def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) ->
     )
 
 
+def prompt_tokens(book: Guidebook, questions: Sequence[str]) -> float:
+    """The mean length of the prompt for such questions."""
+    some = questions[:: 1 + len(questions) // _PROMPTS_MEASURED] or [""]
+    return fmean(count_tokens(book.prompt_for(question)) for question in some)
+
+
 def _answering(training: Training, name: str, rows: Sequence[Row], calls: int, prompt: float) -> Usage:
     if not calls:
         return Usage()
@@ -85,7 +95,11 @@ def _needs(training: Training) -> dict[str, _Needs]:
     few = count_tokens(shots.few_shot(training)) if rows else task
     chains = 0 if training.worked else min(rows, shots.MOST_CHAIN_TRIES)
     worked = count_tokens(shots.with_shots(training.task, training.worked)) if training.worked else shots.SHOTS * case
-    book = count_tokens(training.guidebook.prompt) if training.guidebook else task + GUIDELINES_AT_MOST * GUIDELINE / 2
+    book, drafts = task + GUIDELINES_AT_MOST * GUIDELINE / 2, rows * GUIDELINES_A_ROW * GUIDELINE
+    if training.guidebook:
+        book = prompt_tokens(training.guidebook, [row.input for row in training.train])
+    if training.provenance:
+        drafts = sum(count_tokens(rule.text) for leaf in leaves_of(training.provenance) for rule in leaf.guidelines)
     mistakes = shots.SHOTS * leap.SAMPLES
     proposals, variants = ape.SUBSAMPLES * ape.PROPOSALS_A_SUBSAMPLE, ape.FINALISTS * ape.VARIANTS
     expansion = prompt_agent.MOST_BATCHES * prompt_agent.BATCH + prompt_agent.WIDTH * held
@@ -95,10 +109,12 @@ def _needs(training: Training) -> dict[str, _Needs]:
         "few-shot": _Needs(few),
         "few-shot-cot": _Needs(worked, chains),
         "many-shot": _Needs(every),
+        "nearest": _Needs(task + (every - task) * min(1, shots.NEAREST_SHOTS / max(rows, 1))),
+        "cheat-sheet": _Needs(task + _SHEET, 0, 1, every, _SHEET),
         "leap": _Needs(worked + _WRITTEN, chains + mistakes, mistakes + 1, case + ANSWER),
         "fgt": _Needs(book),
         "fgt-no-process": _Needs(book),
-        "direct-combine": _Needs(book, 0, 1, rows * GUIDELINES_A_ROW * GUIDELINE),
+        "direct-combine": _Needs(book, 0, 1, drafts),
         "ape": _Needs(
             2 * GUIDELINE,
             proposals * min(held, ape.FIRST_ROWS) + (ape.FINALISTS + variants) * held,

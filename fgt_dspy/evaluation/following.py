@@ -1,46 +1,91 @@
-"""Replay an evaluation of an earlier revision, following its prompts and grades where today's code gives others."""
+"""Replay an evaluation or ratings of an earlier revision, following its prompts and grades where today's code differs.
 
+Only what the guards and the grader decide is followed. Every test reply and rating is read again from the journal.
+"""
+
+from contextlib import suppress
 from functools import partial
 
 from fgt_dspy.errors import ReplayMissError
 from fgt_dspy.evaluation.methods import METHODS
 from fgt_dspy.evaluation.results import Answer, Evaluation, Sample
-from fgt_dspy.evaluation.running import Examiner, MethodRun, prepare
+from fgt_dspy.evaluation.running import Examiner, MethodRun, prepare, reused
+from fgt_dspy.evaluation.scoring import DIRECT, Scores, check_ratings, direct_prompts, score
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.lm import optional_calls
+from fgt_dspy.lm import Usage, optional_calls
 
 _GRADE = {"answer", "correct", "score"}
+_ESTIMATED = {"input_tokens", "output_tokens"}
 
 
-def replay_earlier(trial: Trial, recorded: Evaluation, followed: list[object]) -> Evaluation:
-    """The evaluation, with every test reply read again from the journal. `followed` gains each decision followed."""
-    samples: dict[str, list[Sample]] = {name: [] for name in recorded.methods}
+def follow_evaluation(trial: Trial, recorded: Evaluation, journalled: Usage, followed: list[object]) -> Evaluation:
+    """The evaluation again. `journalled` is its part of the journal, and `followed` gains each decision followed."""
+    examiner, samples = Examiner(trial), {name: list[Sample]() for name in recorded.methods}
     for repeat in range(trial.seeds):
         training = trial.training(repeat)
         for name, result in recorded.methods.items():
             kept = result.samples[repeat]
-            (tested,) = Examiner(trial).test([MethodRun(name, training.lm, _prepared(name, training, kept, followed))])
-            answers = tuple(map(partial(_graded, followed), tested.sample.answers, kept.answers))
-            samples[name].append(tested.sample.model_copy(update={"answers": answers}))
+            entry = _prepared(name, training, kept, journalled, followed)
+            answers: tuple[Answer, ...] = ()
+            failure = entry.sample.failure
+            if kept.answers:
+                today = training.map(partial(examiner.answer, entry), trial.test)
+                answers, failure = tuple(map(partial(_graded, followed), today, kept.answers)), kept.failure
+            elif not failure:  # It did not fit, and was tried on one row only.
+                failure = examiner.answer(entry, examiner.shortest).left_out
+            samples[name].append(entry.sample.model_copy(update={"answers": answers, "failure": failure}))
     return conclude(trial, samples, [])
 
 
-def _prepared(name: str, training: Training, kept: Sample, followed: list[object]) -> Sample:
+def follow_scores(
+    training: Training, trial: Trial | None, limit: int, recorded: Scores, followed: list[object]
+) -> Scores:
+    """The ratings again. The direct merge is the guards' decision, and a tested prompt's accuracy the grader's."""
+    kept = [rating.prompt for rating in recorded.ratings if rating.level == DIRECT]
+
+    def direct(training: Training) -> list[str]:
+        with suppress(ReplayMissError), optional_calls():
+            if direct_prompts(training) == kept:
+                return kept
+        followed.append(kept)
+        return kept
+
+    scores = score(training, limit, direct)
+    if trial is None:
+        return scores
+    scores = check_ratings(trial, scores)
+    chosen = [[(each.position, each.level, each.rating) for each in side.tested] for side in (scores, recorded)]
+    if chosen[0] != chosen[1]:
+        return scores
+    followed += [old for new, old in zip(scores.tested, recorded.tested, strict=True) if new.accuracy != old.accuracy]
+    return recorded.model_copy(update={"levels": scores.levels, "ratings": scores.ratings})
+
+
+def _prepared(name: str, training: Training, kept: Sample, journalled: Usage, followed: list[object]) -> MethodRun:
     """A method that makes calls may grade or merge as it prepares, so its prompt is a decision too."""
-    try:
-        with optional_calls():
-            today = prepare(METHODS[name], training)
-        if (today.prompt, today.preparation) == (kept.prompt, kept.preparation) or not kept.preparation.calls:
+    made = kept.preparation.calls - reused(METHODS[name], training).calls
+    if not made and not METHODS[name].taught:
+        return prepare(METHODS[name], training)
+    # A request that several stages made is journalled under the first of their names.
+    held = sum(each.live.calls for stage, each in journalled.stages.items() if stage <= f"prepare {name}")
+    if held < made:
+        raise ReplayMissError(f"Preparing {name} took {made:,} calls, and the journal holds only {held:,}. Restore it.")
+    with suppress(ReplayMissError), optional_calls():
+        today = prepare(METHODS[name], training)
+        if (today.sample.prompt, today.sample.preparation) == (kept.prompt, kept.preparation):
             return today
-    except ReplayMissError:
-        pass
     followed.append(kept)
-    return kept.model_copy(update={"answers": (), "failure": None if kept.prompt else kept.failure})
+    return MethodRun(name, training.lm, kept.model_copy(update={"failure": None if kept.prompt else kept.failure}))
 
 
 def _graded(followed: list[object], today: Answer, kept: Answer) -> Answer:
-    if today.reply == kept.reply and today.model_dump(include=_GRADE) != kept.model_dump(include=_GRADE):
+    if today.reply != kept.reply:
+        return today
+    # A refusal with no text was once a wrong answer, and is now left out.
+    if today.model_dump(include=_GRADE) != kept.model_dump(include=_GRADE) or bool(today.left_out) != bool(
+        kept.left_out
+    ):
         followed.append(kept)
-        return today.model_copy(update=kept.model_dump(include=_GRADE))
-    return today
+        return kept
+    return today.model_copy(update=kept.model_dump(include=_ESTIMATED))

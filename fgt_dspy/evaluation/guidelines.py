@@ -6,25 +6,28 @@ prompt = direct_combine(training)
 from fgt_dspy.agents import TreeGatherAgent
 from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.errors import ExampleError
+from fgt_dspy.evaluation.prompts import Prompt, prompt_of
 from fgt_dspy.evaluation.trial import Training
-from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook import Guidebook, Node, Provenance
 from fgt_dspy.learning.rounds import guards_for
 
 
-def fgt(training: Training) -> str:
+def fgt(training: Training) -> Prompt:
     book = training.learned().guidebook
     if not book.guidelines:
         training.notes.append("The guidebook has no guidelines, so fgt sends the task alone, as io does.")
-    return book.prompt
+    if book.partial:
+        training.notes.append("The guidebook is partial: a budget stopped its learning.")
+    return prompt_of(book)
 
 
-def fgt_no_process(training: Training) -> str:
+def fgt_no_process(training: Training) -> Prompt:
     """The same guidelines, without the sentence that asks for the process."""
-    return training.learned().guidebook.replace(process="").prompt
+    return prompt_of(training.learned().guidebook, process=False)
 
 
-def direct_combine(training: Training) -> str:
-    return combined(training).prompt
+def direct_combine(training: Training) -> Prompt:
+    return prompt_of(combined(training))
 
 
 def combined(training: Training) -> Guidebook:
@@ -33,10 +36,15 @@ def combined(training: Training) -> Guidebook:
     if learned.provenance is None:
         raise ExampleError("it needs each example's guidelines: give the trial the guidebook's provenance")
     book = learned.guidebook.replace(guidelines=())
-    leaves = [leaf for each in learned.provenance.rounds if each.kept for leaf in each.levels[0]]
+    leaves = leaves_of(learned.provenance)
     guards = guards_for(book, training.train, settings)
     with taught_by(training.teacher or training.lm):
         node = TreeGatherAgent(style=settings.style).combine(book.task, leaves, guards, "direct combine")
     if node.failure:
         training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
     return book.replace(guidelines=guards.settle(node).guidelines)
+
+
+def leaves_of(provenance: Provenance) -> list[Node]:
+    """What went into the tree: a list of guidelines for each example, or for each page."""
+    return [leaf for each in provenance.rounds if each.kept for level in each.levels[:1] for leaf in level]

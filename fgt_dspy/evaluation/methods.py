@@ -14,11 +14,12 @@ from typing import Literal
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import guidelines
-from fgt_dspy.evaluation.baselines import ape, leap, peers, prompt_agent, shots
+from fgt_dspy.evaluation.baselines import ape, cheat_sheet, leap, peers, prompt_agent, shots
+from fgt_dspy.evaluation.prompts import Prompt
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.grading.custom import import_source
 
-Prepare = Callable[[Training], str]
+Prepare = Callable[[Training], Prompt]
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ METHODS = {
         Method("few-shot", shots.few_shot, least_rows=1),
         Method("few-shot-cot", shots.few_shot_cot, least_rows=1),
         Method("many-shot", shots.many_shot, least_rows=1),
+        Method("nearest", shots.nearest, least_rows=1),
+        Method("cheat-sheet", cheat_sheet.cheat_sheet, least_rows=1, taught=True),
         Method("leap", leap.leap, least_rows=1, taught=True),
         Method("fgt", guidelines.fgt, reuses="guidebook"),
         Method("fgt-no-process", guidelines.fgt_no_process, reuses="guidebook"),

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from fgt_dspy.data import Row
-from fgt_dspy.guidebook.guideline import Frozen
+from fgt_dspy.guidebook.guideline import Frozen, optional
 from fgt_dspy.lm import Reply, Usage
 from fgt_dspy.statistics import Paired, Verdict
 
@@ -53,6 +53,10 @@ class Answer(Frozen):
     cut_off: bool = False
     left_out: str | None = None
     """Why the row could not be answered or graded. It then counts as neither right nor wrong."""
+    guidelines: tuple[str, ...] = optional(())
+    """The ids of the guidelines that it was given, if the guidebook selects them by question."""
+    shots: tuple[int, ...] = optional(())
+    """The ids of the training rows that it was shown, if the method chooses them by question."""
 
 
 class Sample(Frozen):
@@ -60,7 +64,8 @@ class Sample(Frozen):
 
     seed: int
     prompt: str = ""
-    """The system message, exactly as sent."""
+    """The system message, exactly as sent. With `by_question`, only the part that never changes."""
+    by_question: bool = optional(False)
     preparation: Spend = Spend()
     answers: tuple[Answer, ...] = ()
     """One for each test row, in their order, or none if no prompt could be made or sent."""

@@ -3,7 +3,8 @@
 evaluate(trial, ["io", "few-shot", "fgt"]).methods["fgt"].accuracy
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import dspy
@@ -14,6 +15,7 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
 from fgt_dspy.evaluation.methods import Method, Methods, is_built_in, resolve_methods
+from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.results import Answer, Evaluation, Sample, Spend
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
@@ -30,6 +32,11 @@ class MethodRun(NamedTuple):
     name: str
     lm: dspy.BaseLM
     sample: Sample
+    choose: Callable[[str], Chosen] | None = None
+    """If the prompt differs by question."""
+
+    def chosen(self, question: str) -> Chosen:
+        return self.choose(question) if self.choose else Chosen(self.sample.prompt)
 
 
 def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
@@ -47,7 +54,7 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
         advance = progress.counter("Preparing prompts", len(trainings) * len(chosen))
         for training in trainings:
             for method in chosen:
-                entries.append(MethodRun(method.name, training.lm, prepare(method, training)))
+                entries.append(prepare(method, training))
                 advance()
         tested = Examiner(trial).test(entries)
     samples = {method.name: [each.sample for each in tested if each.name == method.name] for method in chosen}
@@ -72,26 +79,34 @@ def check(trial: Trial, methods: Methods) -> list[Method]:
     return chosen
 
 
-def prepare(method: Method, training: Training) -> Sample:
+def prepare(method: Method, training: Training) -> MethodRun:
+    """Have a method make its prompt, and count what that took."""
     spend = Spend()
     replies: list[Reply] = []
     try:
-        if method.reuses:
-            stages = training.learned().spend
-            shared = stages if method.reuses == "guidebook" else _LESSON_STAGES
-            spend = sum((stages[name] for name in shared if name in stages), spend)
+        spend = reused(method, training)
         with stage(f"prepare {method.name}", ""), watch() as replies, dspy.context(lm=training.lm):
             prompt = method.prepare(training)
     except (ExampleError, TooManySkippedError) as error:
-        return Sample(seed=training.seed, preparation=spend + Spend.of(replies), failure=str(error).rstrip("."))
+        failed = Sample(seed=training.seed, preparation=spend + Spend.of(replies), failure=str(error).rstrip("."))
+        return MethodRun(method.name, training.lm, failed)
     except Exception as error:
         if isinstance(error, FGTError) or is_built_in(method):
             raise
         cause = f"{type(error).__name__}: {shorten(str(error), 300)}"
         raise RunError(f"The method {method.name} raised {cause}. Fix it and run again.") from error
+    prompt, choose = prompt if isinstance(prompt, ByQuestion) else (prompt, None)
     if not isinstance(prompt, str) or not prompt.strip():
         raise RunError(f"The method {method.name} returned {shorten(repr(prompt))}. Return the prompt, as text.")
-    return Sample(seed=training.seed, prompt=prompt, preparation=spend + Spend.of(replies))
+    sample = Sample(seed=training.seed, prompt=prompt, by_question=bool(choose), preparation=spend + Spend.of(replies))
+    return MethodRun(method.name, training.lm, sample, choose)
+
+
+def reused(method: Method, training: Training) -> Spend:
+    """The part of FGT's learning that counts as this method's preparation."""
+    stages = training.learned().spend if method.reuses else {}
+    shared = stages if method.reuses == "guidebook" else _LESSON_STAGES
+    return sum((stages[name] for name in shared if name in stages), Spend())
 
 
 class Examiner:
@@ -103,47 +118,53 @@ class Examiner:
         self._grade = build_metric(trial.metric, labels, trial.teacher or trial.lm)
         self._solver = Solver()
 
+    @property
+    def shortest(self) -> Row:
+        return min(self._rows, key=lambda row: len(row.input))
+
     def test(self, entries: Sequence[MethodRun]) -> list[MethodRun]:
+        """The entries, with their answers. Every method's calls are made together."""
         # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
-        shortest = min(range(len(self._rows)), key=lambda at: len(self._rows[at].input))
+        shortest = self._rows.index(self.shortest)
         ready = [number for number, entry in enumerate(entries) if entry.sample.failure is None]
         probes = [(number, shortest) for number in ready if count_tokens(entries[number].sample.prompt) > _LONG_PROMPT]
         answers = self._answer_all(entries, probes, None)
-        unfit = {number for (number, _), answer in answers.items() if answer.left_out == _TOO_LONG}
+        unfit = {number for number, at in probes if answers[number, at].left_out == _TOO_LONG}
         places = [(number, at) for number in ready if number not in unfit for at in range(len(self._rows))]
         answers |= self._answer_all(entries, [place for place in places if place not in answers], "Testing")
 
         tested = list(entries)
         for number in ready:
-            sample = entries[number].sample
+            entry = entries[number]
             given = () if number in unfit else tuple(answers[number, at] for at in range(len(self._rows)))
-            update = {"answers": given, "failure": _failure(sample.prompt, given)}
-            tested[number] = entries[number]._replace(sample=sample.model_copy(update=update))
+            update = {"answers": given, "failure": _failure(entry.chosen(self.shortest.input).prompt, given)}
+            tested[number] = entry._replace(sample=entry.sample.model_copy(update=update))
         return tested
 
     def _answer_all(
         self, entries: Sequence[MethodRun], places: list[tuple[int, int]], name: str | None
     ) -> dict[tuple[int, int], Answer]:
         answers = parallel_map(
-            lambda at: self._answer(entries[at[0]], self._rows[at[1]]), places, self._concurrency, name
+            lambda at: self.answer(entries[at[0]], self._rows[at[1]]), places, self._concurrency, name
         )
         return dict(zip(places, answers, strict=True))
 
-    def _answer(self, entry: MethodRun, row: Row) -> Answer:
-        prompt = entry.sample.prompt
+    def answer(self, entry: MethodRun, row: Row) -> Answer:
+        """One graded reply."""
+        prompt, guidelines, shots = entry.chosen(row.input)
+        answer = partial(Answer, example=row.id, guidelines=guidelines, shots=shots)
         with stage(f"test {entry.name}", f"example {row.id}"):
             try:
                 with watch() as replies, dspy.context(lm=entry.lm):
                     reply = self._solver(prompt=prompt, question=row.input).reply
             except ExampleError as error:
-                return Answer(example=row.id, left_out=_TOO_LONG if isinstance(error, TooLongError) else str(error))
+                return answer(left_out=_TOO_LONG if isinstance(error, TooLongError) else str(error))
             try:
                 grade = self._grade(row.input, reply, row.label)
             except ExampleError as error:
-                return Answer(example=row.id, reply=reply, left_out=f"not graded: {error}")
+                return answer(reply=reply, left_out=f"not graded: {error}")
         spend = Spend.of(replies)
-        return Answer(
-            example=row.id,
+        return answer(
             reply=reply,
             answer=grade.answer,
             correct=grade.correct,

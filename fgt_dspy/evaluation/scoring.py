@@ -4,7 +4,7 @@ scores = score(trial.training()); scores.levels[0].mean; check_ratings(trial, sc
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -91,13 +91,20 @@ def tree_prompts(training: Training, limit: int = MOST_A_LEVEL) -> dict[str, lis
     return levels
 
 
-def score(training: Training, limit: int = MOST_A_LEVEL) -> Scores:
+def direct_prompts(training: Training) -> list[str]:
+    """The prompt that one merge of the first round's leaves gives, if it has any guideline."""
+    learned = training.learned()
+    first = Provenance(rounds=learned.provenance.rounds[:1] if learned.provenance else ())
+    direct = combined(replace(training, guidebook=learned.guidebook, provenance=first))
+    return [direct.prompt] if direct.guidelines else []
+
+
+def score(
+    training: Training, limit: int = MOST_A_LEVEL, direct: Callable[[Training], list[str]] = direct_prompts
+) -> Scores:
     """Have the teacher rate the first round's tree, and one direct merge of its leaves."""
     with session():
-        levels, learned = tree_prompts(training, limit), training.learned()
-        first = Provenance(rounds=learned.provenance.rounds[:1] if learned.provenance else ())
-        direct = combined(replace(training, guidebook=learned.guidebook, provenance=first))
-        levels[DIRECT] = [direct.prompt] if direct.guidelines else []
+        levels = tree_prompts(training, limit) | {DIRECT: direct(training)}
         jobs = [(name, prompt) for name, prompts in levels.items() for prompt in prompts]
         with stage("score"), dspy.context(lm=training.teacher or training.lm):
             ratings = parallel_map(lambda job: _rate(training, *job), jobs, training.settings.concurrency, "Rating")

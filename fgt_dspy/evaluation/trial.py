@@ -114,14 +114,18 @@ class Training(_Setting):
         sampling: dspy.BaseLM = lm.copy(rollout_id=f"fgt-{self.seed}-{draw}", **warmer)
         return sampling
 
-    def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
-        """The one output of a built-in signature, from the teacher, or None if it gives nothing usable."""
+    def ask(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str:
+        """The one output of a built-in signature, from the teacher. An `ExampleError` says why there is none."""
         predictor, (output,) = signatures.predictor(signature), signature.output_fields
         teacher = self.teacher or self.lm
+        with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
+            plain = is_plain(self.settings.style, predictor)
+            return ask(predictor, lambda said: replies.prose(said[output]), plain=plain, config=None, **inputs)
+
+    def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
+        """`ask`, or None if the teacher gives nothing usable."""
         try:
-            with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
-                plain = is_plain(self.settings.style, predictor)
-                return ask(predictor, lambda said: replies.prose(said[output]), plain=plain, config=None, **inputs)
+            return self.ask(signature, draw, **inputs)
         except ExampleError:
             return None
 

@@ -13,9 +13,10 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import METHODS, Evaluation, Shot, Spend, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.estimates import estimate_trial
-from fgt_dspy.evaluation.following import replay_earlier
+from fgt_dspy.evaluation.following import follow_evaluation
 from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
 from fgt_dspy.evaluation.running import check
+from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.lm import Usage, journal_usage
 from fgt_dspy.runs.folder import Run, holding
 from fgt_dspy.runs.learning import PART
@@ -23,7 +24,7 @@ from fgt_dspy.runs.measurements import (
     Changes,
     Measurement,
     common_fields,
-    figures,
+    comparable,
     journalled,
     keep,
     replay_each,
@@ -55,7 +56,7 @@ class StoredEvaluation(EvaluationPlan):
 
     def is_current(self, run: Run) -> bool:
         """Whether it tested the guidebook as it is edited now."""
-        return not self.is_stale(run) and self.guidebook.prompt == run.edited.prompt
+        return not self.is_stale(run) and _sent(self.guidebook) == _sent(run.edited)
 
 
 def evaluate_run(
@@ -124,11 +125,17 @@ def replay_evaluations(
         trial = _trial(run, kept, {"concurrency": concurrency})
         with journalled(run, kept, trial.lm, replaying=part):
             if kept.revision < REVISION:
-                return figures(replay_earlier(trial, kept.result, decisions)) == figures(kept.result)
-            return figures(evaluate(trial, kept.methods)) == figures(kept.result)
+                again = follow_evaluation(trial, kept.result, journal_usage(run.journal, part), decisions)
+                return comparable(again) == comparable(kept.result)
+            return comparable(evaluate(trial, kept.methods)) == comparable(kept.result)
 
     decisions = [] if followed is None else followed
     return replay_each(run, StoredEvaluation, same, left_out)
+
+
+def _sent(book: Guidebook) -> object:
+    """What decides the prompts. Under `select`, so do pins."""
+    return book.prompt, book.select and (book.select, [(rule.pinned, rule.cues) for rule in book.guidelines])
 
 
 def _trial(run: Run, plan: EvaluationPlan, changes: Changes) -> Trial:

@@ -80,10 +80,14 @@ class Measurement(BaseModel):
 M = TypeVar("M", bound=Measurement)
 
 
-def figures(result: BaseModel) -> object:
-    """Without our own sentences, which a later release may reword, or last digits, which vary by platform."""
+def comparable(result: BaseModel) -> object:
+    """A result without our own sentences, which a later release may reword, or last digits, which vary."""
     text = result.model_dump_json(exclude={"warnings", "verdict"})
-    return json.loads(text, parse_float=lambda number: round(float(number), 9))
+
+    def unworded(fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {name: True for name in ("left_out", "failure") if isinstance(fields.get(name), str)}
+
+    return json.loads(text, parse_float=lambda number: round(float(number), 9), object_hook=unworded)
 
 
 def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The paper's baselines: the task alone, chain of thought, and shots.
+"""The baselines that need no teacher: the task alone, chain of thought, and shots.
 
 prompt = few_shot(training)
 """
@@ -7,11 +7,14 @@ from collections.abc import Iterable
 
 from fgt_dspy.data import Row, sample
 from fgt_dspy.errors import ExampleError
+from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.trial import Shot, Training
+from fgt_dspy.retrieval import Index
 from fgt_dspy.signatures import phrase
 from fgt_dspy.text import plural
 
 SHOTS = 3
+NEAREST_SHOTS = 10
 MOST_CHAIN_TRIES = 24
 
 
@@ -30,6 +33,17 @@ def few_shot(training: Training) -> str:
 def many_shot(training: Training) -> str:
     # Shuffled, because files are often sorted by label and models favour the last shots.
     return with_shots(training.task, map(shot_of, training.shuffled(training.train)))
+
+
+def nearest(training: Training) -> ByQuestion:
+    """Each question gets the training rows nearest to it as shots, the nearest last."""
+    index = Index(row.input for row in training.train)
+
+    def choose(question: str) -> Chosen:
+        rows = [training.train[at] for at in reversed(index.nearest(question, NEAREST_SHOTS))]
+        return Chosen(with_shots(training.task, map(shot_of, rows)), shots=tuple(row.id for row in rows))
+
+    return ByQuestion(training.task, choose)
 
 
 def few_shot_cot(training: Training) -> str:

@@ -1,0 +1,43 @@
+"""Prompts that differ from one question to the next.
+
+ByQuestion(training.task, lambda question: Chosen(f"{training.task} It has {len(question.split())} words."))
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fgt_dspy.guidebook import Guidebook
+
+
+class Chosen(NamedTuple):
+    """The prompt for one question, and what was chosen to go in it."""
+
+    prompt: str
+    guidelines: tuple[str, ...] = ()
+    """Their ids."""
+    shots: tuple[int, ...] = ()
+    """The ids of training rows."""
+
+
+class ByQuestion(NamedTuple):
+    """What a method gives in place of one prompt."""
+
+    opening: str
+    """The part that never changes."""
+    choose: Callable[[str], Chosen]
+
+
+Prompt = str | ByQuestion
+
+
+def prompt_of(book: Guidebook, *, process: bool = True) -> Prompt:
+    """A guidebook's prompt, which is by question if it selects."""
+
+    def text(given: Guidebook) -> str:
+        return (given if process else given.replace(process="")).prompt
+
+    def choose(question: str) -> Chosen:
+        given = book.for_question(question)
+        return Chosen(text(given), guidelines=tuple(rule.id for rule in given.guidelines))
+
+    return ByQuestion(book.task, choose) if book.select and book.guidelines else text(book)
