@@ -280,6 +280,14 @@ RUNS = {
     "copying-shared": {"train": FINE_COPYING},
     "merges-uncited": FINE_MERGES,
     "two-labels": TWO_LABELS,
+    "folding-tails": {
+        "train": spoken("Count cases.", "Count cases weekly.", "Sort unread mail.", "Sort unread mail promptly.")
+    },
+    "ratings-merged": {
+        "train": RATINGS,
+        "k": 6,
+        "model": {"merges": {("When the soup is cold, answer 1.", 3): "- When the soup is rich, answer 1. [3]"}},
+    },
     "ratings": {"train": RATINGS},
     "size-cap-tie": {"train": TIED, "max_prompt_tokens": 50},
     "harmful-unequal": {
