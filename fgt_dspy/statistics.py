@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import fmean, pvariance
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -136,6 +137,15 @@ def spearman(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     """Rank correlation, in which ties share their mean rank. None when undefined."""
     _check_pairs(xs, ys)
     return pearson(_ranks(xs), _ranks(ys))
+
+
+def weighted_kappa(xs: Sequence[float], ys: Sequence[float]) -> float | None:
+    """Cohen's kappa with quadratic weights: 1 is full agreement, and 0 chance. None when every rating is the same."""
+    _check_pairs(xs, ys)
+    if len({*xs, *ys}) < 2:
+        return None
+    by_chance = pvariance(xs) + pvariance(ys) + (fmean(xs) - fmean(ys)) ** 2
+    return 1 - fmean((x - y) ** 2 for x, y in zip(xs, ys, strict=True)) / by_chance
 
 
 def _unit(values: Sequence[float]) -> list[float]:

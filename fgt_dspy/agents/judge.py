@@ -15,9 +15,22 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import ask
 from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.grading import Grade, Metric, extract_answer, from_dspy_metric, load_metric
+from fgt_dspy.grading import (
+    AnswerKind,
+    AnswerMatch,
+    Grade,
+    Marked,
+    Metric,
+    compare,
+    extract_answer,
+    from_dspy_metric,
+    load_metric,
+)
 from fgt_dspy.lm import current_session, stage
+from fgt_dspy.signatures import phrase
 from fgt_dspy.text import shorten
+
+_MOST_TOLD = 10
 
 
 class Judge(ThreadedModule):
@@ -42,15 +55,17 @@ class Judge(ThreadedModule):
 
 
 def build_metric(
-    metric: str | Callable[..., Any], labels: Collection[str] = (), teacher: dspy.BaseLM | None = None
+    metric: str | Callable[..., Any], labels: Collection[str] | AnswerKind = (), teacher: dspy.BaseLM | None = None
 ) -> Metric:
-    """The metric for "auto", "exact", "judge", an import path or a DSPy metric."""
+    """The metric for "auto", "exact", "judge", a kind of answer, an import path or a DSPy metric."""
     if not isinstance(metric, str):
         return from_dspy_metric(metric, labels)
     if metric == "judge":
         return cast(Metric, Judge(teacher))
     if ":" not in metric:
-        return load_metric(metric, labels)
+        built_in = load_metric(metric, labels)
+        several = isinstance(built_in, AnswerMatch) and built_in.kind.name in ("set", "json")
+        return _explaining(cast(AnswerMatch, built_in)) if several else built_in
     imported = cache(lambda: load_metric(metric, labels))
 
     def journalled(question: str, reply: str, label: str) -> Grade:
@@ -64,3 +79,39 @@ def build_metric(
         return Grade.model_validate(calls.decide(f"grade:{digest}", grade) if calls else grade())
 
     return journalled
+
+
+def _explaining(metric: AnswerMatch) -> Metric:
+    """`metric`, with feedback that names the classes or the fields that a wrong answer got wrong."""
+
+    def explained(question: str, reply: str, label: str) -> Grade:
+        grade = metric(question, reply, label)
+        if grade.correct:
+            return grade
+        feedback = what_was_wrong(metric.kind, Marked(question, label, grade.answer, grade.correct))
+        return grade.model_copy(update={"feedback": feedback})
+
+    return explained
+
+
+def what_was_wrong(kind: AnswerKind, row: Marked) -> str | None:
+    """The classes of a set, or the fields of a JSON value, that an answer got wrong, in words for the agents."""
+    wrong = [part for part in compare(kind, row) if not part.right]
+    if kind.name not in ("set", "json") or not wrong:
+        return None
+    if row.answer is None:
+        return phrase("grading.no_json") if kind.name == "json" else None
+    if kind.name == "set":
+        sides = {"missing": [p.name for p in wrong if p.given is None], "added": [p.name for p in wrong if p.given]}
+        told = [phrase(f"grading.{side}", names=", ".join(names)) for side, names in sides.items() if names]
+        return " ".join(told)
+    told = [
+        phrase(
+            f"grading.field_{'added' if part.expected is None else 'missing' if part.given is None else 'wrong'}",
+            name=part.name,
+            expected=shorten(part.expected or "", 200),
+            given=shorten(part.given or "", 200),
+        )
+        for part in wrong[:_MOST_TOLD]
+    ]
+    return " ".join(told + [phrase("grading.more", count=len(wrong) - len(told))] * (len(wrong) > len(told)))

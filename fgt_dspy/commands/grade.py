@@ -18,6 +18,7 @@ def command(
 
     FILE has the columns prediction and target, and optionally question. Only --metric judge calls a model.
     """
+    from fgt_dspy.grading import figure_text, figure_title
     from fgt_dspy.grading.files import read_replies
     from fgt_dspy.grading.tally import grade_records
 
@@ -33,7 +34,7 @@ def command(
     else:
         tally = grade_records(records, metric or "auto")
     if as_json:
-        output.say_json(tally.model_dump(exclude={"grades"}))
+        output.say_json(tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name})
         return
     low, high = tally.interval
     output.say(
@@ -42,3 +43,8 @@ def command(
     output.say(
         f"{tally.n - tally.correct - tally.unparsed:,} wrong, and {tally.unparsed:,} with no answer to be found."
     )
+    if tally.kind:
+        output.say(f"Kind of answer: {tally.kind}.")
+    for name, value in tally.figures.items():
+        if name != "accuracy":
+            output.say(f"  {figure_title(name)}: {figure_text(name, value)}")

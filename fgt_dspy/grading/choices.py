@@ -104,7 +104,12 @@ class Choices:
 
     def stated_by(self, text: str, question: str) -> list[str]:
         """The answers given by the text after a cue such as `Answer:`. More than one is a hedge."""
-        if answer := self.exactly(text) or self.exactly(without_reason(text)):
+        if answer := self.exactly(text):
+            return [answer]
+        listed = [self.exactly(item) for item in text.split(";", 20)]
+        if all(listed):
+            return list(filter(None, listed))
+        if answer := self.exactly(without_reason(text)):
             return [answer]
         first = next(iter(sentences(text)), "")
         mentions = self._mentions(text)

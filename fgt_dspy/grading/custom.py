@@ -21,16 +21,23 @@ from typing import Any
 
 from ..errors import FGTError, InputError, RunError
 from ..text import shorten, strip_thinking
+from . import structured
 from .extract import extract_answer
+from .kinds import KINDS, AnswerKind, answer_kind
 from .labels import options
 from .metrics import AnswerMatch, ExactMatch, Grade, Metric
 
-_USAGE = "Use auto, exact, or your own function as my_metrics.py:function or package.module:function."
+_USAGE = (
+    f"Use auto, exact, a kind of answer ({', '.join(KINDS)}), "
+    "or your own function as my_metrics.py:function or package.module:function."
+)
 _RETURNS = "Return a bool, a number, or an object or dict with a `score` and optional `feedback`."
 
 
-def load_metric(name: str, labels: Collection[str] = ()) -> Metric:
-    """The metric called "auto" or "exact", or the function at `package.module:function` or `file.py:function`."""
+def load_metric(name: str, labels: Collection[str] | AnswerKind = ()) -> Metric:
+    """The metric "auto", "exact" or a kind's name, or the function at `module:function` or `file.py:function`."""
+    if name in KINDS:
+        return AnswerMatch(answer_kind((), metric=name, earlier=AnswerKind.of(labels)))
     if name == "auto":
         return AnswerMatch(labels)
     if name == "exact":
@@ -48,17 +55,19 @@ def load_metric(name: str, labels: Collection[str] = ()) -> Metric:
     return from_dspy_metric(function, labels)
 
 
-def from_dspy_metric(fn: Callable[..., Any], labels: Collection[str] = ()) -> Metric:
+def from_dspy_metric(fn: Callable[..., Any], labels: Collection[str] | AnswerKind = ()) -> Metric:
     """Grade with `fn(gold, pred)`. A score of 1 or more is correct; less is partial credit."""
     _arguments(fn, None, None, None, None)
+    kind = AnswerKind.of(labels)
 
     def metric(question: str, reply: str, label: str) -> Grade:
         import dspy  # Takes seconds, which `fgt grade` does not otherwise need to spend.
 
-        answer = extract_answer(reply, question, labels)
+        answer = extract_answer(reply, question, kind)
         given = strip_thinking(reply) if answer is None else answer
         gold = dspy.Example(question=question, input=question, answer=label, label=label)
-        pred = dspy.Prediction(answer=_spelled_as(labels, given, question), reply=reply)
+        spelled = label if _same_parts(kind, given, label) else _spelled_as(kind.classes, given, question)
+        pred = dspy.Prediction(answer=spelled, reply=reply)
         score, feedback = call_metric(fn, gold.with_inputs("question", "input"), pred)
         correct = score >= 1 or math.isclose(score, 1)
         return Grade(answer=given if correct else answer, correct=correct, score=score, feedback=feedback)
@@ -91,6 +100,13 @@ def call_metric(
     if not math.isfinite(score):
         raise RunError(f"The metric {_name(fn)} returned {shorten(repr(result))}, which is not a score. {_RETURNS}")
     return score, (None if feedback is None else str(feedback).strip() or None)
+
+
+def _same_parts(kind: AnswerKind, answer: str, label: str) -> bool:
+    """Whether a set or a JSON value differs from its label only in layout, which `==` should not see."""
+    if kind.name == "json":
+        return structured.written(structured.parse(label)) == answer
+    return kind.name == "set" and set(kind.parts(answer)) == set(kind.parts(label))
 
 
 def _spelled_as(labels: Collection[str], answer: str, question: str) -> str:

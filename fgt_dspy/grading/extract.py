@@ -7,7 +7,9 @@ import re
 from collections.abc import Collection
 
 from ..text import strip_thinking
+from . import ratings, sets, structured
 from .choices import Choices
+from .kinds import AnswerKind
 from .labels import letter_of
 from .markup import plain, trim
 from .numbers import as_quantity, stated_quantity
@@ -36,14 +38,24 @@ _GRAMMATICAL = re.compile(r"[.=:]| (?:is|are|the) ")
 _FINISHED = re.compile(r"[.!。।][\"')]?$")
 
 
-def extract_answer(reply: str, question: str = "", labels: Collection[str] = ()) -> str | None:
+def extract_answer(reply: str, question: str = "", labels: Collection[str] | AnswerKind = ()) -> str | None:
     """The final answer, or None if the reply gives none or hedges between two.
 
     With lettered options it is "(B)", and with `labels` it is the label's own spelling. An answer that is stated
-    outright but is none of those comes back as written: it is wrong, not missing.
+    outright but is none of those comes back as written: it is wrong, not missing. Given the data set's kind in
+    place of its labels, a set comes back as "fear, joy", JSON on one line, and a rating as its number.
     """
+    kind = AnswerKind.of(labels)
+    if kind.name == "json":
+        return None if (value := structured.find(reply)) is None else structured.written(value)
     text = visible(reply)
-    choices = Choices.of(question, labels)
+    if kind.name == "set":
+        return None if (found := sets.find(text, question, kind.classes)) is None else sets.written(found)
+    if kind.name == "rating" and (scale := kind.scale or ratings.scale_in(question)):
+        answer = _open_answer(ratings.as_stated(text, scale[1]))
+        point = ratings.value(answer, scale[1])
+        return answer if point is None else f"{point:g}"
+    choices = Choices.of(question, kind.classes)
     if choices is None:
         return _open_answer(text)
     return (len(text) <= _HEAD and choices.exactly(plain(text))) or _closed_answer(text, question, choices)

@@ -3,17 +3,22 @@
 AnswerMatch()("What is 3 + 5?", "Answer: 8.0", "8").correct    # True
 """
 
+import re
 from collections.abc import Collection
 from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from ..compat.revision import revision
 from ..text import strip_thinking
+from . import ratings, structured
 from .choices import Choices
 from .extract import extract_answer, visible
+from .kinds import AnswerKind
 from .labels import family, is_value, letter_of, listed_labels, options
 from .markup import plain, trim
 from .phrases import key
+from .scores import Marked, compare
 from .statements import statements
 from .values import same_value
 
@@ -36,13 +41,31 @@ class Metric(Protocol):
 
 
 class AnswerMatch:
-    """Find the final answer, then compare it with the label by value. `labels` is the task's label set, if any."""
+    """Find the final answer, then compare it with the label by value. `labels` is the task's kind or label set."""
 
-    def __init__(self, labels: Collection[str] = ()) -> None:
-        self.labels = tuple(labels)
+    def __init__(self, labels: Collection[str] | AnswerKind = ()) -> None:
+        self.kind = AnswerKind.of(labels)
+        self.labels = self.kind.classes
 
     def __call__(self, question: str, reply: str, label: str) -> Grade:
-        label = label.strip()
+        kind, label = self.kind, label.strip()
+        if revision() == 1:  # It knew only single answers, and its journals hold requests that quote its grades.
+            return self._single(question, reply, label)
+        if kind.name == "set":
+            # As with single classes, a few training rows may lack one of this row's.
+            classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))
+            return _whole(AnswerKind(name="set", classes=classes), question, reply, label)
+        value = structured.parse(label)
+        if value is not None and (kind.name == "json" or (kind.name != "aliases" and re.match(r"{\s*\"", label))):
+            return _whole(AnswerKind(name="json"), question, reply, label)
+        scale = kind.scale or (None if kind.name == "number" else ratings.scale_in(question))
+        if scale and ratings.is_on(scale, label):
+            answer = extract_answer(reply, question, AnswerKind(name="rating", scale=scale))
+            return _grade(answer, ratings.value(answer, scale[1]) == ratings.value(label, scale[1]))
+        grades = [self._single(question, reply, accepted) for accepted in dict.fromkeys((*kind.parts(label), label))]
+        return next((grade for grade in grades if grade.correct), grades[0])
+
+    def _single(self, question: str, reply: str, label: str) -> Grade:
         labels = self._labels_for(question, label)
         answer = extract_answer(reply, question, labels)
         choices = Choices.of(question, labels)
@@ -78,6 +101,13 @@ class ExactMatch:
         if answer != label.strip():
             answer = answer.rpartition("Answer:")[2].strip()
         return _grade(answer or None, bool(answer) and answer == label.strip())
+
+
+def _whole(kind: AnswerKind, question: str, reply: str, label: str) -> Grade:
+    """A set or a JSON value is correct when every part of it is."""
+    answer = extract_answer(reply, question, kind)
+    parts = compare(kind, Marked(question, label, answer, correct=False))
+    return _grade(answer, answer is not None and all(part.right for part in parts))
 
 
 def _verbatim(reply: str, label: str) -> str | None:

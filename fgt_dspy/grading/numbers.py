@@ -3,6 +3,7 @@
 stated_quantity("3 + 5 = eight apples").value    # Fraction(8)
 """
 
+import math
 import re
 import unicodedata
 from fractions import Fraction
@@ -16,6 +17,20 @@ NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen n
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_POWERS = {
+    2: "hundert|百(?![分万萬])",
+    3: r"thousands|tausend|tsd\.?|mille|mil|千(?![米克瓦卡帕焦])",
+    4: "万|萬|만",
+    5: "lakhs?|十万|十萬",
+    6: r"millions|millionen|mill[oó]n(?:es)?|mio\.?|mn|百万|百萬",
+    7: "crores?",
+    8: "亿|億|억",
+    9: r"billions|milliarden?|milliards?|mrd\.?|bn|十亿|十億",
+    12: "billionen|bill[oó]n(?:es)?|兆(?![瓦赫字帕])",
+}
+_SCALE = re.compile(rf"(?:{'|'.join([*_SCALES, *_POWERS.values()])})(?!(?<=[a-zó])[^\W\d])", re.IGNORECASE)
+# Beside a currency, the M of $5M is no metre.
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 _SPELLINGS = (
     "% percent, $ dollar usd, € euro eur, £ gbp, ¥ yen, ₹ rupee, ° degree, km kilometer kilometre, m meter metre, "
     "cm centimeter centimetre, mm millimeter millimetre, kg kilogram, g gram, lb pound, l liter litre, ml, mi mile, "
@@ -28,10 +43,13 @@ _NUMBER = re.compile(
     r"(?P<sign>[-–+]|minus |negative )?(?:(?P<currency>[$€£¥₹]) ?(?P<late_sign>-)?)?"
     r"(?:(?:(?P<whole>\d{1,9}) )?(?P<top>\d{1,30}) ?/ ?(?P<bottom>-?\d{1,30})"
     r"|(?:(?P<units>\d{1,9}) ?)?(?P<glyph>[¼-¾⅐-⅞])"
+    r"|(?P<myriads>(?:\d{1,4}[千百]?[兆亿億万萬千]){1,3}\d{1,4}(?![.,]?\d))"
+    rf"|(?P<comma>\d{{1,3}},\d\d?)(?= ?(?:{_SCALE.pattern}|[km][€$]))"
     r"|(?P<digits>(?:\d{1,3}(?:[, \u202f\u2009]\d{3}){1,20}(?!\d)|\d{1,300})(?:\.\d{1,300})?|\.\d{1,300})"
     r"(?:(?:e| ?[×x*] ?10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?"
-    rf"(?: (?P<scale>{'|'.join(_SCALES)})\b)?"
     rf"|(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_WORD}){{0,20}}))"
+    rf"(?P<scale>(?: ?{_SCALE.pattern}){{1,3}})?"
+    r"(?P<short>(?(currency) ?(?:mm|[kmbt])\b| ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))))?"
     r"(?![\d^/]|[.,:]\d)(?P<gap> ?)(?P<unit>[%°$€£]|[^\W\d_]+)?",
     re.IGNORECASE,
 )
@@ -100,7 +118,7 @@ def stated_quantity(sentence: str, question: str = "") -> Quantity | None:
 
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
-    unit = _unit(match["unit"] or "")
+    unit, scale = _unit(match["unit"] or ""), match["scale"] or ""
     # Letters that touch a number and are no unit change what it means: 2x, 5k, 3B.
     if unit.isascii() and unit and not match["gap"] and unit not in (*_UNITS, "st", "nd", "rd", "th"):
         return None
@@ -110,16 +128,39 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         value = Fraction(_spelled(match["words"]))
     elif match["glyph"]:
         value = int(match["units"] or 0) + Fraction(unicodedata.numeric(match["glyph"])).limit_denominator(10)
+    elif match["myriads"]:
+        value, scale = Fraction(_myriads(match["myriads"] + scale)), ""
+    elif match["comma"]:
+        value = Fraction(match["comma"].replace(",", "."))
     elif match["top"]:
         if int(match["bottom"]) == 0:
             return None
         value = int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
     else:
         value = Fraction(re.sub(r"[,\s]", "", match["digits"])) * Fraction(10) ** int(match["power"] or 0)
-        value *= _SCALES.get((match["scale"] or "").casefold(), 1)
+    value *= math.prod(map(_scale, _SCALE.findall(scale)))
+    value *= _MONEY_SCALES.get((match["short"] or "").strip().casefold(), 1)
     negative = match["late_sign"] or match["sign"] not in (None, "+")
     unit = "" if unit in ("in", "at", "for", "total", "and", "each") else unit
     return Quantity(-value if negative else value, match["currency"] or _UNITS.get(unit, unit))
+
+
+def _scale(word: str) -> int:
+    powers = (power for power, spellings in _POWERS.items() if re.fullmatch(spellings, word, re.IGNORECASE))
+    return _SCALES.get(word.casefold()) or int(10 ** next(powers, 0))
+
+
+def _myriads(text: str) -> int:
+    """The value of 1億2000万 or 3万5千. In 3万5 the 5 is thousands, as it is said."""
+    total = group = last = 0
+    for digits, word in re.findall(r"(\d*)([^\d\s]?)", text)[:-1]:
+        if not word:
+            group += int(digits or 0) * (last // 10 if len(digits) == 1 else 1)
+        elif (last := _scale(word)) < 10**4:
+            group += int(digits or 1) * last
+        else:
+            total, group = total + (group + int(digits or 0)) * last, 0
+    return total + group
 
 
 def _unit(word: str) -> str:

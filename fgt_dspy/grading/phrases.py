@@ -19,7 +19,7 @@ _REASON = re.compile(
     r",? (?:because|since|given that|due to|as (?:it|the|this|there|they|shown))\b"
     r"|, (?:which|as|not|i\.e\.|meaning|despite)(?!\w)"
     r"|(?<=[\w%)\]}>])(?<! or)(?<!and)(?<!\b[a-z]) \((?![A-Za-z]\))(?=[^()]*\w)"
-    r"| (?:[–—]|--?) (?=[^\W\d]{2}|[aI] \w)|—|; ",
+    r"| (?:[–—]|--?) (?=[^\W\d]{2}|[aI] \w)|—|; (?=\S+ \S)",
 )
 
 CONCLUSION = re.compile(r"(?:so|therefore|thus|hence|overall|in (?:conclusion|summary|total)|conclusion)\b[,:]? ", re.I)

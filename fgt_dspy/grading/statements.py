@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .markup import boxes, plain
+from .markup import boxes, plain, trim
 from .phrases import CONCLUSION, sentences, without_reason
 
 _FOREIGN = "antwort|respuesta|r[ée]ponse|resposta|risposta|antwoord|odpowiedź|jawaban|cevap|ответ|उत्तर|الإجابة|الجواب"
@@ -40,7 +40,10 @@ _AFTERWARDS = re.compile(
 )
 _FIELDS = r"(?:final[_ ]?)?answer"
 _TAG = re.compile(rf"<({_FIELDS})>((?:(?!<{_FIELDS}>).){{0,2000}}?)</\1>", re.IGNORECASE | re.DOTALL)
-_MARKER = re.compile(rf"\[\[ ## {_FIELDS} ## \]\]|^#### (?=-?[\d$][\d,.]*$)", re.IGNORECASE | re.MULTILINE)
+_MARKER = re.compile(
+    rf"\[\[ ## {_FIELDS} ## \]\]|(?:^|(?<=[.\d] ))#### ?(?=-?[\d$][\d,./]* *$)", re.IGNORECASE | re.MULTILINE
+)
+_CLOSING = re.compile(rf"(?:\b(?:the|final|correct|die|la) |^|[.。\n*] ?){_NOUN}", re.IGNORECASE)
 _JSON = re.compile(
     rf"""(["'])(?P<name>{_FIELDS}|label|category|intent|result|prediction|choice)\1 ?: ?"""
     r"""(?P<value>"(?:\\.|[^"\\]){0,2000}"|'[^'\n]{0,2000}'|\[[^\[\]]{0,2000}\]|[\w.+-]+)""",
@@ -106,6 +109,25 @@ def statements(reply: str) -> list[Statement]:
     if kept and (conclusion := CONCLUSION.match(ending)) and _RETRACTION.search(text, last, len(text) - len(ending)):
         kept.append(Statement(ending[conclusion.end() :], "correction"))
     return kept
+
+
+def last_cue(text: str) -> int | None:
+    """Where the text's last `Answer:` or "the answer is" ends."""
+    return max((cue.end() for cue in _CUE.finditer(text) if cue.lastgroup in ("field", "prose")), default=None)
+
+
+def final_answer(label: str) -> str | None:
+    """What a label that is a worked solution comes to: after `####`, in a box, or after a closing "The answer is"."""
+    if marked := re.search(r"(?:^|\s)#### *(\S.{0,200})\Z", label[-300:].rstrip()):
+        return marked[1]
+    if boxed := boxes(label):
+        return boxed[-1][2].strip() or None
+    # "No answer: call back" is a class, and "The answer is in the manual, on page 4. Look there." is free text.
+    if label.startswith(("[", "{")) or not _CLOSING.search(label[-300:]):
+        return None
+    stated = [statement.text for statement in statements(label[-2000:]) if statement.kind in ("field", "prose")]
+    closes = stated and len(sentences(stated[-1])) == 1 and plain(label[-2000:]).endswith(stated[-1])
+    return trim(stated[-1]) if closes and len(stated[-1].split()) <= 8 else None
 
 
 def _cued(text: str) -> Iterator[tuple[int, Statement, bool]]:

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict
 from ..errors import InputError
 from ..statistics import wilson
 from .custom import load_metric
-from .labels import label_set
-from .metrics import Grade, Metric
+from .kinds import AnswerKind, answer_kind
+from .metrics import AnswerMatch, Grade, Metric
+from .scores import Marked, figures
 
 
 class Tally(BaseModel):
@@ -26,6 +27,9 @@ class Tally(BaseModel):
     interval: tuple[float, float]
     """Wilson's, at 95%."""
     grades: tuple[Grade, ...]
+    kind: AnswerKind | None = None
+    figures: dict[str, float | None] = {}
+    """Accuracy and the kind's own figures, by name."""
 
     @classmethod
     def of(cls, grades: Iterable[Grade]) -> "Tally":
@@ -44,8 +48,12 @@ class Tally(BaseModel):
         )
 
 
-def grade_records(records: Iterable[tuple[str, str, str]], metric: str | Metric = "auto") -> Tally:
-    """Grade (question, prediction, target) records. A metric given by name takes its label set from the targets."""
+def grade_records(records: Iterable[tuple[str, str, str]], metric: str | Metric = "auto", task: str = "") -> Tally:
+    """Grade (question, prediction, target) records. The kind of answer is worked out from all of them."""
     rows = list(records)
-    grade = load_metric(metric, label_set(target for _, _, target in rows)) if isinstance(metric, str) else metric
-    return Tally.of(grade(*row) for row in rows)
+    kind = answer_kind((row[2] for row in rows), (row[0] for row in rows), task=task, metric=metric)
+    kind = metric.kind if isinstance(metric, AnswerMatch) else kind
+    grade = load_metric(metric, kind) if isinstance(metric, str) else metric
+    tally = Tally.of(grade(*row) for row in rows)
+    marked = [Marked(q, label, got.answer, got.correct) for (q, _, label), got in zip(rows, tally.grades, strict=True)]
+    return tally.model_copy(update={"kind": kind, "figures": figures(kind, marked)})

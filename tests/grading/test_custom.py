@@ -40,7 +40,7 @@ def test_a_metric_loads_from_the_working_directory(folder, name):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("fuzzy", "Use auto, exact, or"),
+        ("fuzzy", "Use auto, exact, a kind of answer .class, set, "),
         ("json.py", "my_metrics.py:function"),
         ("absent.py:same", "does not exist"),
         ("absent.module:same", "No module named 'absent'.*package.module:function"),

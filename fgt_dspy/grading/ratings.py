@@ -1,0 +1,72 @@
+"""Ratings on a scale, where `4/5` is 4 and not a fraction.
+
+scale_in("Rate it from 1 to 5.")             # (1, 5)
+without_scale("Answer: 4 out of 5", 5)       # "Answer: 4"
+"""
+
+import re
+
+from .markup import plain, trim
+from .numbers import NUMBER_WORDS, stated_quantity
+from .phrases import without_reason
+
+Scale = tuple[int, int]
+
+_NAMED = r"(?: ?\([^()]{1,30}\))?(?: stars?)?"
+_RANGE = re.compile(
+    rf"(?<![\w.,-])(?P<low>[01]){_NAMED}(?: (?:to|through|bis|à|a|al) |-to-|[-–~〜到至]| ?から ?| [-–] )"
+    r"(?P<high>\d\d?|100)(?![\d/-]|[.,]\d)"
+    r"|\bbetween (?P<between>[01]) and (?P<up_to>\d\d?|100)\b"
+    r"|\b(?:rat(?:e|ing)|score|stars?|grade|marks?)\b[^.\n\d]{0,60}\bout of (?P<out_of>\d\d?|100)\b"
+    r"|\b(?P<points>\d\d?)-(?:point|star) (?:\w+ )?scale",
+    re.IGNORECASE | re.ASCII,
+)
+_RATES = re.compile(
+    r"\b(?:rat(?:e|ings?)|stars?|scores?|scale|grade|bewert\w+|skala|sterne?n?|note[rz]?|échelle|étoiles?"
+    r"|calific\w+|escala|estrellas?)\b|评分|打分|評価",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"\b(?:rating|score)(?=\**:)", re.IGNORECASE)
+_WORDS = {n: word for word, n in NUMBER_WORDS.items()}
+
+
+def scale_in(text: str) -> Scale | None:
+    """The scale that a task or a question gives. "Ships in 1-3 days" is none: a bare range needs a word for rating."""
+    text = text if len(text) <= 4000 else f"{text[:2000]}\n{text[-2000:]}"
+    for found in _RANGE.finditer(text):
+        low = found["low"] or found["between"] or ("0" if found["out_of"] else "1")
+        high = int(found["high"] or found["up_to"] or found["out_of"] or found["points"])
+        before = text[max(0, found.start() - 120) : found.start()]
+        spelled = re.search(r"(?:\b(?:from|von|del?) |\(|从)$", before, re.IGNORECASE) or found["between"]
+        if high > 1 and (spelled or _RATES.search(before + text[found.start() : found.end() + 30])):
+            return int(low), high
+    return None
+
+
+def without_scale(text: str, top: int) -> str:
+    """The text with each `k/top` and `k out of top` as k."""
+    end = rf"(?:{top}(?:\.0)?|{_WORDS.get(top, top)})(?![\d/]|[.,]\d)(?: stars?\b)?"
+    text = re.sub(rf"\\[dt]?frac\{{([\d.]+)\}}\{{{top}\}}", r"\1", text)
+    return re.sub(rf"(?<=[\w*])(?: stars?| points?)?(?: ?[/／] ?| (?:out of|of|von|sur|de|sobre) ){end}", "", text)
+
+
+def as_stated(reply: str, top: int) -> str:
+    """A reply less its scale, in which `Rating:` is `Answer:` if nothing else is."""
+    text = without_scale(reply, top)
+    return text if re.search(r"(?i)\banswer\b", text) else _HEADING.sub("Answer", text)
+
+
+def value(text: str | None, top: int) -> float | None:
+    """The rating that a label or an answer gives. `3/10` gives none on a scale that ends at 5."""
+    short = trim(without_scale(plain(text or ""), top))
+    quantity = None if re.search(r"\d ?/ ?\d", without_reason(short)) else stated_quantity(short)
+    return float(quantity.value) if quantity and abs(quantity.value) < 10**9 else None
+
+
+def is_on(scale: Scale, label: str) -> bool:
+    """Whether a label is a point of the scale. The chance 2/5 of drawing a number "from 1 to 5" is not."""
+    short = without_scale(label.strip(), scale[1])
+    if not re.fullmatch(r"\d{1,3}(?:\.\d+)?(?: stars?)?", short):
+        return False
+    point = float(short.split()[0])
+    return scale[0] <= point <= scale[1] and (point >= 1 or point in (0, 0.5))

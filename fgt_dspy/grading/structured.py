@@ -1,0 +1,102 @@
+"""JSON in labels and replies: find it, and split it into fields.
+
+fields(parse('{"item": {"name": "lamp"}, "count": 3}'))    # {"item.name": "lamp", "count": 3}
+"""
+
+import ast
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from ..text import strip_thinking
+from .statements import last_cue
+
+Structure = dict[str, Any] | list[Any]
+
+WHOLE = "(whole)"
+"""The one field of a value that has no keys."""
+
+_LONGEST = 200_000
+_DEEPEST = 50
+_OPENER = re.compile(r"[\[{]")
+_INSIDE = re.compile(r'"(?:\\.|[^"\\\n]){0,20000}"|[\[\]{}]')
+# NumPy prints ['a' 'b'], which Python would read as ['ab'].
+_NUMPY_LIST = re.compile(r"""\[(?:(?:'[^']*'|"[^"]*")\s+)+(?:'[^']*'|"[^"]*")\]""")
+
+
+def parse(text: str) -> Structure | None:
+    """Read a whole text as an object or a list, in JSON or as Python prints one, which is how pandas saves it."""
+    text = re.sub(r"\A```\w*\s|```\Z", "", text.strip()).strip()
+    if text[:1] + text[-1:] not in ("[]", "{}") or len(text) > _LONGEST:
+        return None
+    if _NUMPY_LIST.fullmatch(text):
+        return [item[1:-1] for item in re.findall(r"""'[^']*'|"[^"]*\"""", text)]
+    for read in (lambda: json.loads(text, strict=False), lambda: json.loads(json.dumps(ast.literal_eval(text)))):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value: Structure = read()
+            return value if _depth(value) <= _DEEPEST else None
+    return None
+
+
+def find(reply: str) -> Structure | None:
+    """The first value after the reply's last `Answer:`, or else its last value."""
+    text = strip_thinking(reply)[-_LONGEST:]
+    found = [(start, end, value) for start, end in _spans(text)[-50:] if (value := parse(text[start:end])) is not None]
+    # A footnote's [1] is JSON too.
+    found = [each for each in found if not re.fullmatch(r"\[\d*\]", text[each[0] : each[1]])] or found
+    prose = text
+    for start, end, _ in found:
+        prose = prose[:start] + "x" * (end - start) + prose[end:]
+    cue = last_cue(prose)
+    stated = [value for start, _, value in found if cue is not None and start >= cue]
+    return stated[0] if stated else found[-1][2] if found else None
+
+
+def written(value: Any) -> str:
+    """A value as one line of JSON."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def fields(value: Structure, prefix: str = "") -> dict[str, Any]:
+    """An object's values by their dotted paths. A list is one value."""
+    if not isinstance(value, dict):
+        return {WHOLE: value}
+    found: dict[str, Any] = {}
+    for name, inner in value.items():
+        path = prefix + name.replace(".", r"\.")
+        found |= fields(inner, f"{path}.") if isinstance(inner, dict) and inner else {path: inner}
+    return found
+
+
+def comparable(value: Any) -> Any:
+    """The form under which two values are equal: 3 is 3.0 and "Lamp" is "lamp", but "3" is not 3, nor true 1."""
+    if isinstance(value, dict):
+        return {name: comparable(inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [comparable(inner) for inner in value]
+    if isinstance(value, str):
+        return " ".join(value.casefold().split())
+    return (str(value),) if isinstance(value, bool) or value != value else value
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    """Where the outermost brackets that are closed start and end."""
+    spans: list[tuple[int, int]] = []
+    opened: list[int] = []
+    at = 0
+    while token := (_INSIDE if opened else _OPENER).search(text, at):
+        at = token.end()
+        if token[0] in "[{":
+            opened.append(token.start())
+        elif token[0] in "]}":
+            start = opened.pop()
+            while spans and spans[-1][0] > start:
+                spans.pop()
+            spans.append((start, at))
+    return spans
+
+
+def _depth(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + max(map(_depth, inner), default=0)
