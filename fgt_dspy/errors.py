@@ -5,6 +5,7 @@
 - `RunError` ends the run. Finished calls are kept, so the same command resumes. The command line exits with 1.
 """
 
+from pathlib import Path
 from typing import Any
 
 
@@ -41,6 +42,15 @@ class BudgetError(RunError):
 
     partial: dict[str, Any] | None = None
     """If it stopped learning: the best `(guidebook, provenance)` so far, by predictor name, or by "" for a prompt."""
+    program: Any = None
+    """If it stopped `FGTOptimizer.compile`: a copy of the student with the guidebooks of `partial`."""
+
+
+class BatchPendingError(RunError):
+    """Calls wait in a `batch_dir` for their results. The command line exits with 3."""
+
+    files: tuple[Path, ...] = ()
+    """Each `NAME.requests.jsonl` that needs a `NAME.results.jsonl` beside it."""
 
 
 class ReplayMissError(RunError):

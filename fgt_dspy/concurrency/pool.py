@@ -11,14 +11,16 @@ import contextvars
 import math
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import dspy
 
 from fgt_dspy.concurrency import progress
+from fgt_dspy.concurrency.deferring import JobRun, Wait, check_deferred, current_job
+from fgt_dspy.concurrency.open_files import reserve_open_files
 from fgt_dspy.errors import ProviderError
 
 T = TypeVar("T")
@@ -26,6 +28,7 @@ R = TypeVar("R")
 
 Job = Callable[[], "Job | None"]
 """A piece of work. It may return the job that it has made ready, which as a rule runs next, ahead of those waiting."""
+_Queued = tuple[Job, Counter[Hashable] | None]
 
 _GRACE = 2.0
 """Seconds for which jobs under way may finish once the provider has failed. A call that hangs could take minutes."""
@@ -35,9 +38,27 @@ _cancelled: contextvars.ContextVar[threading.Event | None] = contextvars.Context
 
 
 def run_jobs(jobs: Iterable[Job], concurrency: int) -> None:
-    """Run the jobs. After an error no new job starts; those under way finish, so that what was paid for is kept."""
-    waiting = deque(jobs)
+    """Run the jobs. After an error no new job starts; those under way finish, so that what was paid for is kept.
+
+    With a concurrency of 1 they run on the calling thread. A job that steps aside for a batch is run again after it.
+    """
+    outer = current_job()
+    waiting: Sequence[_Queued] = [(job, None) for job in jobs]
+    reserve_open_files(min(concurrency, len(waiting)))
+    last: dict[Wait, object] = {}
+    while waiting:
+        waits: set[Wait] = set()
+        waiting = _run(deque(waiting), concurrency, outer, waits)
+        for wait in waits:
+            if outer:  # Only the outermost pool knows when all that can be asked has been.
+                outer.defer(wait)
+            last[wait] = wait(last.get(wait))
+
+
+def _run(waiting: deque[_Queued], concurrency: int, outer: JobRun | None, waits: set[Wait]) -> list[_Queued]:
+    """Try each job once. Returns those that stepped aside, and adds what they wait for to `waits`."""
     errors: list[BaseException] = []
+    deferred: list[_Queued] = []
     cancelled = _cancelled.get() or threading.Event()
     # The last jobs have the longest chains still behind them, so near the end they go first. The jobs made ready
     # meanwhile fill threads that would otherwise idle: 63 examples on 16 threads take 15 rounds of calls, not 17.
@@ -46,27 +67,35 @@ def run_jobs(jobs: Iterable[Job], concurrency: int) -> None:
 
     def work() -> None:
         nonlocal deadline
-        job: Job | None = None
+        ready: Job | None = None
         while not errors and not cancelled.is_set():
-            if job and len(waiting) <= last:
-                waiting.append(job)
-                job = None
+            if ready and len(waiting) <= last:
+                waiting.append((ready, None))
+                ready = None
             try:
-                job = job or waiting.popleft()
+                job, earlier = (ready, None) if ready else waiting.popleft()
             except IndexError:
                 return
+            run = JobRun(outer.earlier, outer.now) if outer else JobRun(earlier or Counter())
             try:
-                job = job()
+                ready = run.run(job)
             except BaseException as error:
+                ready = None
+                if run.wait and not isinstance(error, KeyboardInterrupt):  # A task group may have wrapped `Deferred`.
+                    waits.add(run.wait)
+                    deferred.append((job, run.earlier | run.now))
+                    continue
                 errors.append(error)
                 if isinstance(errors[0], ProviderError):
                     deadline = min(deadline, time.monotonic() + _GRACE)
 
     threads = [
         threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True)
-        for _ in range(min(concurrency, len(waiting)))
+        for _ in range(min(concurrency, len(waiting)) if concurrency > 1 else 0)
     ]
     try:
+        if not threads:
+            contextvars.copy_context().run(work)
         for thread in threads:
             thread.start()
         for thread in threads:
@@ -79,6 +108,7 @@ def run_jobs(jobs: Iterable[Job], concurrency: int) -> None:
         raise errors[0]
     if cancelled.is_set():
         raise asyncio.CancelledError
+    return deferred
 
 
 def parallel_map(function: Callable[[T], R], items: Sequence[T], concurrency: int, name: str | None = None) -> list[R]:
@@ -88,6 +118,7 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], concurrency: in
 
     def job(index: int) -> None:
         results[index] = function(items[index])
+        check_deferred()
         advance()
 
     run_jobs((partial(job, index) for index in range(len(items))), concurrency)

@@ -11,10 +11,12 @@ from .models import check_model as check_model
 from .prices import Price as Price
 from .prices import price as price
 from .records import RecordedCall as RecordedCall
+from .scopes import checked_replies as checked_replies
 from .scopes import record as record
 from .scopes import reject as reject
 from .scopes import replay as replay
 from .scopes import session as session
+from .spec import EXAMPLE_MODEL as EXAMPLE_MODEL
 from .spec import ModelSpec as ModelSpec
 from .state import Session as Session
 from .state import current_session as current_session

@@ -13,7 +13,7 @@ import dspy
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.spec import LOCAL, ModelSpec, without_credentials
+from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL, ModelSpec, without_credentials
 
 logger = logging.getLogger("fgt_dspy")
 
@@ -25,7 +25,7 @@ _OPENAI_REASONING = re.compile(r"(?:^|/|openai\.)(?:o[1-9](?![a-z0-9])|gpt-[5-9]
 _GEMINI_FIXED = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9])")
 _CLAUDE_FIXED = re.compile(r"claude-(?:opus-4[-.][7-9](?!\d)|[a-z]+-[5-9](?!\d)|fable|mythos|[a-z]+-latest)")
 _CLAUDE_ONE_OF_TWO = re.compile(r"claude-[a-z]+-4[-.][1-9](?!\d)")
-_EXAMPLES = "such as openai/gpt-4o-mini, ollama_chat/NAME or local/HUB_ID, or openai/NAME with --api-base URL"
+_EXAMPLES = f"such as {EXAMPLE_MODEL}, ollama_chat/NAME or local/HUB_ID, or openai/NAME with --api-base URL"
 
 
 def _spec(spec: ModelSpec | str) -> ModelSpec:

@@ -1,6 +1,6 @@
 """List prices in US dollars, from the list that comes with DSPy.
 
-price(dspy.LM("openai/gpt-4o-mini")).cost(input_tokens=1000, output_tokens=200)
+price(dspy.LM("openai/gpt-5.4-mini")).cost(input_tokens=1000, output_tokens=200)
 """
 
 import functools

@@ -18,16 +18,18 @@ from pathlib import Path
 
 import dspy
 
-from fgt_dspy.errors import BudgetError, InputError, RunError
+from fgt_dspy.compat.revision import revision
+from fgt_dspy.errors import BadReplyError, BudgetError, InputError, RunError
 from fgt_dspy.lm import calls, seam
 from fgt_dspy.lm.cache import Cache
 from fgt_dspy.lm.journal import JOURNAL, Journal
-from fgt_dspy.lm.labels import Reply
+from fgt_dspy.lm.labels import Reply, watch
 from fgt_dspy.lm.limits import Budget
 from fgt_dspy.lm.recording import Recorder
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import Session, Stores, current_session
 from fgt_dspy.lm.usage import Usage
+from fgt_dspy.text import strip_thinking
 
 _GRACE = 1.0
 """Seconds for which a failed session waits for calls in flight, which are paid for already."""
@@ -161,3 +163,24 @@ def reject(replies: Iterable[Reply]) -> None:
     for reply in replies:
         if reply.forget:
             reply.forget()
+
+
+@contextmanager
+def checked_replies() -> Iterator[None]:
+    """`reject` the empty and refused replies made inside. If the last was refused, raise `BadReplyError`.
+
+    So a refusal is left out of a score whether it came as a reply or as an error. Revision 1 scored it as an answer.
+    """
+    with watch() as replies:
+        try:
+            yield
+        except dspy.AdapterParseError:
+            _reject_blanks(replies)
+            raise
+        _reject_blanks(replies)
+
+
+def _reject_blanks(replies: list[Reply]) -> None:
+    reject(r for r in replies if r.refused or not (strip_thinking(r.text).strip() or r.finish_reason == "tool_call"))
+    if replies and replies[-1].refused and revision() > 1:
+        raise BadReplyError("the model refused to answer")

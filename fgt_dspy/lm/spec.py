@@ -9,6 +9,8 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field
 
 LOCAL = "local/"
+EXAMPLE_MODEL = "openai/gpt-5.4-mini"
+"""The model that messages suggest. A test holds it, and each that the docs name, to have no shutdown date."""
 
 # Up to the last "@" before the path, as a password may hold one too.
 _USER = re.compile(r"(^|://)[^/\s]*@")

@@ -29,7 +29,7 @@ class Models(BaseModel):
         given = {name: value for name, value in given.items() if value is not None}
         sampling = {name: given[name] for name in _SAMPLING if name in given}
         if not (model or base):
-            raise InputError("No model is given. Add --model, as in --model openai/gpt-5-mini, or set FGT_MODEL.")
+            raise InputError(f"No model is given. Add --model, as in --model {lm.EXAMPLE_MODEL}, or set FGT_MODEL.")
         answering = _like(base.model if base else None, model, given.get("api_base"), sampling)
         teacher = base.teacher if base else None
         if teacher and base and teacher.api_base == base.model.api_base and _shares(answering, teacher.model):

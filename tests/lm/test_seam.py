@@ -102,5 +102,7 @@ def test_light_names_import_no_dspy():
         "sys.exit('dspy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
-    assert all(getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"Tally"})
+    assert all(
+        getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"Tally", "EXAMPLE_MODEL"}
+    )
     assert fgt_dspy.lm.Tally is fgt_dspy.lm.Totals
