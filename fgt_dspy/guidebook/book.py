@@ -17,6 +17,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from fgt_dspy import signatures
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
+from fgt_dspy.grading import AnswerKind
 from fgt_dspy.guidebook import selection
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, Validation, optional
 from fgt_dspy.text import count_tokens, shorten
@@ -41,6 +42,8 @@ class Guidebook(Frozen):
     heading: str = Field(default_factory=lambda: signatures.phrase("solver.heading"))
     labels: tuple[str, ...] = ()
     """The task's classes, if it has a closed set of them."""
+    kind: AnswerKind | None = optional(None)
+    """The kind of answer, where `labels` does not say it all."""
     dropped: tuple[Drop, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     suspects: tuple[Suspect, ...] = ()
@@ -78,6 +81,15 @@ class Guidebook(Frozen):
         ):
             object.__setattr__(self, "format", 2)
         return self
+
+    @property
+    def answer_kind(self) -> AnswerKind:
+        """How the task's answers are found and compared."""
+        return self.kind or AnswerKind.of(self.labels)
+
+    def with_kind(self, kind: AnswerKind) -> Self:
+        """A copy for answers of this kind."""
+        return self.replace(labels=kind.classes, kind=None if kind.name in ("class", "text") else kind)
 
     @property
     def prompt(self) -> str:
