@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeVar
 T = TypeVar("T")
 
 Wait = Callable[[Any], object]
-"""Returns when the jobs may run again. It is given what it returned the last time that this pool called it, or None."""
+"""Returns when the jobs may run again. It is given what it last returned to this pool, or None."""
 
 
 class Deferred(BaseException):

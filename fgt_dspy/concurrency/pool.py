@@ -83,7 +83,7 @@ def _run(waiting: deque[_Queued], concurrency: int, outer: JobRun | None, waits:
                 ready = None
                 if run.wait and not isinstance(error, KeyboardInterrupt):  # A task group may have wrapped `Deferred`.
                     waits.add(run.wait)
-                    deferred.append((job, run.earlier | run.now))
+                    deferred.append((job, None if outer else run.earlier | run.now))
                     continue
                 errors.append(error)
                 if isinstance(errors[0], ProviderError):
