@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import dspy
 
 from fgt_dspy.errors import BadReplyError, InputError, TooLongError
+from fgt_dspy.guidebook.language import language_note
 from fgt_dspy.lm import current_session, reject, session, watch
 from fgt_dspy.lm.adapters import PlainAdapter, TagAdapter
 from fgt_dspy.settings import Style
@@ -60,16 +61,21 @@ def ask(
     read: Callable[[dspy.Prediction], T],
     *,
     plain: bool = False,
+    splittable: bool = False,
     config: Mapping[str, Any] | None = None,
     **inputs: str,
 ) -> T:
-    """`read` of the first usable reply. `read` raises `BadReplyError`, naming the fault, to ask again."""
+    """`read` of the first usable reply. `read` raises `BadReplyError`, naming the fault, to ask again.
+
+    An agent with a `task` input is told its language. A `splittable` request gets one try, and a bad reply stays in
+    the cache: the caller splits the request, and a rerun splits it the same way at no cost.
+    """
     model_of(predictor)
-    fault = ""
+    fault, note = "", language_note(inputs.get("task", ""))
     with nullcontext() if current_session() else session(), watch() as replies:
         for attempt in range(ATTEMPTS):
             # At temperature 0 the same words would get the same reply, so say what was wrong.
-            adapter = _adapter(plain, phrase("layout.again", fault=fault) if attempt else "")
+            adapter = _adapter(plain, note, phrase("layout.again", fault=fault) if attempt else "")
             options = {**(config or {}), **({"rollout_id": f"fgt-retry-{attempt}"} if attempt else {})}
             seen = len(replies)
             try:
@@ -83,6 +89,8 @@ def ask(
                 fault = "not in the form asked" if strip_thinking(error.lm_response) else "empty"
             except BadReplyError as error:
                 fault = str(error) if len(replies) > seen else "a refusal"
+            if splittable:
+                raise BadReplyError(fault)
         reject(replies)
     raise BadReplyError(f"no usable reply in {ATTEMPTS} tries (the last was {fault})")
 
@@ -95,12 +103,16 @@ def _check_whole(replies: list[Any]) -> None:
             raise BadReplyError("a refusal")
 
 
-def _adapter(plain: bool, reminder: str) -> dspy.Adapter:
+def _adapter(plain: bool, note: str, reminder: str) -> dspy.Adapter:
     chosen: Any = dspy.settings.adapter
     if plain or chosen is None:
-        return PlainAdapter(reminder) if plain else TagAdapter(reminder)
+        return (PlainAdapter if plain else TagAdapter)(f"{note}\n\n{reminder}".strip())
     # The host's own adapter, but with no JSON fallback, which can repair a cut-off reply into a success.
     guarded = copy.copy(chosen)
     guarded.use_json_adapter_fallback = False
     guarded.parse = lambda signature, completion: chosen.parse(signature, strip_thinking(completion))
+    if note:
+        guarded.format = lambda signature, *rest, **named: chosen.format(
+            signature.with_instructions(f"{signature.instructions}\n\n{note}"), *rest, **named
+        )
     return guarded  # type: ignore[no-any-return]

@@ -6,14 +6,19 @@ from collections import Counter
 from fgt_dspy.errors import BadReplyError
 from fgt_dspy.text import fold
 
-_BULLET = re.compile(r"\s*(?:(?:[-*•+–]|\(?\d{1,3}[.)]|\*\*\d{1,3}\.\*\*)\s+|-(?=[A-Z][a-z]))")
+_BULLET = re.compile(
+    r"\s*(?:(?:[-*•+–]|\(?\d{1,3}[.)]|\*\*\d{1,3}\.\*\*)\s+|-(?=[A-Z][a-z]|[^\x00-\xff])|・|\d{1,3}[、．](?!\d))"
+)
 _CHAT = re.compile(r"(?:here (?:are|is)|let me know|(?:i )?hope th)", re.IGNORECASE)
 _HEADING = re.compile(r"\*\*[^*]{1,80}\*\*:?")
-_CONDITION = re.compile(r"\W*(?:when|whenever|if)\b", re.IGNORECASE)
-_NUMBERS = r"#?\d+(?:\s*(?:[,，;&–-]|and|, and)\s*#?\d+)*"
-_SOURCES = r"(?:sources?|from|covers|guidelines?):?\s*"
+_CONDITION = re.compile(r"\W*(?:(?:when|whenever|if|wenn|falls|si|quand|lorsque|cuando)\b|如果)", re.IGNORECASE)
+_NUMBER = r"(?:#|R|rows? )?\d+"
+_NUMBERS = rf"{_NUMBER}(?:\s*(?:[,，、;&–-]|and|, and)\s*{_NUMBER})*"
+_SOURCES = r"(?:sources?|from|covers|guidelines?|rows?|examples?|zeilen?|lignes?|filas?|行)[:：]?\s*"
+_MOST_CITED = 10_000
 _CITED = (
-    rf"(?:(?:{_SOURCES})?(?:(?:\[\d+\],?\s*){{2,50}}|[\[【](?:{_SOURCES})?{_NUMBERS}[\]】])|\({_SOURCES}{_NUMBERS}\))"
+    rf"(?:(?:{_SOURCES})?(?:(?:\[{_NUMBER}\],?\s*){{2,50}}|[\[【［](?:{_SOURCES})?{_NUMBERS}[\]】］])"
+    rf"|\({_SOURCES}{_NUMBERS}\))"
 )
 # Joined to a word, "[0]" is an index. Inside the sentence, "(2)" is part of it.
 _CITED_LAST = re.compile(
@@ -24,6 +29,7 @@ _CITED_WITHIN = re.compile(r" \[[1-9]\d*(?:, \d+)*\](?=;)")
 _CITED_FIRST = re.compile(rf"(?P<cited>{_CITED})[\s:]*", re.IGNORECASE)
 _NOTHING = re.compile(
     r"\W*(?:(?:none|n/a|nothing)(?: needed| required| new| to add)?[*_\s]*(?:$|[.,:;!(—–]|- )"
+    r"|(?:keine|aucune?|ningun[ao]|nessun[ao]|nenhuma?|geen|brak|нет|yok|无|無|なし|없음)\W*$"
     r"|no (?:\w+ )?guidelines?\b(?: (?:is|are|needed|required|to|can)\b|\W*$))",
     re.IGNORECASE,
 )
@@ -88,7 +94,7 @@ def rules(text: str, most_repeats: int = 3) -> list[str]:
         elif bullet:
             heading = ""
             found.append(lead + item)
-        elif item.rstrip("*").endswith(":"):
+        elif item.rstrip("*").endswith((":", "：")):
             lead = f"{item} " if _CONDITION.match(item) else ""
         elif found and margins and (item[0].islower() or item[0] == "["):
             found[-1] += f" {item}"
@@ -106,18 +112,19 @@ def _is_title(item: str) -> bool:
 
 
 def cited(rule: str) -> tuple[str, list[int]]:
-    """Part "Check the units. [1, 3-5]" into its text and its numbers."""
+    """Part "Check the units. [1, 3-5]", or "… [rows 3, 7-9]" or "… [R3, R7]", into its text and its numbers."""
     match = _CITED_LAST.search(rule) or _CITED_FIRST.match(rule)
     if match is None:
         return rule, []
     text = (rule[: match.start()] + rule[match.end() :]).strip()
     citations = " ".join([*_CITED_WITHIN.findall(text), match["cited"]])
     numbers: list[int] = []
-    for first, last in re.findall(r"(\d{1,6})(?:\s*[-–]\s*(\d{1,4}))?", citations):
-        numbers += range(int(first), int(last or first) + 1)
+    for first, last in re.findall(r"(\d{1,6})(?:\s*[-–]\s*[R#r]?(\d{1,6}))?", citations):
+        numbers += range(int(first), int(last or first) + 1)[:_MOST_CITED]
     text = _CITED_WITHIN.sub("", text)
     text = text.removeprefix("**") if text.count("**") == 1 else text
-    return text + "." * (match[0].rstrip().endswith(".") and not text.endswith(".")), numbers
+    stop = match[0].rstrip()[-1]
+    return text + stop * (stop in ".。" and not text.endswith(stop)), numbers
 
 
 def pairs(text: str) -> list[tuple[int, int]]:

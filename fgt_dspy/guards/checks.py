@@ -85,19 +85,25 @@ class Guards:
             lambda source: frozenset(self.read(self.questions.get(source, "")[:5000]).words)
         )
 
-    def admit(self, guidelines: Iterable[Guideline], question: str = "") -> Node:
-        """Check the guidelines drawn from one example."""
-        building = NodeBuilder()
+    def admit(self, guidelines: Iterable[Guideline], question: str = "", rows: Sequence[int] = ()) -> Node:
+        """Check the guidelines drawn from one `question`, or else from a page: its `rows` and those that each cites."""
+        building, on_page = NodeBuilder(), set(rows)
+        page = question or self._text_of(rows)
         for guideline in guidelines:
             draft = Draft(guideline.text, [guideline])
-            found = self._particulars.find(draft.text, question) if self.enabled else None
+            others = () if question else [row for row in guideline.sources if row not in on_page]
+            source = f"{page}\n{self._text_of(others)}" if others else page
+            found = self._particulars.find(draft.text, source) if self.enabled else None
             if found is None:
                 building.drafts.append(draft)
-            elif trimmed := self._particulars.remove(draft.text, question):
+            elif trimmed := self._particulars.remove(draft.text, source):
                 building.drafts.append(Draft(trimmed, [guideline]))
             else:
                 building.drop(draft, "copied", f'It copies {found[0]} from its example: "{found[1]}".')
         return self.close(building)
+
+    def _text_of(self, rows: Sequence[int]) -> str:
+        return "\n".join(self.questions.get(row, "") for row in rows)
 
     def drafts(self, guidelines: Iterable[Guideline]) -> list[Draft]:
         """A merge's inputs, with duplicates folded."""

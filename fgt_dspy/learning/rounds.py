@@ -11,7 +11,9 @@ from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.guards.checks import Guards, size
 from fgt_dspy.guidebook import Guidebook, Lesson, Provenance, Round, Suspect
+from fgt_dspy.guidebook.language import sentence
 from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens, fold, plural
 
 _MOST_LABELS = 1000
@@ -24,8 +26,10 @@ _log = logging.getLogger("fgt_dspy")
 
 def first_guidebook(task: str, settings: Settings, start: Guidebook | None = None) -> Guidebook:
     """The guidebook that learning adds to: `start` or an empty one, for this task."""
-    blank = Guidebook(task=task) if settings.process else Guidebook(task=task, process="")
-    return start.replace(task=task, process=blank.process) if start else blank
+    words = {"task": task, "process": sentence("process", task) if settings.process else ""}
+    if start is None or start.heading in (phrase("solver.heading"), sentence("heading", start.task)):
+        words["heading"] = sentence("heading", task)
+    return (start or Guidebook(task=task)).replace(**words)
 
 
 def rows_for(book: Guidebook, examples: Any, valset: Any, settings: Settings) -> tuple[list[Row], list[Row]]:
@@ -63,7 +67,7 @@ def warn_of_losses(provenance: Provenance) -> None:
 
 def guards_for(book: Guidebook, rows: Sequence[Row], settings: Settings, *, count_task: bool = True) -> Guards:
     """The guards for adding to `book` from these rows. `count_task` says whether the task counts towards the cap."""
-    room = settings.max_prompt_tokens
+    room = None if settings.select else settings.max_prompt_tokens
     if room is not None:
         fixed = count_tokens(f"{book.task} {book.process} {book.heading}" if count_task else book.block())
         fixed += sum(size(rule.text) for rule in book.guidelines if rule.pinned)
@@ -127,9 +131,9 @@ class Skips:
 
 def guidebook_after(book: Guidebook, done: Round) -> Guidebook:
     """`book` with the guidelines, drops, conflicts and suspects of a finished round."""
-    settled = done.closing[-1]
+    settled, conflicts = done.closing[-1], [conflict for node in done.closing for conflict in node.conflicts]
     suspects = {suspect.example: suspect.reason for suspect in book.suspects}
-    for conflict in settled.conflicts:
+    for conflict in conflicts:
         if conflict.kept.support >= 3 * conflict.lost.support:
             reason = f"Its guideline contradicts one that {conflict.kept.support} examples support."
             suspects |= dict.fromkeys(set(conflict.lost.sources) - set(conflict.kept.sources), reason)
@@ -137,9 +141,9 @@ def guidebook_after(book: Guidebook, done: Round) -> Guidebook:
     return book.replace(
         guidelines=[rule.model_copy(update={"effect": None}) for rule in settled.guidelines],
         dropped=(*book.dropped, *(drop for node in done.nodes() for drop in node.dropped)),
-        conflicts=(*book.conflicts, *settled.conflicts),
+        conflicts=(*book.conflicts, *conflicts),
         suspects=[Suspect(example=example, reason=suspects[example]) for example in sorted(suspects)],
         validation=None,
-        last_example=max(book.last_example, *(max(lesson.examples) for lesson in done.lessons)),
+        last_example=max([book.last_example, *(max(lesson.examples) for lesson in done.lessons)]),
         partial=False,
     )

@@ -73,7 +73,17 @@ class PlainAdapter(_TextAdapter):
 
 
 class TagAdapter(_TextAdapter):
-    """Puts each field between its own tags. A tag inside a value is escaped, so a question cannot pose as a label."""
+    """Puts each field between its own tags. A tag inside a value is escaped, so a question cannot pose as a label.
+
+    A reply that copies an escaped tag gets the tag back, unless the inputs themselves had it so.
+    """
+
+    _literal: frozenset[str] = frozenset()
+
+    def format(self, signature: Any, demos: list[dict[str, Any]], inputs: dict[str, Any]) -> Prompt:
+        escaped = _escaped_tag(signature)
+        self._literal = frozenset(tag[0] for value in inputs.values() for tag in escaped.finditer(str(value)))
+        return super().format(signature, demos, inputs)
 
     def _system(self, signature: Any) -> str:
         def listing(fields: Mapping[str, Any]) -> list[str]:
@@ -108,14 +118,34 @@ class TagAdapter(_TextAdapter):
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
         text, values = strip_thinking(well_formed(completion)), {}
         for name, field in signature.output_fields.items():
-            # The last pair, as models sometimes restate the form first.
-            before, closed, _ = text.rpartition(f"</{name}>")
-            _, opened, value = before.rpartition(f"<{name}>")
-            if closed and opened and value.strip() != f"{{{name}}}":
-                values[name] = value.strip()
+            value = _between_tags(text, name, signature)
+            if value is not None and value != f"{{{name}}}":
+                values[name] = _escaped_tag(signature).sub(self._restored, value)
             elif field.is_required():
                 raise dspy.AdapterParseError(type(self).__name__, signature, completion)
         return values
+
+    def _restored(self, tag: re.Match[str]) -> str:
+        return tag[0] if tag[0] in self._literal else tag[0].replace("&lt;", "<").replace("&gt;", ">")
+
+
+def _escaped_tag(signature: Any) -> re.Pattern[str]:
+    return re.compile(rf"&lt;\s*/?\s*(?:{'|'.join(signature.fields)})\b(?:&gt;)?", re.IGNORECASE)
+
+
+def _between_tags(text: str, name: str, signature: Any) -> str | None:
+    """A field's value: in the last pair of its tags, as models sometimes restate the form first.
+
+    Tags at the edge of a line, or next to another field's, go before those that a sentence speaks of.
+    """
+    fields = "|".join(signature.output_fields)
+    ends = [tag.start() for tag in re.finditer(rf"</{name}>(?=[ \t\r]*(?:$|<(?:{fields})>))", text, re.MULTILINE)]
+    ends = ends or [tag.start() for tag in re.finditer(f"</{name}>", text)][-1:]
+    for since in (*ends[-2:-1], 0) if ends else ():
+        for edge in (rf"(?:^|</(?:{fields})>)[ \t]*", ""):
+            if starts := list(re.compile(f"{edge}<{name}>", re.MULTILINE).finditer(text, since, ends[-1])):
+                return text[starts[-1].end() : ends[-1]].strip()
+    return None
 
 
 def _title(name: str) -> str:
