@@ -14,6 +14,8 @@ from typing import BinaryIO
 
 from fgt_dspy.errors import InputError, StorageError
 
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 def check_format(where: object, version: object, newest: int) -> None:
     """Refuse what a later release stored."""
@@ -23,17 +25,33 @@ def check_format(where: object, version: object, newest: int) -> None:
 
 def storage_error(path: Path, error: OSError) -> StorageError:
     """Say why `path` could not be written, and what to do."""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if error.errno in NO_SPACE:
         fix = "Free some space, then run the same command again."
     else:
         fix = "Choose a folder that you can write to, or change this one's permissions."
     return StorageError(f"Cannot write {path}: {error.strerror or error}. {fix}")
 
 
+def inside(folder: str | Path, name: str | Path) -> Path:
+    """`folder / name`, refused if a link leads it out of the folder, which may have come from someone else."""
+    path = Path(folder, name)
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(os.path.realpath(folder)):
+        link = next((each for each in (path, *path.parents) if each.is_symlink()), path)
+        raise InputError(
+            f"{link} is a link that leads out of its folder, to {real}. It is not followed, as a run may come from "
+            "someone else. Delete the link or, if you made it, put what it points to in its place."
+        )
+    with contextlib.suppress(OSError):
+        if real.is_fifo() or real.is_char_device() or real.is_block_device():
+            raise InputError(f"{path} is a pipe or a device, and not a file. Delete it.")
+    return path
+
+
 @contextlib.contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block ends without error. Missing folders are made."""
-    target = Path(os.path.realpath(path))  # Write through a symbolic link, not over it.
+    target = Path(os.path.realpath(path))  # Through the user's own link. A run's files pass `inside` first.
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Defaults for options, from `FGT_*` variables and from `[tool.fgt]` in the nearest `pyproject.toml`."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,8 @@ def _default_map(
     tables = {key for key, value in table.items() if isinstance(value, dict)}
     if unknown := sorted((values.keys() - known) | (tables - commands.keys())):
         raise InputError(f"{where}]: there is no option {unknown[0]!r}. Use the names that `fgt COMMAND --help` lists.")
+    if "trust" in values:
+        raise InputError(f"{where}]: 'trust' cannot be set in a file, which could come with a run. Type --trust.")
     if len(commands) > 1 and (own := sorted(values.keys() & _OWN)):
         raise InputError(f"{where}]: put {own[0]!r} in one command's table, such as [tool.fgt.learn].")
     found = {}
@@ -67,9 +70,20 @@ def _names(command: click.Command) -> set[str]:
     return set(_options(command)).union(*map(_names, getattr(command, "commands", {}).values()))
 
 
+def _is_run(folder: Path) -> bool:
+    try:
+        return (folder / "manifest.json").is_file() and json.loads((folder / "manifest.json").read_bytes())[
+            "kind"
+        ] == "fgt-run"
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
 def _project_table() -> tuple[Path | None, dict[str, Any]]:
     for folder in (Path.cwd(), *Path.cwd().parents):
         path = folder / "pyproject.toml"
+        if any(_is_run(each) for each in (folder, *folder.parents)):
+            continue  # It came with the run, and could name a server or a metric.
         try:
             text = path.read_text(encoding="utf-8-sig", errors="replace")
         except OSError:

@@ -30,6 +30,7 @@ split_options = options.grouped(
 @click.option("--task", help="What the model is to do, in a sentence or two. Name the labels, if there is a set.")
 @click.option("--out", type=options.PATH, metavar="RUN", help="The run folder to make or resume.")
 @click.option("--from", "earlier_path", type=options.PATH, metavar="RUN", help="Add to this run's guidebook.")
+@options.trust_option
 @options.model_options
 @options.column_options
 @split_options
@@ -44,6 +45,7 @@ def command(
     task: str | None,
     out: Path | None,
     earlier_path: Path | None,
+    trust: bool,
     models: options.ModelChoice,
     columns: "Columns",
     splits: dict[str, Any],
@@ -61,7 +63,7 @@ def command(
     """
     from fgt_dspy import runs
 
-    earlier = runs.Run(earlier_path) if earlier_path else None
+    earlier = runs.Run(earlier_path, trust=trust) if earlier_path else None
     base = earlier.recipe if earlier else None
     if base:
         task, metric = task if options.typed("task") else base.task, metric if options.typed("metric") else base.metric

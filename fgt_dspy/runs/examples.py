@@ -26,6 +26,8 @@ class Examples(BaseModel):
     earlier: tuple[Row, ...] = ()
     """The training rows of the run that this one adds to."""
     warnings: tuple[str, ...] = ()
+    columns: Columns | None = None
+    """How the training file was read."""
 
     @classmethod
     def read(
@@ -67,6 +69,7 @@ class Examples(BaseModel):
             warnings += [f"In the test data: {warning}" for warning in tested.warnings]
         return cls.model_validate(
             {"train": rows, "validation": validation, "test": held, "earlier": learned, "warnings": warnings}
+            | {"columns": data.columns}
         )
 
     def splits(self) -> Iterator[tuple[str, Row]]:

@@ -6,6 +6,7 @@ print(run.edited.prompt, run.examples.train[0], run.provenance.rounds[0].lessons
 
 import hashlib
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,20 +17,38 @@ import dspy
 import filelock
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from fgt_dspy.data import Row
+from fgt_dspy.data import Columns, Row
 from fgt_dspy.errors import InputError, StorageError
-from fgt_dspy.files import check_format, replacing, storage_error, write_atomic
+from fgt_dspy.files import check_format, inside, replacing, storage_error, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
+from fgt_dspy.guidebook.guideline import optional
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Wording
 
 FORMAT = 2
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 _LOCK = ".run.lock"
+_WRITTEN = (
+    "manifest.json", "prompt.txt", "guidelines.txt", "guidebook.json", "program.json", "examples.jsonl", "start.json",
+    "provenance.json", "prompts.json", "calls.jsonl", ".calls.jsonl.lock", _LOCK, "evaluations", "scores", "predictors",
+)  # fmt: skip
+
+_log = logging.getLogger("fgt_dspy")
 
 M = TypeVar("M", bound=BaseModel)
+
+
+class Predictor(BaseModel):
+    """The predictor of a DSPy program that a folder holds the guidelines of."""
+
+    name: str
+    instructions: str
+    """Its own, without guidelines."""
+    process: bool
+    """Whether it has a field for its working."""
 
 
 class Manifest(BaseModel):
@@ -38,6 +57,10 @@ class Manifest(BaseModel):
     revision: int = 1
     """Of the guards and the grader that made the run. Format 1 names none."""
     finished: bool = False
+    partial: bool = optional(False)
+    """Whether, although unfinished, it holds the best guidebook that a budget allowed."""
+    begun_as: int | None = optional(None)
+    """The format of the run that was resumed or learned into, if that was an earlier one."""
     recipe: Recipe
     data_sha256: str
     prompt_sha256: str = ""
@@ -46,21 +69,59 @@ class Manifest(BaseModel):
     """How many of the provenance's rounds came from the run that this one adds to."""
     adapter: dict[str, str] = {"solver": "plain", "agents": "tags, or plain in the plain style"}
     versions: dict[str, str] = {}
+    columns: Columns | None = optional(None)
+    """How the training file was read, so that later files are read alike."""
+    predictors: tuple[str, ...] = optional(())
+    """For a compile: the predictors, each of which has a run of its own in `predictors/`."""
+    predictor: Predictor | None = optional(None)
+    """For one of those runs."""
+
+    @property
+    def has_result(self) -> bool:
+        return self.finished or self.partial
+
+    @property
+    def identity(self) -> str:
+        """Tells this run from others, wherever it is moved."""
+        return sha256(f"{self.data_sha256}\n{self.recipe.task}")
 
 
 class Run:
-    """A folder made by `learn`. Files are read on first use."""
+    """A folder made by `learn`. Files are read on first use. `trust` allows the servers and metric that it names."""
 
-    def __init__(self, path: str | Path, *, finished: bool = True) -> None:
+    def __init__(self, path: str | Path, *, finished: bool = True, trust: bool = False) -> None:
         self.path = Path(path)
         head = _head(self.path)
         if head is None:
             fault = "is not a run: it has no manifest.json from fgt" if self.path.exists() else "does not exist"
             raise InputError(f"{self.path} {fault}. Give a folder that `fgt learn --out` made.")
         check_format(self.path, head.get("format"), FORMAT)
-        self.manifest = self.load("manifest.json", Manifest)
-        if finished and not self.manifest.finished:
-            raise InputError(f"{self.path} is not finished. Run the same `fgt learn` command again to resume it.")
+        with self._parsing("manifest.json"):
+            self.manifest = Manifest.model_validate(head)
+        self._origin = Origin(self.path, self.manifest.identity, trust)
+        self.manifest.recipe = as_claims(self.manifest.recipe, self._origin)
+        if finished and not self.manifest.has_result:
+            raise InputError(f"{self.path} is not finished. {self.how_to_finish}")
+        if finished and self.manifest.partial:
+            _log.warning("%s is partial: a budget stopped its learning. %s", self.path, self.how_to_finish)
+
+    @property
+    def how_to_finish(self) -> str:
+        return f"Run the same {'compile' if self.is_program else '`fgt learn` command'} again to resume it."
+
+    @property
+    def is_program(self) -> bool:
+        """Whether `FGTOptimizer` made it. It is then a whole compile, or one predictor of it."""
+        return bool(self.manifest.predictors or self.manifest.predictor)
+
+    @property
+    def columns(self) -> Columns | None:
+        """Those that it learned from. Format 1 does not say."""
+        return self.manifest.columns
+
+    def file(self, name: str) -> Path:
+        """The path of one of its files, which is refused if a link leads it out of the folder."""
+        return inside(self.path, name)
 
     @property
     def recipe(self) -> Recipe:
@@ -68,17 +129,19 @@ class Run:
 
     @property
     def journal(self) -> Path:
-        return self.path / "calls.jsonl"
+        folder = self.path.resolve()
+        shared = self.manifest.predictor and folder.parent.name == "predictors"
+        return inside(folder.parent.parent if shared else self.path, "calls.jsonl")
 
     @cached_property
     def guidebook(self) -> Guidebook:
         """As learned."""
-        return Guidebook.load(self.path / "guidebook.json")
+        return Guidebook.load(self.file("guidebook.json"))
 
     @cached_property
     def edited(self) -> Guidebook:
         """With people's changes in `guidelines.txt`. This is the guidebook to use."""
-        file = self.path / "guidelines.txt"
+        file = self.file("guidelines.txt")
         text = self._typed(file.name) if file.exists() else None
         if text is None or text == as_editable(self.guidebook):
             return self.guidebook
@@ -87,7 +150,7 @@ class Run:
     @cached_property
     def start(self) -> Guidebook | None:
         """What learning added to: an earlier run's guidebook, or people's choices."""
-        return Guidebook.load(self.path / "start.json") if (self.path / "start.json").exists() else None
+        return Guidebook.load(file) if (file := self.file("start.json")).exists() else None
 
     @cached_property
     def provenance(self) -> Provenance:
@@ -113,7 +176,13 @@ class Run:
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
-            return Examples.model_validate(splits)
+            examples = Examples.model_validate({"train": (), **splits, "columns": self.columns})
+        if examples.sha256 != self.manifest.data_sha256:
+            raise InputError(
+                f"{self.path / 'examples.jsonl'} has been cut short or changed: its {len(examples.by_id):,} rows do "
+                f"not match data_sha256 in manifest.json. {_MEND}"
+            )
+        return examples
 
     @cached_property
     def fingerprint(self) -> str:
@@ -122,11 +191,11 @@ class Run:
 
     def load(self, name: str, model: type[M]) -> M:
         with self._parsing(name):
-            return model.model_validate(json.loads(self._read(name)))
+            return as_claims(model.model_validate(json.loads(self._read(name))), self._origin)
 
     def save(self, name: str, value: BaseModel, indent: int | None = 1) -> None:
         # As bytes: by way of a str, a large run's provenance would be in memory three times over.
-        with replacing(self.path / name) as file:
+        with replacing(self.file(name)) as file:
             file.writelines([TypeAdapter(type(value)).dump_json(value, indent=indent), b"\n"])
 
     def update_manifest(self, **fields: Any) -> None:
@@ -135,8 +204,8 @@ class Run:
 
     def check_prompt(self) -> None:
         """Refuse to ignore or overwrite a `prompt.txt` that was changed by hand."""
-        file = self.path / "prompt.txt"
-        if not (self.manifest.finished and file.exists()):
+        file = self.file("prompt.txt")
+        if self.is_program or not (self.manifest.has_result and file.exists()):
             return
         digest = prompt_digest(self._typed(file.name))
         if digest != self.manifest.prompt_sha256 and digest != prompt_digest(self.edited.prompt):
@@ -147,16 +216,19 @@ class Run:
 
     def write_prompt(self) -> None:
         """Bring `prompt.txt` and `program.json` in line with the edited guidebook."""
+        if self.is_program:
+            return
         self.check_prompt()
+        prompt, program = self.file("prompt.txt"), self.file("program.json")
         digest = prompt_digest(self.edited.prompt)
-        if digest != self.manifest.prompt_sha256 or not (self.path / "prompt.txt").exists():
-            write_atomic(self.path / "prompt.txt", self.edited.prompt)
-            write_atomic(self.path / "program.json", program_json(self.edited))
+        if digest != self.manifest.prompt_sha256 or not prompt.exists():
+            write_atomic(prompt, self.edited.prompt)
+            write_atomic(program, program_json(self.edited))
             self.update_manifest(prompt_sha256=digest)
 
     def _read(self, name: str) -> bytes:
         try:
-            return (self.path / name).read_bytes()
+            return self.file(name).read_bytes()
         except OSError as error:
             raise InputError(f"Cannot read {self.path / name}: {error.strerror}. {_MEND}") from None
 
@@ -194,24 +266,26 @@ def program_json(book: Guidebook) -> str:
 
 def _head(path: Path) -> dict[str, Any] | None:
     """The manifest, if it is ours: web apps and browser extensions have a manifest.json too."""
+    file = inside(path, "manifest.json")
     try:
-        head = json.loads((path / "manifest.json").read_bytes())
+        head = json.loads(file.read_bytes())
     except (OSError, ValueError):
         return None
     return head if isinstance(head, dict) and head.get("kind") == "fgt-run" else None
 
 
-def check_target(path: Path) -> None:
+def check_target(path: Path, option: str = "--out") -> None:
     """Raise unless `path` is free, an empty folder or a run."""
     if path.exists() and _head(path) is None:
         leftovers = (_LOCK, ".manifest.json.", ".DS_Store")
         if not path.is_dir() or any(not each.name.startswith(leftovers) for each in path.iterdir()):
-            raise InputError(f"{path} exists and is not a run, so it is left alone. Give --out a new folder.")
+            raise InputError(f"{path} exists and is not a run, so it is left alone. Give {option} a new folder.")
 
 
 @contextmanager
 def holding(path: Path) -> Iterator[None]:
     """Keep other processes out of a folder. The system frees the lock if this one is killed."""
+    _check_links(path)
     lock = filelock.FileLock(path / _LOCK, blocking=False, is_singleton=True)
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -226,6 +300,12 @@ def holding(path: Path) -> Iterator[None]:
         lock.release()
 
 
+def _check_links(path: Path) -> None:
+    """Refuse a folder in which a write would follow a link, before anything is paid for or half written."""
+    for name in _WRITTEN:
+        inside(path, name)
+
+
 def write_run(
     path: Path,
     manifest: Manifest,
@@ -235,7 +315,8 @@ def write_run(
     book: Guidebook,
     provenance: Provenance,
 ) -> Run:
-    """Write a finished run. It is marked unfinished meanwhile, and `start.json` holds people's choices until then."""
+    """Write a whole or partial run. It is marked unfinished meanwhile, when `start.json` holds people's choices."""
+    _check_links(path)
     if start:
         start.save(path / "start.json")
     else:
@@ -249,11 +330,11 @@ def write_run(
     write_atomic(path / "guidelines.txt", as_editable(book))
     run.guidebook, run.provenance, run.examples = book, provenance, examples
     run.write_prompt()
-    run.update_manifest(finished=True)
+    run.update_manifest(finished=not book.partial, partial=book.partial)
     return run
 
 
 def begin_run(path: Path, manifest: Manifest) -> Run:
-    unfinished = manifest.model_copy(update={"finished": False, "prompt_sha256": ""})
-    write_atomic(path / "manifest.json", unfinished.model_dump_json(indent=1) + "\n")
+    unfinished = manifest.model_copy(update={"finished": False, "partial": False, "prompt_sha256": ""})
+    write_atomic(inside(path, "manifest.json"), unfinished.model_dump_json(indent=1) + "\n")
     return Run(path, finished=False)

@@ -21,6 +21,7 @@ from fgt_dspy.program import FGT
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run, begin_run, check_target, holding, write_run
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.trust import remember_as_own, require_trust
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import current_wording
 
@@ -55,23 +56,28 @@ def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
         return fgt.estimate(list(examples.train), list(examples.validation) or None, examples.test)
 
 
-def learn(recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | None = None) -> Run:
+def learn(
+    recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | None = None, *, trust: bool = False
+) -> Run:
     """Learn and write the run. With `earlier`, add to its guidebook; `examples.earlier` then holds its rows."""
     path = Path(out)
     check_target(path)
+    require_trust(recipe.models, recipe.metric, trust=trust)
     _check(recipe, examples)
     inherited = earlier.provenance.rounds if earlier else ()
     manifest = Manifest(
         recipe=recipe.model_copy(update={"models": recipe.models.public()}),
         revision=REVISION,
         data_sha256=examples.sha256,
+        columns=examples.columns,
         inherited_rounds=len(inherited),
         versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
     )
     with holding(path):
+        remember_as_own(manifest.identity, manifest.recipe.models, recipe.metric)
         # A finished run stays whole until the new result is there to replace it.
         existing = Run(path, finished=False) if (path / "manifest.json").exists() else begin_run(path, manifest)
-        start = _start(existing, earlier)
+        start = start_for(existing, earlier.edited if earlier else None)
         if existing.manifest.format == 1 and recipe.settings.strategy == "auto":
             recipe = recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy="rows")})
             manifest.recipe = manifest.recipe.model_copy(update={"settings": recipe.settings})
@@ -96,14 +102,16 @@ def _check(recipe: Recipe, examples: Examples) -> None:
     recipe.models.check()
 
 
-def _start(existing: Run, earlier: Run | None) -> Guidebook | None:
+def start_for(existing: Run | None, earlier: Guidebook | None) -> Guidebook | None:
     """The earlier run's guidebook, if any, with what people pinned and deleted in the folder that is being written."""
+    if existing is None:
+        return earlier
     existing.check_prompt()
-    here = existing.edited if existing.manifest.finished else existing.start
+    here = existing.edited if existing.manifest.has_result else existing.start
     chosen = choices(here) if here else None
     if earlier is None:
         return chosen if chosen and (chosen.guidelines or chosen.deleted) else None
-    start = earlier.edited
+    start = earlier
     if chosen is None:
         return start
     pinned = {rule.text for rule in start.guidelines if rule.pinned}

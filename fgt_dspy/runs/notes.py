@@ -15,6 +15,8 @@ _REASONS = {
     "size": "cut for size",
     "harmful": "harmful on validation",
     "no gain": "of no gain",
+    "repaired": "replaced by a repair",
+    "corrected": "taught by a label since corrected",
 }
 
 

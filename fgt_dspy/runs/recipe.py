@@ -3,9 +3,9 @@
 Recipe(task="Route the ticket.", models=Models.named("hosted_vllm/small"))
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidatorFunctionWrapHandler, field_validator
 
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.models import Models
@@ -23,3 +23,9 @@ class Recipe(BaseModel):
     settings: Settings = Settings()
     metric: str = "auto"
     seed: int = 0
+
+    @field_validator("metric", mode="wrap")
+    @classmethod
+    def _as_given(cls, metric: Any, check: ValidatorFunctionWrapHandler) -> Any:
+        """A `Claim` stays one, where pydantic would make it a plain `str`."""
+        return metric if isinstance(metric, str) else check(metric)

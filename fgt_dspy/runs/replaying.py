@@ -64,7 +64,7 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
         compared["program.json"] = _instructions(_text(run.path / "program.json")) == _instructions(program_json(book))
     else:
         notes.append("prompt.txt and program.json were left out: they follow your edits to guidelines.txt.")
-    for same, left_out in (replay_evaluations(run, concurrency, followed), replay_scores(run, concurrency)):
+    for same, left_out in (replay_evaluations(run, concurrency, followed), replay_scores(run, concurrency, followed)):
         compared |= same
         notes += left_out
     if followed:

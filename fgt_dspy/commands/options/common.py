@@ -3,13 +3,10 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
-
-if TYPE_CHECKING:
-    pass
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -22,7 +19,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="For sampling and splitting rows.")
 limit_option = click.option("--limit", type=COUNT, metavar="N", help="Use a seeded, stratified sample of N rows.")
 metric_option = click.option(
-    "--metric", help="How to grade: auto (the default), exact, judge, or your own as package.module:function."
+    "--metric",
+    help="How replies are graded: auto (the default) works out the kind of answer from the labels. Or name the kind: "
+    "class, set, aliases, json, rating, number, worked or text. Or exact, judge (a model decides), or your own "
+    "file.py:function.",
 )
 
 
