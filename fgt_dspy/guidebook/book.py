@@ -14,12 +14,12 @@ from typing import Any, Self, TypeVar, cast
 import dspy
 from pydantic import Field, ValidationError, field_validator, model_validator
 
-from fgt_dspy import signatures
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
 from fgt_dspy.grading import AnswerKind
 from fgt_dspy.guidebook import selection
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, Validation, optional
+from fgt_dspy.guidebook.language import sentence
 from fgt_dspy.text import count_tokens, shorten
 
 FORMAT = 2
@@ -37,9 +37,9 @@ class Guidebook(Frozen):
     format: int = 1
     task: str
     guidelines: tuple[Guideline, ...] = ()
-    process: str = Field(default_factory=lambda: signatures.phrase("solver.process"))
+    process: str = Field(default_factory=lambda data: sentence("process", data.get("task", "")))
     """The sentence that asks for the working, or "" for none."""
-    heading: str = Field(default_factory=lambda: signatures.phrase("solver.heading"))
+    heading: str = Field(default_factory=lambda data: sentence("heading", data.get("task", "")))
     labels: tuple[str, ...] = ()
     """The task's classes, if it has a closed set of them."""
     kind: AnswerKind | None = optional(None)
