@@ -6,7 +6,7 @@ train, test = split(data.rows, 0.25, seed=0)
 
 from fgt_dspy.data.checks import conflicting_twins, overlap
 from fgt_dspy.data.columns import Columns
-from fgt_dspy.data.dataset import Dataset, read_examples
+from fgt_dspy.data.dataset import Dataset, Question, Questions, read_examples, read_questions, read_table
 from fgt_dspy.data.output import spreadsheet_safe, write_csv
 from fgt_dspy.data.row import Row
 from fgt_dspy.data.sources import Source, read_records
@@ -16,6 +16,8 @@ from fgt_dspy.data.table import Record, Table
 __all__ = [
     "Columns",
     "Dataset",
+    "Question",
+    "Questions",
     "Record",
     "Row",
     "Source",
@@ -23,7 +25,9 @@ __all__ = [
     "conflicting_twins",
     "overlap",
     "read_examples",
+    "read_questions",
     "read_records",
+    "read_table",
     "sample",
     "split",
     "spreadsheet_safe",

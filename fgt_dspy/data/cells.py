@@ -3,10 +3,14 @@
 cell_text(3.0, "row 2") == "3"
 """
 
+import ast
 import datetime
 import json
 import math
+import re
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import Any, Self
 
@@ -14,6 +18,13 @@ from pydantic import BaseModel
 
 from fgt_dspy.data import limits
 from fgt_dspy.text import well_formed
+
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_NUMPY_LIST = re.compile(rf"\[{_QUOTED}(?:\s+{_QUOTED})+\]")
+_ERROR = re.compile(
+    r"#(?:N/[ADB]|NV|[¡¿]?(?:REF|VALUE|DIV/0|NAME|NUM|NULL|SPILL|CALC|FIELD|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOM|NOMBRE|VALOR"
+    r"|VALORE|RIF|NOME)[!?])|Err:5\d\d"
+)
 
 
 class WrittenNumber(float):
@@ -41,6 +52,28 @@ def trim(text: str) -> str:
     if "\n " in core or "\n\t" in core:
         return text[: len(text) - len(text.lstrip())].rpartition("\n")[2] + core
     return core
+
+
+def is_error(text: str) -> bool:
+    """Whether a cell is a formula's error, such as `#N/A`, which a sheet's CSV export holds as text."""
+    return bool(_ERROR.fullmatch(text.strip()))
+
+
+def structure(text: str) -> Any:
+    """The list or object that a cell spells, in JSON or as pandas writes it into a CSV. None for any other cell."""
+    text = text.strip()
+    if not text.startswith(("[", "{")):
+        return None
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, parse_float=WrittenNumber)
+    if _NUMPY_LIST.fullmatch(text):  # It has no commas, so Python would join its items into one.
+        text = f"[{','.join(re.findall(_QUOTED, text))}]"
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.literal_eval(text)
+    return None
 
 
 def _spell(value: Any, where: str) -> str:

@@ -3,12 +3,16 @@
 leaked = overlap(train, test)
 """
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from fgt_dspy.data.options import LETTER, LETTERED
 from fgt_dspy.data.row import Row
 from fgt_dspy.text import fold
+
+_MARK = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[).:]\s")
 
 
 def by_input(rows: Iterable[Row]) -> dict[str, list[Row]]:
@@ -34,9 +38,28 @@ def conflicting_twins(rows: Iterable[Row]) -> list[list[Row]]:
     ]
 
 
+def not_options(rows: Sequence[Row]) -> list[Row]:
+    """Where most labels are option letters, the rows whose label is neither letters nor the text of an option."""
+    others = [row for row in rows if row.label and not LETTER.fullmatch(row.label)]
+    if len(others) * 3 > sum(bool(row.label) for row in rows):
+        return []
+    return [row for row in others if LETTERED.search(row.input) and not _names_an_option(row)]
+
+
+def _names_an_option(row: Row) -> bool:
+    marks, texts = (parts := _MARK.split(row.input))[1::2], parts[2::2]
+    if set(re.findall(r"\w", re.sub(r"\band\b", "", row.label))) <= set(marks):
+        return True
+    label = fold(_MARK.sub("", row.label, count=1)).rstrip(".")
+    return any(label == fold(part).rstrip(".,;") for text in texts for part in (text, text.partition("\n")[0]))
+
+
 def label_spellings(labels: Iterable[tuple[int, str]]) -> list[dict[str, list[int]]]:
     """For each label that is written in more than one way, the row numbers of each spelling."""
     groups: dict[str, dict[str, list[int]]] = defaultdict(dict)
+    numbers = defaultdict(list)
     for number, label in labels:
-        groups[fold(unicodedata.normalize("NFKC", label)).removesuffix(".")].setdefault(label, []).append(number)
+        numbers[label].append(number)
+    for label, places in numbers.items():
+        groups[fold(unicodedata.normalize("NFKC", label)).removesuffix(".")][label] = places
     return [spellings for key, spellings in groups.items() if key and len(spellings) > 1]

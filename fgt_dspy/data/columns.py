@@ -5,15 +5,20 @@ columns = resolve(read_records("tickets.csv"), Columns(label="team"), labelled=T
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
-from fgt_dspy.data import names
+from fgt_dspy.data import exports, names
+from fgt_dspy.data.leaks import gives_away
+from fgt_dspy.data.options import first_index, labels_point_to, option_columns
 from fgt_dspy.data.table import Table, quoted
 from fgt_dspy.errors import InputError
 
 _GRIDS = ("csv", "tsv", "xlsx")
+_NOT_A_NAME = re.compile(r"\S+ \S+ \S+ \S|[.?!。？]$|^[-\d]|.{40}")
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
 
 
@@ -28,15 +33,97 @@ class Columns(BaseModel):
     feedback: str | None = None
     sheet: str | None = None
     """A workbook's sheet, or one of a JSON object's lists."""
+    options: tuple[str, ...] = ()
+    """The options of a multiple choice: a column for each, or one that holds a list. They are lettered in the input."""
+    index_from: Literal[0, 1] | None = None
+    """The number of the first option, where the label is a position."""
+    encoding: str | None = None
+    """A text file's encoding, such as "cp1250"."""
+    header: bool = True
+    """False if the first row is an example. The columns are then `column 1`, `column 2` and so on."""
 
-    @field_validator("input", mode="before")
+    @field_validator("input", "options", mode="before")
     @classmethod
     def _one_name(cls, value: Any) -> Any:
         return (value,) if isinstance(value, str) else value
 
+    @property
+    def names(self) -> list[str]:
+        """Every column that has a role."""
+        return [name for name in (*self.input, *self.options, self.label, self.feedback) if name]
 
-def resolve(table: Table, asked: Columns, *, labelled: bool) -> Columns:
-    """The table's own name for each role. Guesses and unused columns are added to its warnings."""
+
+def resolve(table: Table, asked: Columns, *, labelled: bool, like: Columns | None = None) -> Columns:
+    """The table's own name for each role. Guesses and unused columns are added to its warnings.
+
+    `like` is how an earlier file was read, and fills what `asked` leaves open.
+    """
+    given = _carried(table, asked, like, labelled=labelled) if like else asked
+    found = None
+    if not given.options and not (like and given.input and not asked.input):
+        found = _with_options(table, given, labelled=labelled, sure=bool(asked.input))
+    found = found or _roles(table, given, labelled=labelled, sure=bool(asked.input))
+    first: int | None = asked.index_from
+    if found.options and found.label and labelled and first is None:
+        flag = "Columns(index_from=0) or 1" if table.in_memory else "--index-from 0 or --index-from 1"
+        first = first_index(table, found.options, found.label, like.index_from if like else None, flag)
+    about = {"sheet": table.sheet, "encoding": asked.encoding, "header": asked.header}
+    return found.model_copy(update=about | {"index_from": first if found.options else None})
+
+
+def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> Columns:
+    """`asked`, with the columns of `like` that the table has."""
+
+    def here(wanted: Sequence[str]) -> tuple[str, ...]:
+        # `fgt ask --data` writes a column that clashes with one of its own as `input_NAME`.
+        plain = [name.removeprefix("input_") for name in wanted]
+        found = [
+            table.find(*[f"input_{name}"] * table.is_answers, stored, name)
+            for stored, name in zip(wanted, plain, strict=True)
+        ]
+        return tuple(filter(None, found)) if all(found) else ()
+
+    taken = {table.find(name) for name in asked.names}
+    inputs, options, feedback = here(like.input), here(like.options), here([like.feedback] if like.feedback else [])
+    label = table.find(like.label) if like.label else None
+    if labelled and not (label and any(record.cells[label].strip() for record in table.records)):
+        label = "answer" if table.is_answers else None
+    carried = {
+        "input": asked.input or tuple(column for column in inputs if column not in taken),
+        "options": asked.options or (options if inputs and not taken & set(options) else ()),
+        "label": asked.label or (None if label in taken else label),
+        "feedback": asked.feedback or next((column for column in feedback if column not in taken), None),
+    }
+    for role, stored in (("input", like.input), ("options", like.options), ("label", [like.label] * labelled)):
+        if not carried[role] and any(stored):
+            table.warnings.append(
+                f"The run had its {role} in {quoted([str(name) for name in stored])}, which this data lacks or leaves"
+                " empty. Looked for the usual names instead."
+            )
+    return asked.model_copy(update=carried)
+
+
+def _with_options(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Columns | None:
+    """The roles of a multiple choice, if some columns are named like options and the labels bear that out."""
+    taken = {table.find(name) for name in (asked.label, asked.feedback) if name}
+    options = option_columns([column for column in table.columns if column not in taken])
+    inputs = tuple(name for name in asked.input if table.find(name) not in options)
+    # Columns named as inputs already show as `A: text`. A list named as one has no letters for a label to point to.
+    if not options or (inputs != asked.input and (len(options) > 1 or not inputs)):
+        return None
+    trial = replace(table, warnings=[])
+    with suppress(InputError):
+        found = _roles(
+            trial, asked.model_copy(update={"input": inputs, "options": options}), labelled=labelled, sure=sure
+        )
+        if labels_point_to(table, options, found.label, by_text=not asked.input):
+            table.warnings += trial.warnings
+            return found
+    return None
+
+
+def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Columns:
+    """`sure` says that the user named the input."""
 
     def given(name: str, role: str) -> str:
         return table.require(name, role=role, flag=_flag(table, role))
@@ -46,36 +133,63 @@ def resolve(table: Table, asked: Columns, *, labelled: bool) -> Columns:
         return None if not name else given(name, role) if labelled else table.find(name)
 
     label, feedback = optional(asked.label, "label"), optional(asked.feedback, "feedback")
+    options = tuple(given(name, "option") for name in asked.options)
     inputs = tuple(dict.fromkeys(given(name, "input") for name in asked.input))
-    inputs = inputs or tuple(column for column in table.inputs if column not in (label, feedback))
-    taken = [column for column in (*inputs, label, feedback) if column]
+    inputs = inputs or tuple(column for column in table.inputs if column not in (label, feedback, *options))
+    taken = [column for column in (*inputs, *options, label, feedback) if column]
     if twice := [column for column in taken if taken.count(column) > 1]:
         raise InputError(f"Column {twice[0]!r} is given two roles. Input, label and feedback each need their own.")
+    notes = exports.tool_columns(table.columns)
 
     def free() -> list[str]:
-        return [column for column in table.columns if column not in (*inputs, label, feedback)]
+        return [column for column in table.columns if column not in (*inputs, *options, *notes, label, feedback)]
 
-    if not label:
-        label = _only(table, "label", _usual(free(), names.LABEL), required=labelled)
-    inputs = inputs or _find_inputs(table, free(), has_label=bool(label) or not labelled)
-    feedback = feedback or _find_feedback(table, free(), inputs, label, sure=bool(asked.input or table.inputs))
+    if table.header_row == 0 and not inputs and not label:
+        inputs, label = _unnamed(table, _informative(table, free()))
+    label = label or _find_label(table, free(), has_options=bool(options), required=labelled)
+    inputs = inputs or _find_inputs(table, free(), label, has_label=bool(label) or not labelled)
+    feedback = feedback or _find_feedback(table, free(), inputs, label, sure=sure or bool(table.inputs))
     rest = [column for column in _informative(table, free()) if names.name_key(column) != "feedback"]
     if labelled and not label:
-        label = _only(table, "label", rest, required=True)
+        label = _only(table, "label", rest, required=True) if table.labels is None else None
         if not label:
             raise _undecided(table, "label", [])
         if not table.inputs:
             table.warnings.append(
                 f"Took {label!r}, the only other column, as the label. Confirm it with {_flag(table, 'label')}."
             )
-    _check_header(table, [column for column in (*inputs, label) if column and column not in asked.input])
+    _check_header(table, inputs, label)
 
     if not asked.input:
-        _report_unused(table, inputs, [column for column in rest if column != label])
-    return Columns(input=inputs, label=label, feedback=feedback, sheet=table.sheet)
+        _report_unused(table, inputs, label, [column for column in rest if column != label])
+    return Columns(input=inputs, label=label, feedback=feedback, options=options)
 
 
-def _find_inputs(table: Table, free: list[str], *, has_label: bool) -> tuple[str, ...]:
+def _unnamed(table: Table, columns: list[str]) -> tuple[tuple[str, ...], str | None]:
+    """The input and label of a table with no header. Of two columns, the label is the one that repeats itself more."""
+    if len(columns) != 2:
+        return tuple(columns) if len(columns) == 1 else (), None
+    first, second = (len({record.cells[column] for record in table.head}) for column in columns)
+    text, label = columns[::-1] if first < 0.8 * second else columns
+    table.warnings.append(
+        f"Took {text!r} as the input and {label!r} as the label."
+        f" Confirm them with {_flag(table, 'input')} and {_flag(table, 'label')}."
+    )
+    return (text,), label
+
+
+def _find_label(table: Table, free: list[str], *, has_options: bool, required: bool) -> str | None:
+    if checks := exports.expected_columns(table.columns):
+        return checks[0]
+    if table.labels is not None:
+        marked = [column for column in free if column in table.labels or column == "assistant"]
+        return _only(table, "label", _usual(marked, names.LABEL) or marked, required=required)
+    tiers = (names.LABEL[0], names.OPTION_LABEL | {"solution"}) if has_options else names.LABEL
+    return _only(table, "label", _usual(free, tiers), required=required)
+
+
+def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label: bool) -> tuple[str, ...]:
+    free = [column for column in free if column not in (table.labels or ())]
     candidates = _informative(table, free)
     # A `ticket` of serial numbers is not the text, when another column could be. A `question` may be 12-5.
     worded = [
@@ -89,7 +203,10 @@ def _find_inputs(table: Table, free: list[str], *, has_label: bool) -> tuple[str
         return tuple(sorted(usual, key=names.name_key, reverse=True))
     # A list of questions with no header would lose its first one.
     headerless = table.format in _GRIDS and len(table.columns) == 1 and not names.header_evidence(table.columns, ())
-    column = _only(table, "input", usual or (worded if has_label and not headerless else []), required=True)
+    found = usual or (worded if has_label and not headerless else [])
+    if len(found) > 1 and (safe := [column for column in found if not gives_away(table, column, label)]) != found:
+        raise _undecided(table, "input", safe, telling=[column for column in found if column not in safe])
+    column = _only(table, "input", found, required=True)
     if not column:
         raise _undecided(table, "input", [], also_label=not has_label)
     return (column,)
@@ -143,42 +260,68 @@ def _only(table: Table, role: str, candidates: list[str], *, required: bool) -> 
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _undecided(table: Table, role: str, candidates: list[str], *, also_label: bool = False) -> InputError:
+def _undecided(
+    table: Table, role: str, candidates: list[str], *, also_label: bool = False, telling: Sequence[str] = ()
+) -> InputError:
     problem = f"has no column with a usual name for the {role}"
-    if candidates:
+    if len(candidates) > 1:
         problem = f"has several columns that could be the {role}: {quoted(candidates)}"
     fix = f"Name it with {_flag(table, role)}"
     if also_label:
         fix += f" and the label with {_flag(table, 'label')}"
-    if table.format in _GRIDS and not names.header_evidence(table.columns, ()):
-        fix += ", or add a header row if there is none"
-    elif role == "input" and candidates:
+    if role == "input" and len(candidates) > 1:
         fix += ". Name several to combine them"
+    if telling:
+        fix += f". Leave out {quoted(telling)}, which may give the answer away"
+    if table.header_row and not names.header_evidence(table.columns, ()):
+        add = "Add --no-header, or add a header row"
+        # Naming a cell of the first example as a column would lose that example.
+        if again := _name_as_value(table, table.columns):
+            return InputError(f"{table.name} seems to have no header row: {again}. {add}.")
+        fix = f"If these are not names but the first example, the header is missing. {add}. If they are names: {fix}"
     return InputError(f"{table.name} {problem}. {table.listing} {fix}.")
 
 
-def _check_header(table: Table, columns: Sequence[str]) -> None:
-    """With no header, a first row labelled `question` passes for one. Its label then turns up again below it."""
-    if table.format in _GRIDS and names.header_evidence(table.columns, ()) == 1:
-        for column in columns:
-            if again := next((record.row for record in table.records if record.cells[column] == column), None):
-                table.warnings.append(
-                    f"The column name {column!r} is also a value, in row {again}. If there is no header row, add one."
-                )
+def _name_as_value(table: Table, columns: Sequence[str]) -> str | None:
+    for column in columns:
+        if again := next((record.row for record in table.records if record.cells[column].strip() == column), None):
+            return f"{quoted([column])} in row {table.header_row} is also a value, in row {again}"
+    return None
 
 
-def _report_unused(table: Table, inputs: Sequence[str], unused: list[str]) -> None:
+def _check_header(table: Table, inputs: Sequence[str], label: str | None) -> None:
+    """Warn of a first example that passes for the header: its label turns up again, or it does not read like names."""
+    if not table.header_row or table.format not in _GRIDS:
+        return
+    columns, evidence = [*inputs, *filter(None, [label])], names.header_evidence(table.columns, ())
+    sign = _name_as_value(table, columns) if evidence < 2 else None
+    if not sign and not evidence and (odd := [column for column in columns if _NOT_A_NAME.search(column)]):
+        sign = f"{quoted(odd[:1])} in row {table.header_row} does not read like a name"
+    if sign:
+        table.warnings.append(f"The header may be an example: {sign}. If there is no header row, add --no-header.")
+
+
+def _report_unused(table: Table, inputs: Sequence[str], label: str | None, unused: list[str]) -> None:
     if table.inputs and "assistant" in table.columns and "system" in unused:
         unused.remove("system")
         table.warnings.append("The system message, the same in every row, is not in the input. Give it as the task.")
     # `with_inputs` has already said that an example's other fields are not inputs.
-    if unused and not (table.inputs and table.in_memory and "assistant" not in table.columns):
+    if table.inputs and table.in_memory and "assistant" not in table.columns:
+        return
+    if table.inputs and table.labels is not None:  # So has an export that wraps its inputs.
+        return
+    telling = [column for column in unused if column in (table.labels or ()) or gives_away(table, column, label)]
+    if safe := [column for column in unused if column not in telling]:
         table.warnings.append(
-            f"Not used: column{'s' * (len(unused) > 1)} {quoted(unused)}. The input is {quoted(inputs)}."
-            f" To show the model more, name each input column with {_flag(table, 'input')}."
+            f"Not used: column{'s' * (len(safe) > 1)} {quoted(safe)}. The input is {quoted(inputs)}. If the model needs"
+            f" more, and will have it for new questions too, name each input column with {_flag(table, 'input')}."
+        )
+    if telling:
+        table.warnings.append(
+            f"Not used: column{'s' * (len(telling) > 1)} {quoted(telling)}, which may give the answer away."
         )
 
 
 def _flag(table: Table, role: str) -> str:
-    python = 'input=("NAME", ...)' if role == "input" else f'{role}="NAME"'
+    python = {"input": 'input=("NAME", ...)', "option": 'options=("NAME", ...)'}.get(role, f'{role}="NAME"')
     return f"Columns({python}) (--{role}-column on the command line)" if table.in_memory else f"--{role}-column NAME"

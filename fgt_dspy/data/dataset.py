@@ -5,19 +5,19 @@ print(len(data.rows), data.label_counts, data.warnings)
 """
 
 import io
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from fgt_dspy.data import limits
-from fgt_dspy.data.cells import trim
-from fgt_dspy.data.checks import conflicting_twins, label_spellings
+from fgt_dspy.data.building import examples
+from fgt_dspy.data.checks import conflicting_twins, label_spellings, not_options
 from fgt_dspy.data.columns import Columns, resolve
 from fgt_dspy.data.row import Row
 from fgt_dspy.data.sources import Source, read_records
-from fgt_dspy.data.table import SHOWN, Record, Table, listed, name_rows, quoted
+from fgt_dspy.data.table import SHOWN, Table, listed, name_rows, quoted
 from fgt_dspy.errors import InputError
 
 
@@ -45,8 +45,43 @@ class Dataset:
         return len(self.rows)
 
 
-def read_examples(source: Source, columns: Columns | None = None, *, labelled: bool = True) -> Dataset:
-    """Read a file, standard input ("-") or rows in memory. With `labelled=False` a missing label is ""."""
+class Question(NamedTuple):
+    """One row of a file of questions."""
+
+    row: int
+    cells: dict[str, str]
+    input: str
+    """The text that learning would build from the row, or "" if there is nothing to ask."""
+
+
+class Questions(NamedTuple):
+    """Every row and column of a source, in order."""
+
+    header: tuple[str, ...]
+    lines: list[Question]
+    columns: Columns
+    warnings: list[str]
+
+
+def read_table(source: Source, columns: Columns | None = None, *, like: Columns | None = None) -> Table:
+    """Read a source's cells as `read_examples` does, which then takes the table in place of the source."""
+    asked = columns or Columns()
+    wanted = asked.names + (like.names if like else [])
+    return read_records(source, sheet=asked.sheet, wanted=wanted, encoding=asked.encoding, header=asked.header)
+
+
+def read_examples(
+    source: Source | Table,
+    columns: Columns | None = None,
+    *,
+    labelled: bool = True,
+    like: Columns | None = None,
+    encoding: str | None = None,
+) -> Dataset:
+    """Read a file, standard input ("-") or rows in memory. With `labelled=False` a missing label is "".
+
+    `like` is an earlier data set's `columns`. They are used where `columns` names none and this source has them.
+    """
     if isinstance(source, Dataset):
         if labelled and not any(row.label for row in source.rows):
             raise InputError("The data has no labels. Read it again with labelled=True and a label column.")
@@ -55,38 +90,35 @@ def read_examples(source: Source, columns: Columns | None = None, *, labelled: b
         source = list(islice(source, limits.MAX_ROWS + 1))
     if isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source):
         return _from_rows(source)
-    asked = columns or Columns()
-    wanted = [name for name in (*asked.input, asked.label, asked.feedback) if name]
-    table = read_records(source, sheet=asked.sheet, wanted=wanted)
-    return _from_table(table, resolve(table, asked, labelled=labelled), labelled=labelled)
-
-
-def _from_table(table: Table, columns: Columns, *, labelled: bool) -> Dataset:
-    rows: list[Row] = []
-    no_input, no_label, written = [], [], []
-    for record in table.records:
-        text = _input(record, columns.input)
-        # An é typed as e plus an accent, as macOS may save it, is the same label.
-        label = unicodedata.normalize("NFC", record.cells[columns.label]) if columns.label else ""
-        feedback = trim(record.cells[columns.feedback]) if columns.feedback else ""
-        if not text:
-            no_input.append(record.row)
-        elif labelled and not label.strip():
-            no_label.append(record.row)
-        else:
-            rows.append(Row(id=len(rows) + 1, input=text, label=trim(label), feedback=feedback or None, row=record.row))
-            written.append((record.row, label))
-    table.skip(no_input, f"no input in {quoted(columns.input)}.")
-    table.skip(no_label, f"no label in {columns.label!r}.")
+    asked = (columns or Columns()).model_copy(update={"encoding": encoding} if encoding else {})
+    table = (
+        replace(source, warnings=list(source.warnings))
+        if isinstance(source, Table)
+        else read_table(source, asked, like=like)
+    )
+    found = resolve(table, asked, labelled=labelled, like=like)
+    rows, written = examples(table, found, labelled=labelled)
     if not rows:
         raise InputError(f"{table.name} has no usable rows. {' '.join(table.warnings)} {table.listing}")
-    return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, columns, table.skipped)
+    table.records = []  # The checks below need the memory.
+    return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, found, table.skipped)
 
 
-def _input(record: Record, columns: Sequence[str]) -> str:
-    if len(columns) == 1:
-        return trim(record.cells[columns[0]])
-    return "\n".join(f"{column}: {value}" for column in columns if (value := record.cells[column].strip()))
+def read_questions(source: Source, columns: Columns | None = None, *, like: Columns | None = None) -> Questions:
+    """Read questions to answer, and keep the blank and skipped rows too, so that answers line up with the file."""
+    table = read_table(source, columns, like=like)
+    found = resolve(table, columns or Columns(), labelled=False, like=like)
+    inputs = {row.row: row.input for row in examples(table, found, labelled=False)[0]}
+    if not inputs:
+        raise InputError(f"{table.name} has no usable rows. {' '.join(table.warnings)} {table.listing}")
+    lines = [Question(number, cells, inputs.get(number, "")) for number, cells in table.records]
+    lines += [Question(number, cells, "") for number, cells in table.damaged]
+    if table.header_row is not None:
+        taken = {line.row for line in lines}
+        limits.check_shape(max(taken) - table.header_row, 0, table.name)
+        blank = (number for number in range(table.header_row + 1, max(taken)) if number not in taken)
+        lines += [Question(number, dict.fromkeys(table.columns, ""), "") for number in blank]
+    return Questions(table.columns, sorted(lines, key=lambda line: line.row), found, table.warnings)
 
 
 def _from_rows(items: Sequence[object]) -> Dataset:
@@ -123,4 +155,9 @@ def _label_warnings(rows: Sequence[Row], written: Sequence[tuple[int, str]]) -> 
     if len(spellings) > SHOWN:
         others = [numbers[0] for group in spellings[SHOWN:] for numbers in group.values()]
         warnings.append(f"Labels spelled in several ways: {len(spellings) - SHOWN:,} more, as in {name_rows(others)}.")
+    if odd := not_options(rows):
+        warnings.append(
+            f"Check {name_rows([row.row or row.id for row in odd])}: the label is neither a letter like the others nor"
+            f" an option's text ({quoted([row.label for row in odd], 3)})."
+        )
     return warnings

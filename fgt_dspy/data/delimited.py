@@ -4,7 +4,6 @@ table = read_delimited("text;label\\nHello;greeting\\n", "a.csv")
 """
 
 import csv
-import io
 import re
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,26 +12,46 @@ from functools import partial
 from itertools import islice
 
 from fgt_dspy.data import limits
-from fgt_dspy.data.grid import TOP, Line, filled, find_header, grid_table, text_lines
+from fgt_dspy.data.grid import TOP, filled, find_header, grid_table, text_lines
 from fgt_dspy.data.names import header_evidence
-from fgt_dspy.data.table import Table
+from fgt_dspy.data.ragged import Line, swallowing_rows, usual_length
+from fgt_dspy.data.table import Table, name_rows
 from fgt_dspy.errors import InputError
 
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _FIELD_LIMIT = threading.Lock()
 
 
-def read_delimited(text: str, name: str, wanted: Sequence[str] = ()) -> Table:
+def read_delimited(text: str, name: str, wanted: Sequence[str] = (), header: bool = True) -> Table:
     """`text` ends its lines with a line feed. `wanted` are column names that help to find the header."""
     hint = _EXCEL_HINT.match(text)
-    lines = io.StringIO(text[hint.end() :] if hint else text).readlines()
+    lines = _LINE.findall(text, hint.end() if hint else 0)
     with _long_fields():
-        separator = hint[1] if hint and hint[1] in _SEPARATORS else _separator(lines, name, wanted)
-        rows = list(islice((row for row in _parse(lines, separator, name) if any(row[1])), limits.MAX_ROWS + 2))
-    limits.check_shape(len(rows) - 1, 0, name)
-    return grid_table(text_lines(rows, name), name, "tsv" if separator == "\t" else "csv", wanted)
+        separator = hint[1] if hint and hint[1] in _SEPARATORS else _separator(lines, name, wanted, header)
+        if header and separator == ",":
+            _quote_title(lines, wanted)
+        rows = text_lines((row for row in _parse(lines, separator, name) if any(row[1])), name)
+    del lines
+    table = grid_table(rows, name, "tsv" if separator == "\t" else "csv", wanted, header, separator)
+    if swallowing := swallowing_rows(rows, separator):
+        table.warnings.append(
+            f"A quote in {name_rows(swallowing)} swallows what look like other rows, into one cell."
+            " If they are rows, remove the quote that opens that cell."
+        )
+    return table
+
+
+def _quote_title(lines: list[str], wanted: Sequence[str]) -> None:
+    """Keep a first line in one cell if its commas are spaced as prose, above a header whose commas are not."""
+    top = list(islice((index for index, line in enumerate(lines) if line.strip(", \n")), 2))
+    if len(top) == 2:
+        title, below = (lines[index].strip(", \n") for index in top)
+        prose = '"' not in title and title.count(",") == title.count(", ") > 0 and "," in below and ", " not in below
+        if prose and header_evidence(below.split(","), wanted) >= max(header_evidence(title.split(","), wanted), 1):
+            lines[top[0]] = f'"{title}"\n'
 
 
 @contextmanager
@@ -46,7 +65,7 @@ def _long_fields() -> Iterator[None]:
             csv.field_size_limit(before)
 
 
-def _separator(lines: list[str], name: str, wanted: Sequence[str]) -> str:
+def _separator(lines: list[str], name: str, wanted: Sequence[str], header: bool) -> str:
     """The separator that gives the most convincing header, and then the most rows of its width.
 
     `csv.Sniffer` counts characters, so it is misled by a title, and by the commas of prose in a semicolon file.
@@ -57,6 +76,12 @@ def _separator(lines: list[str], name: str, wanted: Sequence[str]) -> str:
         with suppress(InputError):  # The real reading reports it, if this separator wins.
             for line in islice((line for line in _parse(lines, separator, name) if filled(line[1])), TOP):
                 top.append(line)  # Keeps the rows before a faulty one.
+        if not header:
+            # In a plain list of questions, only some have a comma.
+            width = usual_length(top)
+            if width > 1 and (count := sum(len(cells) == width for _, cells in top)) > 0.6 * len(top):
+                scores[separator] = (1, count)
+            continue
         start, evidence = find_header(top, wanted)
         if top and (width := len(top[start][1])) > 1:
             scores[separator] = (evidence, sum(len(cells) == width for _, cells in top[start:]))

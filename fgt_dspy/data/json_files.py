@@ -12,18 +12,20 @@ from typing import Any
 from fgt_dspy.data import limits
 from fgt_dspy.data.cells import WrittenNumber
 from fgt_dspy.data.chat import chat_columns
+from fgt_dspy.data.exports import find_layout
 from fgt_dspy.data.grid import grid_table, text_lines
 from fgt_dspy.data.names import header_evidence, name_key
 from fgt_dspy.data.objects import object_table
 from fgt_dspy.data.table import Table, choose_part, listed
 from fgt_dspy.errors import InputError
+from fgt_dspy.text import well_formed
 
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, strict=False)
 _VALUE = re.compile(r"\S")
 _USUAL_LISTS = {"examples", "data", "rows", "records", "items"}
 
 
-def read_json(text: str, name: str, part: str | None = None, wanted: Sequence[str] = ()) -> Table:
+def read_json(text: str, name: str, part: str | None = None, wanted: Sequence[str] = (), header: bool = True) -> Table:
     """`part` chooses among an object's lists, such as "train" and "test"."""
     try:
         values = list(_values(text, name))
@@ -38,7 +40,7 @@ def read_json(text: str, name: str, part: str | None = None, wanted: Sequence[st
 
     rows = [_spelled(row) for row in _rows(values[0][1], name, part, wanted)]
     if rows and all(isinstance(row, list) for row in rows):
-        return grid_table(text_lines(enumerate(rows, 1), name), name, "json", wanted)
+        return grid_table(text_lines(enumerate(rows, 1), name), name, "json", wanted, header)
     return object_table(enumerate(rows, 1), name, "json", wanted)
 
 
@@ -57,7 +59,7 @@ def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
 def _damaged_lines(text: str, name: str, error: ValueError, wanted: Sequence[str]) -> Table:
     """Keep the good lines of a log with a few torn ones. Any other broken JSON is refused."""
     good: list[tuple[int, Any]] = []
-    bad: list[int] = []
+    bad: list[tuple[int, str]] = []
     for number, line in enumerate(io.StringIO(text), 1):
         if line.strip():
             limits.check_shape(len(good) + len(bad), 0, name)
@@ -66,11 +68,11 @@ def _damaged_lines(text: str, name: str, error: ValueError, wanted: Sequence[str
             except RecursionError:
                 raise limits.too_deep(f"{name}, row {number},") from None
             except ValueError:
-                bad.append(number)
+                bad.append((number, well_formed(line.strip())))
     if sum(isinstance(value, dict) for _, value in good) < max(len(bad), 1):
         raise InputError(f"{name} is not valid JSON. {error}. Correct it there, or export the file again.") from error
     table = object_table(good, name, "jsonl", wanted)
-    table.skip(bad, "not valid JSON.")
+    table.skip_text(bad, "not valid JSON.")
     return table
 
 
@@ -78,7 +80,7 @@ def _rows(document: Any, name: str, part: str | None, wanted: Sequence[str]) -> 
     """The list of rows in a whole document."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
-    if chat_columns(document, name):
+    if chat_columns(document, name) or find_layout([document]):
         return [document]
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return [document["columns"], *document["data"]]  # pandas' orient="split".

@@ -18,6 +18,17 @@ LABEL = (
     {"category", "class", "intent", "sentiment", "team", "department", "queue", "topic", "tag", "classification"}
     | {"response", "reply", "assistant", "solution", "verdict"},
 )
+OPTION_LABEL = {
+    "correct",
+    "key",
+    "answerkey",
+    "answerindex",
+    "answeridx",
+    "answerletter",
+    "correctoption",
+    "correctchoice",
+}
+"""Names that count only beside the options of a multiple choice."""
 _PREDICTION = {"prediction", "predicted"}
 _INPUTS = INPUT[0] | INPUT[1] | {"feedback"} | _PREDICTION
 _LABELS = LABEL[0] | LABEL[1]
@@ -38,10 +49,15 @@ def is_one_of(name: str, usual: set[str]) -> bool:
     return key in usual or key.removesuffix("s") in usual
 
 
+def words(name: str) -> list[str]:
+    """The words of `answerKey` or `answer_key`, in lower case."""
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
 def ends_with_one_of(name: str, usual: set[str]) -> bool:
     """True of `Customer message` for "message". A `predicted label` is never the label."""
-    words = [word.casefold() for word in _WORD.findall(name)]
-    return len(words) > 1 and words[-1] in usual and words[0] not in {"predicted", "pred", "model"}
+    parts = words(name)
+    return len(parts) > 1 and parts[-1] in usual and parts[0] not in {"predicted", "pred", "model"}
 
 
 def is_bookkeeping(name: str) -> bool:

@@ -5,11 +5,13 @@ table = object_table(enumerate([{"text": "Hello", "label": "greeting"}], 1), "Th
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.cells import cell_text
 from fgt_dspy.data.chat import chat_columns
+from fgt_dspy.data.exports import find_layout
 from fgt_dspy.data.names import name_key
 from fgt_dspy.data.table import Record, Table, name_rows
 
@@ -19,8 +21,13 @@ def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wante
     table = Table(name, format, (), [])
     columns: dict[str, str] = {}
     inputs: dict[str, None] = {}
-    shapeless: list[int] = []
+    labels: dict[str, None] = {}
+    shapeless: list[tuple[int, str]] = []
     media: list[int] = []
+    disputed: list[int] = []
+    items = iter(items)
+    first = list(islice(items, 1000))
+    flatten = find_layout([item for _, item in first])
 
     @lru_cache(maxsize=limits.MAX_COLUMNS)
     def column_for(key: str) -> str:
@@ -28,22 +35,32 @@ def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wante
         title = " ".join(cell_text(key, name).split())
         return columns.setdefault(name_key(title), title)
 
-    for number, item in items:
+    for number, item in chain(first, items):
         where = f"{name}, row {number},"
         limits.check_shape(len(table.records) + len(shapeless) + 1, len(columns), name)
         if isinstance(item, str):
             item = {"input": item}
         if not hasattr(item, "items"):
-            shapeless.append(number)
+            shapeless.append((number, cell_text(item, where)))
             continue
         values = dict(item.items())
         if marked := getattr(item, "_input_keys", None):  # Set by dspy.Example.with_inputs.
             inputs.update({column_for(key): None for key in values if key in marked})
+        whole = values
+        if flatten:
+            flat = flatten(values)
+            # A wrapper that is asked for by name stays whole.
+            values = flat.cells | {
+                key: value for key, value in values.items() if key in wanted and key not in flat.cells
+            }
+            inputs.update(dict.fromkeys(map(column_for, flat.inputs)))
+            labels.update(dict.fromkeys(map(column_for, flat.labels)))
+            disputed += [number] * flat.disputed
         if chat := chat_columns(values, where):
             values = chat.cells
             inputs[column_for(chat.column)] = None
             media += [number] * chat.has_media
-        values.update({path: value for path in wanted if "." in path and (value := _follow(values, path)) is not None})
+        values.update({path: value for path in wanted if "." in path and (value := _follow(whole, path)) is not None})
         cells: dict[str, str] = {}
         for key, value in values.items():
             column = column_for(str(key))
@@ -55,12 +72,16 @@ def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wante
     limits.check_shape(len(table.records), len(columns), name)
     table.columns = tuple(columns.values())
     blank = dict.fromkeys(table.columns, "")
-    table.records = [Record(number, blank | cells) for number, cells in table.records]
+    for index, (number, cells) in enumerate(table.records):
+        table.records[index] = Record(number, blank | cells)
+    table.labels = tuple(labels) if flatten else None
     table.inputs = tuple(inputs)
     # A system message that every row shares is the task. One that varies is part of the question.
     if inputs and len({record.cells.get("system") for record in table.records}) > 1 and "assistant" in blank:
         table.inputs = tuple(dict.fromkeys(("system", *inputs)))
-    table.skip(shapeless, 'not an object such as {"input": ..., "label": ...}.')
+    table.skip_text(shapeless, 'not an object such as {"input": ..., "label": ...}.')
+    if disputed:
+        table.warnings.append(f"The annotators of {name_rows(disputed)} are split evenly. Mark one as ground truth.")
     if media:
         table.warnings.append(f"Only text is read: left out the images or other attachments of {name_rows(media)}.")
     return table

@@ -20,6 +20,11 @@ def spreadsheet_safe(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
+def unguarded(cell: str) -> str:
+    """Take off the apostrophe that `spreadsheet_safe` put on."""
+    return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
+
+
 def write_csv(file: str | os.PathLike[str] | TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Write to a path as UTF-8, or to a text stream opened with `newline=""`. None is an empty cell."""
     if isinstance(file, str | os.PathLike):

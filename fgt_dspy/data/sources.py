@@ -3,18 +3,23 @@
 table = read_records("answers.jsonl")
 """
 
-import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from fgt_dspy.data import limits
+from fgt_dspy.data.cells import structure
 from fgt_dspy.data.delimited import read_delimited
+from fgt_dspy.data.encoding import decode
+from fgt_dspy.data.exports import find_layout
 from fgt_dspy.data.frames import read_memory, read_parquet
 from fgt_dspy.data.json_files import read_json
+from fgt_dspy.data.objects import object_table
+from fgt_dspy.data.output import unguarded
 from fgt_dspy.data.table import Table, quoted
 from fgt_dspy.data.workbook import read_workbook
 from fgt_dspy.errors import InputError
@@ -31,22 +36,44 @@ _UNREADABLE = {
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
-# What other alphabets, and UTF-8 with a damaged byte, look like in Windows-1252.
-_GARBLED = re.compile(r"[À-ÿ]{4}|[ÂÃ][\xa0-\xbf]|â€|[‚ƒ].[‚ƒ]|\ufffd")
 
 
-def read_records(source: Source, *, sheet: str | None = None, wanted: Sequence[str] = ()) -> Table:
+def read_records(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    wanted: Sequence[str] = (),
+    encoding: str | None = None,
+    header: bool = True,
+) -> Table:
     """Read a source as text cells by column. `wanted` names columns to expect, which helps to find the header."""
     if isinstance(source, str | os.PathLike):
         name = "Standard input" if source == "-" else os.fspath(source)
-        table = _read_file(_read_bytes(source, name), name, sheet, wanted)
+        table = _read_file(_read_bytes(source, name), name, sheet, wanted, encoding, header)
     else:
         table = read_memory(source, wanted)
+    if table.header_row and {"inputs", "expectations"} <= set(table.columns):
+        table = _unwrapped(table, wanted)
+    if table.is_answers:
+        for record in table.records:
+            record.cells.update({column: unguarded(cell) for column, cell in record.cells.items()})
     if not table.records:
         found = f" Its only row is {quoted(table.columns)}." if table.columns and not table.skipped else ""
         hint = " ".join(table.warnings) or "Give it named columns and at least one row under them."
         raise InputError(f"{table.name} has no rows of data.{found} {hint}")
     return table
+
+
+def _unwrapped(table: Table, wanted: Sequence[str]) -> Table:
+    """Open an MLflow data set that was saved as CSV, where its objects are text."""
+    rows = [
+        (number, cells | {key: structure(cells[key]) for key in ("inputs", "expectations")})
+        for number, cells in table.records
+    ]
+    if table.damaged or not find_layout([cells for _, cells in rows]):
+        return table
+    flat = object_table(rows, table.name, table.format, wanted)
+    return replace(flat, warnings=table.warnings + flat.warnings, sheet=table.sheet)
 
 
 def _read_bytes(path: str | os.PathLike[str], name: str) -> bytes:
@@ -68,23 +95,20 @@ def _read_bytes(path: str | os.PathLike[str], name: str) -> bytes:
     return raw
 
 
-def _read_file(raw: bytes, name: str, sheet: str | None, wanted: Sequence[str]) -> Table:
-    """Content decides the format, since exports are often misnamed and standard input has no name."""
+def _read_file(
+    raw: bytes, name: str, sheet: str | None, wanted: Sequence[str], encoding: str | None, header: bool
+) -> Table:
+    """Read a file in the format that its content shows: exports are often misnamed, and a pipe has no name."""
     if raw.startswith(b"PK\x03\x04"):
-        return read_workbook(raw, name, sheet, wanted)
+        return read_workbook(raw, name, sheet, wanted, header)
     if raw.startswith(b"PAR1\x15"):
         return read_parquet(raw, name, wanted)
     for signature, problem in _UNREADABLE.items():
         if raw.startswith(signature):
             raise InputError(f"{name} is {problem}.")
 
-    garbled = None
-    try:
-        text = raw.decode(json.detect_encoding(raw), "surrogatepass")  # UTF-8, -16 or -32, with or without a BOM.
-    except UnicodeDecodeError:
-        # Excel's plain "CSV". Statistical detectors read a short file's "crème" as "crčme".
-        text = raw.decode("cp1252", "replace")
-        garbled = _GARBLED.search(text)
+    text, warnings = decode(raw, name, encoding)
+    del raw
     if len(_CONTROLS.findall(text[:4096])) > max(len(text[:4096]) // 25, 4):
         raise InputError(f"{name} is not text, xlsx or Parquet. Export the data as CSV, xlsx or JSONL.")
     # Files joined with `cat` have a byte-order mark at the start of each part.
@@ -96,11 +120,8 @@ def _read_file(raw: bytes, name: str, sheet: str | None, wanted: Sequence[str]) 
         text = fenced[1]
 
     if _JSON_START.match(text) or Path(name).suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        table = read_json(text, name, sheet, wanted)
+        table = read_json(text, name, sheet, wanted, header)
     else:
-        table = read_delimited(text, name, wanted)
-    if garbled:
-        table.warnings.append(
-            f"{name} is not UTF-8. It was read as Windows-1252, but {garbled[0]!r} looks garbled. Save it as UTF-8."
-        )
+        table = read_delimited(text, name, wanted, header)
+    table.warnings[:0] = warnings
     return table

@@ -40,6 +40,22 @@ class Table:
     """The columns that the source itself marks as its input."""
     sheet: str | None = None
     in_memory: bool = False
+    labels: tuple[str, ...] | None = None
+    """The columns that the source itself marks as answers, if it is of a kind that does."""
+    header_row: int | None = None
+    """In a grid, the row of the column names, or 0 if it has none."""
+    damaged: list[Record] = field(default_factory=list, repr=False)
+    """What could be kept of the rows that were skipped, so that they can be given back."""
+
+    @property
+    def head(self) -> list[Record]:
+        """Enough of the first rows to judge a column by."""
+        return self.records[:200]
+
+    @property
+    def is_answers(self) -> bool:
+        """Whether this is what `fgt ask --data` writes."""
+        return self.header_row is not None and {"question", "answer", "process"} <= set(self.columns)
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that is present. Case and spacing are ignored."""
@@ -72,6 +88,12 @@ class Table:
         if rows:
             self.skipped += len(rows)
             self.warnings.append(f"Skipped {name_rows(rows)}: {reason}")
+
+    def skip_text(self, lines: Sequence[tuple[int, str]], reason: str) -> None:
+        """Skip rows that have no cells, and keep their text in the first column."""
+        self.skip([number for number, _ in lines], reason)
+        blank = dict.fromkeys(self.columns, "")
+        self.damaged += [Record(number, blank | dict.fromkeys(self.columns[:1], text)) for number, text in lines]
 
 
 def listed(items: Sequence[str], shown: int = SHOWN) -> str:

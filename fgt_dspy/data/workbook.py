@@ -14,13 +14,16 @@ from typing import Any
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.grid import TOP, find_header, grid_table, text_lines
+from fgt_dspy.data.number_formats import formatted
 from fgt_dspy.data.table import Table, choose_part, quoted
 from fgt_dspy.errors import InputError
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
-def read_workbook(raw: bytes, name: str, sheet: str | None = None, wanted: Sequence[str] = ()) -> Table:
+def read_workbook(
+    raw: bytes, name: str, sheet: str | None = None, wanted: Sequence[str] = (), header: bool = True
+) -> Table:
     import openpyxl
 
     try:
@@ -29,14 +32,14 @@ def read_workbook(raw: bytes, name: str, sheet: str | None = None, wanted: Seque
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions, which are not read.
             with closing(openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)) as book:
-                return _read_sheet({page.title: page for page in book.worksheets}, name, sheet, wanted)
+                return _read_sheet({page.title: page for page in book.worksheets}, name, sheet, wanted, header)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise InputError(f"{name} is damaged or not an xlsx workbook ({error}). Save it as xlsx or CSV.") from error
 
 
-def _read_sheet(pages: dict[str, Any], name: str, sheet: str | None, wanted: Sequence[str]) -> Table:
+def _read_sheet(pages: dict[str, Any], name: str, sheet: str | None, wanted: Sequence[str], header: bool) -> Table:
     others: list[str] = []
     if sheet is None:
         evidence = {
@@ -49,7 +52,7 @@ def _read_sheet(pages: dict[str, Any], name: str, sheet: str | None, wanted: Seq
         others = [title for title in evidence if title != sheet]
     else:
         sheet = choose_part(list(pages), sheet, name, "sheet")
-    table = grid_table(text_lines(_rows(pages[sheet]), name), name, "xlsx", wanted)
+    table = grid_table(text_lines(_rows(pages[sheet]), name), name, "xlsx", wanted, header)
     table.sheet = sheet
     if others:
         table.warnings.append(f"Read sheet {sheet!r}, not {quoted(others)}. Choose another with --sheet.")
@@ -76,11 +79,5 @@ def _shown(cell: Any) -> Any:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        style = cell.number_format or ""
-        if style.endswith("%"):
-            return f"{value * 100:.12g}%"
-        if set(style) == {"0"} and value == int(value):  # 7, shown as 007.
-            return f"{int(value):0{len(style)}d}"
-        # Excel keeps 15 digits, so it shows 0.1 + 0.2 as 0.3.
-        return value if isinstance(value, int) else float(f"{value:.15g}")
+        return formatted(value, cell.number_format or "General")
     return value

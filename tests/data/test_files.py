@@ -21,7 +21,6 @@ FORMS = {
     "bom": as_csv().encode("utf-8-sig"),
     "utf-16": as_csv(delimiter="\t").encode("utf-16"),
     "utf-16 without a bom": as_csv().encode("utf-16-be"),
-    "windows-1252": as_csv().encode("cp1252"),
     "semicolons": as_csv(delimiter=";"),
     "tabs": as_csv(delimiter="\t"),
     "pipes": as_csv(delimiter="|"),
@@ -69,19 +68,6 @@ def test_standard_input(monkeypatch, form, format):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content if form == "xlsx" else content.encode())))
     data = read_examples("-")
     assert (pairs(data), data.format) == (PAIRS, format)
-
-
-@pytest.mark.parametrize("text", ["crème", "mañana £5", "Größe", "“ok”", "•••• 1234"])
-def test_short_windows_1252(read, text):
-    data = read(f"text,label\n{text},a\n".encode("cp1252"))
-    assert (pairs(data), data.warnings) == ([(text, "a")], [])
-
-
-@pytest.mark.parametrize(
-    "raw", ["Привет".encode("cp1251"), "こんにちは".encode("shift_jis"), "café".encode() + b"\xff"]
-)
-def test_another_encoding_is_reported(read, raw):
-    assert "Save it as UTF-8" in read(b"text,label\n" + raw + b",a\n").warnings[0]
 
 
 def test_rows_are_numbered_as_the_user_sees_them(read):

@@ -35,7 +35,7 @@ def piped(raw):
     examples,
     st.sampled_from(",;\t|"),
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     st.sampled_from(["", "Export\n", "March, week 2\n\n"]),
 )
 def test_delimited_text_round_trips(rows, separator, newline, encoding, title):

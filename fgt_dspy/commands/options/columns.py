@@ -1,6 +1,6 @@
 """The options that say how to read a file."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,11 +11,17 @@ if TYPE_CHECKING:
 
 
 def _columns(
-    input_column: tuple[str, ...], label_column: str | None, feedback_column: str | None, sheet: str | None
+    input_column: tuple[str, ...],
+    label_column: str | None,
+    feedback_column: str | None,
+    option_column: tuple[str, ...],
+    no_header: bool,
+    **same_names: Any,
 ) -> "Columns":
     from fgt_dspy.data import Columns
 
-    return Columns(input=input_column, label=label_column, feedback=feedback_column, sheet=sheet)
+    roles = {"input": input_column, "label": label_column, "feedback": feedback_column, "options": option_column}
+    return Columns.model_validate(roles | same_names | {"header": not no_header})
 
 
 column_options = grouped(
@@ -24,5 +30,9 @@ column_options = grouped(
     click.option("--input-column", multiple=True, metavar="NAME", help="The input. Repeat it to combine columns."),
     click.option("--label-column", metavar="NAME", help="The right answer."),
     click.option("--feedback-column", metavar="NAME", help="Written feedback, used in place of the feedback agent."),
+    click.option("--option-column", multiple=True, metavar="NAME", help="A list of options, or repeat it for each."),
+    click.option("--index-from", type=click.IntRange(0, 1), metavar="0|1", help="The number of the first option."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--no-header", is_flag=True, help="The first row is an example."),
+    click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250. Detected by default."),
 )

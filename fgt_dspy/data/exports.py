@@ -1,0 +1,135 @@
+"""The layouts that Label Studio, MLflow and promptfoo write, as plain columns.
+
+flatten = find_layout(first_rows)
+flat = flatten({"inputs": {"question": "Hi"}, "expectations": {"expected_response": "greeting"}})
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from fgt_dspy.data import names
+from fgt_dspy.data.cells import cell_text
+
+_ASSERTION = re.compile(
+    r"(?:not-)?(?:(?:i?contains|is|context|trace|rouge|model-graded|perplexity|tool-call)(?:-[a-z0-9]+)+|i?contains"
+    r"|(?:answer|conversation)-relevance|(?:llm|search|agent)-rubric|bleu|classifier|cost|equals|factuality|g-eval"
+    r"|finish-reason|gleu|guardrails|javascript|latency|levenshtein|max-score|meteor|moderation|perplexity|pi|python"
+    r"|regex|ruby|select-best|similar|skill-used|starts-with|webhook|word-count)(?:\([\d.]+\))?(?::.*)?"
+    r"|(?:fn|eval|grade|trajectory):.*|file://.*",
+    re.DOTALL,
+)
+_EQUALS = re.compile(r"equals(?:\([\d.]+\))?:")
+_EXPECTED = re.compile(r"__expected\d*")
+_NOT_ANSWERS = {"guidelines", "expected_facts", "expected_retrieved_context"}
+_LABEL_STUDIO_NOTES = {"annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement"}
+
+
+class Flat(NamedTuple):
+    """One row of an export, with its wrappers opened."""
+
+    cells: dict[str, Any]
+    inputs: Sequence[str] = ()
+    labels: Sequence[str] = ()
+    disputed: bool = False
+    """Its annotators are split evenly, so a label is missing."""
+
+
+Layout = Callable[[Mapping[Any, Any]], Flat]
+
+
+def find_layout(rows: Sequence[Any]) -> Layout | None:
+    """The function that flattens these rows, if they are one of the exports."""
+    rows = [row for row in rows if isinstance(row, Mapping)]
+
+    def has(wrapper: str, key: str, kind: type) -> bool:
+        return any(isinstance(row.get(wrapper), Mapping) and isinstance(row.get(key), kind) for row in rows)
+
+    if has("data", "annotations", list) or has("data", "predictions", list):
+        return _label_studio
+    if has("vars", "assert", list):
+        return _promptfoo
+    unlabelled = not any(names.is_one_of(str(key), names.LABEL[0]) for row in rows for key in row)
+    return (
+        _mlflow if has("inputs", "expectations", Mapping) or (unlabelled and has("inputs", "inputs", Mapping)) else None
+    )
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return {str(key): item for key, item in value.items()} if isinstance(value, Mapping) else {}
+
+
+def _mappings(value: Any) -> list[dict[str, Any]]:
+    return [_mapping(item) for item in value] if isinstance(value, list) else []
+
+
+def _mlflow(row: Mapping[Any, Any]) -> Flat:
+    inputs = _mapping(row.get("inputs"))
+    expected = {
+        f"expectations.{key}" if key in inputs else key: value
+        for key, value in _mapping(row.get("expectations")).items()
+    }
+    rest = {key: value for key, value in row.items() if key not in ("inputs", "expectations", *inputs, *expected)}
+    return Flat(inputs | expected | rest, list(inputs), [key for key in expected if key not in _NOT_ANSWERS])
+
+
+def _promptfoo(row: Mapping[Any, Any]) -> Flat:
+    inputs = _mapping(row.get("vars"))
+    checks = [
+        f"{check.get('type')}: {cell_text(check.get('value'), 'A test')}" for check in _mappings(row.get("assert"))
+    ]
+    check = next(filter(_EQUALS.match, checks), "llm-rubric:" if checks else "")
+    return Flat(inputs | {"__expected": check}, list(inputs), ["__expected"])
+
+
+def _label_studio(task: Mapping[Any, Any]) -> Flat:
+    """Each question of the form is a column. Its answer is the ground truth, or else what most annotators gave."""
+    done = [each for each in _mappings(task.get("annotations")) if not each.get("was_cancelled")]
+    votes: dict[str, list[Any]] = defaultdict(list)
+    for annotation in [each for each in done if each.get("ground_truth")] or done:
+        given: dict[str, list[Any]] = defaultdict(list)
+        for result in _mappings(annotation.get("result")):
+            if "from_name" in result:
+                given[str(result["from_name"])] += _annotated(result)
+        for question, values in given.items():
+            votes[question].append(values[0] if len(values) == 1 else sorted(values, key=str) or None)
+    answers = {}
+    for question, cast in votes.items():
+        (best, most), *others = Counter(map(str, cast)).most_common(2)
+        tied = others and others[0][1] == most
+        answers[question] = None if tied else next(value for value in cast if str(value) == best)
+    data = {f"data.{key}" if key in answers else key: value for key, value in _mapping(task.get("data")).items()}
+    disputed = any(answers[question] is None and len(cast) > 1 for question, cast in votes.items())
+    return Flat({"id": task.get("id")} | data | answers, (), list(answers), disputed)
+
+
+def _annotated(result: Mapping[str, Any]) -> list[Any]:
+    value, kind = _mapping(result.get("value")), str(result.get("type"))
+    if kind == "labels":  # A span of the text.
+        return [{"text": value.get("text"), "labels": value.get("labels")}]
+    found = value.get("text" if kind == "textarea" else kind, value)
+    items = found if isinstance(found, list) else [found]
+    return [" > ".join(map(str, item)) if isinstance(item, list) else item for item in items]  # A taxonomy's paths.
+
+
+def tool_columns(columns: Sequence[str]) -> set[str]:
+    """The columns in which promptfoo's and Label Studio's flat files keep their own notes."""
+    notes = {column for column in columns if column.startswith("__")} if expected_columns(columns) else set()
+    return notes | (_LABEL_STUDIO_NOTES if {"annotation_id", "annotator"} <= set(columns) else set())
+
+
+def expected_columns(columns: Sequence[str]) -> list[str]:
+    """promptfoo's `__expected`, `__expected1` and so on."""
+    return [column for column in columns if _EXPECTED.fullmatch(column)]
+
+
+def expected_answer(cells: Sequence[str]) -> str | None:
+    """The answer in a row's promptfoo checks: "" if it has none, and None if it has only assertions."""
+    checks = [cell.strip() for cell in cells if cell.strip()]
+    for check in checks:
+        if equals := _EQUALS.match(check):
+            return check[equals.end() :].strip()
+        if not _ASSERTION.fullmatch(check):
+            return check
+    return None if checks else ""
