@@ -1,6 +1,6 @@
 """Tune one predictor on generated toy tickets, whose teams no model could guess.
 
-FGT_MODEL=openai/gpt-5-mini python examples/one_predictor.py    # FGT_API_BASE names a server of your own
+FGT_MODEL=openai/gpt-5.4-mini python examples/one_predictor.py    # FGT_API_BASE names a server of your own
 """
 
 import csv
@@ -29,7 +29,7 @@ def same_team(gold, pred, trace=None):
     return gold.team == pred.team
 
 
-dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5-mini"), api_base=os.getenv("FGT_API_BASE")))
+dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5.4-mini"), api_base=os.getenv("FGT_API_BASE")))
 program, trainset, testset = dspy.Predict(Route), load("tickets.csv"), load("tickets-test.csv")[:20]
 
 optimizer = FGTOptimizer(same_team)

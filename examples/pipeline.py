@@ -1,6 +1,6 @@
 """Tune a two-step program. The office has nicknames for its equipment, which the first step does not know.
 
-FGT_MODEL=openai/gpt-5-mini python examples/pipeline.py    # FGT_API_BASE names a server of your own
+FGT_MODEL=openai/gpt-5.4-mini python examples/pipeline.py    # FGT_API_BASE names a server of your own
 """
 
 import os
@@ -28,7 +28,7 @@ def same_team(gold, pred, trace=None):
     return dspy.Prediction(score=gold.team == pred.team, feedback=f"This ticket belongs to {gold.team}.")
 
 
-dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5-mini"), api_base=os.getenv("FGT_API_BASE")))
+dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5.4-mini"), api_base=os.getenv("FGT_API_BASE")))
 trainset = [
     dspy.Example(ticket=f"The {nickname} {trouble}.", team=TEAMS[item]).with_inputs("ticket")
     for nickname, item in NICKNAMES.items()

@@ -1,6 +1,6 @@
 """TreeReduce on something other than guidelines: one summary of many tickets, four at a time.
 
-FGT_MODEL=openai/gpt-5-mini python examples/summarise_tree.py    # FGT_API_BASE names a server of your own
+FGT_MODEL=openai/gpt-5.4-mini python examples/summarise_tree.py    # FGT_API_BASE names a server of your own
 """
 
 import csv
@@ -19,7 +19,7 @@ class Summarise(dspy.Signature):
     summary: str = dspy.OutputField()
 
 
-dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5-mini"), api_base=os.getenv("FGT_API_BASE")))
+dspy.configure(lm=dspy.LM(os.getenv("FGT_MODEL", "openai/gpt-5.4-mini"), api_base=os.getenv("FGT_API_BASE")))
 with (Path(__file__).parent / "tickets.csv").open(encoding="utf-8", newline="") as file:
     tickets = [row["ticket"] for row in csv.DictReader(file)]
 

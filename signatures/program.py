@@ -15,4 +15,6 @@ PHRASES = {
     "result": "The program returned:\n$values",
     "program_raised": "The program gave no result: it failed with $error",
     "score": "The score is $score, where $perfect is perfect.",
+    "differ": "These fields differ from their labels: $fields.",
+    "field": '`$name` is "$wrote", where "$label" is expected',
 }

@@ -77,7 +77,7 @@ class Guidebook(Frozen):
         if (
             self.select
             or any(rule.read for rule in self.guidelines)
-            or any(d.reason == "repaired" for d in self.dropped)
+            or any(d.reason in ("repaired", "corrected") for d in self.dropped)
         ):
             object.__setattr__(self, "format", 2)
         return self

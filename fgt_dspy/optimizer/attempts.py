@@ -8,8 +8,10 @@ from typing import Any, cast
 
 import dspy
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.guidebook import Attempt, own_instructions
 from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.fields import differing, is_blameless, result_of
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.tracing import Step
@@ -36,28 +38,51 @@ def question_of(name: str, outcome: ScoredRun, student: Student) -> str | None:
     return _calls([show_fields(step.inputs, width, bare=bare) for step in steps])
 
 
+def reply_of(name: str, outcome: ScoredRun) -> str:
+    """What a predictor wrote, over all its calls."""
+    steps = [step for step in outcome.trace.steps if step.name == name]
+    return _calls([_wrote(step, _WROTE // min(len(steps), _MOST_CALLS)) for step in steps])
+
+
 def attempt_of(name: str, case: Case, outcome: ScoredRun, student: Student, scoring: Scoring) -> Attempt | None:
     if (question := question_of(name, outcome, student)) is None:
         return None
-    steps = [step for step in outcome.trace.steps if step.name == name]
-    several = has_several_steps(student, outcome)
-    reply = _calls([_wrote(step, _WROTE // min(len(steps), _MOST_CALLS)) for step in steps])
+    several, reply = has_several_steps(student, outcome), reply_of(name, outcome)
     score = phrase("program.score", score=f"{outcome.score:.4g}", perfect=f"{scoring.perfect:.4g}")
+    trace = f"{_story(name, case, outcome, student)}\n\n{score}" if several else None
+    label = show_fields(case.labels, _ASIDE, bare=not several)
+    if revision() > 1 and several and not outcome.correct and is_blameless(name, case, outcome.trace, student):
+        return Attempt(question=question, reply=reply, label=label, correct=True, trace=trace, blameless=True)
+    partly = revision() > 1 and not outcome.correct and outcome.score > scoring.failure
     notes = [clip(plain(scoring.feedback_for(name, case, outcome) or ""), _ASIDE)]
+    if partly:
+        notes += [score, _differences(case, outcome)]
+    elif not (several or outcome.correct or outcome.score == scoring.failure):
+        notes.append(score)
     if several:
         notes.append(case.row.feedback or "")
-    else:
-        notes.append("" if outcome.correct or outcome.score == scoring.failure else score)
-        if _changed_afterwards(steps[-1], case, outcome):
-            reply += f"\n\n{_ending(case, outcome)}"
+    elif _changed_afterwards([step for step in outcome.trace.steps if step.name == name][-1], case, outcome):
+        reply += f"\n\n{_ending(case, outcome)}"
     return Attempt(
         question=question,
         reply=reply,
-        label=show_fields(case.labels, _ASIDE, bare=not several),
+        label=label,
         correct=outcome.correct,
         notes=" ".join(filter(None, notes)) or None,
-        trace=f"{_story(name, case, outcome, student)}\n\n{score}" if several else None,
+        trace=trace,
+        score=scoring.share(outcome) if partly else None,
     )
+
+
+def _differences(case: Case, outcome: ScoredRun) -> str:
+    result = result_of(case, outcome.trace)
+    fields = [
+        phrase(
+            "program.field", name=name, wrote=clip(show(result[name]), 200), label=clip(show(case.labels[name]), 200)
+        )
+        for name in differing(result, case)
+    ]
+    return phrase("program.differ", fields=clip("; ".join(fields), _ASIDE)) if fields else ""
 
 
 def _story(name: str, case: Case, outcome: ScoredRun, student: Student) -> str:
@@ -136,20 +161,11 @@ def _wrote(step: Step, width: int) -> str:
     return phrase("program.raised", error=show_error(error)) if error else show_fields(step.outputs, width)
 
 
-def _result(case: Case, outcome: ScoredRun) -> dict[str, Any]:
-    """The labelled fields, if there are any. The rest may be the whole trace again, or a timing."""
-    prediction = outcome.trace.prediction
-    if not isinstance(prediction, dspy.Example | dict):
-        return {"result": plain(prediction)}
-    fields = {str(key): value for key, value in prediction.items() if not isinstance(value, dspy.History)}
-    return dict(plain({key: value for key, value in fields.items() if key in case.labels} or fields))
-
-
 def _changed_afterwards(last: Step, case: Case, outcome: ScoredRun) -> bool:
     """Whether the program's code made something else of its one predictor's reply."""
     if outcome.trace.error is not None:
         return outcome.trace.error is not last.error
-    return any(last.outputs.get(key) != value for key, value in _result(case, outcome).items())
+    return any(last.outputs.get(key) != value for key, value in result_of(case, outcome.trace).items())
 
 
 def _ending(case: Case, outcome: ScoredRun) -> str:
@@ -158,4 +174,4 @@ def _ending(case: Case, outcome: ScoredRun) -> str:
         return phrase("program.program_raised", error=type(error).__name__)
     if error is not None:
         return phrase("program.program_raised", error=show_error(error))
-    return phrase("program.result", values=show_fields(_result(case, outcome), _ASIDE))
+    return phrase("program.result", values=show_fields(result_of(case, outcome.trace), _ASIDE))

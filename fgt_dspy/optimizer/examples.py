@@ -4,6 +4,7 @@ cases = read_cases(trainset, "trainset", student)
 """
 
 import copy
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ class Case:
     inputs: dict[str, Any]
     labels: dict[str, Any]
     """All that is not an input, as `plain` data. Empty where only the metric knows what is right."""
+    expected: dict[str, Any]
+    """The labels that make up the row's: those that some predictor writes, or else all."""
     row: Row
 
     def fresh_inputs(self) -> dict[str, Any]:
@@ -61,9 +64,19 @@ def read_cases(examples: Any, argument: str, student: Student) -> list[Case]:
         text = "\n".join(map(show, inputs.values()))
         if not _same_inputs(first_with.setdefault(text, example), example):
             text += f"\n#{number}"  # Two large arrays print alike, and are not twins.
-        row = Row(id=number, input=text, label=show_fields(compared, 2000, bare=True), feedback=feedback)
-        cases.append(Case(example, inputs, labels, row))
+        row = Row(id=number, input=text, label=label_text(compared), feedback=feedback)
+        cases.append(Case(example, inputs, labels, compared, row))
     return cases
+
+
+def label_text(fields: Mapping[str, Any]) -> str:
+    """Labels as a row holds them: a lone value, or a line for each field."""
+    return show_fields(fields, 2000, bare=True)
+
+
+def digest(row: Row) -> str:
+    """What tells an example from others in a later compile, without holding its text."""
+    return hashlib.sha256(f"{row.input}\0{row.label}".encode(errors="replace")).hexdigest()[:12]
 
 
 def _check(example: Any, where: str, wanted: list[str]) -> None:

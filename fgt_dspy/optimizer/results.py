@@ -1,45 +1,25 @@
-"""What a tuned program carries beside its instructions.
+"""What a tuned program carries beside its instructions, and what the user is told of it.
 
-attach(tuned, learned, usage)
+tuned = tuned_copy(student, learned, usage)
 tuned.guidebooks["classify"], tuned.provenance["classify"], tuned.usage
 """
 
-import html
 import logging
 from collections.abc import Mapping
 from typing import Any, Self
 
-from fgt_dspy.guidebook import Guidebook, Provenance
-from fgt_dspy.learning.subject import Learned
+from fgt_dspy.evaluation import Evaluation
+from fgt_dspy.guidebook.programs import Records, attach, attached, with_guidebooks
+from fgt_dspy.learning.rounds import warn_of_losses
+from fgt_dspy.learning.subject import Learned, books_of
 from fgt_dspy.lm import Usage
-
-_ATTACHED = "_fgt_attached"
 
 _log = logging.getLogger("fgt_dspy")
 
 
-class _Records(dict[str, Any]):
-    """Frozen records by predictor. Copies share them: later optimizers copy a program hundreds of times."""
-
-    def __copy__(self) -> Self:
-        return type(self)(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return type(self)(self)
-
-
-class _Guidebooks(_Records):
+# Each is saved as plain data, so that `save_program=True` loads without this package and carries no examples.
+class _Provenances(Records):
     def __reduce__(self) -> tuple[Any, ...]:
-        """As plain data, so that `save_program=True` loads where this package is absent."""
-        return dict, ({name: book.model_dump(mode="json") for name, book in self.items()},)
-
-    def _repr_html_(self) -> str:
-        return "".join(f"<h4>{html.escape(name)}</h4>{book._repr_html_()}" for name, book in self.items())
-
-
-class _Provenances(_Records):
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Left out of a saved program, which must not carry the training examples with it."""
         return dict, ()
 
 
@@ -48,24 +28,47 @@ class _Usage(Usage):
         return dict, (self.summary(),)
 
 
-def attach(tuned: Any, learned: Mapping[str, Learned], usage: Usage) -> None:
+class _Evaluation(Evaluation):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self.summary(),)
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self
+
+
+def tuned_copy(student: Any, learned: Mapping[str, Learned], usage: Usage) -> Any:
     """Predictors that were not tuned this time keep their guidelines, and so their earlier records."""
-    books = guidebooks_of(tuned) | {name: each.guidebook for name, each in learned.items()}
-    stories: dict[str, Provenance] = _earlier(tuned, "provenance") | {n: each.provenance for n, each in learned.items()}
-    values = {"guidebooks": _Guidebooks(books), "provenance": _Provenances(stories), "usage": _Usage(**dict(usage))}
-    ours, attached = getattr(tuned, _ATTACHED, {}), {}
-    for name, value in values.items():
-        attached[name] = ours.get(name) or (f"fgt_{name}" if hasattr(tuned, name) else name)
-        if attached[name] != name:
-            _log.warning("The student has a `%s` of its own, so FGT's is `%s`.", name, attached[name])
-        setattr(tuned, attached[name], value)
-    setattr(tuned, _ATTACHED, attached)
+    tuned = with_guidebooks(student, books_of(learned))
+    stories = {name: each.provenance for name, each in learned.items()}
+    attach(tuned, "provenance", _Provenances((attached(student, "provenance") or {}) | stories))
+    attach(tuned, "usage", _Usage(**dict(usage)))
+    return tuned
 
 
-def guidebooks_of(program: Any) -> dict[str, Guidebook]:
-    """The guidebooks of a compiled program, or of one that was saved whole and loaded."""
-    return {name: Guidebook.model_validate(book) for name, book in _earlier(program, "guidebooks").items()}
+def attach_evaluation(tuned: Any, evaluation: Evaluation | None) -> None:
+    attach(tuned, "evaluation", evaluation and _Evaluation(**dict(evaluation)))
 
 
-def _earlier(program: Any, name: str) -> dict[str, Any]:
-    return dict(getattr(program, getattr(program, _ATTACHED, {}).get(name, ""), {}))
+def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> None:
+    """Log what was skipped, what looks wrong in the data, how validation went, and why a predictor learned nothing."""
+    books = [each.guidebook for each in learned.values()]
+    told: set[tuple[int, str]] = set()
+    for _, provenance in learned.values():
+        # An example that the program could not run is skipped for every predictor, and is said once.
+        if not (skipped := set(provenance.skipped.items())) or not skipped <= told:
+            warn_of_losses(provenance)
+        told |= skipped
+    for field, finding in {"suspects": "look wrong", "against_policy": "disagree with a pinned guideline"}.items():
+        if found := sorted({each.example for book in books for each in getattr(book, field)}):
+            shown = ", ".join(map(str, found[:10])) + ", …" * (len(found) > 10)
+            _log.warning("These examples, counted from 1, have labels that %s: %s. See `%s`.", finding, shown, field)
+    if pairs := dict.fromkeys(" and ".join(pair.labels) for book in books for pair in book.inseparable):
+        _log.warning("No cue in the inputs parts these labels: %s. See `inseparable`.", "; ".join(list(pairs)[:10]))
+    if validation := books[0].validation:
+        _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
+    elif not any(rule.sources for book in books for rule in book.guidelines):
+        reasons = (f"`{name}`: {idle.get(name, 'no guideline was written and kept')}" for name in learned)
+        _log.warning("Nothing was learned (%s).", "; ".join(reasons))
+        return
+    for name, reason in idle.items():
+        _log.log(logging.WARNING if "never" in reason else logging.INFO, "`%s` learned nothing: %s.", name, reason)

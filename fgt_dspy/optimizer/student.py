@@ -31,6 +31,11 @@ class Student:
         """Frozen ones too: they learn nothing, but are steps in the trace."""
         self.chosen = _choose(list(dict(program.named_predictors())), list(self.predictors), wanted)
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether it is one of DSPy's own predictors, which sees the examples as they are."""
+        return type(self.program) in (dspy.Predict, dspy.ChainOfThought)
+
     def task(self, name: str) -> str:
         """A predictor's own instructions and fields, as the agents see them."""
         signature = self.predictors[name].signature

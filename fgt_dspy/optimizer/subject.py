@@ -1,14 +1,15 @@
 """A DSPy program as a subject: each predictor is a part, and learns from traced runs of the whole.
 
-subject = ProgramSubject(student, scoring, cases, held, settings)
+subject = ProgramSubject(student, scoring, cases, held, settings, awaiter)
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 
-import dspy
-
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, InputError
@@ -17,7 +18,9 @@ from fgt_dspy.guidebook import Attempt
 from fgt_dspy.learning.rounds import guards_for
 from fgt_dspy.learning.subject import Books, Graded, Learned, Part, books_of
 from fgt_dspy.optimizer.attempts import attempt_of, has_several_steps, question_of
-from fgt_dspy.optimizer.examples import Case, class_labels
+from fgt_dspy.optimizer.awaiting import Awaiter
+from fgt_dspy.optimizer.examples import Case, class_labels, digest, label_text
+from fgt_dspy.optimizer.fields import answer_of
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.values import show_error
@@ -31,59 +34,58 @@ Runs = dict[int, ScoredRun | ExampleError]
 
 class ProgramSubject:
     def __init__(
-        self, student: Student, scoring: Scoring, cases: Sequence[Case], held: Sequence[Case], settings: Settings
+        self,
+        student: Student,
+        scoring: Scoring,
+        cases: Sequence[Case],
+        held: Sequence[Case],
+        settings: Settings,
+        awaiter: Awaiter,
     ) -> None:
-        self.student, self.scoring, self.settings = student, scoring, settings
-        self._cases, self._held = ({case.row.id: case for case in each} for each in (cases, held))
-        self._alone = type(student.program) in (dspy.Predict, dspy.ChainOfThought)
+        self.student, self.scoring, self.settings, self.awaiter = student, scoring, settings, awaiter
+        self._training = cases
+        self._cases = {case.row.id: case for case in (*cases, *held)}
         self._several = False
+        self._runs: defaultdict[Hashable, Runs] = defaultdict(dict)
+        """By the guidelines worn, so that the metric is not called twice for one run."""
         self._first_runs: Runs = {}
         self._calls = {1}
 
     @property
     def labelled(self) -> bool:
-        return self._alone and all(case.row.label for case in self._cases.values())
+        return self.student.is_alone and all(case.row.label for case in self._training)
 
     @property
     def calls_per_row(self) -> int:
         return max(self._calls)
 
     def affordable_runs(self, purpose: str) -> int | None:
-        return None
+        studied = 0 if purpose == "validate" else len(self.student.chosen)
+        return self.scoring.calls.affordable(self.scoring.calls_a_run(studied))
 
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
-        program = self.student.working_copy(books_of(so_far))
-        runs: Runs = {} if any(each.provenance.rounds for each in so_far.values()) else self._first_runs
-
-        def run(row: Row) -> ScoredRun | ExampleError:
-            if row.id not in runs:
-                runs[row.id] = done = self.scoring.judge(program, self._cases[row.id], "solve")
-                self._calls.add(done.calls if isinstance(done, ScoredRun) else 1)
-            return runs[row.id]
+        books = books_of(so_far)
+        run, first = self._runner(books, "solve"), not any(each.provenance.rounds for each in so_far.values())
+        if first:
+            self._first_runs = self._runs[_worn(books)]
+        seen_by = {name: set(book.seen if revision() > 1 else ()) for name, book in books.items()}
 
         def attempt(name: str, row: Row) -> Attempt | None:
-            if _never_ran(done := run(row)) and runs is self._first_runs and all(map(_never_ran, map(run, rows))):
-                raise _unrunnable(runs[rows[0].id])  # Before any review is paid for.
+            if _never_ran(done := run(row)) and first and all(map(_never_ran, map(run, rows))):
+                raise _unrunnable(run(rows[0]))  # Before any review is paid for.
             if isinstance(done, ExampleError):
                 raise done
-            return attempt_of(name, self._cases[row.id], done, self.student, self.scoring)
+            case = self._cases[row.id]
+            return None if digest(case.row) in seen_by[name] else self._attempt(name, case, done)
 
-        if self._alone:  # It sees the examples as they are and shares no blame, so no review waits for other runs.
+        if self.student.is_alone:  # It shares no blame, so no review waits for other runs.
             ((name, earlier),) = so_far.items()
-            return [
-                Part(
-                    name,
-                    earlier.guidebook.task,
-                    earlier,
-                    rows,
-                    partial(attempt, name),
-                    self._guards(name, earlier, rows),
-                )
-            ]
+            guards = self._guards(name, earlier, rows)
+            return [Part(name, earlier.guidebook.task, earlier, rows, partial(attempt, name), guards)]
 
         results = parallel_map(run, rows, self.settings.concurrency, "runs")
         finished = {row.id: each for row, each in zip(rows, results, strict=True) if isinstance(each, ScoredRun)}
-        if runs is self._first_runs and finished and all(map(_never_ran, finished.values())):
+        if first and finished and all(map(_never_ran, finished.values())):
             raise _unrunnable(next(iter(finished.values())))
         several = any(has_several_steps(self.student, each) for each in finished.values())
         self._several |= several
@@ -92,7 +94,10 @@ class ProgramSubject:
         parts = []
         for name, earlier in so_far.items():
             asked = {
-                n: text for n, each in finished.items() if (text := question_of(name, each, self.student)) is not None
+                n: text
+                for n, each in finished.items()
+                if (text := question_of(name, each, self.student)) is not None
+                and digest(self._cases[n].row) not in seen_by[name]
             }
             seen = [row.model_copy(update={"input": asked[row.id]}) for row in rows if row.id in asked]
             passed = {number: finished[number].correct for number in asked} if several else None
@@ -101,52 +106,90 @@ class ProgramSubject:
         return parts
 
     def wearing(self, books: Books, purpose: str) -> Callable[[Row], Graded]:
-        program, cases = self.student.working_copy(books), self._held if purpose == "validate" else self._cases
+        run = self._runner(books, purpose)
 
-        def run(row: Row) -> Graded:
-            if isinstance(done := self.scoring.judge(program, case := cases[row.id], purpose), ExampleError):
+        def graded(row: Row) -> Graded:
+            if isinstance(done := run(row), ExampleError):
                 raise done
-            return Graded(
-                self.scoring.share(done), lambda name: attempt_of(name, case, done, self.student, self.scoring)
-            )
+            case = self._cases[row.id]
+            answer = None if done.trace.error else label_text(answer_of(case, done.trace))
+            return Graded(self.scoring.share(done), lambda name: self._attempt(name, case, done), answer)
 
-        return run
+        return graded
+
+    def runs(self, books: Books, cases: Sequence[Case], purpose: str) -> list[ScoredRun | ExampleError]:
+        """A run of each example under these guidebooks."""
+        return parallel_map(self._runner(books, purpose), [case.row for case in cases], self.settings.concurrency)
+
+    def missing_runs(self, variants: Sequence[Books], cases: Sequence[Case]) -> int:
+        """How many runs of these examples, under these guidebooks, have yet to be made."""
+        return sum(case.row.id not in self._runs[worn] for worn in set(map(_worn, variants)) for case in cases)
 
     def idle(self, learned: Mapping[str, Learned]) -> dict[str, str]:
         """Why some predictors had nothing to learn from, in the first round."""
-        reasons = {}
-        for name, (_, provenance) in learned.items():
-            tried = [lesson for lesson in provenance.rounds[0].lessons if lesson.attempt]
-            failed = [lesson for lesson in tried if lesson.attempt and not lesson.attempt.correct]
-            if self._first_runs and all(question_of(name, each, self.student) is None for each in self._finished()):
+        reasons, finished = {}, self._finished()
+        for name, (book, provenance) in learned.items():
+            tried = [lesson for done in provenance.rounds[:1] for lesson in done.lessons if lesson.attempt]
+            called = [each for each in finished if question_of(name, each, self.student) is not None]
+            if finished and not called:
                 reasons[name] = "it was never called"
-            elif self._several and all(each.blameless or each.suspect or each.skipped for each in tried):
+            elif self._several and not book.guidelines and all(x.blameless or x.suspect or x.skipped for x in tried):
+                failed = not all(each.correct for each in called)
                 reasons[name] = "it was at fault on no failed example" if failed else "no example that called it failed"
         return reasons
 
     def warn(self) -> None:
-        """Log what the first runs show of a student or a metric that is set up wrongly."""
+        """Log what the runs show of a student or a metric that is set up wrongly."""
         if errors := [each.trace.error for each in self._finished() if each.trace.error is not None]:
             count, first = plural(len(errors), "example"), shorten(show_error(errors[0]), 300)
-            _log.warning("The student raised on %s of %d, which count as failed: %s", count, len(self._cases), first)
-        if (best := max((each.score for each in self._finished()), default=0)) > self.scoring.perfect + 1e-6:
+            _log.warning("The student raised on %s of %d, which count as failed: %s", count, len(self._training), first)
+        runs = [each for made in self._runs.values() for each in made.values() if isinstance(each, ScoredRun)]
+        best, perfect = max((each.score for each in runs), default=self.scoring.failure), self.scoring.perfect
+        if best > perfect + 1e-6:
             _log.warning(
                 "The metric gave %g, and any score from %g up counts as right. To ask for more, set perfect_score=.",
                 best,
-                self.scoring.perfect,
+                perfect,
+            )
+        elif best > self.scoring.failure and not any(each.correct for each in runs):
+            _log.warning(
+                "No run scored %g, so each was studied as only partly right. If the best, %g, is all that a right "
+                "answer earns, set perfect_score=%g.",
+                *(perfect, best, math.floor(best * 1e4 + 1e-6) / 1e4),
             )
 
+    def _runner(self, books: Books, purpose: str) -> Callable[[Row], ScoredRun | ExampleError]:
+        program, runs = self.student.working_copy(books), self._runs[_worn(books)]
+
+        def run(row: Row) -> ScoredRun | ExampleError:
+            if row.id not in runs:
+                runs[row.id] = done = self.scoring.judge(program, self._cases[row.id], purpose, self.awaiter)
+                self._calls.add(done.calls if isinstance(done, ScoredRun) else 1)
+            return runs[row.id]
+
+        return run
+
+    def _attempt(self, name: str, case: Case, done: ScoredRun) -> Attempt | None:
+        if name not in done.attempts:
+            done.attempts[name] = attempt_of(name, case, done, self.student, self.scoring)
+        return done.attempts[name]
+
     def _finished(self) -> list[ScoredRun]:
-        return [each for _, each in sorted(self._first_runs.items()) if isinstance(each, ScoredRun)]
+        runs = (self._first_runs.get(case.row.id) for case in self._training)
+        return [each for each in runs if isinstance(each, ScoredRun)]
 
     def _guards(self, name: str, earlier: Learned, seen: Sequence[Row]) -> Guards:
         """The guards of one predictor. What is particular to an example is judged among the texts that it saw."""
         rows = [Row(id=row.id, input=row.input, label=_one_label(row)) for row in seen]
         guards = guards_for(earlier.guidebook, rows, self.settings, count_task=False)
-        fields = class_labels(list(self._cases.values())) | self.student.choices(name)
+        fields = class_labels(self._training) | self.student.choices(name)
         if len(set(fields.values())) > 1:
             guards.fields = fields
         return guards
+
+
+def _worn(books: Books) -> Hashable:
+    return tuple((name, book.block()) for name, book in books.items() if book.guidelines)
 
 
 def _unrunnable(first: ScoredRun | ExampleError) -> InputError:

@@ -1,13 +1,14 @@
-"""The optimizer: check the arguments, learn, validate, and hand back a tuned copy.
+"""The optimizer: check every argument before a call is made, then compile.
 
-tuned = FGTOptimizer(metric, teacher=dspy.LM("openai/gpt-5")).compile(program, trainset=trainset, valset=valset)
-print(tuned.guidebooks["classify"].block())
+tuned = FGTOptimizer(metric, log_dir="runs/triage").compile(program, trainset=trainset, valset=valset)
+print(tuned.guidebooks["classify"].block(), tuned.evaluation.verdict)
 """
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Literal, TypeVar, cast
 
 import dspy
 from dspy.teleprompt import Teleprompter
@@ -16,25 +17,23 @@ from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.programs import wearing
-from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
-from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for, warn_of_losses
-from fgt_dspy.learning.strategy import Agents
-from fgt_dspy.learning.subject import Caller, Learned
-from fgt_dspy.lm import Usage, session
+from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for
+from fgt_dspy.learning.strategy import Agents, strategy_named
+from fgt_dspy.learning.subject import Books, Caller
+from fgt_dspy.lm import EXAMPLE_MODEL, Usage, session
 from fgt_dspy.lm.limits import Budget
+from fgt_dspy.optimizer import gepa, tracking
+from fgt_dspy.optimizer.compiling import Compile
 from fgt_dspy.optimizer.examples import Case, class_labels, read_cases
-from fgt_dspy.optimizer.results import attach, guidebooks_of
+from fgt_dspy.optimizer.folder import Folder
 from fgt_dspy.optimizer.scoring import Scoring
+from fgt_dspy.optimizer.starts import Start, read_start
 from fgt_dspy.optimizer.student import Student
-from fgt_dspy.optimizer.subject import ProgramSubject
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
 
 M = TypeVar("M", bound=dspy.Module)
-Start = Guidebook | Mapping[str, Guidebook] | dspy.Module
-
-_GEPA_BUDGETS = ("auto", "max_full_evals", "max_metric_calls")
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -42,14 +41,21 @@ _log = logging.getLogger("fgt_dspy")
 class FGTOptimizer(Teleprompter):
     """Learn guidelines for each predictor of a DSPy program, and add them to its instructions.
 
+    It takes every argument of `dspy.GEPA`, and names once those that have no meaning here.
+
     Args:
         metric: `metric(gold, pred)`, or GEPA's five-argument form. It gives a bool, a number, or a score with feedback.
         teacher: the agents' LM, also accepted as `reflection_lm`. By default the configured LM, else the student's.
         predictors: the names of those to tune, as in `named_predictors()`. A sub-module's name means all of its own.
         perfect_score, failure_score: a run is right from the first up. One that raises scores the second.
+        log_dir: a run folder to write, and to resume from.
         max_calls, max_cost: the most requests to send, and US dollars to spend. Passing one raises `BudgetError`.
+        max_metric_calls, max_full_evals: the most calls of the metric. Fewer examples are used, to stay within it.
+        auto: with a valset, up to one, two or three rounds.
+        track_stats, track_best_outputs: attach GEPA's `detailed_results`.
+        use_mlflow: start an MLflow run if none is active. An active one is always logged to.
         feedback, guideline, gather: your own modules, in place of the built-in agents.
-        options: `preset="paper"`, or any field of `Settings`. `num_threads` is `concurrency`.
+        options: `preset="paper"`, or any field of `Settings`, such as `seed`. `num_threads` is `concurrency`.
     """
 
     def __init__(
@@ -60,8 +66,15 @@ class FGTOptimizer(Teleprompter):
         predictors: str | Iterable[str] | None = None,
         perfect_score: float = 1.0,
         failure_score: float = 0.0,
+        log_dir: str | Path | None = None,
         max_calls: int | None = None,
         max_cost: float | None = None,
+        max_metric_calls: int | None = None,
+        max_full_evals: int | None = None,
+        auto: Literal["light", "medium", "heavy"] | None = None,
+        track_stats: bool = False,
+        track_best_outputs: bool = False,
+        use_mlflow: bool = False,
         feedback: dspy.Module | None = None,
         guideline: dspy.Module | None = None,
         gather: dspy.Module | None = None,
@@ -70,15 +83,32 @@ class FGTOptimizer(Teleprompter):
         self.metric, self.scoring = metric, Scoring(metric, perfect_score, failure_score)
         self.teacher = _either("teacher", teacher, "reflection_lm", options)
         if self.teacher is not None and not isinstance(self.teacher, dspy.BaseLM):
-            raise InputError('The teacher must be an LM, as in teacher=dspy.LM("openai/gpt-5").')
-        if budget := next((name for name in _GEPA_BUDGETS if name in options), None):
-            raise InputError(f"FGT reads each example once, so it takes no {budget}=. Drop it, or set max_calls=.")
+            raise InputError(f'The teacher must be an LM, as in teacher=dspy.LM("{EXAMPLE_MODEL}").')
+        if not (log_dir is None or isinstance(log_dir, Path) or (isinstance(log_dir, str) and log_dir.strip())):
+            raise InputError(f'log_dir={log_dir!r} cannot be used. Give a folder, as in log_dir="runs/triage".')
         self.concurrency = _either("concurrency", options.pop("concurrency", None), "num_threads", options)
+        options, unused = gepa.without_unused(options | {"seed": options.get("seed") or 0})
         self.settings = Settings.of(**options, concurrency=1 if self.concurrency is None else self.concurrency)
-        self.predictors = predictors if predictors is None or isinstance(predictors, str) else list(predictors)
+        if self.settings.strategy != "auto":
+            strategy_named(self.settings.strategy)
+        if self.settings.select:
+            raise InputError(
+                "select= gives each question its own guidelines, which a predictor's fixed instructions cannot hold. "
+                "Learn with FGT(task, select=...), and answer with the module fgt_dspy.Guided."
+            )
         Budget(max_calls, max_cost)
-        self.max_calls, self.max_cost = max_calls, max_cost
+        gepa.check_budget(auto, max_metric_calls, max_full_evals)
+        if use_mlflow:
+            tracking.check_installed()
+        self.predictors = predictors if predictors is None or isinstance(predictors, str) else list(predictors)
+        self.log_dir, self.max_calls, self.max_cost = log_dir, max_calls, max_cost
+        self.max_metric_calls, self.max_full_evals = max_metric_calls, max_full_evals
+        self.auto = None if "rounds" in options else auto
+        self.track_stats, self.track_best_outputs = bool(track_stats or track_best_outputs), track_best_outputs
+        self.use_mlflow = use_mlflow
         self.agents: dict[str, Any] = {"feedback": feedback, "guideline": guideline, "gather": gather}
+        if unused:
+            _log.warning("FGT has no use for these arguments of GEPA's, and goes on without: %s.", ", ".join(unused))
 
     def compile(  # type: ignore[override]
         self,
@@ -93,34 +123,39 @@ class FGTOptimizer(Teleprompter):
 
         Args:
             teacher: an LM for the agents. DSPy's teacher *program* writes demos, and FGT adds none, so one is ignored.
-            valset: examples on which guidelines are measured, and must earn their place.
-            start: guidebooks to add to, by predictor name, or a program compiled before. Pins and deletions hold.
+            valset: examples on which guidelines must earn their place. The copy's `evaluation` has the verdict.
+            start: what to add to: a compiled or loaded program, a run folder, or guidebooks by predictor name.
+                Pins and deletions hold, and examples that it has learned from are left out.
         """
         subject = Student(student, self.predictors)
-        settings = Settings.of(self.settings, concurrency=self.concurrency or dspy.settings.num_threads)
-        earlier = _starts(start, subject)
-        cases, held = _cases(subject, trainset, valset, settings, earlier)
+        folder = Folder(self.log_dir, subject, read_start(start, subject))
+        cases, held, settings = self._examples(subject, trainset, valset, folder.start)
+        if not held and self.auto in ("medium", "heavy"):
+            _log.warning("A further round is kept only if a valset agrees, so auto=%r learns once.", self.auto)
         agents_lm = self._agents_lm(teacher, subject)
-        classes, blank = class_labels([*cases, *held]), {}
-        for name in subject.chosen:
-            book = first_guidebook(subject.task(name), settings, earlier.get(name))
-            blank[name] = book.replace(labels=sorted({*book.labels, *classes, *subject.choices(name)}))
-            guards_for(blank[name], [], settings, count_task=False)  # Refuses a cap with no room, before any call.
+        blank = _first_guidebooks(subject, settings, folder.start, class_labels([*cases, *held]))
+        wearing(student, blank)  # Refuses a student that cannot be copied.
         _warn_of_plain_style(subject, settings, agents_lm, self.agents)
+        limit = self.max_metric_calls or (self.max_full_evals and self.max_full_evals * (len(cases) + len(held)))
+        scoring = replace(self.scoring, calls=gepa.MetricCalls(None if limit is None else int(limit)))
+        models = [each.lm or dspy.settings.lm for each in subject.predictors.values()]
 
-        program = ProgramSubject(subject, self.scoring, cases, held, settings)
-        agents, rows = Agents.of(settings, agents_lm, **self.agents), [[c.row for c in each] for each in (cases, held)]
         # A trace of its own, so that the agents' calls stay out of the host's.
-        with session(max_calls=self.max_calls, max_cost=self.max_cost) as calls, dspy.context(trace=[]):
-            for lm in (agents_lm, *(each.lm or dspy.settings.lm for each in subject.predictors.values())):
+        with session(max_calls=self.max_calls, max_cost=self.max_cost) as outer, dspy.context(trace=[]), folder.words():
+            agents = Agents.of(settings, agents_lm, **self.agents)
+            job = Compile(
+                subject, scoring, agents, settings, blank, cases, held, self.track_stats, self.track_best_outputs
+            )
+            if limit is not None and limit < (least := max(1, job.costs()[0])):
+                raise InputError(f"One example takes {least} calls of this metric. Raise max_metric_calls= to that.")
+            for lm in (agents_lm, *models):
                 if isinstance(lm, dspy.BaseLM):
-                    calls.check_price(lm)
-            learned = drive(program, agents, settings, blank, rows[0], rows[1], calls=calls, validate_empty=False)
-        tuned: M = wearing(student, {name: each.guidebook for name, each in learned.items()})
-        attach(tuned, learned, calls.usage)
-        program.warn()
-        _report(learned, program.idle(learned))
-        return tuned
+                    outer.check_price(lm)
+            with (
+                folder.opened(settings, self.metric, models[0] or agents_lm, agents_lm) as calls,
+                tracking.mlflow_run(self.use_mlflow),
+            ):
+                return cast(M, job.run(calls, folder))
 
     def estimate(
         self,
@@ -136,7 +171,7 @@ class FGTOptimizer(Teleprompter):
         calls are then an upper bound, retries and a metric's own calls aside. Validation's and all tokens are guesses.
         """
         subject = Student(student, self.predictors)
-        cases, held = _cases(subject, trainset, valset, self.settings, {})
+        cases, held, settings = self._examples(subject, trainset, valset, {})
         teacher, rows = self._agents_lm(None, subject), [case.row for case in cases]
         calls_each = calls_per_example / len(subject.predictors) if calls_per_example else 1
         callers = [
@@ -148,8 +183,25 @@ class FGTOptimizer(Teleprompter):
             )
             for name, each in subject.predictors.items()
         ]
-        agents = Agents.of(self.settings, teacher, **self.agents)
-        return priced(expected_calls(callers, agents, self.settings, rows, len(held)), callers, teacher, rows)
+        agents = Agents.of(settings, teacher, **self.agents)
+        scored = len(rows) * (self.track_stats and not held)
+        return priced(expected_calls(callers, agents, settings, rows, len(held), scored), callers, teacher, rows)
+
+    def _examples(
+        self, student: Student, trainset: Any, valset: Any, start: Books
+    ) -> tuple[list[Case], list[Case], Settings]:
+        """The training and validation examples, numbered after those that `start` names, and the settings."""
+        cases = read_cases(trainset, "trainset", student)
+        held = [] if valset is None else read_cases(valset, "valset", student)
+        if not cases:
+            raise InputError("The trainset is empty. Give at least one example.")
+        rounds = gepa.ROUNDS[self.auto] if self.auto and held else self.settings.rounds
+        settings = Settings.of(self.settings, rounds=rounds, concurrency=self.concurrency or dspy.settings.num_threads)
+        newest = max(start.values(), key=lambda book: book.last_example, default=Guidebook(task=""))
+        rows, _ = rows_for(newest, [case.row for case in cases], [case.row for case in held] or None, settings)
+        cases = [replace(case, row=row) for case, row in zip(cases, rows, strict=True)]
+        held = [replace(case, row=case.row.model_copy(update={"id": rows[-1].id + case.row.id})) for case in held]
+        return cases, held, settings
 
     def _agents_lm(self, teacher: Any, student: Student) -> Any:
         if isinstance(teacher, str):
@@ -160,7 +212,7 @@ class FGTOptimizer(Teleprompter):
         own = (each.lm for each in student.predictors.values())
         lm = next((lm for lm in (teacher, self.teacher, dspy.settings.lm, *own) if lm is not None), None)
         if not isinstance(lm, dspy.BaseLM):
-            raise InputError('No model is set. Call dspy.configure(lm=dspy.LM("openai/gpt-5-mini")) first.')
+            raise InputError(f'No model is set. Call dspy.configure(lm=dspy.LM("{EXAMPLE_MODEL}")) first.')
         return lm
 
 
@@ -171,33 +223,14 @@ def _either(name: str, value: Any, alias: str, options: dict[str, Any]) -> Any:
     return other if value is None else value
 
 
-def _starts(start: Start | None, student: Student) -> dict[str, Guidebook]:
-    form = f'start={{"{student.chosen[0]}": guidebook}}'
-    books: Any = {} if start is None else start
-    if isinstance(start, Guidebook):
-        if len(student.chosen) > 1:
-            raise InputError(f"Several predictors are tuned. Say whose guidebook this is: {form}.")
-        books = {student.chosen[0]: start}
-    elif isinstance(start, dspy.Module) and not (books := guidebooks_of(start)):
-        raise InputError(f"The program given as start= has no guidebooks, as `load` restores none. Give {form}.")
-    if not isinstance(books, Mapping) or not all(isinstance(book, Guidebook) for book in books.values()):
-        raise InputError(f"start= takes guidebooks, such as those from Guidebook.load(path), as {form}.")
-    if unknown := [name for name in books if name not in student.predictors]:
-        raise InputError(f"start= names `{unknown[0]}`, but the predictors are: {', '.join(student.chosen)}.")
-    return {name: books[name] for name in student.chosen if name in books}
-
-
-def _cases(
-    student: Student, trainset: Any, valset: Any, settings: Settings, start: Mapping[str, Guidebook]
-) -> tuple[list[Case], list[Case]]:
-    """The training examples, numbered after those that `start` names, and the validation examples."""
-    cases = read_cases(trainset, "trainset", student)
-    held = [] if valset is None else read_cases(valset, "valset", student)
-    if not cases:
-        raise InputError("The trainset is empty. Give at least one example.")
-    newest = max(start.values(), key=lambda book: book.last_example, default=Guidebook(task=""))
-    rows, _ = rows_for(newest, [case.row for case in cases], [case.row for case in held] or None, settings)
-    return [replace(case, row=row) for case, row in zip(cases, rows, strict=True)], held
+def _first_guidebooks(student: Student, settings: Settings, start: Books, classes: Iterable[str]) -> Books:
+    """What each predictor's learning adds to. A cap that leaves one no room is refused."""
+    books = {}
+    for name in student.chosen:
+        book = first_guidebook(student.task(name), settings, start.get(name))
+        books[name] = book.replace(labels=sorted({*book.labels, *classes, *student.choices(name)}))
+        guards_for(books[name], [], settings, count_task=False)
+    return books
 
 
 def _warn_of_plain_style(student: Student, settings: Settings, lm: Any, agents: Mapping[str, Any]) -> None:
@@ -207,24 +240,3 @@ def _warn_of_plain_style(student: Student, settings: Settings, lm: Any, agents: 
             "In the plain style the agents cannot tell which step was at fault, so each one is taught the final "
             "answer. Give a capable teacher=, or name the last step in predictors=."
         )
-
-
-def _report(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> None:
-    books = [each.guidebook for each in learned.values()]
-    told: set[tuple[int, str]] = set()
-    for _, provenance in learned.values():
-        # An example that the program could not run is skipped for every predictor, and is said once.
-        if not (skipped := set(provenance.skipped.items())) or not skipped <= told:
-            warn_of_losses(provenance)
-        told |= skipped
-    if suspects := sorted({suspect.example for book in books for suspect in book.suspects}):
-        shown = ", ".join(map(str, suspects[:10])) + ", …" * (len(suspects) > 10)
-        _log.warning("These examples, counted from 1, have labels that look wrong: %s. See `suspects`.", shown)
-    if validation := books[0].validation:
-        _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
-    elif not any(rule.sources for book in books for rule in book.guidelines):
-        reasons = (f"`{name}`: {idle.get(name, 'no guideline was written and kept')}" for name in learned)
-        _log.warning("Nothing was learned (%s).", "; ".join(reasons))
-        return
-    for name, reason in idle.items():
-        _log.log(logging.WARNING if "never" in reason else logging.INFO, "`%s` learned nothing: %s.", name, reason)

@@ -1,6 +1,6 @@
 """Run a program on one example, and keep what each predictor received and wrote.
 
-trace = run(student.working_copy({}), {"ticket": "The printer is jammed."})
+trace = run(student.working_copy({}), {"ticket": "The printer is jammed."}, awaiter)
 """
 
 import asyncio
@@ -12,8 +12,10 @@ from typing import Any
 import dspy
 from dspy.utils.callback import BaseCallback
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.errors import ExampleError, ProviderError, RunError, TooLongError
-from fgt_dspy.lm import current_session
+from fgt_dspy.lm import checked_replies, current_session
+from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.student import name_of
 from fgt_dspy.optimizer.values import plain, show, show_error
 
@@ -38,13 +40,14 @@ class Trace:
     """DSPy's own trace, for metrics that take one."""
 
 
-def run(program: Any, inputs: dict[str, Any]) -> Trace:
+def run(program: Any, inputs: dict[str, Any], awaiter: Awaiter) -> Trace:
     """An exception of the program's own is kept in the trace. A provider's is raised, even if the program hid it."""
     tracer, native = _Tracer(), list[Any]()
     prediction = error = None
     with dspy.context(trace=native, callbacks=[*dspy.settings.callbacks, tracer]):
         try:
-            prediction = tracer.call(program, inputs)
+            with checked_replies():
+                prediction = tracer.call(program, inputs, awaiter)
         except Exception as raised:
             error = raised
     if calls := current_session():
@@ -76,15 +79,14 @@ class _Tracer(BaseCallback):
     def __deepcopy__(self, memo: dict[int, Any]) -> "_Tracer":
         return self
 
-    def call(self, program: Any, inputs: dict[str, Any]) -> Any:
-        if hasattr(type(program), "forward") or not hasattr(type(program), "aforward"):
-            return program(**inputs)
-
-        async def awaited() -> Any:
+    def call(self, program: Any, inputs: dict[str, Any], awaiter: Awaiter) -> Any:
+        def start(method: Any) -> Any:
             self._home = _place()
-            return await program.acall(**inputs)
+            return method(**inputs)
 
-        return asyncio.run(awaited())
+        if revision() == 1 and not awaiter.only_async:  # Its journals hold the errors that async tools then gave.
+            return start(program)
+        return awaiter.run(lambda: start(program.acall)) if awaiter.awaits else awaiter.call(lambda: start(program))
 
     def on_module_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
         if isinstance(instance, dspy.Predict):

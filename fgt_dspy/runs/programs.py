@@ -12,6 +12,7 @@ from typing import TypeVar, cast
 import dspy
 
 from fgt_dspy.errors import InputError
+from fgt_dspy.files import inside
 from fgt_dspy.guidebook import own_instructions
 from fgt_dspy.guidebook.programs import every_predictor, with_guidebooks
 from fgt_dspy.runs.folder import Run, sha256
@@ -53,7 +54,7 @@ def folder_of(run: Path, predictor: str) -> Path:
     """Where a predictor's run is. A name such as `steps['A/B']` is made safe for every file system, and distinct."""
     if not _PORTABLE.fullmatch(predictor):
         predictor = f"{re.sub(r'[^a-z0-9_]+', '-', predictor.lower()).strip('-')[:80]}-{sha256(predictor)[:8]}"
-    return run / "predictors" / predictor
+    return inside(run, f"predictors/{predictor}")
 
 
 def instructions_of(run: Run) -> str:

@@ -1,5 +1,6 @@
 """Small DSPy programs, and a stand-in that answers them. Its scores say nothing about any real model."""
 
+import asyncio
 import json
 import re
 
@@ -81,8 +82,51 @@ class Desk(World):
         return tagged(discussion="A convention.", design="State it.", guidelines=f"- {rule(thing(question), owner)}")
 
 
+class TriageDesk(Desk):
+    """Answers examples/triage.py. With no guideline it gives a field's first choice."""
+
+    CUES = (
+        ("team", r"The (\w+)", "Falcon"),
+        ("priority", r"in the (\w+)", "low"),
+        ("channel", r"says the (\w+)", "email"),
+    )
+
+    def step(self, outputs, prompt, given, messages):
+        answers = [answer for word, answer in RULE.findall(prompt) if word in given["ticket"]]
+        return tagged(**{name: [*answers, first][0] for name, _, first in self.CUES if name in outputs})
+
+    def feedback(self, answer, expected, **_):
+        right = set(answer.splitlines()) <= set(expected.splitlines())
+        return tagged(analysis="I compared it with its label.", blame="blameless" if right else "responsible")
+
+    def guideline(self, task, question, expected, **_):
+        name, cue, _ = next(each for each in self.CUES if f"- `{each[0]}`" in task)
+        text = rule(re.search(cue, question)[1], re.search(rf"{name}: (\w+)", expected)[1])
+        return tagged(discussion="A convention.", design="State it.", guidelines=f"- {text}")
+
+
 def thing(question):
     return re.search(r"(?:The|item:) (\w+)", question)[1]
+
+
+async def look_up(item: str) -> str:
+    """Find an item in the register."""
+    await asyncio.sleep(0)
+    return f"asset {item}"
+
+
+def agent():
+    return dspy.ReAct("ticket -> team", [look_up], max_iters=3)
+
+
+class AgentDesk(Desk):
+    """Looks the item up, then submits what a guideline says, or a guess."""
+
+    def step(self, outputs, prompt, given, messages):
+        item = thing(" ".join(each["content"] for each in messages[1:]))
+        if given["turn_budget"].startswith("Turn 1"):
+            return tool_call("look_up", item=item)
+        return tool_call("submit", team=dict(RULE.findall(prompt)).get(item, "Falcon"))
 
 
 def tool_call(name, **args):

@@ -95,7 +95,6 @@ class Locked(dspy.Module):
         ({"metric": lambda pred: 1}, {}, "gold, pred"),
         ({"predictors": ["route"]}, {}, "no predictor `route`. Choose from: self"),
         ({"teacher": "openai/gpt-5"}, {}, "must be an LM"),
-        ({"auto": "light"}, {}, "max_calls"),
         ({"num_threads": 2, "concurrency": 2}, {}, "only one"),
         ({"num_threads": 0}, {}, "concurrency=0"),
         ({"perfect_score": 0}, {}, "failure_score"),

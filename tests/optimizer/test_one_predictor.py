@@ -162,7 +162,7 @@ def test_with_no_label_the_metrics_feedback_and_score_reach_both_agents():
     with dspy.context(lm=(lm := in_process(Unlabelled()))):
         tuned = FGTOptimizer(metric, perfect_score=5).compile(router(), trainset=trainset)
     told = "Only Heron takes laptops. The score is 2.5, where 5 is perfect."
-    assert asked(lm, "feedback")[0]["judgement"] == f"The answer is wrong. The grader adds: {told}"
+    assert asked(lm, "feedback")[0]["judgement"] == f"The answer is partly right. The grader adds: {told}"
     assert told in asked(lm, "guideline")[0]["feedback"]
     assert texts(tuned.guidebooks["self"]) == [rule("laptop", "Heron")]
 

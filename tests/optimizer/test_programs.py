@@ -14,6 +14,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.optimizer.values import plain, show_error, show_fields
 from tests.optimizer.programs import (
     SLANG,
+    AgentDesk,
     Desk,
     Pipeline,
     accuracy,
@@ -25,10 +26,9 @@ from tests.optimizer.programs import (
     slang_examples,
     texts,
     thing,
-    tool_call,
 )
 from tests.server import Server
-from tests.standins import RULE, fields_of, in_process, rule, tagged
+from tests.standins import fields_of, in_process, rule, tagged
 
 
 def test_when_only_the_first_step_is_at_fault_the_rules_land_on_it(lm):
@@ -59,8 +59,8 @@ def test_a_step_sees_its_own_values_with_the_trace_the_score_and_its_own_feedbac
     FGTOptimizer(metric).compile(Pipeline(owners=""), trainset=examples(1, 1))
     first, second = asked(lm, "feedback")
     assert (second["question"], second["answer"], second["expected"]) == ("item: laptop", "team: Falcon", "team: Heron")
-    assert first["judgement"].endswith("extract got ['ticket'] in 2 steps.")
-    assert second["judgement"].endswith("classify got ['item'] in 2 steps.")
+    assert "adds: extract got ['ticket'] in 2 steps. The score is 0.25" in first["judgement"]
+    assert "adds: classify got ['item'] in 2 steps. The score is 0.25" in second["judgement"]
     assert first["trace"] == (
         "The job of `classify`: Name the item's team. \n\n"
         "The program received:\nticket: The laptop on floor 1 is broken.\n\n"
@@ -169,16 +169,6 @@ def test_long_loops_and_long_inputs_are_bounded(lm):
         assert "badly broke." in shown["trace"]
 
 
-class Agent(Desk):
-    """Looks the item up, then submits what a guideline says, or a guess."""
-
-    def step(self, outputs, prompt, given, messages):
-        item = thing(" ".join(each["content"] for each in messages[1:]))
-        if given["turn_budget"].startswith("Turn 1"):
-            return tool_call("look_up", item=item)
-        return tool_call("submit", team=dict(RULE.findall(prompt)).get(item, "Falcon"))
-
-
 def look_up(item: str) -> str:
     """Find an item in the register."""
     if item == "badge":
@@ -187,7 +177,7 @@ def look_up(item: str) -> str:
 
 
 def test_react_learns_from_its_tool_calls_and_shows_nothing_that_varies():
-    with Server(Agent()) as server, dspy.context(lm=dspy.LM("hosted_vllm/stand-in", api_base=server.url)):
+    with Server(AgentDesk()) as server, dspy.context(lm=dspy.LM("hosted_vllm/stand-in", api_base=server.url)):
         tuned = FGTOptimizer(exact).compile(dspy.ReAct("ticket -> team", [look_up]), trainset=examples(3))
         assert accuracy(tuned, examples(3, 60)) == 1
         shown = [fields_of(each["messages"][-1]["content"] or "") for each in server.requests]

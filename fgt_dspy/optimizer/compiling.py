@@ -1,0 +1,149 @@
+"""One compile whose arguments have been checked: learn, measure, write the run, and make the tuned copy."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fgt_dspy.compat.revision import as_of, revision
+from fgt_dspy.errors import BudgetError
+from fgt_dspy.evaluation import Evaluation
+from fgt_dspy.guidebook import Provenance
+from fgt_dspy.guidebook.programs import attach, with_guidebooks
+from fgt_dspy.learning.driver import choose_strategy, drive, revision_of
+from fgt_dspy.learning.strategy import Agents
+from fgt_dspy.learning.subject import Books, Learned, books_of
+from fgt_dspy.lm import Session
+from fgt_dspy.optimizer import gepa, tracking
+from fgt_dspy.optimizer.awaiting import Awaiter
+from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.folder import Folder
+from fgt_dspy.optimizer.results import attach_evaluation, log_findings, tuned_copy
+from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
+from fgt_dspy.optimizer.starts import unseen, with_seen
+from fgt_dspy.optimizer.student import Student
+from fgt_dspy.optimizer.subject import ProgramSubject
+from fgt_dspy.optimizer.verdict import Passes, evaluation_of
+from fgt_dspy.settings import Settings
+
+_log = logging.getLogger("fgt_dspy")
+
+
+@dataclass
+class Compile:
+    student: Student
+    scoring: Scoring
+    agents: Agents
+    settings: Settings
+    start: Books
+    cases: Sequence[Case]
+    held: Sequence[Case]
+    track_stats: bool = False
+    track_best_outputs: bool = False
+
+    def run(self, calls: Session, folder: Folder) -> Any:
+        """The tuned copy. A `BudgetError` carries the best one so far as its `program`."""
+        validated, given = bool(self.held), self.held or self.cases
+        with as_of(revision_of(calls)), Awaiter(self.student.program, self.settings.concurrency) as awaiter:
+            self._choose_examples()
+            subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.settings, awaiter)
+            scored = self.cases if self.track_stats and not validated else self.held
+            try:
+                learned = self._learn(subject, calls)
+            except BudgetError as error:
+                learned = self._noted(error.partial or {})
+                if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
+                    folder.write(learned, self.cases, self.held, {})
+                    error.program = tuned_copy(self.student.program, learned, calls.usage)
+                    raise
+                _log.warning("%s These are the best guidelines so far.", error)
+            passes = self._passes(subject, books_of(learned), scored, calls)
+        evaluations = self._evaluations(books_of(learned), passes if self.held else {})
+        folder.write(learned, self.cases, self.held, evaluations)
+        tuned = tuned_copy(self.student.program, learned, calls.usage)
+        evaluation = next(iter(evaluations.values()), None)
+        if self.track_stats:
+            attach(tuned, "detailed_results", self._statistics(books_of(learned), scored, passes, given, folder))
+        if validated:
+            attach_evaluation(tuned, evaluation)
+        subject.warn()
+        if self.cases:
+            log_findings(learned, subject.idle(learned))
+        tracking.log_compile(books_of(learned), evaluation, calls.usage, self.scoring.calls.made)
+        return tuned
+
+    def costs(self) -> tuple[int, int]:
+        """The most calls of the metric for a training example and for a validation example, in one round."""
+        labelled = self.student.is_alone and all(case.row.label for case in self.cases)
+        unanswered = labelled and choose_strategy(self.agents, self.settings, len(self.cases)) == "pages"
+        training = 0 if unanswered else self.scoring.calls_a_run(len(self.student.chosen))
+        return training + self._last_passes * (not self.held), 2 + self._last_passes
+
+    @property
+    def _last_passes(self) -> int:
+        """How many runs of each example `_passes` may need, besides those that validation makes."""
+        if self.held:
+            return 1 + any(book.guidelines for book in self.start.values())
+        return 2 * self.track_stats
+
+    def _choose_examples(self) -> None:
+        if revision() > 1:
+            self.cases = unseen(self.cases, self.start)
+        if (limit := self.scoring.calls.limit) is not None and self.cases:
+            costs, passes = self.costs(), self._last_passes
+            had_held = bool(self.held)
+            self.cases, self.held = gepa.within(limit, self.cases, self.held, costs, self.settings.seed)
+            self.scoring.calls.reserved = passes * len(self.held if had_held else self.cases)
+
+    def _learn(self, subject: ProgramSubject, calls: Session) -> dict[str, Learned]:
+        if not self.cases:
+            return {name: Learned(book, Provenance()) for name, book in self.start.items()}
+        rows, held = ([case.row for case in each] for each in (self.cases, self.held))
+        learned = drive(subject, self.agents, self.settings, self.start, rows, held, calls=calls, validate_empty=False)
+        return self._noted(learned)
+
+    def _noted(self, learned: Mapping[str, Learned]) -> dict[str, Learned]:
+        return {name: with_seen(each, self.cases) for name, each in learned.items()}
+
+    def _passes(self, subject: ProgramSubject, books: Books, cases: Sequence[Case], calls: Session) -> Passes:
+        """A run of each example with no guidelines and with `books`, or none if the budget cannot pay for them."""
+        self.scoring.calls.reserved = 0
+        variants = {"io": _emptied(books), "fgt": books}
+        missing = subject.missing_runs(list(variants.values()), cases)
+
+        def affordable() -> bool:
+            live, metric = calls.affordable_calls(), subject.affordable_runs("validate")
+            return (live is None or live >= missing * subject.calls_per_row) and (metric is None or metric >= missing)
+
+        if not cases or (missing and not (revision() > 1 and calls.decide("verdict", affordable))):
+            return {}
+        return {method: subject.runs(each, cases, "validate") for method, each in variants.items()}
+
+    def _evaluations(self, books: Books, passes: Passes) -> dict[str, Evaluation]:
+        if not passes:
+            return {}
+        shared = (self.cases, self.held, passes, self.scoring, self.agents.teacher)
+        return {name: evaluation_of(name, book, *shared) for name, book in books.items()}
+
+    def _statistics(
+        self, books: Books, cases: Sequence[Case], passes: Passes, given: Sequence[Case], folder: Folder
+    ) -> Any:
+        index = {case.row.id: at for at, case in enumerate(given)}
+        runs = [
+            {
+                index[case.row.id]: (run.score, run.trace.prediction)
+                if isinstance(run, ScoredRun)
+                else (self.scoring.failure, None)
+                for case, run in zip(cases, passes.get(method, ()), strict=False)
+            }
+            for method in ("io", "fgt")
+        ]
+        candidates = [with_guidebooks(self.student.program, each) for each in (_emptied(books), books)]
+        facts = {"log_dir": folder.path and str(folder.path), "seed": self.settings.seed}
+        return gepa.detailed_results(
+            candidates, runs, self.scoring.calls.made, outputs=self.track_best_outputs, **facts
+        )
+
+
+def _emptied(books: Books) -> Books:
+    return {name: book.replace(guidelines=(), validation=None, seen=()) for name, book in books.items()}

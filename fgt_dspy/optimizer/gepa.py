@@ -1,0 +1,113 @@
+"""What lets a script written for `dspy.GEPA` run: its arguments, its budget of metric calls, and its statistics."""
+
+import inspect
+import logging
+import math
+import threading
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import dspy
+
+from fgt_dspy.data import sample
+from fgt_dspy.errors import BudgetError, InputError
+from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.settings import Settings
+
+ROUNDS = {"light": 1, "medium": 2, "heavy": 3}
+"""The most rounds of learning at each effort."""
+
+_log = logging.getLogger("fgt_dspy")
+
+
+def without_unused(options: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The options that are not GEPA's alone, and the names of those that are."""
+    others = [name for name in options if name not in (*Settings.model_fields, "preset")]
+    unused = [name for name in others if name in inspect.signature(dspy.GEPA.__init__).parameters]
+    return {name: value for name, value in options.items() if name not in unused}, unused
+
+
+def check_budget(auto: Any, max_metric_calls: Any, max_full_evals: Any) -> None:
+    if auto not in (None, *ROUNDS):
+        raise InputError(f'auto={auto!r} cannot be used. Give "light", "medium" or "heavy".')
+    for name, value in {"max_metric_calls": max_metric_calls, "max_full_evals": max_full_evals}.items():
+        if value is not None and (
+            isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e18
+        ):
+            raise InputError(f"{name}={value!r} cannot be used. Give a number above 0, or leave it out.")
+    if max_metric_calls is not None and max_full_evals is not None:
+        raise InputError("max_full_evals= is another way to set max_metric_calls=. Give only one of them.")
+
+
+class MetricCalls:
+    """Counts the calls of the metric in one compile, and refuses those past `limit`."""
+
+    def __init__(self, limit: int | None = None) -> None:
+        self.limit, self.made, self.refused = limit, 0, False
+        self.reserved = 0
+        """Calls to keep for scoring the result."""
+        self._lock = threading.Lock()
+
+    def spend(self) -> None:
+        with self._lock:
+            if self.limit is not None and self.made >= self.limit:
+                self.refused = True
+                raise BudgetError(f"The metric has been called {self.limit:,} times. Raise max_metric_calls=.")
+            self.made += 1
+
+    def affordable(self, each: int) -> int | None:
+        """How many more runs fit, if one takes `each` calls."""
+        return None if self.limit is None else max(0, self.limit - self.reserved - self.made) // each
+
+
+def within(
+    limit: int, cases: Sequence[Case], held: Sequence[Case], costs: tuple[int, int], seed: int
+) -> tuple[list[Case], list[Case]]:
+    """The training and validation examples that `limit` calls can pay for, given what one of each costs.
+
+    If not all fit, validation gets up to half of the calls, and both are sampled by label.
+    """
+    training, validation = costs
+    checked = min(len(held), max(limit // 2, limit - training * len(cases)) // validation)
+    checked = min(checked, max(0, limit - training) // validation)
+    studied = min(len(cases), (limit - checked * validation) // training) if training else len(cases)
+    if (studied, checked) != (len(cases), len(held)):
+        _log.warning(
+            "A limit of %d metric calls pays for %d of %d training and %d of %d validation examples. All take %d.",
+            *(limit, studied, len(cases), checked, len(held), training * len(cases) + validation * len(held)),
+        )
+
+    def some(among: Sequence[Case], count: int) -> list[Case]:
+        chosen = {row.id for row in sample([case.row for case in among], count, seed)} if count else set()
+        return [case for case in among if case.row.id in chosen]
+
+    return some(cases, studied), some(held, checked)
+
+
+def detailed_results(
+    candidates: list[Any], runs: Sequence[Mapping[int, tuple[float, Any]]], calls: int, *, outputs: bool, **facts: Any
+) -> Any:
+    """GEPA's own record, of two candidates: the program without guidelines, and the result.
+
+    `runs` has each candidate's score and prediction, by the example's index.
+    """
+    from dspy.teleprompt.gepa.gepa import DspyGEPAResult
+
+    scores = [{index: score for index, (score, _) in each.items()} for each in runs]
+    best = {
+        index: {at for at, each in enumerate(scores) if each[index] == max(other[index] for other in scores)}
+        for index in scores[0]
+    }
+    return DspyGEPAResult(
+        candidates=candidates,
+        parents=[[None], [0]],
+        val_aggregate_scores=[fmean(each.values()) if each else math.nan for each in scores],
+        val_subscores=scores,
+        per_val_instance_best_candidates=best,
+        discovery_eval_counts=[0, calls],
+        best_outputs_valset={n: [(at, runs[at][n][1]) for at in sorted(best[n])] for n in best} if outputs else None,
+        total_metric_calls=calls,
+        num_full_val_evals=len(runs) if best else 0,
+        **facts,
+    )
