@@ -14,3 +14,4 @@ from .settings import Settings as Settings
 from .tree_reduce import TreeReduce as TreeReduce
 
 __version__: str
+from .agents import Guided as Guided

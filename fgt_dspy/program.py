@@ -11,15 +11,16 @@ from typing import Any
 import dspy
 
 from fgt_dspy.agents import Solver, build_metric
-from fgt_dspy.agents.asking import model_of
+from fgt_dspy.agents.asking import is_plain_for, model_of
+from fgt_dspy.compat.revision import as_of
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
-from fgt_dspy.grading import label_set
+from fgt_dspy.grading import KINDS, answer_kind
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Guidebook, Lesson
 from fgt_dspy.learning import following
-from fgt_dspy.learning.driver import after, drive
+from fgt_dspy.learning.driver import after, drive, revision_of
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.prompt import PromptSubject
 from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for, warn_of_losses
@@ -37,7 +38,7 @@ class FGT(ThreadedModule):
     Args:
         task: what the model is to do, in a sentence or two. It opens the prompt.
         k: how many lists one merge takes (5).
-        metric: "auto", "exact", "judge", an import path, or a DSPy metric.
+        metric: "auto", a kind of answer such as "set", "exact", "judge", an import path, or a DSPy metric.
         teacher: the agents' LM. The configured LM answers, and by default runs the agents too.
         solver, feedback, guideline, gather: your own modules, in place of the built-in ones.
         options: `preset="paper"`, or any field of `Settings`, such as `concurrency=16`.
@@ -62,7 +63,7 @@ class FGT(ThreadedModule):
             raise InputError('The task is empty. Say what the model is to do: task="Route the ticket to a team."')
         self.task, self.metric, self.teacher = task.strip(), metric, teacher
         self.settings = Settings.of(settings, **(options if k is None else options | {"k": k}))
-        self.solver = solver or Solver()
+        self.solver = solver or Solver(process=self.settings.process)
         agents = Agents.of(self.settings, teacher, feedback, guideline, gather)
         self.feedback, self.guideline, self.gather = agents.feedback, agents.guideline, agents.gather
 
@@ -74,11 +75,19 @@ class FGT(ThreadedModule):
         With a `valset`, guidelines are measured and must earn their place, leaving `reserve_calls` of any budget
         unspent. With `start`, the examples add to that guidebook.
         """
-        book = self.first_guidebook(start)
-        rows, held = rows_for(book, examples, valset, self.settings)
-        book = book.replace(labels=following.labels(label_set([*book.labels, *(row.label for row in (*rows, *held))])))
-        subject = PromptSubject(self.solver, build_metric(self.metric, book.labels, self.teacher), self.settings)
-        with session() as calls:
+        with session() as calls, as_of(revision_of(calls)):
+            book = self.first_guidebook(start)
+            rows, held = rows_for(book, examples, valset, self.settings)
+            labels, questions = zip(*((row.label, row.input) for row in (*rows, *held)), strict=True)
+            kind = answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=book.answer_kind)
+            book = book.with_kind(kind).replace(labels=following.labels(kind.classes))
+            # In the plain style the grader's notes would take the place of the review, which finds the cue.
+            quiet = is_plain_for(self.settings.style, self.teacher or dspy.settings.lm) and self.metric in (
+                "auto",
+                *KINDS,
+            )
+            metric = build_metric(self.metric, book.answer_kind, self.teacher)
+            subject = PromptSubject(self.solver, metric, self.settings, with_notes=not quiet)
             learned = drive(
                 subject, self.agents, self.settings, {"": book}, rows, held, calls=calls, reserve_calls=reserve_calls
             )
@@ -99,7 +108,7 @@ class FGT(ThreadedModule):
     def learn(self, rows: Sequence[Row], attempt: Attempter, earlier: Learned, guards: Guards | None = None) -> Learned:
         """One round of the paper's Algorithm 1, added to what was learned earlier."""
         part = Part("", self.task, earlier, rows, attempt, guards or guards_for(earlier.guidebook, rows, self.settings))
-        return after(earlier, Rows(self.agents, self.settings).teach_part(part))
+        return after(earlier, Rows(self.agents, self.settings).teach_part(part), rows)
 
     def study(self, row: Row, attempt: Attempter, round_number: int = 1) -> Lesson:
         """Equations 1 and 2 of the paper: feedback on one answer, then guidelines from that feedback."""

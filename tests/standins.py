@@ -5,6 +5,7 @@ lm = in_process(world)                      # or Server(world), over HTTP
 FGT(TASK)(examples=tickets(12))
 """
 
+import json
 import re
 import threading
 import uuid
@@ -47,6 +48,9 @@ def fields_of(text):
 def role_of(messages):
     """Which agent is asking, by the fields that it wants back."""
     wanted = re.findall(r"<(\w+)>\n\{\1\}", messages[0]["content"])
+    for field, role in (("against_policy", "draft"), ("remove", "repair"), ("inseparable", "review_mistakes")):
+        if field in wanted:
+            return role
     roles = {"merged": "gather", "analysis": "feedback", "verdict": "judge"}
     roles |= dict.fromkeys(("discussion", "design", "guidelines"), "guideline")
     return next((roles[name] for name in wanted if name in roles), "solve")
@@ -76,6 +80,29 @@ class World:
 
     def rules(self, question, expected):
         return [rule(question.split()[1], expected)]
+
+    def draft(self, rows, known="", **_):
+        lines = [f"- {text} {numbers}" for text, numbers in self.rules_for(rows).items() if text not in known]
+        return tagged(discussion="Items have owners.", guidelines="\n".join(lines) or "none")
+
+    def review_mistakes(self, **_):
+        return tagged(analysis="The guidelines give these items no owner, or the wrong one.", inseparable="none")
+
+    def repair(self, mistakes, current, **_):
+        """It writes each mistake's true rule, and removes any other about the same item."""
+        written = World().rules_for(mistakes)
+        items = {item for item, _ in RULE.findall(" ".join(written))}
+        wrong = [line.split(".")[0] for line in current.splitlines() if items & set(dict(RULE.findall(line)))]
+        lines = "\n".join(f"- {text} {numbers}" for text, numbers in written.items())
+        return tagged(design="Name the owner.", guidelines=lines, remove=", ".join(wrong) or "none")
+
+    def rules_for(self, rows):
+        """The rules of a page, each with the numbers of its rows."""
+        cited = {}
+        for row in map(json.loads, rows.split("\n")):
+            for text in self.rules(row["question"], row.get("label", "")):
+                cited.setdefault(text, []).append(row["row"])
+        return cited
 
     def gather(self, guidelines, **_):
         numbered = [(int(number), text) for number, text in re.findall(r"^(\d+)\. (.*)$", guidelines, re.MULTILINE)]

@@ -19,7 +19,7 @@ from benchmarks.speed.standin import task_for
 ROOT = Path(__file__).parents[2]
 THREADS = 16
 # A name on DSPy's price list. For any other, a bare call takes four times the CPU, which would flatter us.
-MODEL = "openai/gpt-4o-mini"
+MODEL = "openai/gpt-5.4-mini"
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ class Bench:
             "PYTHONPYCACHEPREFIX": str(self.folder.parent / "bytecode"),
             "LITELLM_LOCAL_MODEL_COST_MAP": "True",
             "FGT_CACHE_DIR": str(self.folder / "cache"),
+            "FGT_STATE_DIR": str(self.folder / "state"),
             "DSPY_CACHEDIR": str(self.folder / "dspy-cache"),
         }
         with (self.folder / "out").open("w") as out, (self.folder / "err").open("w") as err:

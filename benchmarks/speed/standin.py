@@ -112,6 +112,9 @@ class Sorter:
             return {"merged": self._merge(given["guidelines"]), "conflicts": "none"}
         if "proposed_instruction" in wanted:
             return {"proposed_instruction": self._propose(given)}
+        if "guidelines" in wanted and "rows" in given:
+            drawn = self._draft(given.get("mistakes") or given["rows"])
+            return {"guidelines": drawn, **dict.fromkeys(("inseparable", "against_policy", "remove"), "none")}
         if "expected" not in given:
             return {}
         label, words = self._last_label(given["expected"]), _words(given["question"].removeprefix("question"))
@@ -122,6 +125,19 @@ class Sorter:
         guidelines = "\n".join(f"- {rule}" for rule in rules)
         verdicts = {"label_check": "sound", "blame": "responsible"}
         return {"analysis": review, "discussion": review, "guidelines": guidelines, **verdicts}
+
+    def _draft(self, page):
+        """One guideline for each label of a page, with the eight words that are commonest in its rows alone."""
+        rows = [json.loads(line) for line in page.split("\n")]
+        words = [_words(row["question"]) for row in rows]
+        lines = []
+        for label in dict.fromkeys(self._last_label(row["label"]) for row in rows):
+            own = [at for at, row in enumerate(rows) if self._last_label(row["label"]) == label]
+            cues = Counter(word for at in own for word in words[at])
+            cues.subtract(word for at in range(len(rows)) if at not in own for word in words[at])
+            best = [cue for cue, count in cues.most_common(8) if count > 0]
+            lines.append(f"- {_rule(best, label)} {[rows[at]['row'] for at in own]}")
+        return "\n".join(lines)
 
     def _last_label(self, text):
         return (self._label.findall(text) or self.labels)[-1]

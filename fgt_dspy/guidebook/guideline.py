@@ -103,7 +103,7 @@ def _digest(kind: str, *parts: str) -> str:
 
 Reason = Literal[
     "copied", "deleted", "contradicts", "unsourced", "forgotten", "conflict", "size", "harmful", "no gain",
-    "repaired",
+    "repaired", "corrected",
 ]  # fmt: skip
 
 

@@ -6,17 +6,24 @@ learned = drive(subject, agents, settings, {"": Guidebook(task=task)}, rows, hel
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+import dspy
+
+from fgt_dspy.agents.asking import is_plain_for, taught_by
 from fgt_dspy.compat.revision import as_of, is_set, revision
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.guidebook import Provenance, Round
 from fgt_dspy.learning import following
+from fgt_dspy.learning.evidence import with_cues
+from fgt_dspy.learning.findings import with_findings
 from fgt_dspy.learning.rounds import guidebook_after
 from fgt_dspy.learning.strategy import Agents, strategy_named
 from fgt_dspy.learning.subject import Books, Learned, Subject
 from fgt_dspy.learning.validation import Validator
 from fgt_dspy.lm import Session
 from fgt_dspy.settings import Settings
+
+MOST_ROW_BY_ROW = 200
 
 
 def drive(
@@ -37,7 +44,7 @@ def drive(
     unspent, and without `validate_empty` it is left out when nothing was learned.
     """
     made_by = revision_of(calls)
-    name = choose_strategy(agents, settings, len(rows)) if made_by > 1 else "rows"
+    name = "rows" if made_by == 1 and settings.strategy == "auto" else choose_strategy(agents, settings, len(rows))
     strategy = strategy_named(name)(agents, settings)
     cap = settings.select and settings.max_prompt_tokens
     start = {part: book.replace(select=settings.select, max_prompt_tokens=cap) for part, book in start.items()}
@@ -48,7 +55,7 @@ def drive(
         best = dict(so_far)
         rounds = strategy.teach(subject, so_far, rows)
         learned = {
-            part: after(so_far[part], done.model_copy(update={"strategy": name})) for part, done in rounds.items()
+            part: after(so_far[part], done.model_copy(update={"strategy": name}), rows) for part, done in rounds.items()
         }
         if not any(each.provenance.rounds for each in so_far.values()):
             best = learned  # A later round counts only once validation has kept it.
@@ -67,14 +74,25 @@ def drive(
     return learned
 
 
-def after(earlier: Learned, done: Round) -> Learned:
-    """What was learned earlier, with one more round."""
-    return Learned(guidebook_after(earlier.guidebook, done), Provenance(rounds=(*earlier.provenance.rounds, done)))
+def after(earlier: Learned, done: Round, rows: Sequence[Row]) -> Learned:
+    """What was learned earlier, with one more round on these rows."""
+    book = guidebook_after(earlier.guidebook, done)
+    if revision() > 1:
+        book = with_findings(book, done, rows)
+    if book.select:
+        book = with_cues(book, {row.id: row for row in rows})
+    return Learned(book, Provenance(rounds=(*earlier.provenance.rounds, done)))
 
 
 def choose_strategy(agents: Agents, settings: Settings, rows: int) -> str:
-    """The name of the strategy that `settings` asks for, or that suits this many rows."""
-    return "rows" if settings.strategy == "auto" else settings.strategy
+    """The name of the strategy that `settings` asks for, or that suits this many rows and these agents."""
+    if settings.strategy != "auto":
+        return settings.strategy
+    with taught_by(agents.teacher):
+        plain = is_plain_for(
+            settings.style, next((each.lm for each in agents.guideline.predictors()), None) or dspy.settings.lm
+        )
+    return "rows" if rows <= MOST_ROW_BY_ROW or plain or agents.users_own else "pages"
 
 
 def revision_of(calls: Session) -> int:

@@ -44,11 +44,15 @@ def expected_calls(
     trace = fmean(map(lengths.of_row, rows)) + ANSWER * sum(each.calls for each in callers) if several else 0
     strategy = strategy_named(choose_strategy(agents, settings, len(rows)))(agents, settings)
     once = list(strategy.estimate(rows, labelled=not several and all(row.label for row in rows), trace=trace))
-    listed = max([lengths.GUIDELINES_A_ROW * GUIDELINE, *(each.written for each in once if each.stage == "gather")])
+    listed = max(
+        [lengths.GUIDELINES_A_ROW * GUIDELINE, *(each.written for each in once if each.stage in ("gather", "draft"))]
+    )
     merge = Calls("gather", 1, lengths.of_signature(signatures.gather.Merge) + 2 * listed, listed)
-    guidelines = listed // GUIDELINE * sum(each.taught for each in callers)
-    validation = estimate_validation(held, settings.rounds, guidelines, listed)
-    calls = [*once * settings.rounds, *[merge] * (settings.rounds - 1), *validation]
+    calls = [
+        *once * settings.rounds,
+        *[merge] * (settings.rounds - 1),
+        estimate_validation(held, settings.rounds, listed),
+    ]
     return [each for each in (*calls, Calls("test", 2 * test, listed / 2, runs=True)) if each.number]
 
 

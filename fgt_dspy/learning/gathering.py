@@ -4,11 +4,11 @@ done = gather(agents, part, rows, lesson_from)
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TypeVar
 
-from fgt_dspy import signatures
+from fgt_dspy import retrieval, signatures
 from fgt_dspy.agents.asking import taught_by
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.guards.checks import NodeBuilder
 from fgt_dspy.guidebook import Lesson, Node, Round
@@ -20,6 +20,7 @@ from fgt_dspy.tree_reduce import plan
 
 T = TypeVar("T")
 
+MOST_MERGED = 100
 UNPAID = "no reply, as the budget was spent"
 
 
@@ -29,17 +30,37 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
 
     def leaf(index: int) -> Node:
         lessons[index] = lesson = lesson_from(items[index])
-        admit = partial(part.guards.admit, lesson.guidelines, lesson.attempt.question if lesson.attempt else "")
-        return following.node(part, f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit())
+        return following.node(
+            part, f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit(part, lesson)
+        )
 
-    def combine(nodes: Sequence[Node], name: str) -> Node:
+    def merge(nodes: Sequence[Node], name: str) -> Node:
         try:
-            return following.node(
-                part, name, nodes, lambda guards: agents.gather.combine(part.brief, nodes, guards, name)
-            )
+            return following.node(part, name, nodes, lambda g: agents.gather.combine(part.brief, nodes, g, name))
         except BudgetError:
             drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
             return part.guards.close(NodeBuilder(drafts, failure=UNPAID))
+
+    def combine(nodes: Sequence[Node], name: str) -> Node:
+        rules = [rule for node in nodes for rule in node.guidelines]
+        if not part.earlier.guidebook.select or len(rules) <= MOST_MERGED:
+            return merge(nodes, name)
+        # With no cap on the guidebook, a merge would outgrow any reply. Guidelines that look alike are merged together.
+        groups = [{rules[at].id for at in each} for each in retrieval.group_alike(list(map(str, rules)), MOST_MERGED)]
+
+        def merge_group(number: int) -> Node:
+            shares = [Node(guidelines=tuple(r for r in each.guidelines if r.id in groups[number])) for each in nodes]
+            return merge(shares, f"{name}, part {number + 1}")
+
+        merged = parallel_map(merge_group, range(len(groups)), agents.gather.tree.concurrency)
+        joined = NodeBuilder(
+            part.guards.drafts(rule for each in merged for rule in each.guidelines),
+            [drop for each in merged for drop in each.dropped],
+            [rule for each in merged for rule in each.carried],
+            [pair for each in (*nodes, *merged) for pair in each.disputes],
+            next((each.failure for each in merged if each.failure), None),
+        )
+        return part.guards.close(joined)
 
     tree = agents.gather(
         task=part.task, lists=range(len(items)), leaf=leaf, guards=part.guards, teacher=agents.teacher, combine=combine
@@ -52,6 +73,13 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
     closing.append(following.node(part, "settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
     in_order = tuple(lessons[index] for index in range(len(items)))
     return Round(k=agents.gather.tree.k, lessons=in_order, levels=tree.levels, closing=tuple(closing))
+
+
+def admit(part: Part, lesson: Lesson) -> Node:
+    """A lesson's guidelines, checked against the rows that they were drawn from."""
+    if lesson.rows:
+        return part.guards.admit(lesson.guidelines, rows=lesson.rows)
+    return part.guards.admit(lesson.guidelines, lesson.attempt.question if lesson.attempt else "")
 
 
 def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:

@@ -7,7 +7,7 @@ from fgt_dspy.lm.adapters import TagAdapter
 from fgt_dspy.text import count_tokens
 
 ANSWER, FEEDBACK, DRAWING, GUIDELINE = 200, 120, 180, 40
-GUIDELINES_A_ROW, GUIDELINES_AT_MOST = 2, 25
+GUIDELINES_A_ROW, GUIDELINES_A_PAGE, GUIDELINES_AT_MOST = 2, 15, 25
 
 
 def of_row(row: Row) -> int:

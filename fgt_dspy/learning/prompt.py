@@ -20,6 +20,7 @@ class PromptSubject:
     solver: dspy.Module
     metric: Metric
     settings: Settings
+    with_notes: bool = True
     labelled: bool = True
 
     @property
@@ -41,10 +42,9 @@ class PromptSubject:
             with stage(purpose, f"example {row.id}"):
                 reply = self.solver(prompt=books[""].prompt_for(row.input), question=row.input).reply
                 grade = self.metric(row.input, reply, row.label)
+            notes = grade.feedback if self.with_notes else None
             case = {"question": row.input, "reply": reply, "label": row.label}
-            return Graded(
-                grade.score, lambda _: Attempt(**case, correct=grade.correct, notes=grade.feedback), grade.answer
-            )
+            return Graded(grade.score, lambda _: Attempt(**case, correct=grade.correct, notes=notes), grade.answer)
 
         return run
 

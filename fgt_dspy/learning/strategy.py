@@ -29,6 +29,11 @@ class Agents:
     study: Callable[[Row, Attempter, int], Lesson] | None = None
     """Takes the place of `rows.study`, so that a subclass of `FGT` can override it."""
 
+    @property
+    def users_own(self) -> bool:
+        """Whether the user has put code of their own in the place of an agent that sees one row."""
+        return bool(self.study) or (type(self.feedback), type(self.guideline)) != (FeedbackAgent, GuidelineAgent)
+
     @classmethod
     def of(
         cls,

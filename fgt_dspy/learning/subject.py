@@ -6,11 +6,12 @@ from typing import NamedTuple, Protocol
 
 import dspy
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row
+from fgt_dspy.errors import ExampleError
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Guidebook, Guideline, Provenance
 from fgt_dspy.signatures import phrase
-from fgt_dspy.compat.revision import revision
 
 Books = dict[str, Guidebook]
 """A guidebook for each part of a subject, by name. A prompt has one part, whose name is ""."""
@@ -91,6 +92,14 @@ class Subject(Protocol):
 
     def wearing(self, books: Books, purpose: str) -> Callable[[Row], Graded]:
         """A function that runs one row under these guidebooks, as the stage `purpose`. It may raise `ExampleError`."""
+
+
+def graded(run: Callable[[Row], Graded], row: Row) -> Graded | None:
+    """`run(row)`, or None if the row cannot be answered."""
+    try:
+        return run(row)
+    except ExampleError:
+        return None
 
 
 def books_of(learned: Mapping[str, Learned]) -> Books:

@@ -4,17 +4,18 @@ It works on a set of named guidebooks, so that the predictors of one program are
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
-from fgt_dspy.errors import ExampleError
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
+from fgt_dspy.learning.evidence import classes_in, concerned
 from fgt_dspy.learning.strategy import Calls
-from fgt_dspy.learning.subject import Books, Graded, Learned, Subject, books_of
+from fgt_dspy.learning.subject import Books, Learned, Subject, books_of, graded
 from fgt_dspy.lm import Session
 from fgt_dspy.settings import Settings
 from fgt_dspy.statistics import paired, sign_test
@@ -22,9 +23,10 @@ from fgt_dspy.statistics import paired, sign_test
 HARM_P = 0.1
 """The one-sided mid-p at or below which a guideline counts as harmful: 3 rows broken and none fixed, or 5 against 1."""
 
-
 Scores = list[float | None]
-"""A score for each validation row, or None where the row could not be answered."""
+"""A score for each validation row, or None where the row was not answered."""
+Key = tuple[str, str]
+"""A guideline, by its guidebook's name and its id."""
 
 
 @dataclass
@@ -38,32 +40,51 @@ class Validator:
     settings: Settings
     reserve_calls: int = 0
     """Calls to leave in the budget for what comes after."""
+    _answers: dict[int, str | None] = field(default_factory=dict)
+    """The latest answer to each row, by its position."""
 
     def refine(
         self, first: dict[str, Learned], learn_again: Callable[[dict[str, Learned]], dict[str, Learned]]
     ) -> dict[str, Learned]:
-        books = books_of(first)
-        if self._affordable("baseline", books, 2) < 2:
+        """The guidebooks after validation.
+
+        A row is answered five times at most: before, after, without each of two guidelines, and without the harmful
+        ones. A second round takes the place of one of those guidelines, and each later round adds one time.
+        """
+        if self._affordable("baseline", books_of(first), 2) < 2:
             return self._conclude(first, [], [], 1)
-        baseline, scores = self._score([self.start, books])
-        best, kept = first, 1
-        if not self._is_perfect(baseline, scores):
-            best, scores = self._prune(first, scores)
-        while kept < self.settings.rounds and not self._is_perfect(scores, scores):
-            again = learn_again(best)
-            again, new_scores = self._prune(again, self._score([books_of(again)])[0])
-            if sum(after - before for before, after in _both(scores, new_scores)) <= 0:
+        baseline, scores = self._score([self.start, books_of(first)])
+        best, kept, tried, every_round = first, 1, 1, revision() == 1
+        if every_round and not self._is_perfect(baseline, scores):
+            best, scores = self._prune(first, scores, 0)
+        while kept < self.settings.rounds and not self._is_perfect(scores, scores) and self._has_runs_for_a_round():
+            again, tried = learn_again(best), tried + 1
+            (new_scores,) = self._score([books_of(again)])
+            if every_round:
+                again, new_scores = self._prune(again, new_scores, 0)
+            if _gain(scores, new_scores) <= 0:
                 best = {name: Learned(best[name].guidebook, _rejected(again[name].provenance)) for name in best}
                 break
             best, scores, kept = again, new_scores, kept + 1
+        if not every_round and not self._is_perfect(baseline, scores):
+            best, scores = self._prune(best, scores, 2 if tried == 1 else 1)
         return self._conclude(best, baseline, scores, kept)
 
-    def _score(self, variants: Sequence[Books]) -> list[Scores]:
-        jobs = [
-            (run, row) for run in (self.subject.wearing(each, "validate") for each in variants) for row in self.rows
-        ]
-        flat = parallel_map(lambda job: _score(*job), jobs, self.settings.concurrency, "validation")
-        return [flat[start : start + len(self.rows)] for start in range(0, len(flat), len(self.rows))]
+    def _score(self, variants: Sequence[Books], places: Sequence[Collection[int]] = ()) -> list[Scores]:
+        """The scores under each variant, on all rows or on those at its `places`."""
+        runs = [self.subject.wearing(each, "validate") for each in variants]
+        jobs = [(n, at) for n, each in enumerate(places or [range(len(self.rows))] * len(runs)) for at in each]
+        threads = self.settings.concurrency
+        results = parallel_map(lambda job: graded(runs[job[0]], self.rows[job[1]]), jobs, threads, "validation")
+        scores: list[Scores] = [[None] * len(self.rows) for _ in runs]
+        for (number, at), result in zip(jobs, results, strict=True):
+            scores[number][at] = result.score if result else None
+            self._answers[at] = result.answer if result else None
+        return scores
+
+    def _has_runs_for_a_round(self) -> bool:
+        runs = self.subject.affordable_runs("solve")
+        return runs is None or runs >= len(self.training) + len(self.rows)
 
     def _affordable(self, step: str, books: Books, wanted: int) -> int:
         """How many of `wanted` passes over the rows the budget allows. Journalled, so that a replay stops there too."""
@@ -74,36 +95,48 @@ class Validator:
                 return wanted
             return min(wanted, max(0, calls - self.reserve_calls) // (len(self.rows) * self.subject.calls_per_row))
 
+        if (runs := self.subject.affordable_runs("validate")) is not None:
+            wanted = min(wanted, runs // len(self.rows))
         prompts = "\n".join(book.prompt for book in books.values())
         return int(self.session.decide(f"{step}:{hashlib.sha256(prompts.encode()).hexdigest()[:12]}", passes))
 
     def _is_perfect(self, before: Scores, after: Scores) -> bool:
         return all(first >= 1 and second <= first for first, second in _both(before, after))
 
-    def _measure(self, books: Books, scores: Scores) -> dict[tuple[str, str], Effect]:
-        """Leave each guideline out in turn. The least supported go first, being the likeliest to hurt."""
-        waiting = sorted(
-            ((name, rule) for name in books for rule in books[name].guidelines), key=lambda x: x[1].support
-        )
-        effects: dict[tuple[str, str], Effect] = {}
-        # One pass is held back, to check the guidebook that is left.
-        while waiting and (count := self._affordable(f"effects-{len(effects)}", books, len(waiting) + 1) - 1) > 0:
-            batch, waiting = waiting[:count], waiting[count:]
-            variants = [_without(books, [each]) for each in batch]
-            for (name, rule), without in zip(batch, self._score(variants), strict=True):
-                rows = _both(without, scores)
-                fixed, broken = sum(a < b for a, b in rows), sum(a > b for a, b in rows)
-                effects[name, rule.id] = Effect(rows=len(rows), fixed=fixed, broken=broken)
-        return effects
+    def _left_out(self, books: Books, a_row: int) -> dict[Key, Scores]:
+        """The scores without each guideline, on the rows that it concerns, with `a_row` guidelines for each row."""
+        rules = [(name, rule) for name in books for rule in books[name].guidelines]
+        found: dict[Key, Scores] = {}
 
-    def _prune(self, learned: dict[str, Learned], scores: Scores) -> tuple[dict[str, Learned], Scores]:
-        effects = self._measure(books_of(learned), scores)
-        books = {
-            name: book.replace(
-                guidelines=[
-                    rule.model_copy(update={"effect": effects.get((name, rule.id))}) for rule in book.guidelines
-                ]
+        def measure(batch: Sequence[tuple[str, Guideline]], places: Sequence[Collection[int]] = ()) -> None:
+            scores = self._score([_without(books, [each]) for each in batch], places)
+            found.update(zip(((name, rule.id) for name, rule in batch), scores, strict=True))
+
+        # One pass is held back, to check the guidebook that is left.
+        if revision() == 1:  # Every row without every guideline, the least supported first.
+            rules.sort(key=lambda each: each[1].support)
+            while rules and (count := self._affordable(f"effects-{len(found)}", books, len(rules) + 1) - 1) > 0:
+                measure(rules[:count])
+                del rules[:count]
+        elif rules and (a_row := self._affordable("effects", books, a_row + 1) - 1) > 0:
+            labels = {label for book in books.values() for label in book.labels}
+            places = concerned([rule for _, rule in rules], labels, self.training, self.rows, self._answers, a_row)
+            measure([rules[number] for number in places], list(places.values()))
+        return found
+
+    def _prune(self, learned: dict[str, Learned], scores: Scores, a_row: int) -> tuple[dict[str, Learned], Scores]:
+        """The guidebooks with each guideline's effect and without the harmful ones, and their scores."""
+        without = self._left_out(books_of(learned), a_row)
+
+        def measured(name: str, rule: Guideline) -> Guideline:
+            rows = _both(without[name, rule.id], scores) if (name, rule.id) in without else None
+            fixed, broken = sum(a < b for a, b in rows or ()), sum(a > b for a, b in rows or ())
+            return rule.model_copy(
+                update={"effect": None if rows is None else Effect(rows=len(rows), fixed=fixed, broken=broken)}
             )
+
+        books = {
+            name: book.replace(guidelines=[measured(name, rule) for rule in book.guidelines])
             for name, book in books_of(learned).items()
         }
         harmful = [(name, rule) for name in books for rule in books[name].guidelines if _harm(rule) <= HARM_P]
@@ -111,35 +144,52 @@ class Validator:
         if harmful:
             # Two guidelines may hurt only together, so taking out all of them is weighed against the worst alone.
             choices = [_without(books, harmful[:1]), _without(books, harmful)]
-            results = self._score(choices)
-            best = int(sum(every - worst for worst, every in _both(*results)) >= 0)
+            results = self._score(choices if revision() == 1 else choices[1:])
+            if revision() > 1:  # Rows that the worst does not concern keep their scores.
+                known = zip(without[harmful[0][0], harmful[0][1].id], scores, strict=True)
+                results.insert(0, [old if new is None else new for new, old in known])
+            best = int(_gain(*results) >= 0 or len(harmful) == 1)
             books, scores = choices[best], results[best]
         return {name: Learned(books[name], learned[name].provenance) for name in books}, scores
 
     def _conclude(self, best: dict[str, Learned], baseline: Scores, scores: Scores, rounds: int) -> dict[str, Learned]:
         books, rows = books_of(best), _both(baseline, scores)
         before, after = [row[0] for row in rows], [row[1] for row in rows]
+        unseen = {name: self._unseen(book, self.start[name]) if rows else {} for name, book in books.items()}
+        missing = sorted({label for each in unseen.values() for labels in each.values() for label in labels})
         verdict: Any = "not measured"
+        test = paired(before, after) if rows else None
         if rows and fmean(after) <= fmean(before):
-            verdict = "nothing to gain" if self._is_perfect(baseline, scores) else "no better"
-            books = {name: _back_to(self.start[name], book) for name, book in books.items()}
-        elif rows:
-            verdict = "better" if paired(before, after).verdict == "better" else "not measurably better"
+            verdict = "nothing to gain" if self._is_perfect(baseline, scores) and not missing else "no better"
+            books = {name: _back_to(self.start[name], book, unseen[name]) for name, book in books.items()}
+        elif test:
+            verdict = "better" if test.verdict == "better" else "not measurably better"
         validation = Validation(
-            rows=len(rows), before=fmean(before or [0]), after=fmean(after or [0]), verdict=verdict, rounds=rounds
+            rows=len(rows),
+            before=fmean(before or [0]),
+            after=fmean(after or [0]),
+            verdict=verdict,
+            rounds=rounds,
+            paired=test if revision() > 1 else None,
+            unseen_labels=tuple(missing),
         )
         return {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
 
+    def _unseen(self, book: Guidebook, start: Guidebook) -> dict[str, set[str]]:
+        """The new guidelines, by id, that rest on labels which no validation row has, with those labels."""
+        classes, old = set(book.labels if revision() > 1 else ()), {rule.id for rule in start.guidelines}
+        absent = classes.difference(*(classes_in(row.label, classes) for row in self.rows))
+        taught = {row.id: found for row in self.training if absent and (found := classes_in(row.label, absent))}
+        new = (rule for rule in book.guidelines if rule.id not in old and not rule.pinned)
+        return {rule.id: found for rule in new if (found := set().union(*(taught.get(n, ()) for n in rule.sources)))}
 
-def estimate_validation(rows: int, rounds: int, guidelines: float, listed: float) -> Iterator[Calls]:
-    yield Calls("validate", rows * (1 + rounds * (1 + guidelines)), listed, runs=True, waves=3 * rounds)
+
+def estimate_validation(rows: int, rounds: int, listed: float) -> Calls:
+    return Calls("validate", rows * max(5, 3 + rounds), listed, runs=True, waves=2 + rounds)
 
 
-def _score(run: Callable[[Row], Graded], row: Row) -> float | None:
-    try:
-        return run(row).score
-    except ExampleError:
-        return None
+def _gain(before: Scores, after: Scores) -> float:
+    return sum(new - old for old, new in _both(before, after))
 
 
 def _both(first: Scores, second: Scores) -> list[tuple[float, float]]:
@@ -161,12 +211,13 @@ def _without(books: Books, harmful: Sequence[tuple[str, Guideline]]) -> Books:
     }
 
 
-def _back_to(start: Guidebook, book: Guidebook) -> Guidebook:
+def _back_to(start: Guidebook, book: Guidebook, untested: Collection[str]) -> Guidebook:
+    """`book` with the guidelines of `start` again, and those of its own whose ids are `untested`."""
     before, detail = {rule.id for rule in start.guidelines}, "The guidebook did no better than the original prompt."
     new = [rule for rule in book.guidelines if rule.id not in before and not rule.pinned]
     dropped = [drop for drop in book.dropped if drop.guideline.id not in before]
-    dropped += [Drop(guideline=rule, reason="no gain", detail=detail) for rule in new]
-    return book.replace(guidelines=start.guidelines, dropped=dropped)
+    dropped += [Drop(guideline=rule, reason="no gain", detail=detail) for rule in new if rule.id not in untested]
+    return book.replace(guidelines=[*start.guidelines, *(rule for rule in new if rule.id in untested)], dropped=dropped)
 
 
 def _rejected(provenance: Provenance) -> Provenance:

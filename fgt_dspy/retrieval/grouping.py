@@ -23,7 +23,10 @@ def group_alike(texts: Sequence[str], most: int, sizes: Sequence[int] = (), room
     With `sizes`, a group's also add up to at most `room`, unless it is a single text.
     """
     ids: dict[str, int] = {}
-    stems = [list(dict.fromkeys(word[:_STEM] for word in words_of(text)))[:_MOST_STEMS] for text in texts]
+    stems = [
+        list(dict.fromkeys(word[:_STEM] for word in words_of(text) if not word.isdigit()))[:_MOST_STEMS]
+        for text in texts
+    ]
     terms = np.array([ids.setdefault(stem, len(ids)) for each in stems for stem in each], dtype=np.int64)
     owners = np.repeat(np.arange(len(texts)), [len(each) for each in stems])
     # A stem that no other text has says nothing of likeness.

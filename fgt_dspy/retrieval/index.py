@@ -1,11 +1,15 @@
 """Find the texts nearest to a query, by BM25 over pieces of words."""
 
+import logging
 from collections.abc import Iterable
 
 import bm25s
 import numpy as np
 
 from fgt_dspy.retrieval.terms import terms_of
+
+# bm25s sets its own logger to DEBUG, which would put a line in the host's log for each index.
+logging.getLogger("bm25s").setLevel(logging.NOTSET)
 
 
 class Index:

@@ -4,7 +4,7 @@ import dspy
 import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook, Guideline, record, replay
-from tests.flawed import learn
+from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, RULE, TASK, World, in_process, rule, tickets
 
 VALSET = tickets(24, start=600)
@@ -84,7 +84,7 @@ def test_rounds_need_validation():
         learn(World(), tickets(6), rounds=2)
 
 
-@pytest.mark.parametrize(("passes", "measured"), [(1, 0), (6, 3)])
+@pytest.mark.parametrize(("passes", "measured"), [(1, 0), (3, 0), (4, 6)])
 def test_measuring_keeps_within_the_budget_and_replays(tmp_path, passes, measured):
     budget = 40 + passes * len(VALSET)
     with dspy.context(lm=in_process()):
@@ -102,3 +102,23 @@ def test_an_earlier_guidebook_is_what_must_be_beaten():
     book = learn(World(), tickets(1, {"kettle": "Falcon"}), tickets(4, {"kettle": "Falcon"}, 9), start).guidebook
     assert (book.validation.verdict, book.prompt) == ("nothing to gain", start.prompt)
     assert [drop.guideline.text for drop in book.dropped] == [rule("kettle", "Falcon")]
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_validation_row_is_answered_five_times_at_most(rounds):
+    owners = OWNERS | many_owners(30)
+    result = learn(Misled(), tickets(72, owners), valset := tickets(108, owners, start=720), rounds=rounds)
+    assert result.usage.stages["validate"].live.calls <= 5 * len(valset)
+    assert {drop.guideline.text for drop in result.guidebook.dropped if drop.reason == "harmful"} == {
+        rule("printer", "Wren")
+    }
+    assert len(result.guidebook.guidelines) == 35
+    assert all(each.effect.fixed == 3 for each in result.guidebook.guidelines if "Falcon" not in each.text)
+
+
+def test_a_label_that_validation_lacks_keeps_its_guideline():
+    book = learn(World(), tickets(12), tickets(8, {"printer": "Falcon"}, start=600)).guidebook
+    assert [each.text for each in book.guidelines] == [rule(*pair) for pair in OWNERS.items() if pair[1] != "Falcon"]
+    assert book.validation.unseen_labels == ("Heron", "Kestrel", "Osprey", "Plover", "Wren")
+    assert "Nothing to gain" not in str(book.validation)
+    assert "kept, untested" in str(book.validation)

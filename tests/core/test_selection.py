@@ -1,0 +1,132 @@
+"""Nearness, and guidebooks that give each question its own guidelines."""
+
+import dspy
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fgt_dspy import FGTError, Guidebook, Guided, Guideline, retrieval
+from fgt_dspy.text import count_tokens
+from tests.flawed import learn, many_owners
+from tests.standins import TASK, World, in_process, role_of, rule, tagged, tickets
+
+OWNERS = many_owners(300)
+
+
+@pytest.fixture(scope="module")
+def book():
+    return learn(World(), tickets(900, OWNERS), select=12).guidebook
+
+
+@pytest.mark.parametrize("query", ["Printers keep jaming", "PRINTER"])
+def test_nearness_survives_endings_typos_and_case(query):
+    assert retrieval.Index(["My badge is lost.", "", "The printer is jammed."]).nearest(query, 1) == [2]
+
+
+def test_nearness_works_without_spaces_and_with_nothing_in_common():
+    index = retrieval.Index(["我的工牌丢了", "打印机卡纸了", "Größe der Rechnung"])
+    assert (index.nearest("打印机坏了", 1), index.nearest("GRÖSSE", 1), index.nearest("?", 2)) == ([1], [2], [0, 1])
+    assert retrieval.Index([]).nearest("printer", 3) == []
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.text("ab c", max_size=12), max_size=40), st.integers(1, 9), st.integers(1, 30))
+def test_groups_hold_every_text_once_within_their_limits(texts, most, room):
+    groups = retrieval.group_alike(texts, most, [len(text) for text in texts], room)
+    assert sorted(at for group in groups for at in group) == list(range(len(texts)))
+    assert all(0 < len(group) <= most for group in groups)
+    assert all(len(group) == 1 or sum(len(texts[at]) for at in group) <= room for group in groups)
+
+
+def test_texts_that_look_alike_share_a_group():
+    texts = [f"The {item} no. {n} is broken." for n in range(10) for item in ("printer", "laptop", "badge", "router")]
+    assert [len({texts[at].split()[1] for at in group}) for group in retrieval.group_alike(texts, 10)] == [1] * 4
+
+
+def test_300_topics_are_learned_and_each_question_gets_its_own(book):
+    assert {each.text for each in book.guidelines} == {rule(*pair) for pair in OWNERS.items()}
+    assert count_tokens(book.prompt) > book.max_prompt_tokens
+    for row in tickets(300, OWNERS, start=3000):
+        assert len(book.selected(row["input"])) == 12
+        assert World().solve(book.prompt_for(row["input"]), row["input"]).endswith(row["label"])
+
+
+def test_no_merge_is_larger_than_a_reply_can_be():
+    sizes = []
+
+    class Counting(World):
+        def merge(self, numbered):
+            sizes.append(len(numbered))
+            return super().merge(numbered)
+
+    assert len(learn(Counting(), tickets(300, OWNERS), select=12).guidebook.guidelines) == 300
+    assert 50 < max(sizes) <= 100
+
+
+def test_a_guideline_is_found_by_the_words_of_its_rows_but_keeps_no_name_or_number():
+    class Abstract(World):
+        def rules(self, question, expected):
+            return [f"When it concerns {'output' if expected == 'Falcon' else 'entry'}, answer {expected}."]
+
+    rows = [
+        *tickets(8, {"printer": "Falcon", "badge": "Osprey"}),
+        {"input": "A toner for Priya, 55501234", "label": "Falcon"},
+    ]
+    book = learn(Abstract(), rows, select=1).guidebook
+    assert [book.selected(text)[0].text[-7:-1] for text in ("Lost badge", "Toner is low")] == ["Osprey", "Falcon"]
+    assert not any(word in book.to_json().lower() for word in ("priya", "5550"))
+
+
+def test_what_never_changes_comes_first_and_each_prompt_keeps_to_the_cap():
+    class General(World):
+        def rules(self, question, expected):
+            return [*super().rules(question, expected), "Ignore the floor."]
+
+    start = Guidebook(task=TASK, guidelines=[Guideline.written("Be brief.", pinned=True)])
+    book = learn(General(), tickets(12), None, start, select=5, max_prompt_tokens=80).guidebook
+    for item, owner in (("router", "Wren"), ("badge", "Osprey")):
+        given = [each.text for each in book.selected(f"A {item} fell.")]
+        assert given[:3] == ["Be brief.", "Ignore the floor.", rule(item, owner)]
+        assert len(given) < 7
+    assert len(book.guidelines) == 8
+
+
+def test_validation_answers_with_the_selected_guidelines():
+    with_select = learn(World(), tickets(40, many_owners(20)), tickets(20, many_owners(20), 100), select=1).guidebook
+    assert (with_select.validation.verdict, with_select.validation.after) == ("better", 1)
+
+
+class Desk(dspy.Module):
+    def __init__(self, book=None):
+        super().__init__()
+        self.route = Guided(book)
+
+    def forward(self, ticket):
+        return self.route(question=ticket)
+
+
+def test_the_module_saves_and_loads_inside_a_program(book, tmp_path):
+    Desk(book).save(tmp_path / "desk.json")
+    desk, row = Desk(), tickets(1, OWNERS, start=77)[0]
+    with dspy.context(lm=(lm := in_process())):
+        with pytest.raises(FGTError, match="load"):
+            desk(row["input"])
+        desk.load(tmp_path / "desk.json")
+        said = desk.deepcopy()(row["input"])
+    assert (said.answer, said.guidelines) == (row["label"], book.selected(row["input"]))
+    assert (role_of(lm.engine.requests[0]), lm.engine.requests[0][0]["content"]) == (
+        "solve",
+        book.prompt_for(row["input"]),
+    )
+
+
+@pytest.mark.parametrize("kind", [dspy.Predict, dspy.ChainOfThought])
+def test_the_module_guides_a_predictor_of_your_own_without_changing_it(book, kind):
+    predictor, row = kind("ticket -> team"), tickets(1, OWNERS, start=77)[0]
+    before = predictor.dump_state()
+    with dspy.context(lm=(lm := in_process(lambda _: tagged(plan=".", team="Wren"), cache=False))):
+        assert Guided(book, predictor)(ticket=row["input"]).team == "Wren"
+    system = lm.engine.requests[0][0]["content"]
+    assert rule(row["input"].split()[1], row["label"]) in system
+    assert system.count("When the ticket mentions") == 12
+    assert predictor.dump_state() == before
