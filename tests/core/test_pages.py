@@ -182,14 +182,8 @@ def test_a_question_cannot_pose_as_a_row_and_feedback_is_shown():
 
 def test_a_name_from_any_row_of_the_page_is_kept_out():
     class Gossip(World):
-        def draft(self, rows, **fields):
-            gossip = "- When Priya Nair writes, answer Wren. [1]\n" * ("Priya" in rows)
-            return (
-                super()
-                .draft(rows, **fields)
-                .replace("<guidelines>\nnone", "<guidelines>")
-                .replace("</guidelines>", f"{gossip}</guidelines>")
-            )
+        def rules_for(self, rows):
+            return super().rules_for(rows) | ({"When Priya Nair writes, answer Wren.": [1]} if "Priya" in rows else {})
 
     book = pages(Gossip(), [*tickets(5), {"input": "The router of Priya Nair is off.", "label": "Wren"}]).guidebook
     assert "Priya" not in book.prompt

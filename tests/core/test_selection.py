@@ -123,8 +123,11 @@ def test_the_module_saves_and_loads_inside_a_program(book, tmp_path):
 @pytest.mark.parametrize("kind", [dspy.Predict, dspy.ChainOfThought])
 def test_the_module_guides_a_predictor_of_your_own_without_changing_it(book, kind):
     predictor, row = kind("ticket -> team"), tickets(1, OWNERS, start=77)[0]
-    before = predictor.dump_state()
-    with dspy.context(lm=(lm := in_process(lambda _: tagged(plan=".", team="Wren"), cache=False))):
+    before, reply = (
+        predictor.dump_state(),
+        tagged(**dict.fromkeys(predictor.predictors()[0].signature.output_fields, "Wren")),
+    )
+    with dspy.context(lm=(lm := in_process(lambda _: reply, cache=False))):
         assert Guided(book, predictor)(ticket=row["input"]).team == "Wren"
     system = lm.engine.requests[0][0]["content"]
     assert rule(row["input"].split()[1], row["label"]) in system
