@@ -15,7 +15,7 @@ OWNERS = many_owners(300)
 
 @pytest.fixture(scope="module")
 def book():
-    return learn(World(), tickets(900, OWNERS), select=12).guidebook
+    return learn(World(), tickets(600, OWNERS), select=12).guidebook
 
 
 @pytest.mark.parametrize("query", ["Printers keep jaming", "PRINTER"])
@@ -120,13 +120,10 @@ def test_the_module_saves_and_loads_inside_a_program(book, tmp_path):
     )
 
 
-@pytest.mark.parametrize("kind", [dspy.Predict, dspy.ChainOfThought])
-def test_the_module_guides_a_predictor_of_your_own_without_changing_it(book, kind):
+@pytest.mark.parametrize(("kind", "fields"), [(dspy.Predict, {}), (dspy.ChainOfThought, {"plan": "Look."})])
+def test_the_module_guides_a_predictor_of_your_own_without_changing_it(book, kind, fields):
     predictor, row = kind("ticket -> team"), tickets(1, OWNERS, start=77)[0]
-    before, reply = (
-        predictor.dump_state(),
-        tagged(**dict.fromkeys(predictor.predictors()[0].signature.output_fields, "Wren")),
-    )
+    before, reply = predictor.dump_state(), tagged(**fields, team="Wren")
     with dspy.context(lm=(lm := in_process(lambda _: reply, cache=False))):
         assert Guided(book, predictor)(ticket=row["input"]).team == "Wren"
     system = lm.engine.requests[0][0]["content"]
