@@ -8,11 +8,14 @@ from fgt_dspy.commands import options, output
 @click.command("grade")
 @click.argument("file", type=click.Path(allow_dash=True))
 @options.metric_option
+@click.option(
+    "--task", default="", help="The task that was set, if it gives what the questions do not, such as a scale."
+)
 @options.model_options
 @options.spending_options
 @options.json_option
 def command(
-    file: str, metric: str | None, models: options.ModelChoice, spending: options.Spending, as_json: bool
+    file: str, metric: str | None, task: str, models: options.ModelChoice, spending: options.Spending, as_json: bool
 ) -> None:
     """Grade a file of replies.
 
@@ -32,7 +35,7 @@ def command(
             tally = judge(records, chosen, spending.threads(chosen))
         output.note(output.spent(calls.usage))
     else:
-        tally = grade_records(records, metric or "auto")
+        tally = grade_records(records, metric or "auto", task)
     if as_json:
         output.say_json(tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name})
         return

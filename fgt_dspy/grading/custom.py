@@ -105,7 +105,8 @@ def call_metric(
 def _same_parts(kind: AnswerKind, answer: str, label: str) -> bool:
     """Whether a set or a JSON value differs from its label only in layout, which `==` should not see."""
     if kind.name == "json":
-        return structured.written(structured.parse(label)) == answer
+        given, expected = (structured.written(structured.parse(text), sort_keys=True) for text in (answer, label))
+        return given == expected != "null"
     return kind.name == "set" and set(kind.parts(answer)) == set(kind.parts(label))
 
 

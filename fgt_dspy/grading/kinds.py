@@ -103,7 +103,11 @@ def answer_kind(
         known = earlier.classes if earlier.name == "set" else ()
         new = {*earlier.classes, *texts}.difference(known)
         classes = {*known, *(item for label in new for item in sets.items(label, letters=letters))}
-        return AnswerKind(name=name, classes=tuple(sorted(classes)))
+        # Names drawn from each row's own text are no classes.
+        uses = sum(len(sets.items(label, letters=letters)) for label in texts)
+        return AnswerKind(
+            name=name, classes=() if not known and len(classes) > max(50, 0.85 * uses) else tuple(sorted(classes))
+        )
     if name == "rating":
         return AnswerKind(name=name, scale=ratings.scale_in(task) or earlier.scale or _unstated_scale(texts, sample))
     return AnswerKind(name=name)
@@ -130,7 +134,7 @@ def _name(labels: Sequence[str], sample: Sequence[tuple[str, str]], task: str) -
         if most(value is not None for value in values):
             return "json"
     stated = ratings.scale_in(task)
-    if most((scale := stated or ratings.scale_in(asked)) and ratings.is_on(scale, label) for label, asked in sample):
+    if most(ratings.scale_of(task if stated else question, label, None) for label, question in sample):
         return "rating"
     if label_set(labels):
         return "class"
@@ -153,14 +157,14 @@ def _are_sets(labels: Sequence[str], sample: Sequence[tuple[str, str]], task: st
         return (lists or several) and bool(label_set(item for label in labels for item in split[label]))
     if _in_order(list(split.values()), sample, task, tuples=not (letters or several or lists)):
         return False
-    if letters:
+    if letters or several:
         return True
     # Among thousands of lists of accepted answers, many a year or a country recurs by chance.
     if len(uses) > max(0.2 * uses.total(), min(300, 0.85 * uses.total())):
         return False
     company = Counter(item for items in combinations for item in items)
     shared = sum(company[item] > 1 for item in combined) / len(combined)
-    return shared > 0.5 or (lists and shared == 0.5) or several
+    return shared > 0.5 or (lists and shared == 0.5)
 
 
 def _in_order(rows: Sequence[tuple[str, ...]], sample: Sequence[tuple[str, str]], task: str, *, tuples: bool) -> bool:
@@ -173,10 +177,14 @@ def _in_order(rows: Sequence[tuple[str, ...]], sample: Sequence[tuple[str, str]]
         if not ids or any(list(row) != sorted(set(row), key=int) for row in distinct):
             return True
         tuples = True
+    lettered = all(len(row) > 1 and all(len(item) == 1 for item in row) for row in distinct)
+    if lettered and 3 * sum(list(row) != sorted(row) for row in distinct) > len(distinct):
+        return True
     if len(set(map(len, distinct))) == 1 and len(rows[0]) > 1:
         places = Counter(item for item, _ in {(item, at) for row in distinct for at, item in enumerate(row)})
         reordered = len(set(map(frozenset, distinct))) < len(distinct)
-        if reordered or (tuples and (max(places.values()) == 1 or rows[0][0].isdigit())):
+        ranked = reordered and (tuples or len(places) == len(rows[0]))
+        if ranked or (tuples and (max(places.values()) == 1 or rows[0][0].isdigit())):
             return True
     sorting = sum(
         len(words := sets.items(label)) > 1

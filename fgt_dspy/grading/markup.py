@@ -7,7 +7,15 @@ import re
 import unicodedata
 
 _LOOKALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    {"−": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "\u00a0": " ", "\u3000": " ", "\t": " "}
+    {
+        "−": "-",
+        "‑": "-",
+        "’": "'",
+        "‘": "'",
+        "“": '"',
+        "”": '"',
+    }
+    | dict.fromkeys("\u00a0\u202f\u3000\t", " ")
     | dict.fromkeys("\u200b\ufeff\ufe0f✅👉", "")
 )
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")

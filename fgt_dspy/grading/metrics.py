@@ -55,11 +55,10 @@ class AnswerMatch:
             # As with single classes, a few training rows may lack one of this row's.
             classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))
             return _whole(AnswerKind(name="set", classes=classes), question, reply, label)
-        value = structured.parse(label)
-        if value is not None and (kind.name == "json" or (kind.name != "aliases" and re.match(r"{\s*\"", label))):
+        is_object = kind.name != "aliases" and re.match(r'{\s*"', label)
+        if (kind.name == "json" or is_object) and structured.parse(label) is not None:
             return _whole(AnswerKind(name="json"), question, reply, label)
-        scale = kind.scale or (None if kind.name == "number" else ratings.scale_in(question))
-        if scale and ratings.is_on(scale, label):
+        if kind.name != "number" and (scale := ratings.scale_of(question, label, kind.scale)) and not options(question):
             answer = extract_answer(reply, question, AnswerKind(name="rating", scale=scale))
             return _grade(answer, ratings.value(answer, scale[1]) == ratings.value(label, scale[1]))
         grades = [self._single(question, reply, accepted) for accepted in dict.fromkeys((*kind.parts(label), label))]

@@ -83,7 +83,7 @@ def as_quantity(text: str) -> Quantity | None:
     if match is None or re.match(r"0\d", text):
         return None
     unit = match["unit"] or ""
-    if unit and _unit(unit) not in _UNITS and (match["words"] or not unit.islower()):
+    if unit and _unit(unit) not in _UNITS and (match["words"] or not (unit.islower() or match["scale"])):
         return None
     return _quantity(match)
 

@@ -22,7 +22,7 @@ _RANGE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _RATES = re.compile(
-    r"\b(?:rat(?:e|ings?)|stars?|scores?|scale|grade|bewert\w+|skala|sterne?n?|note[rz]?|échelle|étoiles?"
+    r"\b(?:rat(?:e|ings?)|stars?|scores?|scale|grade|marks?|bewert\w+|skala|sterne?n?|note[rz]?|échelle|étoiles?"
     r"|calific\w+|escala|estrellas?)\b|评分|打分|評価",
     re.IGNORECASE,
 )
@@ -63,10 +63,15 @@ def value(text: str | None, top: int) -> float | None:
     return float(quantity.value) if quantity and abs(quantity.value) < 10**9 else None
 
 
-def is_on(scale: Scale, label: str) -> bool:
-    """Whether a label is a point of the scale. The chance 2/5 of drawing a number "from 1 to 5" is not."""
-    short = without_scale(label.strip(), scale[1])
-    if not re.fullmatch(r"\d{1,3}(?:\.\d+)?(?: stars?)?", short):
-        return False
+def scale_of(question: str, label: str, stated: Scale | None) -> Scale | None:
+    """The task's `stated` scale, or else the question's, if the label is a point of it."""
+    if not label[:1].isdecimal() or not (scale := stated or scale_in(question)):
+        return None
+    short = without_scale(label, scale[1])
+    # The chance 2/5 of drawing a number "from 1 to 5" is no rating.
+    if not re.fullmatch(r"\d{1,3}(?:\.\d+)?(?: stars?)?", short) or not (
+        stated or short == label or _RATES.search(question)
+    ):
+        return None
     point = float(short.split()[0])
-    return scale[0] <= point <= scale[1] and (point >= 1 or point in (0, 0.5))
+    return scale if stated or (scale[0] <= point <= scale[1] and (point >= 1 or point == 0)) else None

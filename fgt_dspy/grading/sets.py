@@ -6,6 +6,7 @@ find("Answer: Fear and joy", "", ("fear", "joy"))    # ("fear", "joy")
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import takewhile
 
 from . import structured
 from .choices import Choices
@@ -17,8 +18,9 @@ from .statements import list_items, statements
 _SEPARATOR = re.compile(r"[,;|\n、，；]")
 _JOINER = re.compile(r"( ?[,;|/、和] ?(?:(?:and|und|et|y) )?| (?:and|und|et|y|&|\+|as well as|plus) )", re.IGNORECASE)
 _ASIDE = re.compile(r" \((?![A-Za-z]\))[^()]*\)")
-_NOTHING = re.compile(r"none(?: of (?:them|these|the above))?(?: appl(?:y|ies))?|nothing|no \w+|n/a|\[ ?\]", re.I)
+_NOTHING = re.compile(r"none(?: of (?:them|these|the above))?(?: appl(?:y|ies))?|nothing|no \w+s|n/a|\[ ?\]", re.I)
 _DENIAL = re.compile(r"(?:but )?(?:not|no|without|nor)\b", re.IGNORECASE)
+_CLAUSE = re.compile(r"\b(?:it|this|that|there|they|I|we|so|is|are|was|has|have)\b", re.IGNORECASE)
 _MOST_PIECES = 200
 
 
@@ -49,7 +51,7 @@ def find(reply: str, question: str, classes: Collection[str]) -> tuple[str, ...]
     """The classes that a reply gives, with any that are none of `classes` as written. None for no answer or a hedge."""
     lettered = are_letters(classes)
     choices = Choices.of(question if lettered or not classes else "", classes)
-    stated = statements(reply)
+    stated = statements(_on_one_line(reply, choices) if choices else reply)
     firm = [statement.text for statement in stated if statement.firm]
     if firm:
         return _listed(firm[-1], choices, lettered)
@@ -59,6 +61,13 @@ def find(reply: str, question: str, classes: Collection[str]) -> tuple[str, ...]
         if found is not None and (not found or not classes or set(found) & set(classes)):
             return found
     return None
+
+
+def _on_one_line(reply: str, choices: Choices) -> str:
+    """The reply, with the classes that it ends on, one a line, joined by commas."""
+    lines = reply.rstrip().split("\n")
+    run = list(takewhile(lambda line: choices.exactly(plain(line)), lines[:-_MOST_PIECES:-1]))
+    return "\n".join([*lines[: len(lines) - len(run)], ", ".join(reversed(run))])
 
 
 def _unstated(reply: str) -> Iterator[str]:
@@ -103,13 +112,14 @@ def _listed(text: str, choices: Choices | None, lettered: bool) -> tuple[str, ..
             continue
         piece = _ASIDE.sub("", piece).strip()
         claim = trim(without_reason(f", {piece}" if found else piece).removeprefix(", ")) if piece else ""
-        if found and re.match(r"(?:because|since|as|which|given|due to)\b", piece, re.IGNORECASE):
+        if found and (_DENIAL.match(piece) or re.match(r"(?i)(?:because|since|as|which|given|due to)\b", piece)):
             break
         if re.search(r"\b(?:or|maybe|possibly|perhaps)\b", claim, re.IGNORECASE):
             return None
         named = (lettered and _letters(claim)) or (choices.named_by(claim) if choices and claim else [])
         # "mild joy" may be joy, but "travel" is a class too many, though no label has it.
-        found += named or ([claim] if 0 < len(claim.split()) <= 3 and not _DENIAL.match(claim) else [])
+        name_like = len(claim.split()) <= 3 or (len(claim.split()) <= 10 and not _CLAUSE.search(claim))
+        found += named or ([claim] if claim and name_like and not _DENIAL.match(claim) else [])
         if claim != trim(piece):
             break
     names = {key(name): (lettered and letter_of(name)) or name for name in found}

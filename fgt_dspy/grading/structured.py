@@ -42,7 +42,7 @@ def parse(text: str) -> Structure | None:
 def find(reply: str) -> Structure | None:
     """The first value after the reply's last `Answer:`, or else its last value."""
     text = strip_thinking(reply)[-_LONGEST:]
-    found = [(start, end, value) for start, end in _spans(text)[-50:] if (value := parse(text[start:end])) is not None]
+    found = [(start, end, value) for start, end in _spans(text) if (value := parse(text[start:end])) is not None]
     # A footnote's [1] is JSON too.
     found = [each for each in found if not re.fullmatch(r"\[\d*\]", text[each[0] : each[1]])] or found
     prose = text
@@ -53,9 +53,9 @@ def find(reply: str) -> Structure | None:
     return stated[0] if stated else found[-1][2] if found else None
 
 
-def written(value: Any) -> str:
+def written(value: Any, *, sort_keys: bool = False) -> str:
     """A value as one line of JSON."""
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, sort_keys=sort_keys)
 
 
 def fields(value: Structure, prefix: str = "") -> dict[str, Any]:
@@ -94,7 +94,13 @@ def _spans(text: str) -> list[tuple[int, int]]:
             while spans and spans[-1][0] > start:
                 spans.pop()
             spans.append((start, at))
-    return spans
+    # The parts of a value that was cut off are not values of their own.
+    cut = opened[0] if opened else len(text)
+    return [
+        (start, end)
+        for start, end in spans[-50:]
+        if start < cut or not text[cut:start].rstrip().endswith(('":', ",", "["))
+    ]
 
 
 def _depth(value: Any) -> int:
