@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from . import polarity
-from .labels import letter_of, listed_labels, options
+from .labels import family, letter_of, listed_labels, options
 from .markup import plain, trim
 from .numbers import NUMBER_WORDS, as_quantity
 from .phrases import FILLERS, key, sentences, tokens, without_reason
@@ -39,6 +39,12 @@ _ALONE = re.compile(r"(?! [^\W\d])| (?:or|and|because|since|as|is|it|this|the|he
 _COMMON = frozenset(["no", "none", "other", "not", "all", "both", "so", "on", "or", "and", "as", "i", *FILLERS])
 _LISTING = re.compile(
     r"[\"') ,/&|(]*(?:and )?(?:option )?[\"'(]?|.*\b(?:or|also|otherwise|maybe|possibly|perhaps|oder|ou)\b.*"
+)
+# The "travel" of "weather, travel" is a second class, though no label has it.
+_SECOND = re.compile(
+    r"(?:[,;] ?| and )"
+    r"(?!(?:\w+ly|again|correct|here|indeed|overall|please|right|sure|thanks|then|though|yes)\b)[^\W\d][\w-]+\.?",
+    re.IGNORECASE,
 )
 _VERDICT = re.compile(
     r"(?:\b(?:is|it's|are|be|as|to|therefore|thus|so)|[=:→])[ ,]*(?:(?:an?|the|option) )?[\"']?$", re.I
@@ -118,7 +124,8 @@ class Choices:
             rest = text[head.end :]
             end = head.end + len(without_reason("x" + next(iter(re.split(r"(?<=\w\w)\. (?!Or\b)", rest)), ""))) - 1
             rivals = [m for m in mentions if m.answer != head.answer and m.start <= end]
-            if _is_one_of_two(text, head):
+            second = not head.by_letter and not family(head.answer) and not head.start and _SECOND.fullmatch(rest)
+            if _is_one_of_two(text, head) or (second and not self.letters):
                 return [head.answer, "another"]
             if rivals and (verdict := _verdict(first, [m for m in mentions if m.end <= len(first)], "=")):
                 return [verdict]

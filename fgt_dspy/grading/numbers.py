@@ -19,17 +19,17 @@ NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen n
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _POWERS = {
     2: "hundert|百(?![分万萬])",
-    3: r"thousands|tausend|tsd\.?|mille|mil|千(?![米克瓦卡帕焦])",
+    3: r"thousands|tausend|tsd\.?|mille|mila|mil|千(?![米克瓦卡帕焦])",
     4: "万|萬|만",
     5: "lakhs?|十万|十萬",
-    6: r"millions|millionen|mill[oó]n(?:es)?|mio\.?|mn|百万|百萬",
+    6: r"millions|millionen|mill[oó]n(?:es)?|milion[ei]|milh(?:ão|ões)|mio\.?|ml?n|百万|百萬",
     7: "crores?",
     8: "亿|億|억",
-    9: r"billions|milliarden?|milliards?|mrd\.?|bn|十亿|十億",
+    9: r"billions|milliarden?|milliards?|miliard[oi]|bilh(?:ão|ões)|mrd\.?|bn|十亿|十億",
     12: "billionen|bill[oó]n(?:es)?|兆(?![瓦赫字帕])",
 }
 _SCALE = re.compile(rf"(?:{'|'.join([*_SCALES, *_POWERS.values()])})(?!(?<=[a-zó])[^\W\d])", re.IGNORECASE)
-# Beside a currency, the M of $5M is no metre.
+# These count beside a currency, and in 5k and 5M. Elsewhere 5m is metres, and 5 M a concentration.
 _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 _SPELLINGS = (
     "% percent, $ dollar usd, € euro eur, £ gbp, ¥ yen, ₹ rupee, ° degree, km kilometer kilometre, m meter metre, "
@@ -49,7 +49,8 @@ _NUMBER = re.compile(
     r"(?:(?:e| ?[×x*] ?10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?"
     rf"|(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_WORD}){{0,20}}))"
     rf"(?P<scale>(?: ?{_SCALE.pattern}){{1,3}})?"
-    r"(?P<short>(?(currency) ?(?:mm|[kmbt])\b| ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))))?"
+    r"(?P<short>(?(currency) ?(?:mm|[kmbt])(?![\w-])"
+    r"|(?: ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))|(?-i:[kM])\b)))?"
     r"(?![\d^/]|[.,:]\d)(?P<gap> ?)(?P<unit>[%°$€£]|[^\W\d_]+)?",
     re.IGNORECASE,
 )
@@ -119,7 +120,7 @@ def stated_quantity(sentence: str, question: str = "") -> Quantity | None:
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
     unit, scale = _unit(match["unit"] or ""), match["scale"] or ""
-    # Letters that touch a number and are no unit change what it means: 2x, 5k, 3B.
+    # Letters that touch a number and are no unit change what it means: 2x, 3B.
     if unit.isascii() and unit and not match["gap"] and unit not in (*_UNITS, "st", "nd", "rd", "th"):
         return None
     if match["words"]:

@@ -14,7 +14,7 @@ Scale = tuple[int, int]
 
 _NAMED = r"(?: ?\([^()]{1,30}\))?(?: stars?)?"
 _RANGE = re.compile(
-    rf"(?<![\w.,-])(?P<low>[01]){_NAMED}(?: (?:to|through|bis|à|a|al) |-to-|[-–~〜到至]| ?から ?| [-–] )"
+    rf"(?<![\w.,-])(?P<low>-?\d){_NAMED}(?: (?:to|through|bis|à|a|al) |-to-|[-–~〜到至]| ?から ?| [-–] )"
     r"(?P<high>\d\d?|100)(?![\d/-]|[.,]\d)"
     r"|\bbetween (?P<between>[01]) and (?P<up_to>\d\d?|100)\b"
     r"|\b(?:rat(?:e|ing)|score|stars?|grade|marks?)\b[^.\n\d]{0,60}\bout of (?P<out_of>\d\d?|100)\b"
@@ -38,7 +38,9 @@ def scale_in(text: str) -> Scale | None:
         high = int(found["high"] or found["up_to"] or found["out_of"] or found["points"])
         before = text[max(0, found.start() - 120) : found.start()]
         spelled = re.search(r"(?:\b(?:from|von|del?) |\(|从)$", before, re.IGNORECASE) or found["between"]
-        if high > 1 and (spelled or _RATES.search(before + text[found.start() : found.end() + 30])):
+        if high > max(int(low), 1) and (
+            (spelled and low in "01") or _RATES.search(before + text[found.start() : found.end() + 30])
+        ):
             return int(low), high
     return None
 
@@ -52,7 +54,7 @@ def without_scale(text: str, top: int) -> str:
 
 def as_stated(reply: str, top: int) -> str:
     """A reply less its scale, in which `Rating:` is `Answer:` if nothing else is."""
-    text = without_scale(reply, top)
+    text = without_scale(re.sub(rf"(?i)\bscale (?:of|from) \d(?: to |[-–]){top}\b", "scale", reply), top)
     return text if re.search(r"(?i)\banswer\b", text) else _HEADING.sub("Answer", text)
 
 
@@ -65,13 +67,13 @@ def value(text: str | None, top: int) -> float | None:
 
 def scale_of(question: str, label: str, stated: Scale | None) -> Scale | None:
     """The task's `stated` scale, or else the question's, if the label is a point of it."""
-    if not label[:1].isdecimal() or not (scale := stated or scale_in(question)):
+    if not label.lstrip("-")[:1].isdecimal() or not (scale := stated or scale_in(question)):
         return None
     short = without_scale(label, scale[1])
     # The chance 2/5 of drawing a number "from 1 to 5" is no rating.
-    if not re.fullmatch(r"\d{1,3}(?:\.\d+)?(?: stars?)?", short) or not (
+    if not re.fullmatch(r"-?\d{1,3}(?:\.\d+)?(?: stars?)?", short) or not (
         stated or short == label or _RATES.search(question)
     ):
         return None
     point = float(short.split()[0])
-    return scale if stated or (scale[0] <= point <= scale[1] and (point >= 1 or point == 0)) else None
+    return scale if stated or (scale[0] <= point <= scale[1] and not 0 < point < 1) else None

@@ -71,18 +71,21 @@ def _on_one_line(reply: str, choices: Choices) -> str:
 
 
 def _unstated(reply: str) -> Iterator[str]:
-    """A JSON list, the list that a reply ends on, or its last or only sentence."""
+    """A JSON list, the list that a reply ends on, or its last or first sentence."""
     if isinstance(value := structured.find(reply), list):
         yield structured.written(value)
     lines = [line.strip() for line in plain(reply).split("\n") if line.strip()]
     if bullets := list_items(lines[::-1]):
-        yield ", ".join(without_reason(item.partition(": ")[0]) for item in reversed(bullets))
+        chosen = (item for item in reversed(bullets) if not _DENIAL.match(item.partition(": ")[2]))
+        yield ", ".join(without_reason(item.partition(": ")[0]) for item in chosen)
     elif len(lines) > 1 and all(len(line.split()) <= 3 and not line.endswith(".") for line in lines):
         yield ", ".join(line for line in lines if not line.endswith(":"))
-    elif lines and (len(lines[-1]) <= 400 or lines[-1].endswith(".")):
-        yield sentences(lines[-1])[-1].rpartition(": ")[2]
-        if len(lines) <= 2:
-            yield lines[0].rpartition(": ")[2]
+    elif lines:
+        ends = [line.rpartition(": ")[2] for line in (sentences(lines[-1])[-1], sentences(lines[0])[0])]
+        # A bare list outranks a sentence. One with no full stop was cut off.
+        yield from (line for line in ends if not _CLAUSE.search(line) and not re.search(r"(?:,| and)$", line))
+        if ends[0].endswith("."):
+            yield ends[0]
 
 
 def _listed(text: str, choices: Choices | None, lettered: bool) -> tuple[str, ...] | None:

@@ -111,9 +111,11 @@ def statements(reply: str) -> list[Statement]:
     return kept
 
 
-def last_cue(text: str) -> int | None:
-    """Where the text's last `Answer:` or "the answer is" ends."""
-    return max((cue.end() for cue in _CUE.finditer(text) if cue.lastgroup in ("field", "prose")), default=None)
+def after_last_cue(reply: str) -> str:
+    """All that follows the last `Answer:` or "the answer is", or "" if there is none."""
+    text = plain(reply[-12_000:])
+    ends = [cue.end() for cue in _CUE.finditer(text) if cue.lastgroup in ("field", "prose")]
+    return text[ends[-1] :] if ends else ""
 
 
 def final_answer(label: str) -> str | None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..text import strip_thinking
-from .statements import last_cue
+from .statements import after_last_cue
 
 Structure = dict[str, Any] | list[Any]
 
@@ -41,16 +41,15 @@ def parse(text: str) -> Structure | None:
 
 def find(reply: str) -> Structure | None:
     """The first value after the reply's last `Answer:`, or else its last value."""
-    text = strip_thinking(reply)[-_LONGEST:]
+    text = strip_thinking(reply)[-_LONGEST:].replace("\0", "")
     found = [(start, end, value) for start, end in _spans(text) if (value := parse(text[start:end])) is not None]
     # A footnote's [1] is JSON too.
     found = [each for each in found if not re.fullmatch(r"\[\d*\]", text[each[0] : each[1]])] or found
     prose = text
-    for start, end, _ in found:
-        prose = prose[:start] + "x" * (end - start) + prose[end:]
-    cue = last_cue(prose)
-    stated = [value for start, _, value in found if cue is not None and start >= cue]
-    return stated[0] if stated else found[-1][2] if found else None
+    for start, end, _ in reversed(found):
+        prose = f"{prose[:start]}\0{prose[end:]}"
+    stated = after_last_cue(prose).count("\0")
+    return found[-max(stated, 1)][2] if found else None
 
 
 def written(value: Any, *, sort_keys: bool = False) -> str:

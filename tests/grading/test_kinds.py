@@ -52,6 +52,7 @@ JSON = AnswerKind(name="json")
         (['[{"size": "S"}]', "[]"], "", "json"),
         (['["elm", "fir"]', '["ash", "yew"]'], "Sort two of: yew, fir, elm, ash", "json"),
         (["1", "5", "4"], STARS, "rating"),
+        (["-2", "3"], "Rate the mood from -3 to 3.", "rating"),
         (["1", "3", "2"], "Parcels take 1-3 days. How many were lost?", "number"),
         (["1/5", "2/5"], "Draw a number from 1 to 5. How likely is it to be even?", "number"),
         (["1,200", "200", "1"], "", "number"),
@@ -185,6 +186,8 @@ def test_any_accepted_answer_is_right(reply, label, correct):
                 "These apply:\n1. **docs**: the page is old\n2. **bug**: it crashes",
                 "docs\nbug",
                 "Labels: docs, bug",
+                "Tags: docs, bug\n\nIt crashes. There is little about ui/ux.",
+                "- bug: yes\n- docs: yes\n- ui/ux: no",
                 "It is not about ui/ux. The tags are docs and bug.",
                 "Answer: bug (it crashes, twice), docs (old page)",
                 "Answer: bug, docs, because it crashes and the look and feel is fine",
@@ -209,6 +212,7 @@ def test_any_accepted_answer_is_right(reply, label, correct):
         ("Answer: bug, and maybe docs", None),
         ("I cannot tell.", None),
         ("No idea.", None),
+        ("Let me see. There is a bug here, and", None),
         ("", None),
     ],
 )
@@ -238,9 +242,16 @@ def test_several_letters(reply):
     assert verdicts == [True, True, False, False]
 
 
-@pytest.mark.parametrize("reply", ["Answer: hr; it", "hr; it", "Answer: hr and it", "Answer: hr; tax law", "hr, it"])
+@pytest.mark.parametrize(
+    "reply", ["Answer: hr; it", "hr; it", "Answer: hr and it", "Answer: hr; tax law", "Answer: hr, press"]
+)
 def test_a_second_class_is_wrong_where_rows_have_one(reply):
     assert not AnswerMatch(["hr", "it", "tax law"])("", reply, "hr").correct
+
+
+def test_a_remark_is_no_second_class():
+    assert AnswerMatch(["hr", "it"])("", "Answer: hr, obviously", "hr").correct
+    assert AnswerMatch(["no", "yes"])("", "Answer: no, never", "no").correct
 
 
 ORDER = '{"size": "L", "count": 2, "to": {"city": "Oslo"}, "steps": ["wrap", "send"], "gift": true}'
@@ -295,6 +306,9 @@ def test_json_that_is_cut_off_is_unparsed_and_not_one_of_its_parts():
         ("3万5千", "35000", "3"),
         ("3万5", "35000", "30005"),
         ("2万500", "20500", "2"),
+        ("7M", "7000000", "7"),
+        ("1.5k", "1500", "1.5"),
+        ("4 milhões", "4000000", "4"),
         ("$7M", "7000000", "7"),
         ("£1.2bn", "1200000000", "1.2"),
         ("40k€", "40000", "40"),
@@ -309,7 +323,7 @@ def test_a_scale_word_is_part_of_the_number(written, value, bare):
 
 
 @pytest.mark.parametrize(
-    "written", ["8 Äpfel", "8本", "8 miles", "8 millimetres", "8 m", "8千米", "8 millas", "$8 total"]
+    "written", ["8 Äpfel", "8本", "8 miles", "8 millimetres", "8 m", "8千米", "8 millas", "$8 T-shirts", "8m", "8 M"]
 )
 def test_a_noun_or_a_unit_is_not(written):
     assert AnswerMatch()("", f"Answer: {written}", "8").correct
@@ -323,6 +337,7 @@ def test_a_noun_or_a_unit_is_not(written):
         ("It is loud on 2 nights.\n\n**Rating:** 3 out of 5\n\nA fair stay.", "3"),
         ("Answer: three out of five stars", "3"),
         ("I would give it 3 stars out of 5.", "3"),
+        ("On a scale of 1 to 5, I give it 3.", "3"),
         ("Antwort: 3 von 5", "3"),
         ("Answer: 5/5", "5"),
         ("Answer: 3.5/5", "3.5"),
