@@ -1,6 +1,6 @@
 """Find the final answer in a reply, then compare it with the label.
 
-metric = AnswerMatch(label_set(["billing", "sales", "billing"]))
+metric = AnswerMatch(answer_kind(["billing", "sales", "billing"]))
 metric("Who takes this ticket?", "Not sales. **Answer:** Billing", "billing").correct    # True
 """
 

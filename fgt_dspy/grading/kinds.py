@@ -206,8 +206,8 @@ def _are_letters(labels: Sequence[str], sample: Sequence[tuple[str, str]]) -> bo
 def _aliases(label: str) -> tuple[str, ...]:
     """The accepted answers of a list, or of the objects in which SQuAD and TriviaQA hold theirs."""
     value = structured.parse(label)
-    if isinstance(value, dict):
-        value = value.get("text") if "answer_start" in value else "normalized_aliases" in value and value.get("aliases")
+    if isinstance(value, dict) and ("answer_start" in value or "normalized_aliases" in value):
+        value = value.get("text") or value.get("aliases")
     return sets.items(structured.written(value)) if isinstance(value, list) else ()
 
 

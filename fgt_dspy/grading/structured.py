@@ -32,9 +32,9 @@ def parse(text: str) -> Structure | None:
         return None
     if _NUMPY_LIST.fullmatch(text):
         return [item[1:-1] for item in re.findall(r"""'[^']*'|"[^"]*\"""", text)]
-    for read in (lambda: json.loads(text, strict=False), lambda: json.loads(json.dumps(ast.literal_eval(text)))):
+    for as_python in (False, True) if "'" in text else (False,):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            value: Structure = read()
+            value: Structure = json.loads(json.dumps(ast.literal_eval(text)) if as_python else text, strict=False)
             return value if _depth(value) <= _DEEPEST else None
     return None
 
