@@ -5,6 +5,7 @@ rows, written = examples(table, resolve(table, Columns(), labelled=True), labell
 
 import json
 import re
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -22,6 +23,8 @@ _TOTAL = re.compile(
     r" ?:?(?: \(?\d[\d,. ]*(?:rows|records|items)?\)?)?",
     re.IGNORECASE,
 )
+# Shared by all rows: a set of their own would weigh more than their text.
+_FIELDS = set(Row.model_fields)
 _NUMBER = re.compile(r"[-+$€£]?\d[\d,. ]*(?:%|rows|records|items)?")
 
 
@@ -64,9 +67,10 @@ def examples(table: Table, columns: Columns, *, labelled: bool) -> tuple[list[Ro
             skipped[problem or no_label].append(number)
         else:
             # An é typed as e plus an accent, as macOS may save it, is the same label.
-            label = unicodedata.normalize("NFC", answer or "")
+            label = sys.intern(unicodedata.normalize("NFC", answer or ""))
             feedback = trim(cells[columns.feedback]) if columns.feedback else ""
-            rows.append(Row(id=len(rows) + 1, input=text, label=trim(label), feedback=feedback or None, row=number))
+            fields = {"input": text, "label": trim(label), "feedback": feedback or None, "row": number}
+            rows.append(Row.model_construct(_FIELDS, id=len(rows) + 1, **fields))
             written.append((number, label))
     for reason, numbers in skipped.items():
         table.skip(numbers, reason)
@@ -88,9 +92,10 @@ def _totals(table: Table, label: str | None) -> set[int]:
         return set()
     found = []
     for record in table.records:
-        filled = ((column, cell.strip()) for column, cell in record.cells.items() if cell.strip())
-        column, first = next(filled, ("", ""))
-        if _TOTAL.fullmatch(first) and all(_NUMBER.fullmatch(cell) for _, cell in filled):
+        if not _TOTAL.fullmatch(next(filter(None, map(str.strip, record.cells.values())), "")):
+            continue
+        (column, _), *rest = ((column, cell.strip()) for column, cell in record.cells.items() if cell.strip())
+        if all(_NUMBER.fullmatch(cell) for _, cell in rest):
             # In the label's column the word may be a class, unless it stands there once, at the end.
             once = record is table.records[-1] and not found
             found.append((record, once or column != label))

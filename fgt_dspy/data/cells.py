@@ -56,7 +56,7 @@ def trim(text: str) -> str:
 
 def is_error(text: str) -> bool:
     """Whether a cell is a formula's error, such as `#N/A`, which a sheet's CSV export holds as text."""
-    return bool(_ERROR.fullmatch(text.strip()))
+    return len(text) < 20 and bool(_ERROR.fullmatch(text.strip()))
 
 
 def structure(text: str) -> Any:

@@ -5,7 +5,7 @@ leaked = overlap(train, test)
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from fgt_dspy.data.options import LETTER, LETTERED
@@ -31,11 +31,12 @@ def overlap(train: Iterable[Row], test: Iterable[Row]) -> list[Row]:
 
 def conflicting_twins(rows: Iterable[Row]) -> list[list[Row]]:
     """Groups of rows with one input and different labels. `Yes` and `yes` do not conflict, nor does a missing label."""
-    return [
-        group
-        for group in by_input(row for row in rows if row.label).values()
-        if len(group) > 1 and len({fold(row.label) for row in group}) > 1
-    ]
+    labelled = [row for row in rows if row.label]
+    # Hashes find the few repeated inputs without holding a copy of every one.
+    hashes = [hash(fold(row.input)) for row in labelled]
+    times = Counter(hashes)
+    repeated = by_input(row for row, key in zip(labelled, hashes, strict=True) if times[key] > 1)
+    return [group for group in repeated.values() if len({fold(row.label) for row in group}) > 1]
 
 
 def not_options(rows: Sequence[Row]) -> list[Row]:

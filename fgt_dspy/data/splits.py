@@ -59,8 +59,9 @@ def _strata(rows: Sequence[Row]) -> dict[str, list[Group]]:
     for position, row in enumerate(rows):
         positions[fold(row.input)].append(position)
     strata = defaultdict(list)
+    labels = {label: fold(label) for label in {row.label for row in rows}}
     for text, members in positions.items():
-        strata[min(fold(rows[position].label) for position in members)].append((text, members))
+        strata[min([labels[rows[position].label] for position in members])].append((text, members))
     return strata
 
 
@@ -91,7 +92,8 @@ def _rank(strata: Iterable[list[Group]], share: Fraction, salt: str, *, cover: b
             tier = 3 if owed <= 0 else 1 if cover and len(spare) == len(groups) else 2
             ranked.append((tier, len(members) * _draw(rounding, text) - owed, members))
             owed -= len(members)
-    return [members for _, _, members in sorted(ranked)]
+    ranked.sort()
+    return [members for _, _, members in ranked]
 
 
 def _take(order: list[list[int]], size: int, most: int) -> set[int]:
