@@ -4,7 +4,6 @@ python -m benchmarks.speed [--data FOLDER] [--only scale]
 """
 
 import argparse
-import csv
 import math
 import os
 import platform
@@ -16,7 +15,8 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.speed.harness import ROOT, THREADS, Bench, Report
+from benchmarks.speed.harness import ROOT, THREADS, Bench, Report, banking77
+from benchmarks.speed.pages import pages, pages_at_scale, selection
 from benchmarks.speed.standin import TEAMS, Sorter, tickets
 from fgt_dspy.text import plural
 from tests.server import HANG, Server
@@ -96,13 +96,9 @@ def changes(report, folder, _):
 
 def scale(report, folder, data):
     report.section(f"Banking77, {THREADS} threads, no latency: `fgt learn` with its cache and journal")
-    path = data / "banking77" / "train.csv"
-    if not path.is_file():
-        report.note(f"NOT MEASURED: there is no {path}. Give --data a folder that holds banking77/train.csv.")
-        report.missed.append("Banking77 was not measured")
+    if not (rows := banking77(report, data)):
         return
-    with path.open(newline="", encoding="utf-8") as file:
-        rows = random.Random(0).sample([tuple(row) for row in csv.reader(file)][1:], 10_000)
+    rows = random.Random(0).sample(rows, 10_000)
     labels = sorted({label for _, label in rows})
     with _server(labels=labels) as server:
 
@@ -121,6 +117,7 @@ def scale(report, folder, data):
             f"{said['guidelines']} guidelines kept and {said['dropped']:,} dropped"
         )
     start_up, small = (fmean(run.wall for run in runs) for runs in (start_ups, smalls))
+    report.row_by_row = large
     report.check("peak memory in MB", round(large.megabytes), 400)
     report.check("time / that of 1,000, both less start-up", (large.wall - start_up) / (small - start_up), 11)
     report.note(f"With start-up: {large.wall / small:.3f}")
@@ -146,7 +143,9 @@ def interrupt(report, folder, _):
         report.check("seconds from the signal to the exit", time.perf_counter() - start, 2)
 
 
-PARTS = {part.__name__: part for part in (throughput, peers, changes, scale, interrupt)}
+PARTS = {
+    part.__name__: part for part in (throughput, peers, changes, scale, interrupt, pages, pages_at_scale, selection)
+}
 
 
 def main():

@@ -35,6 +35,8 @@ class Measured:
 class Report:
     def __init__(self):
         self.missed = []
+        self.row_by_row = None
+        """The `rows` strategy on 10,000 rows, once it has been measured."""
 
     def section(self, title):
         print(f"\n{title}", flush=True)
@@ -48,6 +50,22 @@ class Report:
         shown = f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"
         self.note(f"{'MISS' if value > most else 'ok  '} {name}: {shown} (target: at most {most:,})")
 
+    def require(self, name, holds):
+        if not holds:
+            self.missed.append(name)
+        self.note(f"{'ok  ' if holds else 'MISS'} {name}")
+
+
+def banking77(report, data, part="train"):
+    """Banking77's rows as pairs of a question and a label, or None, which counts as a miss."""
+    path = data / "banking77" / f"{part}.csv"
+    if not path.is_file():
+        report.note(f"NOT MEASURED: there is no {path}. Give --data a folder that holds banking77/{part}.csv.")
+        report.missed.append("Banking77 was not measured")
+        return None
+    with path.open(newline="", encoding="utf-8") as file:
+        return [tuple(row) for row in csv.reader(file)][1:]
+
 
 class Bench:
     """A new, empty cache and run folder."""
@@ -55,11 +73,14 @@ class Bench:
     def __init__(self, parent):
         self.folder = Path(tempfile.mkdtemp(dir=parent))
 
-    def learn(self, server, rows, labels):
-        return self._measure(self.learn_command(server, rows, labels))
+    def learn(self, server, rows, labels, strategy="rows"):
+        return self._measure(self.learn_command(server, rows, labels, strategy))
 
-    def learn_command(self, server, rows, labels):
-        model = ["--model", MODEL, "--api-base", server.url, "--concurrency", THREADS]
+    def fgt(self, *arguments):
+        return self._measure([ROOT / "cli.py", *arguments, "--json"])
+
+    def learn_command(self, server, rows, labels, strategy="rows"):
+        model = ["--model", MODEL, "--api-base", server.url, "--concurrency", THREADS, "--strategy", strategy]
         return [ROOT / "cli.py", "learn", self._csv(rows), "--task", task_for(labels), "--out", "run", "--json", *model]
 
     def peer(self, name, server, rows, *more):

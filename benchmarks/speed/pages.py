@@ -1,0 +1,103 @@
+"""Measure the `pages` strategy and `--select`, against stand-in models."""
+
+import random
+import time
+from collections import defaultdict
+from statistics import fmean
+
+from benchmarks.speed.harness import THREADS, Bench, banking77
+from benchmarks.speed.standin import TEAMS, Sorter, tickets
+from fgt_dspy import Guidebook, Guideline
+from fgt_dspy.data import Row
+from fgt_dspy.learning.evidence import with_cues
+from tests import flawed, standins
+from tests.server import Server
+
+LATENCY = 1.0
+
+
+def pages(report, folder, _):
+    report.section(f"`pages` on 63 examples, {THREADS} threads, 1 s a call")
+    arrivals = []
+
+    def timed():
+        arrivals.append(time.perf_counter())
+        return LATENCY
+
+    with Server(Sorter(TEAMS), timed, keep_requests=False) as server:
+        Bench(folder).learn(server, tickets(63), TEAMS, "pages")
+    rounds, free = 0, 0
+    for arrival in sorted(arrivals):  # The longest chain of calls, each sent after the one before it had ended.
+        if arrival >= free:
+            rounds, free = rounds + 1, arrival + LATENCY
+    report.check("calls", server.calls, 45)
+    report.check("rounds of calls", rounds, 8)
+
+    world = [*standins.tickets(2999), *standins.tickets(1, {"kettle": "Wren"})]
+    book = flawed.learn(standins.World(), world).guidebook
+    report.require("a topic with one row in 3,000 gets its guideline", standins.rule("kettle", "Wren") in book.prompt)
+
+
+def pages_at_scale(report, folder, data):
+    report.section(f"`pages` on Banking77, {THREADS} threads, no latency: the whole `fgt learn` process")
+    if not (whole := banking77(report, data)):
+        return
+    labels, rows = sorted({label for _, label in whole}), random.Random(0).sample(whole, 10_000)
+    # Ten numbered copies of each row stand in for a set ten times as large.
+    many = [(f"{question} ({copy})", label) for copy in range(10) for question, label in rows]
+    with Server(Sorter(labels), keep_requests=False) as server:
+        row_by_row = report.row_by_row or Bench(folder).learn(server, rows, labels)
+        before, large, after = (Bench(folder).learn(server, each, labels, "pages") for each in (rows, many, rows))
+        everything = (bench := Bench(folder)).learn(server, whole, labels, "pages")
+    for run in (row_by_row, before, after, large, everything):
+        said = run.said
+        report.note(
+            f"{said['strategy']}, {said['examples']:,} rows: {said['calls']['live']:,} calls, {run.wall:.1f} s, "
+            f"{run.cpu:.1f} s of CPU, {run.megabytes:.0f} MB; {said['guidelines']} guidelines"
+        )
+    wall = fmean((before.wall, after.wall))
+    report.check("calls for 10,000 rows", before.said["calls"]["live"], 1000)
+    report.check("time / that of `rows`", wall / row_by_row.wall, 0.1)
+    report.check("peak memory in MB", round(before.megabytes), 300)
+    report.check("time for 100,000 rows / that for 10,000", large.wall / wall, 12)
+    report.require(f"all {len(whole):,} rows replay identically", bench.fgt("replay", "run").said["identical"])
+
+
+def selection(report, _, data):
+    report.section("`--select`")
+    owners = flawed.many_owners(300)
+    book, world = flawed.learn(standins.World(), standins.tickets(1500, owners), select=12).guidebook, standins.World()
+    test = standins.tickets(900, owners, start=9000)
+    right = sum(world.solve(book.prompt_for(row["input"]), row["input"]).endswith(row["label"]) for row in test)
+    report.note(
+        f"300 made-up topics, --select 12: the stand-in gets {right} of {len(test)} with {len(book.guidelines)} guidelines"
+    )
+    report.check("share that the stand-in gets wrong", 1 - right / len(test), 0.03)
+    if not ((train := banking77(report, data)) and (test := banking77(report, data, "test"))):
+        return
+    by_label = defaultdict(list)
+    for question, label in random.Random(2).sample(train, len(train)):
+        by_label[label].append(question)
+    book = _selecting([(label, questions[:10]) for label, questions in by_label.items()])
+    found = sum(any(rule.text.endswith(f" {label}.") for rule in book.selected(question)) for question, label in test)
+    report.note(f"Banking77, no model: the label's guideline is among 20 for {found:,} of {len(test):,} test questions")
+    report.check("share missed", 1 - found / len(test), 0.03)
+    book = _selecting(
+        [(train[at][1], [question for question, _ in train[at : at + 10]]) for at in range(0, 10_000, 10)]
+    )
+    book.selected("The first question builds the index.")
+    start = time.perf_counter()
+    for question, _ in test:
+        book.prompt_for(question)
+    report.check("ms to choose among 1,000 guidelines", 1000 * (time.perf_counter() - start) / len(test), 5)
+
+
+def _selecting(groups):
+    """A guidebook with one guideline for each label and its questions. Its text names only the label."""
+    rows, rules = {}, []
+    for label, questions in groups:
+        ids = range(len(rows) + 1, len(rows) + 1 + len(questions))
+        rows |= {n: Row(id=n, input=question, label=label) for n, question in zip(ids, questions, strict=True)}
+        rules.append(Guideline.drawn("g", f"Answer {label}.", read=tuple(ids)))
+    labels = sorted({label for label, _ in groups})
+    return with_cues(Guidebook(task="Sort.", guidelines=rules, labels=labels, select=20, max_prompt_tokens=2000), rows)
