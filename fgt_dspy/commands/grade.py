@@ -7,6 +7,7 @@ from fgt_dspy.commands import options, output
 
 @click.command("grade")
 @click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250. Detected by default.")
 @options.metric_option
 @click.option(
     "--task", default="", help="The task that was set, if it gives what the questions do not, such as a scale."
@@ -15,7 +16,13 @@ from fgt_dspy.commands import options, output
 @options.spending_options
 @options.json_option
 def command(
-    file: str, metric: str | None, task: str, models: options.ModelChoice, spending: options.Spending, as_json: bool
+    file: str,
+    encoding: str | None,
+    metric: str | None,
+    task: str,
+    models: options.ModelChoice,
+    spending: options.Spending,
+    as_json: bool,
 ) -> None:
     """Grade a file of replies.
 
@@ -25,7 +32,7 @@ def command(
     from fgt_dspy.grading.files import read_replies
     from fgt_dspy.grading.tally import grade_records
 
-    records, warnings = read_replies(file)
+    records, warnings = read_replies(file, encoding)
     output.warn(warnings)
     if metric == "judge":
         from fgt_dspy.runs.using import judge

@@ -156,6 +156,7 @@ def _spellings(classes: tuple[str, ...]) -> dict[tuple[str, ...], str]:
     return {_key(name): name for name in reversed(classes)}
 
 
+@lru_cache(maxsize=4096)
 def _key(name: str) -> tuple[str, ...]:
     return key(letter_of(name) or name)
 
