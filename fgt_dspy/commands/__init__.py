@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from fgt_dspy import __version__
-from fgt_dspy.commands import defaults, output
+from fgt_dspy.commands import defaults, output, streams
 from fgt_dspy.errors import FGTError, InputError
 
 COMMANDS = (
@@ -32,6 +32,10 @@ INTERRUPTED = 130
 
 
 class _Fgt(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        with streams.reporting_full_disk():
+            return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

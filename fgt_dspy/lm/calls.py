@@ -5,6 +5,7 @@ seam.hooks.hold(handle, ahandle)
 
 import functools
 import threading
+from dataclasses import replace
 
 import dspy
 
@@ -12,6 +13,7 @@ from fgt_dspy.errors import BadReplyError, ReplayMissError, StorageError
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.labels import Reply, calls_are_optional, current_label, current_watchers
 from fgt_dspy.lm.live import Sender
+from fgt_dspy.lm.models import OPENAI_REASONING
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import CallInFlight, Session, current_session
@@ -82,7 +84,7 @@ class _Call:
             raise dspy.ContextWindowExceededError(model=lm.model, message=outcome.message)
         if outcome.error:
             raise BadReplyError(f"{lm.model} refused the request: {outcome.message}")
-        if self._results:
+        if len(self._results) == len(outcome.answers):
             return seam.joined(lm, self._results)
         return seam.hit(lm, self._prepared, [wire.to_response(a, lm.model) for a in outcome.answers], outcome.cost)
 
@@ -91,9 +93,15 @@ class _Call:
 
     def _replay(self, replayer: Replayer) -> StoredOutcome:
         # The endpoint is found only for a tie: a local engine may need its weights to name itself.
-        entry = replayer.answer(
-            self._request, self._label, lambda: self._endpoint_of(seam.route(self._lm, self._prepared.options))
-        )
+        def endpoint() -> str:
+            return self._endpoint_of(seam.route(self._lm, self._prepared.options))
+
+        entry = replayer.answer(self._request, self._label, endpoint)
+        asked = self._prepared.request
+        if entry is None and 0 < (asked.config.max_tokens or 0) < 16_000 and OPENAI_REASONING.search(asked.model):
+            # The first release did not send such a limit to these models, so its journals hold the request without.
+            older = replace(self._prepared, request=replace(asked, config=replace(asked.config, max_tokens=None)))
+            entry = replayer.answer(wire.stored_request(older), self._label, endpoint)
         if entry is None:
             self._session.check()
             if calls_are_optional():  # Finding the nearest request is slow, and nobody would read of it.
@@ -148,19 +156,19 @@ class _Call:
     async def _ask(self, route: seam.Route) -> StoredOutcome:
         sender = Sender(self._session, self._lm, route, self._endpoint, self._waiter)
         whole: StoredOutcome | None = None
-        for attempt in seam.attempts(self._prepared):
+        for attempt in seam.attempts(self._lm, self._prepared):
             result, outcome = await sender.send(attempt)
             self._live = True
             self._session.count(self._label[0], StageUsage(live=outcome.totals()))
-            if whole is None or result is None:
+            if whole is None or outcome.error:
                 whole = outcome
             else:
                 whole = StoredOutcome(
                     answers=whole.answers + outcome.answers, cost=(whole.totals() + outcome.totals()).cost
                 )
-            if result is None:
+            if outcome.error:
                 break
-            self._results.append(result)
+            self._results += [result] if result else []
         assert whole is not None
         return whole
 

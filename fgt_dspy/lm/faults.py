@@ -22,8 +22,10 @@ from fgt_dspy.lm.spec import without_credentials
 from fgt_dspy.text import count_tokens, plural, shorten
 
 FaultKind = Literal[
-    "too_long", "refused", "crowded", "rate_limit", "passing", "unreachable", "key", "quota", "model", "other"
-]
+    "too_long", "refused", "cut_off",  # These concern one request.
+    "crowded", "rate_limit", "busy", "passing", "unreachable",  # These may pass.
+    "max_tokens", "key", "quota", "model", "other",
+]  # fmt: skip
 
 _TOO_LONG = re.compile(
     r"context[ _-]?(?:length|window|size|limit)|maximum model length|max_model_len|(?:prompt|input)[^.]{0,40}too long"
@@ -36,6 +38,9 @@ _REFUSED = re.compile(
     r"|candidate blocked|prohibited_content|data_inspection_failed|flagged (?:for|as|by)",
     re.IGNORECASE,
 )
+# Why Gemini gave no candidate, with HTTP 200. Its message is free text, and differs from one reason to the next.
+_BLOCKED = re.compile(r"promptFeedback|[A-Z_]+")
+_CUT_OFF = re.compile(r"could not finish the message|(?:max_tokens|output limit) was reached", re.IGNORECASE)
 # Not "exceeded your current quota" alone: Gemini says that of a limit that lifts within the minute.
 _QUOTA = re.compile(
     r"insufficient[ _](?:quota|balance|credit|funds)|credit[ _]balance|billing_(?:hard_limit|not_active)"
@@ -48,7 +53,11 @@ _CROWDED = re.compile(r"context size has been exceeded", re.IGNORECASE)
 _BAD_KEY = re.compile(
     r"api[ _]key (?:not valid|expired|invalid)|(?:invalid|incorrect) (?:x-)?api[ _-]key", re.IGNORECASE
 )
-_RETRY_IN = re.compile(r"(?:retry|try again) in (\d+(?:\.\d+)?) ?(ms|s)\b", re.IGNORECASE)
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|s|m|h)")
+_RETRY_IN = re.compile(rf"(?:retry|try again) in ((?:{_DURATION.pattern})+)\b")
+_TOKEN = re.compile(r"[A-Za-z]{1,10}|[^\W\d_\u0900-\uffff]{1,4}|\S")
+"""About one token: a word, part of one in another alphabet, or a digit, mark or character of any other script."""
 _KEY_LIKE = re.compile(r"\b(?:sk-|gsk_|xai-|AIza|hf_|Bearer )[\w*.-]{8,}")
 _URL = re.compile(r"https?://\S+")
 _USER_AT_HOST = re.compile(r"[^\s/:@]+:[^\s/]+@")
@@ -61,7 +70,9 @@ class Retries(BaseModel):
 
     first: float = 1.0
     longest: float = 30.0
-    longest_asked: float = 60.0
+    longest_asked: float = 300.0
+    stop_above: float = 300.0
+    """If the provider asks for a longer wait than this, the run stops at once."""
     passing: int = 5
     rate_limit: int = 8
     """Enough to outlast a limit by the minute. The count starts again while other calls get through."""
@@ -69,13 +80,11 @@ class Retries(BaseModel):
     """For a server that has never answered: it is most likely not running."""
 
     def delay(self, failures: int, error: BaseException) -> float:
-        asked = getattr(error, "retry_after", None)
-        if asked is None and (found := _RETRY_IN.search(str(error))):  # Gemini sends no header.
-            asked = float(found[1]) / (1000 if found[2].lower() == "ms" else 1)
+        asked = asked_wait(error)
         # Its own generator: drawing from the shared one would disturb a program that has seeded it.
         jitter = random.SystemRandom().random()
         usual = min(self.first * 2.0**failures, self.longest) * (0.5 + jitter / 2)
-        if isinstance(asked, int | float) and asked >= 0:
+        if asked:
             return max(min(asked * (1 + jitter / 4), self.longest_asked), usual / 4)
         return usual
 
@@ -83,14 +92,26 @@ class Retries(BaseModel):
 RETRIES = Retries()
 
 
-def diagnose(error: Exception) -> FaultKind:
+def asked_wait(error: BaseException) -> float:
+    """The seconds that the provider asks us to wait, or 0. Gemini sends no header, and says it in words."""
+    asked = getattr(error, "retry_after", None)
+    if asked is None and (found := _RETRY_IN.search(str(error).lower())):
+        asked = sum(float(number) * _SECONDS[unit] for number, unit in _DURATION.findall(found[1]))
+    return max(asked, 0.0) if isinstance(asked, int | float) else 0.0
+
+
+def diagnose(error: Exception, request: Request) -> FaultKind:
     """Sort an error from one request."""
     if isinstance(error.__cause__, TooLongError):
         return "too_long"
     if isinstance(error.__cause__, BadReplyError):
         return "refused"
     if isinstance(error, lm_errors.LMProviderError):
-        return _diagnose_reply(error)
+        kind = _diagnose_reply(error)
+        # No row is to blame when the room kept for the reply is the larger part of what does not fit.
+        blamed = kind in ("too_long", "other") and names_max_tokens(error, request)
+        larger = blamed and (request.config.max_tokens or 0) > count_tokens(wire.request_text(request))
+        return "max_tokens" if larger else kind
     if isinstance(error, lm_errors.LMNotConfiguredError):
         return "key"
     if seam.could_not_connect(error):
@@ -98,9 +119,20 @@ def diagnose(error: Exception) -> FaultKind:
     return "passing" if lm_errors.is_retryable_lm_error(error) else "other"
 
 
+def names_max_tokens(error: BaseException, request: Request) -> bool:
+    """Whether the provider's message quotes the request's `max_tokens`, as it does when that is part of the fault."""
+    limit, said = request.config.max_tokens, _own_words(error)
+    named = re.search(r"max_\w*tokens|in the completion|output tokens", said)
+    return bool(limit and named and re.search(rf"\b{limit}\b", said))
+
+
 def _diagnose_reply(error: lm_errors.LMProviderError) -> FaultKind:
     """Sort an HTTP error by its words, then its status: spent quota comes as 429 or 400, overflow as 413 or 429."""
     said, status = f"{error.provider_code} {_own_words(error)}", error.status
+    if error.provider == "gemini" and status in (None, 200) and _BLOCKED.fullmatch(error.provider_code or ""):
+        return "refused"
+    if _CUT_OFF.search(said):
+        return "cut_off"
     # Gemini words its limits by the minute and by the day alike, and names which it was only in the details.
     details = seam.reply_body(error) if status == 429 else ""
     if isinstance(error, lm_errors.LMBillingError) or _QUOTA.search(said + details):
@@ -119,6 +151,8 @@ def _diagnose_reply(error: lm_errors.LMProviderError) -> FaultKind:
         return "model"
     if isinstance(error, lm_errors.LMRateLimitError) or status in (429, 529):
         return "rate_limit"
+    if status == 503:
+        return "busy"
     return "passing" if lm_errors.is_retryable_lm_error(error) or status == 409 else "other"
 
 
@@ -138,7 +172,7 @@ def silently_cut(route: seam.Route, request: Request, response: Response) -> boo
     # No tokenizer makes fewer tokens than there are words. For text with few spaces, go by the cut's telltale size:
     # the whole context, or half of it and a few tokens more, and contexts are powers of two.
     telltale = any(size & (size - 1) == 0 for size in range(read - 3, read + 2))
-    return len(text.split()) > read or (telltale and count_tokens(text) > 1.75 * read)
+    return len(text.split()) > read or (telltale and len(_TOKEN.findall(text)) > 1.1 * read)
 
 
 def scrub(error: BaseException, keys: list[object]) -> str:
@@ -155,8 +189,8 @@ def scrub(error: BaseException, keys: list[object]) -> str:
     return shorten("".join(c if c.isprintable() else " " for c in text), 400)
 
 
-def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int) -> ProviderError:
-    """The error that ends the run, with what to do about it."""
+def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int, wait: float = 0) -> ProviderError:
+    """The error that ends the run, with what to do about it. `wait` is what the provider asks for, if too long."""
     server = without_credentials(route.url) if route.url else "the provider"
     variables = " or ".join(route.key_variables) or ("HOSTED_VLLM_API_KEY" if route.provider == "vllm" else "the key")
     after = f"after {plural(tries, 'attempt')}"
@@ -169,8 +203,13 @@ def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int)
         ),
         "unreachable": (f"Cannot connect to {server}", "Start the server, or check --api-base and the network"),
         "rate_limit": (f"Still rate-limited {after}", "Wait for the limit to lift, or lower --concurrency"),
+        "busy": (f"Still overloaded {after}", "Wait for the server to recover, or lower --concurrency"),
         "passing": (f"Still failing {after}", "Wait for the server to recover"),
+        "max_tokens": ("The reply's limit is more than the model has room for", "Lower --max-tokens"),
     }.get(kind, ("The request failed", "Check the model, its settings and any --api-base"))
+    if wait:
+        length = f"{wait / 3600:.3g} hours" if wait > 3600 else f"{wait / 60:.3g} minutes"
+        cause, fix = f"The provider asks for a wait of {length} ({wait:.0f} seconds)", "Wait that long"
     return ProviderError(
         f"{cause} ({model}): {said.rstrip('.')}. {fix}, then run the same command again. Finished calls are kept."
     )

@@ -7,6 +7,7 @@ Neither class locks: a session's lock guards them.
 
 import math
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.text import plural
@@ -34,7 +35,8 @@ class Budget:
     calls: int = 0
     spent: float = 0.0
     _priced: int = 0
-    _reserved: list[float] = field(default_factory=list)
+    _reserved: Fraction = Fraction(0)
+    """Exact, so that it is zero again once nothing is in flight."""
     _highest_cost: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -46,7 +48,7 @@ class Budget:
         """What to set aside for a request, None if it must wait for those in flight, or `BudgetError`."""
         if self.max_calls is not None and self.calls >= self.max_calls:
             raise BudgetError(f"Stopped at the limit of {plural(self.max_calls, 'call')} (--max-calls). {_RESUME}")
-        if self.max_cost is None or bound is None:
+        if self.max_cost is None or bound is None or math.isinf(self.max_cost):
             return 0.0
         left = self.max_cost - self.spent
         amount = bound.cost
@@ -55,7 +57,7 @@ class Budget:
             amount = max(
                 amount, COST_MARGIN * self._highest_cost[bound.model] if bound.model in self._highest_cost else left
             )
-        if amount + math.fsum(self._reserved) <= left:
+        if amount + self._reserved <= left:
             return amount
         if self._reserved:
             return None
@@ -67,12 +69,12 @@ class Budget:
     def start(self, reserved: float) -> None:
         self.calls += 1
         if reserved:
-            self._reserved.append(reserved)
+            self._reserved += Fraction(reserved)
 
     def finish(self, model: str, reserved: float, cost: float | None) -> None:
         """Charge a request in place of its reservation. `cost` is None when it brought no reply."""
         if reserved:
-            self._reserved.remove(reserved)
+            self._reserved -= Fraction(reserved)
         if cost is not None:
             self.spent += cost
             self._priced += 1

@@ -5,7 +5,6 @@ result, outcome = await Sender(session, lm, route, endpoint, waiter).send(attemp
 
 import logging
 from dataclasses import dataclass
-from typing import Literal
 
 import dspy
 
@@ -13,7 +12,7 @@ from fgt_dspy.errors import BudgetError, FGTError, InputError, RunError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.limits import Budget, CostBound, Throttle
 from fgt_dspy.lm.prices import price_on
-from fgt_dspy.lm.records import StoredOutcome
+from fgt_dspy.lm.records import Completion, StoredOutcome
 from fgt_dspy.lm.state import Session
 from fgt_dspy.lm.waiting import Waiter
 from fgt_dspy.text import count_tokens
@@ -22,6 +21,7 @@ logger = logging.getLogger("fgt_dspy")
 
 _TEMPLATE_TOKENS = 32
 """Allowed for what a chat template adds round each message."""
+_TOO_MANY = ("rate_limit", "busy")
 _CUT_BY_OLLAMA = "Ollama cut the prompt to fit its context. Raise OLLAMA_CONTEXT_LENGTH on the server."
 
 
@@ -56,26 +56,31 @@ class Sender:
                 outcome, cost = self._record(attempt, result)
                 return None if outcome.error else result, outcome
             except (dspy.LMError, ImportError) as error:
-                kind = faults.diagnose(error)
+                kind = faults.diagnose(error, attempt.request)
                 if kind == "crowded":
                     kind = "too_long" if admission.alone_as == self._throttle.started else "rate_limit"
-                if kind in ("too_long", "refused"):
-                    return None, self._declined("too_long" if kind == "too_long" else "refused", error, attempt)
-                delay = faults.RETRIES.delay(failures, error)
+                if settled := self._settled(kind, error, attempt):
+                    outcome, cost = settled
+                    return None, outcome
+                delay, asked = faults.RETRIES.delay(failures, error), faults.asked_wait(error)
+                if self._retries(kind) and asked > faults.RETRIES.stop_above:
+                    raise self._give_up(kind, error, attempt, tries, asked) from None
                 if failures >= self._retries(kind):
                     raise self._give_up(kind, error, attempt, tries) from None
                 logger.info("%s: %s. Trying again in %.1f s.", self._lm.model, self._said(error, attempt), delay)
+                if delay > faults.RETRIES.longest:
+                    logger.warning("%s asks for a pause. Waiting up to %.0f min.", self._lm.model, delay // 60 + 1)
             finally:
                 self._release(admission, cost, kind)
             await self._waiter.until(self._session.check, delay)
             # A rate limit that lets other calls through is a queue, not a failure.
-            failures = 0 if kind == "rate_limit" and self._throttle.successes > successes else failures + 1
+            failures = 0 if kind in _TOO_MANY and self._throttle.successes > successes else failures + 1
 
     def _retries(self, kind: faults.FaultKind) -> int:
         policy = faults.RETRIES
         if kind == "unreachable":  # One that has answered before may be restarting.
             return policy.passing if self._throttle.answered else policy.unreachable
-        return {"passing": policy.passing, "rate_limit": policy.rate_limit}.get(kind, 0)
+        return {"passing": policy.passing, "busy": policy.passing, "rate_limit": policy.rate_limit}.get(kind, 0)
 
     def _cost_bound(self, attempt: seam.PreparedCall) -> CostBound | None:
         if all(session.budget.max_cost is None for session in self._session.chain):
@@ -124,7 +129,8 @@ class Sender:
         with self._session.shared.changed:
             for budget, amount in admission.reserved:
                 budget.finish(self._lm.model, amount, cost)
-            if kind == "rate_limit":
+                budget.calls -= kind == "unreachable"  # It was never sent.
+            if kind in _TOO_MANY:
                 throttle.limited(admission.epoch)
             elif cost is not None:
                 throttle.succeeded()
@@ -153,17 +159,28 @@ class Sender:
     def _said(self, error: Exception, attempt: seam.PreparedCall) -> str:
         return faults.scrub(error, [attempt.options.get("api_key"), self._lm.kwargs.get("api_key")])
 
-    def _declined(
-        self, why: Literal["too_long", "refused"], error: Exception, attempt: seam.PreparedCall
-    ) -> StoredOutcome:
-        return StoredOutcome(error=why, message=self._said(error, attempt), cost=0.0 if self._price else None)
+    def _settled(
+        self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall
+    ) -> tuple[StoredOutcome, float | None] | None:
+        """The outcome and the charge, if the fault concerns this request alone."""
+        request, price = attempt.request, self._price
+        if kind == "cut_off":  # The tokens were spent, on thinking, but the error counts none.
+            cost = price and price.cost(count_tokens(wire.request_text(request)), request.config.max_tokens or 0)
+            return StoredOutcome(answers=[Completion(text="", finish="length")], cost=cost), cost or 0.0
+        if kind != "too_long" and kind != "refused":
+            return None
+        if kind == "too_long" and faults.names_max_tokens(error, request):
+            logger.warning("Some prompts leave %s no room for --max-tokens. A lower one may fit.", self._lm.model)
+        return StoredOutcome(error=kind, message=self._said(error, attempt), cost=0.0 if price else None), None
 
-    def _give_up(self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall, tries: int) -> FGTError:
+    def _give_up(
+        self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall, tries: int, wait: float = 0
+    ) -> FGTError:
         cause = error.__cause__
         if isinstance(cause, InputError | RunError):  # An engine of ours has said what to do already.
             fatal: FGTError = cause
         else:
-            fatal = faults.fatal(kind, self._said(error, attempt), self._lm.model, self._route, tries)
+            fatal = faults.fatal(kind, self._said(error, attempt), self._lm.model, self._route, tries, wait)
             if isinstance(error, dspy.LMUnexpectedError) and not isinstance(self._lm.engine, str):
                 fatal.__cause__ = cause  # A bug in an engine needs its traceback. A provider's might show the key.
         self._session.fail(fatal)

@@ -13,18 +13,22 @@ import dspy
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
+from fgt_dspy.lm.prices import warn_if_retired
 from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL, ModelSpec, without_credentials
 
 logger = logging.getLogger("fgt_dspy")
 
 NO_KEY = "not-needed"
-_REASONING_FLOOR = 16_000
 # By name and not from DSPy's model list: the settings are part of each request, so they must not change under a
 # recorded run when DSPy is upgraded.
-_OPENAI_REASONING = re.compile(r"(?:^|/|openai\.)(?:o[1-9](?![a-z0-9])|gpt-[5-9](?![0-9])(?!-chat))")
+OPENAI_REASONING = re.compile(r"(?:^|/|openai\.)(?:o[1-9](?![a-z0-9])|gpt-[5-9](?![0-9])(?!-chat))")
 _GEMINI_FIXED = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9])")
 _CLAUDE_FIXED = re.compile(r"claude-(?:opus-4[-.][7-9](?!\d)|[a-z]+-[5-9](?!\d)|fable|mythos|[a-z]+-latest)")
 _CLAUDE_ONE_OF_TWO = re.compile(r"claude-[a-z]+-4[-.][1-9](?!\d)")
+_REPLY_LIMITS = ("max_completion_tokens", "max_output_tokens")
+_SERVERS_OWN = {"chat_template_kwargs", "top_k"}
+"""vLLM and llama.cpp take these, but DSPy drops or refuses them in Chat Completions."""
+_THROUGH_LITELLM = {"temperature", "top_p", "top_k", "max_tokens", "seed", "stop", "reasoning_effort"}
 _EXAMPLES = f"such as {EXAMPLE_MODEL}, ollama_chat/NAME or local/HUB_ID, or openai/NAME with --api-base URL"
 
 
@@ -37,12 +41,12 @@ def _spec(spec: ModelSpec | str) -> ModelSpec:
 
 def _sampling(spec: ModelSpec) -> dict[str, Any]:
     """The settings that were given, less those that the model would refuse."""
-    given = spec.model_dump(include={"temperature", "top_p", "max_tokens"}, exclude_none=True)
+    given = spec.model_dump(include={"temperature", "top_p", "max_tokens"})
+    given |= {"max_tokens" if name in _REPLY_LIMITS else name: value for name, value in spec.params.items()}
+    given = {name: value for name, value in given.items() if value is not None}
     name, refused = spec.model.lower(), {}
-    if _OPENAI_REASONING.search(name):
+    if OPENAI_REASONING.search(name):
         refused = dict.fromkeys(("temperature", "top_p"), "reasoning models refuse it")
-        if given.get("max_tokens", _REASONING_FLOOR) < _REASONING_FLOOR:
-            refused["max_tokens"] = f"thinking counts towards it, so DSPy asks for at least {_REASONING_FLOOR:,}"
     elif spec.is_local:
         return given
     elif _CLAUDE_FIXED.search(name) or _GEMINI_FIXED.search(name):
@@ -50,7 +54,7 @@ def _sampling(spec: ModelSpec) -> dict[str, Any]:
     elif _CLAUDE_ONE_OF_TWO.search(name) and "temperature" in given:
         refused["top_p"] = "this model takes temperature or top_p, not both"
     for setting, reason in refused.items():
-        if setting in given:
+        if setting in given and setting not in spec.params:
             logger.warning("%s=%s is not sent to %s: %s.", setting, given.pop(setting), spec.model, reason)
     return given
 
@@ -61,17 +65,20 @@ def _local_engine(spec: ModelSpec) -> Any:
     return LocalEngine(spec.model.removeprefix(LOCAL))
 
 
-def _remote(spec: ModelSpec, sampling: dict[str, Any]) -> dspy.LM:
+def _remote(spec: ModelSpec) -> dspy.LM:
     client = spec.model_dump(include={"api_base", "timeout"}, exclude_none=True)
-    lm = dspy.LM(spec.model, **sampling, **client)
-    route = seam.route(lm)
+    route = seam.route(dspy.LM(spec.model, **client))
+    if spec.params and route.provider:
+        client["engine"] = "lm15"
+    elif unusual := sorted(spec.params.keys() - _THROUGH_LITELLM):
+        # LiteLLM would read them as settings of its own, some of which name other servers.
+        raise InputError(f"{spec.model} does not take the parameter {unusual[0]}. Leave it out.")
     if route.provider == "openai" and route.url and _host(route.url) != "api.openai.com":
         # DSPy would use /responses, which most compatible servers lack, and refuse to call without a key.
-        key: dict[str, Any] = {} if os.environ.get("OPENAI_API_KEY") else {"api_key": NO_KEY}
-        lm = dspy.LM(spec.model, model_type="chat", **sampling, **client, **key)
+        client |= {"model_type": "chat"} | ({} if os.environ.get("OPENAI_API_KEY") else {"api_key": NO_KEY})
     elif route.provider == "vllm" and (secret := os.environ.get("HOSTED_VLLM_API_KEY")):
-        lm = dspy.LM(spec.model, api_key=secret, **sampling, **client)
-    return lm
+        client["api_key"] = secret
+    return dspy.LM(spec.model, **client)
 
 
 def build_lm(spec: ModelSpec | str) -> dspy.LM:
@@ -83,8 +90,16 @@ def build_lm(spec: ModelSpec | str) -> dspy.LM:
     spec = _spec(spec)
     if spec.is_local:
         engine = _local_engine(spec)
-        return dspy.LM(spec.model, engine=engine, async_engine=engine.asynchronous(), **_sampling(spec))
-    return _remote(spec, _sampling(spec))
+        lm = dspy.LM(spec.model, engine=engine, async_engine=engine.asynchronous())
+    else:
+        lm = _remote(spec)
+        if not ((calls := dspy.settings.get("fgt_session")) and calls.replaying):
+            warn_if_retired(lm)
+    # Afterwards, as DSPy's constructor refuses a `max_tokens` under 16,000 for a reasoning model, which takes it.
+    lm.kwargs.update(_sampling(spec))
+    if (own := lm.kwargs.keys() & _SERVERS_OWN) and seam.route(lm).dialect == "openai-chat":
+        lm.kwargs["extra_body"] = {name: lm.kwargs.pop(name) for name in own}
+    return lm
 
 
 def _host(url: str) -> str | None:
@@ -117,10 +132,10 @@ def check_model(spec: ModelSpec | str) -> None:
         if spec.api_base:
             raise InputError(f"{spec.model} runs in this process. Drop --api-base, or use openai/NAME for a server.")
         _local_engine(spec).check()
-        return
+        return _check_params(spec)
     if spec.api_base is not None:
         _check_url(spec.api_base)
-    route = seam.route(_remote(spec, {}))
+    route = seam.route(_remote(spec))
     if route.provider is None and not seam.has_litellm():
         raise InputError(
             f"The provider of {spec.model!r} is not known. Give a model {_EXAMPLES}. "
@@ -130,3 +145,16 @@ def check_model(spec: ModelSpec | str) -> None:
         _check_url(route.url)
     if route.needs_key and route.key_variables and not any(os.environ.get(name) for name in route.key_variables):
         raise InputError(f"{spec.model} needs a key. Set {' or '.join(route.key_variables)} in the environment.")
+    return _check_params(spec)
+
+
+def _check_params(spec: ModelSpec) -> None:
+    if not spec.params:
+        return
+    try:
+        changes = seam.rehearse(build_lm(spec))
+    except (TypeError, ValueError, dspy.LMError, dspy.lm15.LM15Error) as error:
+        raise InputError(f"{spec.model} cannot be sent these parameters ({', '.join(spec.params)}): {error}") from None
+    for change in changes:
+        if change.action == "dropped" and change.field != "config.reasoning.summary":
+            logger.warning("%s is not sent to %s: %s.", change.field.removeprefix("config."), spec.model, change.reason)

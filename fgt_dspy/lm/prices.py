@@ -3,7 +3,9 @@
 price(dspy.LM("openai/gpt-5.4-mini")).cost(input_tokens=1000, output_tokens=200)
 """
 
+import datetime
 import functools
+import logging
 import re
 import threading
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ from typing import Any
 import dspy
 
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.spec import LOCAL
+from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL
 
 _LOADING = threading.Lock()
 _LONG_CONTEXT = re.compile(r"input_cost_per_token_above_(\d+)k_tokens")
@@ -65,6 +67,10 @@ def _price_list() -> dict[str, dict[str, Any]]:
 
 @functools.lru_cache(maxsize=256)
 def _look_up(lists: tuple[str, ...], model: str) -> Price | None:
+    return _parse(_listing(lists, model))
+
+
+def _listing(lists: tuple[str, ...], model: str) -> dict[str, Any]:
     with _LOADING:  # Or each of a run's first sixteen calls would unpack its own copy.
         prices = _price_list()
     for name in [*(f"{provider}/{model}" for provider in lists), model]:
@@ -72,8 +78,18 @@ def _look_up(lists: tuple[str, ...], model: str) -> Price | None:
         entry = prices.get(entry["alias_of"], {}) if "alias_of" in entry else entry
         # A bare name belongs to one provider: `hosted_vllm/gpt-4o` is not billed by OpenAI.
         if entry and (name != model or entry.get("litellm_provider") in lists):
-            return _parse(entry)
-    return None
+            return entry
+    return {}
+
+
+def warn_if_retired(lm: dspy.BaseLM) -> None:
+    """Log a warning if the list gives an LM's model a shutdown date that has passed."""
+    route = seam.route(lm)
+    ended = route.provider and _listing(route.price_lists, route.model).get("deprecation_date")
+    if ended and str(ended) <= datetime.date.today().isoformat():
+        logging.getLogger("fgt_dspy").warning(
+            "%s is past its shutdown date, %s. Choose a model in service, such as %s.", lm.model, ended, EXAMPLE_MODEL
+        )
 
 
 def price_on(lm: dspy.BaseLM, route: seam.Route) -> Price | None:

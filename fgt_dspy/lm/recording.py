@@ -13,7 +13,7 @@ from typing import Any
 import filelock
 
 from fgt_dspy.errors import StorageError
-from fgt_dspy.files import replacing, storage_error
+from fgt_dspy.files import inside, replacing, storage_error
 from fgt_dspy.lm.journal import HEADER, IndexedCall, Journal, Span
 from fgt_dspy.lm.records import StoredOutcome, StoredRequest, encode
 
@@ -45,7 +45,7 @@ class Recorder(Journal):
     @classmethod
     def open(cls, path: Path) -> "Recorder":
         """Lock the journal, index it and repair a torn last line."""
-        hold = filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
+        hold = filelock.FileLock(inside(path.parent, f".{path.name}.lock"), timeout=0, thread_local=False)
         with contextlib.ExitStack() as undo:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)

@@ -20,6 +20,7 @@ import dspy
 
 from fgt_dspy.compat.revision import revision
 from fgt_dspy.errors import BadReplyError, BudgetError, InputError, RunError
+from fgt_dspy.files import inside
 from fgt_dspy.lm import calls, seam
 from fgt_dspy.lm.cache import Cache
 from fgt_dspy.lm.journal import JOURNAL, Journal
@@ -143,7 +144,7 @@ def record(
 
     It writes the part "main", so in a folder made by `fgt learn` the run's own calls are left as they are.
     """
-    path = Path(folder) / JOURNAL
+    path = inside(Path(folder).expanduser(), JOURNAL)
     return session(journal=path, cache_dir=cache_dir, max_calls=max_calls, max_cost=max_cost, on_call=on_call)
 
 
@@ -151,7 +152,7 @@ def replay(
     folder: str | Path, *, part: str | None = None, on_call: Callable[[Usage], None] | None = None
 ) -> AbstractContextManager[Session]:
     """A `session` that answers only from `folder/calls.jsonl`. A request that is not there raises `ReplayMissError`."""
-    return session(journal=Path(folder) / JOURNAL, part=part, replaying=True, on_call=on_call)
+    return session(journal=inside(Path(folder).expanduser(), JOURNAL), part=part, replaying=True, on_call=on_call)
 
 
 def reject(replies: Iterable[Reply]) -> None:

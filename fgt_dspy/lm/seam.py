@@ -15,6 +15,7 @@ import importlib.util
 import os
 import threading
 import traceback
+import weakref
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -30,8 +31,13 @@ from dspy.clients.cache import Cache
 from dspy.clients.call_result import CallResult as CallResult
 from dspy.clients.call_result import combine
 from dspy.clients.call_result import response_text as response_text
+from dspy.clients.engines import AsyncLM15Engine, LM15Engine
 from dspy.clients.execution import PreparedCall as PreparedCall
 from dspy.lm15 import Response, UnknownModelError, UnsupportedFeatureError
+
+_CONNECTIONS = 2**16
+"""In effect no limit. DSPy's 100 would hold calls back, and time them out before they were sent."""
+_widened: "weakref.WeakKeyDictionary[Any, Any]" = weakref.WeakKeyDictionary()
 
 Handler = Callable[[dspy.BaseLM, PreparedCall], CallResult | None]
 AsyncHandler = Callable[[dspy.BaseLM, PreparedCall], Awaitable[CallResult | None]]
@@ -72,32 +78,58 @@ class Hooks:
 hooks = Hooks()
 
 
-def _once(lm: Any, attempt: PreparedCall, *, asynchronous: bool) -> Any:
-    """Copy an LM so that it does not retry, and takes the engine that DSPy would choose for a custom one.
-
-    DSPy prices no custom engine's calls. Its look-up downloads a list, then takes 8 ms a call for an unlisted model.
-    """
-    if type(lm) is dspy.LM:  # Its own `__copy__` searches every base class for slots, each time.
-        single: Any = object.__new__(dspy.LM)
-        vars(single).update(vars(lm))
-    else:
-        single = copy.copy(lm)
-    single.num_retries = 0
-    if isinstance(lm.engine, str) and lm.engine == "auto" and not has_litellm():
-        # "auto" builds every request twice, the first time only to see whether to hand it to LiteLLM.
-        single._engine_spec = "lm15"
-    single._engine_spec = single._async_engine_spec = execution._engine(single, attempt, asynchronous)[0]
+def _copy(lm: Any) -> Any:
+    if type(lm) is not dspy.LM:
+        return copy.copy(lm)
+    single = object.__new__(dspy.LM)  # Its own `__copy__` searches every base class for slots, each time.
+    vars(single).update(vars(lm))
     return single
 
 
-def attempts(call: PreparedCall) -> list[PreparedCall]:
-    """The `n` requests of a call, each with DSPy's cache off."""
+def _engine(lm: Any, attempt: PreparedCall, *, asynchronous: bool = False) -> Any:
+    """The engine that DSPy would choose for a request, with a connection for each call in flight."""
+    if not isinstance(lm.engine, str):
+        return lm.async_engine if asynchronous else lm.engine
+    if lm.engine == "lm15" and attempt.request.config.extensions:
+        # DSPy refuses parameters that it does not know, such as `min_p`, though its clients send them as they are.
+        attempt = _extended(attempt, None)
+    elif lm.engine == "auto" and not has_litellm():
+        # "auto" builds every request twice, the first time only to see whether to hand it to LiteLLM.
+        lm = _copy(lm)
+        lm._engine_spec = "lm15"
+    engine = execution._engine(lm, attempt, asynchronous)[0]
+    if not isinstance(engine, LM15Engine | AsyncLM15Engine):
+        return engine
+    if engine not in _widened:
+        config = replace(engine.config, max_connections=_CONNECTIONS)
+        _widened.setdefault(engine, type(engine)(config, model_type=engine.model_type))
+    return _widened[engine]
+
+
+def _once(lm: Any, engine: Any) -> Any:
+    """Copy an LM so that it does not retry, and takes `engine` for a custom one.
+
+    DSPy prices no custom engine's calls. Its look-up downloads a list, then takes 8 ms a call for an unlisted model.
+    """
+    single = _copy(lm)
+    single.num_retries, single._engine_spec, single._async_engine_spec = 0, engine, engine
+    return single
+
+
+def _extended(call: PreparedCall, extensions: dict[str, Any] | None) -> PreparedCall:
+    return replace(call, request=replace(call.request, config=replace(call.request.config, extensions=extensions)))
+
+
+def attempts(lm: dspy.BaseLM, call: PreparedCall) -> list[PreparedCall]:
+    """The `n` requests of a call, each with DSPy's cache off and any `extra_body` merged into the rest."""
+    if lm.engine == "lm15" and "extra_body" in (extensions := dict(call.request.config.extensions or {})):
+        call = _extended(call, extensions.pop("extra_body") | extensions)
     return [replace(candidate, cache=False, n=1) for candidate in call.candidates()]
 
 
-def send(lm: dspy.BaseLM, attempt: PreparedCall) -> CallResult:
-    """Make one request."""
-    result: CallResult = hooks.original["execute"](_once(lm, attempt, asynchronous=False), attempt)
+def send(lm: dspy.BaseLM, attempt: PreparedCall, engine: Any = None) -> CallResult:
+    """Make one request, through the LM's own engine unless another is given."""
+    result: CallResult = hooks.original["execute"](_once(lm, engine or _engine(lm, attempt)), attempt)
     return result
 
 
@@ -105,8 +137,15 @@ async def asend(lm: dspy.BaseLM, attempt: PreparedCall) -> CallResult:
     """Make one request without blocking the event loop, even if the engine has no async side."""
     if not isinstance(lm.engine, str) and lm.async_engine is None:
         return await asyncio.to_thread(send, lm, attempt)
-    result: CallResult = await hooks.original["aexecute"](_once(lm, attempt, asynchronous=True), attempt)
+    result: CallResult = await hooks.original["aexecute"](_once(lm, _engine(lm, attempt, asynchronous=True)), attempt)
     return result
+
+
+def rehearse(lm: dspy.BaseLM) -> Any:
+    """Build a request with an LM's settings and send nothing. Returns what its client would change, or raises."""
+    attempt = attempts(lm, execution.prepare(lm, ".", {}))[0]
+    engine = _engine(lm, attempt)
+    return engine.plan(attempt.request) if isinstance(engine, LM15Engine) else ()
 
 
 def joined(lm: dspy.BaseLM, results: list[CallResult]) -> CallResult:
@@ -154,6 +193,8 @@ class Route:
     key_variables: tuple[str, ...] = ()
     needs_key: bool = False
     price_lists: tuple[str, ...] = ()
+    dialect: str = ""
+    """The API that it speaks: "openai-chat", "openai-responses", "anthropic" or "gemini"."""
 
 
 def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
@@ -186,6 +227,7 @@ def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
         # Other policies can sign in with no variable: a cloud's own credentials, or a stored login.
         needs_key=found.credential_policy == "key" and not found.placeholder_key and not client.get("api_key"),
         price_lists=tuple(lists),
+        dialect=definition.dialect if definition else "",
     )
 
 

@@ -3,10 +3,20 @@
 ModelSpec(model="hosted_vllm/qwen3-8b", api_base="http://localhost:8000/v1", temperature=0.7).public()
 """
 
+import json
 import re
-from typing import Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_serializer,
+)
 
 LOCAL = "local/"
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
@@ -15,6 +25,12 @@ EXAMPLE_MODEL = "openai/gpt-5.4-mini"
 # Up to the last "@" before the path, as a password may hold one too.
 _USER = re.compile(r"(^|://)[^/\s]*@")
 _SECRET_PARAMETER = re.compile(r"key|token|secret|sig|pass|auth|code|credential", re.IGNORECASE)
+# A manifest stores parameters and is passed around, so none may say where a call goes, or what it asks.
+_NOT_A_PARAMETER = re.compile(
+    r"(?:api|aws|azure|vertex|extra)_.*|(?:.*_)?(?:key|secret|password|url|endpoint|headers)|.*_provider"
+    r"|models?|messages|input|contents|system|instructions|prompt|tools|stream|n|num_generations|cache|rollout_id"
+    r"|engine|timeout|organization|project|(?:access|auth)_token"
+)
 
 
 def without_credentials(url: str) -> str:
@@ -24,18 +40,45 @@ def without_credentials(url: str) -> str:
     return f"{address}?{'&'.join(kept)}" if kept else address
 
 
+def _as_given(text: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    """Keep a subclass of `str`, by which a run marks what its manifest names."""
+    checked = check(text)
+    return text if isinstance(text, str) else checked
+
+
+_Text = Annotated[str, WrapValidator(_as_given)]
+
+
 class ModelSpec(BaseModel):
     """A DSPy model string or `local/<hub id or folder>`. A setting left as None is not sent. It holds no key."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    model: str = Field(min_length=1)
-    api_base: str | None = None
+    model: _Text = Field(min_length=1)
+    api_base: _Text | None = None
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, gt=0)
     timeout: float | None = Field(default=None, gt=0)
     """Seconds to wait for the server's next byte."""
+    params: dict[_Text, JsonValue] = {}
+    """More request parameters, such as `reasoning_effort`. They win over the settings above, and None unsets one."""
+
+    @field_validator("params")
+    @classmethod
+    def _only_request_parameters(cls, params: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in params:
+            if not re.fullmatch(r"[A-Za-z]\w*", name) or _NOT_A_PARAMETER.fullmatch(name.lower()):
+                raise ValueError(f"{name!r} is not a parameter of the reply, such as reasoning_effort, seed or top_k")
+        json.dumps(params, allow_nan=False)
+        return params
+
+    @model_serializer(mode="wrap")
+    def _without_empty_params(self, dump: Any) -> dict[str, Any]:
+        return {name: value for name, value in dump(self).items() if name != "params" or value}
+
+    def __hash__(self) -> int:
+        return hash((self.model, self.api_base))
 
     @property
     def is_local(self) -> bool:

@@ -8,6 +8,7 @@ import traceback
 import dspy
 import pytest
 
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, InputError, ProviderError, RunError
 from fgt_dspy.lm import faults, seam, session, watch
 from fgt_dspy.lm.limits import Throttle
@@ -39,7 +40,7 @@ def lm_for(server, model, **settings):
     ("model", "fault"),
     [
         (CHAT, stand_in.rate_limit()),
-        (CHAT, stand_in.rate_limit(retry_after=86400)),
+        (CHAT, stand_in.rate_limit(retry_after=120)),
         *[(CHAT, stand_in.server_error(status)) for status in (408, 500, 502, 503, 504)],
         (CHAT, Raw(502, "<html>Bad Gateway</html>")),
         (CHAT, DROP),
@@ -81,6 +82,8 @@ def test_a_fault_that_never_passes_ends_the_run(server, fault, calls):
         (CHAT, stand_in.quota(), "Add credit"),
         (CHAT, bad_request("Out of credits", status=402), "Add credit"),
         (CHAT, stand_in.unknown_model(), "--model"),
+        (CHAT, stand_in.rate_limit(retry_after=86400), "a wait of 24 hours"),
+        (CHAT, bad_request("Slow down. Please try again in 1h30m2.5s.", status=429), "a wait of 1.5 hours"),
         (CHAT, bad_request('model "x" not found, try pulling it first', status=404), "try pulling"),
         (CHAT, Raw(422, {"detail": "Unexpected keys in the request: top_p"}), "Unexpected keys"),
         (CHAT, Raw(404, "404 page not found"), "/v1"),
@@ -129,6 +132,10 @@ REFUSALS = [
     (CLAUDE, anthropic_error(400, "invalid_request_error", "Output blocked by content filtering policy")),
     (GEMINI, Raw(200, {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})),
     (GEMINI, Raw(200, {"candidates": [{"finishReason": "SAFETY"}]})),
+    *[
+        (GEMINI, Raw(200, {"candidates": [{"finishReason": reason, "finishMessage": "Try other words."}]}))
+        for reason in ("RECITATION", "SAFETY", "LANGUAGE")
+    ],
 ]
 
 
@@ -150,6 +157,39 @@ def test_an_async_call_s_overflow_is_seen_in_a_body_that_dspy_drops(server):
     server.respond = in_turn(stand_in.context_overflow("vllm-flat"))
     with session(), pytest.raises(dspy.ContextWindowExceededError, match="4096 tokens"):
         asyncio.run(lm_at(server).acall("hello"))
+
+
+NO_ROOM = [
+    "'max_tokens' is too large: 900. This model's maximum context length is 1024 tokens, and you sent 200.",
+    "The maximum context length is 1024 tokens. You asked for 1100 (200 in the messages, 900 in the completion)",
+    "input length and `max_tokens` exceed context limit: 200 + 900 > 1024",
+]
+
+
+@pytest.mark.parametrize("words", NO_ROOM)
+def test_an_overflow_is_blamed_on_max_tokens_when_that_is_the_larger_part(server, caplog, words):
+    server.respond, lm = in_turn(bad_request(words)), lm_at(server, max_tokens=900)
+    with pytest.raises(ProviderError, match="Lower --max-tokens") as raised, session():
+        lm("short")
+    assert words.rstrip(".") in str(raised.value)
+    with session(), pytest.raises(dspy.ContextWindowExceededError):
+        lm("long " * 1000)
+    assert "no room for --max-tokens" in caplog.text
+
+
+def test_a_cut_off_that_comes_as_an_error_is_one_cut_off_reply(server):
+    server.respond = in_turn(bad_request("Could not finish the message because max_tokens was reached."), "fine")
+    with session(), watch() as replies:
+        assert lm_at(server)("hello", n=2) == ["", "fine"]
+    assert [reply.finish_reason for reply in replies] == ["length", "stop"]
+
+
+def test_more_calls_are_in_flight_than_dspy_s_pool_holds(server):
+    everyone, lm = threading.Barrier(130), lm_at(server)
+    server.respond = lambda messages: str(everyone.wait(60))
+    with session(max_calls=130):
+        parallel_map(lm, [str(number) for number in range(130)], 130)
+    assert (server.calls, server.peak_in_flight) == (130, 130)
 
 
 THOUGHT = {"type": "reasoning", "id": "rs_1", "summary": []}
@@ -182,8 +222,13 @@ def test_each_dialect_s_cut_offs_and_refusals_are_seen(server, model, body, seen
         ("语" * 5000, 2050, True),
         ("语" * 5000, 5010, False),
         ("word " * 2000, 2048, False),
+        ("90817 " * 600, 2048, True),
+        ("90817 " * 400, 2048, False),
+        ("a,b;" * 650, 2048, True),
+        ("The shipment arrived yesterday, but nobody signed. " * 225, 2048, False),
+        ("Посылка пришла вчера, но никто не расписался. " * 140, 2048, False),
     ],
-    ids=["words", "no spaces", "fits", "fits exactly"],
+    ids=["words", "no spaces", "fits", "fits exactly", "digits", "digits fit", "marks", "English", "Russian"],
 )
 def test_ollama_s_silent_truncation_is_an_overflow(server, prompt, read, cut):
     server.respond = in_turn(Completion("fine", input_tokens=read))
@@ -196,7 +241,7 @@ def test_a_server_that_is_not_running_fails_after_few_attempts(caplog):
     with socket.socket() as reserved:  # Ours, and not listening.
         reserved.bind(("127.0.0.1", 0))
         lm = dspy.LM(CHAT, api_base=f"http://127.0.0.1:{reserved.getsockname()[1]}/v1")
-        with pytest.raises(ProviderError, match="Start the server"), session():
+        with pytest.raises(ProviderError, match="Start the server"), session(max_calls=1):  # Nothing is sent.
             lm("hello")
     assert caplog.text.count("Trying again") == 2
 
@@ -207,10 +252,12 @@ def test_delays_double_with_jitter_and_retry_after_is_capped():
     assert all(low <= policy.delay(n, plain) <= 2 * low for n, low in ((0, 0.5), (3, 4), (20, 15)))
     assert 8 <= policy.delay(0, dspy.LMRateLimitError(retry_after=8)) <= 10
     assert 36.4 <= policy.delay(0, dspy.LMRateLimitError(GEMINI_QUOTA % 20)) <= 46
-    assert policy.delay(0, dspy.LMRateLimitError(retry_after=86400)) == 60
+    assert policy.delay(0, dspy.LMRateLimitError(retry_after=290)) <= 300
 
 
-@pytest.mark.parametrize("fault", [stand_in.rate_limit(0), stand_in.context_overflow("llama.cpp-full")])
+@pytest.mark.parametrize(
+    "fault", [stand_in.rate_limit(0), stand_in.server_error(503), stand_in.context_overflow("llama.cpp-full")]
+)
 def test_concurrency_falls_to_what_the_server_takes(server, fault):
     slots = threading.Semaphore(3)
 

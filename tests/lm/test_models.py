@@ -5,7 +5,8 @@ import pytest
 from dspy.clients import model_metadata
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm import ModelSpec, build_lm, check_model, price, prices, seam, session
+from fgt_dspy.lm import ModelSpec, build_lm, check_model, price, prices, record, replay, seam, session
+from fgt_dspy.runs import Models
 
 
 def send(server, model, **settings):
@@ -63,9 +64,54 @@ def test_our_rules_cover_the_models_that_dspy_lists_as_taking_no_sampling():
     assert [n for n in names if build_lm(ModelSpec(model=f"any/{n}", temperature=0.5)).kwargs["temperature"]] == []
 
 
-def test_a_reasoning_model_keeps_only_a_roomy_max_tokens(server):
-    assert "max_completion_tokens" not in send(server, "openai/gpt-5", max_tokens=500)
-    assert send(server, "openai/gpt-5", max_tokens=20_000)["max_completion_tokens"] == 20_000
+def test_a_reasoning_model_is_sent_a_short_max_tokens_and_journals_without_one_replay(server, tmp_path):
+    assert send(server, "openai/gpt-5.4", max_tokens=500)["max_completion_tokens"] == 500
+    spec = ModelSpec(model="openai/gpt-5.4", api_base=server.url)
+    with record(tmp_path):
+        recorded = build_lm(spec)("hello")
+    with replay(tmp_path):
+        assert build_lm(spec.model_copy(update={"max_tokens": 500}))("hello") == recorded
+
+
+@pytest.mark.parametrize("model", ["hosted_vllm/x", "openai/x"])
+def test_parameters_reach_the_server_even_those_that_dspy_does_not_know(server, model):
+    params = {"reasoning_effort": "low", "min_p": 0.1, "seed": 3, "top_k": 4, "top_p": None, "temperature": 0.5}
+    params["chat_template_kwargs"] = {"enable_thinking": False}
+    body = send(server, model, params=params, top_p=0.9, temperature=1)
+    assert {name: body.get(name) for name in params} == params
+
+
+@pytest.mark.parametrize("name", ["api_key", "API_BASE", "base_url", "extra_headers", "messages", "n", "a b"])
+def test_a_parameter_cannot_name_an_address_a_key_or_the_prompt(name):
+    with pytest.raises(InputError, match="not a parameter of the reply") as raised:
+        Models.named("hosted_vllm/x", param={name: "hidden"})
+    assert "hidden" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("model", "params"),
+    [("hosted_vllm/x", {"reasoning_effort": "lots"}), ("hosted_vllm/x", {"max_tokens": "a"}), ("a/x", {"b": 1})],
+)
+def test_a_parameter_that_cannot_be_sent_is_refused_before_any_call(model, params):
+    with pytest.raises(InputError, match=next(iter(params))):
+        check_model(ModelSpec(model=model, params=params))
+
+
+def test_parameters_belong_to_one_model():
+    first = Models.named("hosted_vllm/a", teacher="hosted_vllm/b", param={"seed": 1}, max_tokens=9)
+    assert (first.model.params, first.teacher.params, first.teacher.max_tokens) == ({"seed": 1}, {}, 9)
+    assert "params" not in first.teacher.model_dump_json()
+    assert Models.named(base=first, param={"top_k": 2}).model.params == {"seed": 1, "top_k": 2}
+    assert Models.named("hosted_vllm/c", base=first).model.params == {}
+    alone = Models.named("hosted_vllm/a", param={"max_tokens": 9}, teacher_param={"seed": 1})
+    assert [lm.kwargs["max_tokens"] for lm in alone.build()] == [9, None]
+
+
+@pytest.mark.parametrize(("date", "warned"), [("2001-01-01", True), ("2999-01-01", False)])
+def test_a_model_past_its_shutdown_date_is_named(monkeypatch, caplog, date, warned):
+    monkeypatch.setattr(prices, "_price_list", lambda: {"openai/old": {"deprecation_date": date}})
+    build_lm("openai/old")
+    assert (f"past its shutdown date, {date}" in caplog.text) == warned
 
 
 @pytest.mark.parametrize(
