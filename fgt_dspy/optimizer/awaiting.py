@@ -25,7 +25,7 @@ class Awaiter:
 
     def __init__(self, program: Any, concurrency: int) -> None:
         self.has_async_tool = any(map(_holds_async_tool, (module for _, module in program.named_sub_modules())))
-        nearest = next(
+        nearest: Any = next(
             (vars(kind) for kind in type(program).__mro__ if {"forward", "aforward"} & vars(kind).keys()), {}
         )
         self.only_async = not hasattr(type(program), "forward") and "aforward" in nearest

@@ -66,9 +66,7 @@ class Folder:
             with session() as calls:
                 yield calls
             return
-        models = Models(
-            model=ModelSpec(model=lm.model), teacher=None if teacher is lm else ModelSpec(model=teacher.model)
-        )
+        models = Models(model=_spec(lm), teacher=None if teacher is lm else _spec(teacher))
         recipe = Recipe(
             task=f"The DSPy program {type(self._student.program).__name__}",
             models=models,
@@ -116,9 +114,9 @@ class Folder:
         for name, each in learned.items():
             run = self._write_predictor(self.path, name, each, manifest, examples)
             if name in evaluations:
-                spent = {"methods": ("io", "fgt"), "learning": Spend.by_stage(self._calls.usage)}
-                fields = common_fields(run, examples.validation, {}) | {"guidebook": each.guidebook} | spent
-                keep(run, StoredEvaluation(**fields, result=evaluations[name]))
+                fields = common_fields(run, examples.validation, {}) | {"guidebook": each.guidebook}
+                spent = Spend.by_stage(self._calls.usage)
+                keep(run, StoredEvaluation(**fields, methods=("io", "fgt"), learning=spent, result=evaluations[name]))
         whole.update_manifest(finished=not partial, partial=partial)
 
     def _write_predictor(self, path: Path, name: str, learned: Learned, whole: Manifest, examples: Examples) -> Run:
@@ -135,7 +133,7 @@ class Folder:
     def _start(self, name: str) -> Guidebook | None:
         if self._replayed and (recorded := _run_of(self._replayed.path, name)):
             return recorded.start
-        return start_for(self.path and _run_of(self.path, name), self._earlier.books.get(name))
+        return start_for(_run_of(self.path, name) if self.path else None, self._earlier.books.get(name))
 
     def _earlier_rows(self) -> tuple[Row, ...]:
         """The examples that the start names. A saved program holds none of their texts."""
@@ -144,6 +142,11 @@ class Folder:
             max((b.last_example for b in self.start.values()), default=0),
         )
         return tuple(rows.get(n) or Row(id=n, input=_NOT_HELD, label="") for n in range(1, last + 1))
+
+
+def _spec(lm: Any) -> ModelSpec:
+    """A model's name alone. Nothing is ever sent on a compile's manifest's word, so it needs no address."""
+    return ModelSpec(model=lm.model or type(lm).__name__)
 
 
 def _check(path: Path) -> None:

@@ -56,9 +56,9 @@ class MetricCalls:
                 raise BudgetError(f"The metric has been called {self.limit:,} times. Raise max_metric_calls=.")
             self.made += 1
 
-    def affordable(self, each: int) -> int | None:
-        """How many more runs fit, if one takes `each` calls."""
-        return None if self.limit is None else max(0, self.limit - self.reserved - self.made) // each
+    def affordable(self, each: int, spared: int = 0) -> int | None:
+        """How many more runs fit, if one takes `each` calls and `spared` more are kept."""
+        return None if self.limit is None else max(0, self.limit - self.reserved - spared - self.made) // each
 
 
 def within(

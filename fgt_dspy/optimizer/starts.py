@@ -64,10 +64,8 @@ def read_start(start: Start | None, student: Student) -> Earlier:
     if "" in books:
         if len(student.chosen) > 1:
             raise InputError(f"Several predictors are tuned. Say whose guidebook this is: {form}.")
-        books, stories = (
-            {student.chosen[0]: books[""]},
-            dict.fromkeys(student.chosen if stories else (), stories.get("")),
-        )
+        only = student.chosen[0]
+        books, stories = {only: books[""]}, {only: stories[""]} if stories else {}
     if unknown := [name for name in books if name not in student.predictors]:
         raise InputError(f"start= names `{unknown[0]}`, but the predictors are: {', '.join(student.chosen)}.")
     chosen = {name: books[name].replace(select=None) for name in student.chosen if name in books}

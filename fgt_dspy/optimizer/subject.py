@@ -20,7 +20,7 @@ from fgt_dspy.learning.subject import Books, Graded, Learned, Part, books_of
 from fgt_dspy.optimizer.attempts import attempt_of, has_several_steps, question_of
 from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.examples import Case, class_labels, digest, label_text
-from fgt_dspy.optimizer.fields import answer_of
+from fgt_dspy.optimizer.fields import answer_of, differing, result_of
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.values import show_error
@@ -45,6 +45,8 @@ class ProgramSubject:
         self.student, self.scoring, self.settings, self.awaiter = student, scoring, settings, awaiter
         self._training = cases
         self._cases = {case.row.id: case for case in (*cases, *held)}
+        self._owed = 2 * len(held)
+        """The metric calls that validation is sure to need, until it has begun."""
         self._several = False
         self._runs: defaultdict[Hashable, Runs] = defaultdict(dict)
         """By the guidelines worn, so that the metric is not called twice for one run."""
@@ -60,8 +62,9 @@ class ProgramSubject:
         return max(self._calls)
 
     def affordable_runs(self, purpose: str) -> int | None:
-        studied = 0 if purpose == "validate" else len(self.student.chosen)
-        return self.scoring.calls.affordable(self.scoring.calls_a_run(studied))
+        if purpose == "validate":
+            return self.scoring.calls.affordable(1)
+        return self.scoring.calls.affordable(self.scoring.calls_a_run(len(self.student.chosen)), self._owed)
 
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         books = books_of(so_far)
@@ -107,6 +110,8 @@ class ProgramSubject:
 
     def wearing(self, books: Books, purpose: str) -> Callable[[Row], Graded]:
         run = self._runner(books, purpose)
+        if purpose == "validate":
+            self._owed = 0
 
         def graded(row: Row) -> Graded:
             if isinstance(done := run(row), ExampleError):
@@ -143,15 +148,21 @@ class ProgramSubject:
         if errors := [each.trace.error for each in self._finished() if each.trace.error is not None]:
             count, first = plural(len(errors), "example"), shorten(show_error(errors[0]), 300)
             _log.warning("The student raised on %s of %d, which count as failed: %s", count, len(self._training), first)
-        runs = [each for made in self._runs.values() for each in made.values() if isinstance(each, ScoredRun)]
-        best, perfect = max((each.score for each in runs), default=self.scoring.failure), self.scoring.perfect
+        runs = [(n, each) for made in self._runs.values() for n, each in made.items() if isinstance(each, ScoredRun)]
+        best, perfect = max((each.score for _, each in runs), default=self.scoring.failure), self.scoring.perfect
+        classes = set(class_labels(self._training).values())
+
+        def could_be_right(number: int, run: ScoredRun) -> bool:
+            case = self._cases[number]
+            return run.score == best and classes.isdisjoint(differing(result_of(case, run.trace), case))
+
         if best > perfect + 1e-6:
             _log.warning(
                 "The metric gave %g, and any score from %g up counts as right. To ask for more, set perfect_score=.",
                 best,
                 perfect,
             )
-        elif best > self.scoring.failure and not any(each.correct for each in runs):
+        elif self.scoring.failure < best < perfect - 1e-6 and any(could_be_right(*each) for each in runs):
             _log.warning(
                 "No run scored %g, so each was studied as only partly right. If the best, %g, is all that a right "
                 "answer earns, set perfect_score=%g.",

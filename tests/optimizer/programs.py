@@ -76,10 +76,27 @@ class Desk(World):
         return tagged(analysis="I followed the trace.", blame="responsible" if at_fault else "blameless")
 
     def guideline(self, task, question, expected, **_):
+        return tagged(
+            discussion="A convention.", design="State it.", guidelines=f"- {self.taught(task, question, expected)}"
+        )
+
+    def taught(self, task, question, expected):
         owner = expected.split()[-1]
         if "It writes:\n- `item`" in task:
             owner = next(item for item in OWNERS if OWNERS[item] == owner)
-        return tagged(discussion="A convention.", design="State it.", guidelines=f"- {rule(thing(question), owner)}")
+        return rule(thing(question), owner)
+
+    def draft(self, task, rows, known="", **_):
+        """A rule for each row, except where this step was handed something that is no item."""
+        cited = {}
+        for row in map(json.loads, rows.split("\n")):
+            if not row["question"].startswith("item:") or thing(row["question"]) in OWNERS:
+                cited.setdefault(self.taught(task, row["question"], row["label"]), []).append(row["row"])
+        lines = [f"- {text} {numbers}" for text, numbers in cited.items() if text not in known]
+        return tagged(guidelines="\n".join(lines) or "none")
+
+    def repair(self, task, mistakes, **_):
+        return self.draft(task, mistakes)
 
 
 class TriageDesk(Desk):
@@ -99,10 +116,9 @@ class TriageDesk(Desk):
         right = set(answer.splitlines()) <= set(expected.splitlines())
         return tagged(analysis="I compared it with its label.", blame="blameless" if right else "responsible")
 
-    def guideline(self, task, question, expected, **_):
+    def taught(self, task, question, expected):
         name, cue, _ = next(each for each in self.CUES if f"- `{each[0]}`" in task)
-        text = rule(re.search(cue, question)[1], re.search(rf"{name}: (\w+)", expected)[1])
-        return tagged(discussion="A convention.", design="State it.", guidelines=f"- {text}")
+        return rule(re.search(cue, question)[1], re.search(rf"{name}: (\w+)", expected)[1])
 
 
 def thing(question):

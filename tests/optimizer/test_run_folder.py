@@ -110,6 +110,14 @@ def test_start_takes_a_run_with_its_edits_and_its_rows(lm, tmp_path, target):
         assert optimizer.compile(Pipeline(), trainset=more, start=tmp_path / "a").guidebooks == tuned.guidebooks
 
 
+def test_the_run_of_a_prompt_can_be_applied_and_started_from(lm):
+    run = Run(Path(__file__).parents[2] / "examples" / "recorded-run")
+    assert apply(run, router()).guidebooks == {"self": run.edited}
+    rows = [dspy.Example(ticket=row.input, team=row.label).with_inputs("ticket") for row in run.examples.train]
+    tuned = FGTOptimizer(exact).compile(router(), trainset=rows, start=run)
+    assert (tuned.guidebooks["self"].guidelines, lm.engine.requests) == (run.edited.guidelines, [])
+
+
 def test_a_budget_stop_gives_the_best_so_far_and_resumes(lm, tmp_path, monkeypatch):
     options = {"log_dir": tmp_path / "run", "num_threads": 1}
     with pytest.raises(BudgetError) as stop:
@@ -194,7 +202,7 @@ def test_a_bad_argument_makes_no_folder_and_gepas_own_folder_is_accepted(lm, tmp
 
 def test_apply_names_a_predictor_that_is_gone_and_instructions_that_changed(lm, tmp_path, caplog):
     compiled(tmp_path)
-    with pytest.raises(InputError, match="no predictor `extract`. Its predictors are: self"):
+    with pytest.raises(InputError, match=r"no predictor `extract`\. Its predictors are: self"):
         apply(tmp_path, router())
     apply(tmp_path, Pipeline(owners=""))
     assert "instructions of `classify` have changed" in caplog.text

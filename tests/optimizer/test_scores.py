@@ -73,6 +73,11 @@ def test_a_metric_that_never_reaches_one_learns_and_the_user_is_told_what_to_set
     assert "perfect_score" not in caplog.text
 
 
+def test_a_low_best_score_that_wrong_classes_explain_is_not_offered_as_perfect(desk, caplog):
+    FGTOptimizer(share_right).compile(Triage(), trainset=tickets("is broken")[1:] + tickets("is lost")[1:])
+    assert "perfect_score" not in caplog.text
+
+
 def test_a_valset_gives_the_paired_verdict_against_the_program_without_guidelines(lm):
     held, start = examples(12, 6), FGTOptimizer(exact).compile(router(), trainset=examples(3))
     tuned = FGTOptimizer(exact).compile(router(), trainset=examples(3, 3), valset=held, start=start)
