@@ -12,7 +12,7 @@ import dspy
 
 from fgt_dspy.errors import BadReplyError, InputError, TooLongError
 from fgt_dspy.guidebook.language import language_note
-from fgt_dspy.lm import current_session, reject, session, watch
+from fgt_dspy.lm import EXAMPLE_MODEL, current_session, reject, session, watch
 from fgt_dspy.lm.adapters import PlainAdapter, TagAdapter
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import phrase
@@ -27,7 +27,7 @@ def model_of(module: dspy.Module) -> Any:
     """The LM that a module's predictors will call."""
     lm = next((each.lm for each in module.predictors() if each.lm), None) or dspy.settings.lm
     if not isinstance(lm, dspy.BaseLM):
-        raise InputError('No model is set. Call dspy.configure(lm=dspy.LM("openai/gpt-5-mini")) first.')
+        raise InputError(f'No model is set. Call dspy.configure(lm=dspy.LM("{EXAMPLE_MODEL}")) first.')
     return lm
 
 
@@ -62,16 +62,18 @@ def ask(
     *,
     plain: bool = False,
     splittable: bool = False,
+    task_for_language: str = "",
     config: Mapping[str, Any] | None = None,
     **inputs: str,
 ) -> T:
     """`read` of the first usable reply. `read` raises `BadReplyError`, naming the fault, to ask again.
 
-    An agent with a `task` input is told its language. A `splittable` request gets one try, and a bad reply stays in
-    the cache: the caller splits the request, and a rerun splits it the same way at no cost.
+    An agent with a `task` input is told its language, and one with none that of `task_for_language`.
+    A `splittable` request gets one try, and a bad reply stays in the cache: the caller splits the request, and a
+    rerun splits it the same way at no cost.
     """
     model_of(predictor)
-    fault, note = "", language_note(inputs.get("task", ""))
+    fault, note = "", language_note(inputs.get("task", task_for_language))
     with nullcontext() if current_session() else session(), watch() as replies:
         for attempt in range(ATTEMPTS):
             # At temperature 0 the same words would get the same reply, so say what was wrong.

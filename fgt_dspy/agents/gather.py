@@ -11,16 +11,19 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import ask, is_plain, taught_by
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import BadReplyError, TooLongError
 from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
+from fgt_dspy.guards.evidence import WORD
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.lm import stage
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import phrase
+from fgt_dspy.text import most_tokens
 from fgt_dspy.tree_reduce import TreeReduce
 
-# Our count of tokens errs high, at nearly two for each word of a guideline.
+# `most_tokens` counts nearly two for each word of a guideline.
 _TOKENS_A_WORD = 2
 
 
@@ -37,7 +40,8 @@ class Merger(ThreadedModule):
         """Give `guidelines`, each ending with its sources' numbers as "[1, 3]", and `conflicts`, pairs of numbers."""
         numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(guidelines, 1))
         if is_plain(self.style, self.merge_plainly):
-            return dspy.Prediction(guidelines=plain.merge(self.merge_plainly, task, numbered, len(guidelines)))
+            copied = plain.merge(self.merge_plainly, task, numbered, len(guidelines))
+            return dspy.Prediction(guidelines=copied, verbatim=True)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
             merged = replies.rules(said.merged, most_repeats=max(3, len(guidelines)))
@@ -112,15 +116,20 @@ class TreeGatherAgent(ThreadedModule):
                 building.carry(draft)
         else:
             merged = [pair for pair in map(replies.cited, replies.texts(said.guidelines)) if pair[0]]
-            guards.audit(drafts, Proposal(merged, said.get("conflicts") or ()), building)
+            guards.audit(drafts, Proposal(merged, said.get("conflicts") or (), bool(said.get("verbatim"))), building)
 
 
 def _length(drafts: Sequence[Draft], guards: Guards) -> str:
     """The merge itself is asked to condense, so the cap costs no call of its own."""
     if guards.room is None:
         return phrase("gather.any_length")
-    over = sum(size(draft.text) for draft in drafts) > guards.room
-    return phrase("gather.condense" if over else "gather.within", words=guards.room // _TOKENS_A_WORD)
+    cautious = guards.room if guards.cautious_room is None else guards.cautious_room
+    tokens = sum(size(draft.text) for draft in drafts)
+    if revision() == 1 or sum(most_tokens(f"\n- {draft.text}") for draft in drafts) <= cautious:
+        words = cautious // _TOKENS_A_WORD  # These requests are in users' caches.
+    else:
+        words = guards.room * sum(len(WORD.findall(draft.text)) for draft in drafts) // tokens
+    return phrase("gather.condense" if tokens > guards.room else "gather.within", words=words)
 
 
 def _guidelines(rules: str | Sequence[str | Guideline], source: int) -> list[Guideline]:

@@ -13,7 +13,7 @@ from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import ask, model_of
 from fgt_dspy.errors import BadReplyError
 from fgt_dspy.guards.reading import Reader
-from fgt_dspy.text import count_tokens, fold
+from fgt_dspy.text import fold, most_tokens
 
 _SENTENCE_TOKENS = 80
 _CHOSEN = re.compile(r"Choose (\S+) for ")
@@ -25,7 +25,7 @@ def review(predictor: dspy.Predict, task: str, question: str, answer: str, expec
     def read(said: dspy.Prediction) -> str:
         return _own(replies.prose(said.reason), predictor, task, question, expected)
 
-    config = _limit(predictor, _SENTENCE_TOKENS + count_tokens(expected))
+    config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
     return ask(predictor, read, plain=True, config=config, question=question, correct_answer=expected)
 
 
@@ -38,8 +38,8 @@ def write(predictor: dspy.Predict, task: str, question: str, expected: str, feed
 
     # Shown both, a tiny model takes its rule from the question and ignores the feedback. "Wrong team" needs both.
     inputs = {"question": "" if _stands_alone(feedback, question) else question, "correct_answer": expected}
-    config = _limit(predictor, _SENTENCE_TOKENS + count_tokens(expected))
-    return ask(predictor, read, plain=True, config=config, feedback=feedback, **inputs)
+    config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
+    return ask(predictor, read, plain=True, config=config, task_for_language=task, feedback=feedback, **inputs)
 
 
 def merge(predictor: dspy.Predict, task: str, numbered: str, count: int) -> list[str]:
@@ -50,7 +50,7 @@ def merge(predictor: dspy.Predict, task: str, numbered: str, count: int) -> list
             return rules
         raise BadReplyError("empty")
 
-    config = _limit(predictor, _SENTENCE_TOKENS // 4 + count_tokens(numbered))
+    config = _limit(predictor, _SENTENCE_TOKENS // 4 + most_tokens(numbered))
     return ask(predictor, read, plain=True, config=config, rules=numbered)
 
 

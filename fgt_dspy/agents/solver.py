@@ -9,6 +9,7 @@ from fgt_dspy import signatures
 from fgt_dspy.agents.asking import calling, model_of
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.guidebook.language import answer_line
+from fgt_dspy.lm import checked_replies
 from fgt_dspy.lm.adapters import PlainAdapter
 
 
@@ -28,6 +29,7 @@ class Solver(ThreadedModule):
         model_of(self.answer)
         with calling(PlainAdapter(answer_line(prompt, process=self.process), system=prompt)):
             try:
-                return dspy.Prediction(reply=self.answer(question=question).reply)
+                with checked_replies():
+                    return dspy.Prediction(reply=self.answer(question=question).reply)
             except dspy.AdapterParseError:
                 return dspy.Prediction(reply="")

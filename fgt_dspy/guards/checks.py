@@ -5,15 +5,21 @@ Each step gives a `Node` that accounts for every guideline that went in.
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from fgt_dspy.guards.comparing import covered, garbles, opposes, repeats
+from fgt_dspy.compat.revision import revision
+from fgt_dspy.guards.comparing import garbles, opposes, repeat_key, repeats, situation_key
 from fgt_dspy.guards.copying import Particulars
 from fgt_dspy.guards.reading import Reader, Reading
+from fgt_dspy.guards.sizing import Candidate, by_value, fitting
+from fgt_dspy.guards.sizing import size as size
+from fgt_dspy.guards.sourcing import sources_of
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline, Reason
 from fgt_dspy.guidebook.provenance import Node
-from fgt_dspy.text import count_tokens, fold, plural
+from fgt_dspy.text import fold, plural
+
+_ROWS_A_LABEL = 30
 
 
 @dataclass
@@ -34,6 +40,8 @@ class Proposal:
     guidelines: Sequence[tuple[str, Sequence[int]]]
     """Each text, with the numbers that it cites."""
     disputes: Sequence[tuple[int, int]] = ()
+    verbatim: bool = False
+    """Whether the model was asked to copy word for word."""
 
 
 @dataclass
@@ -54,13 +62,24 @@ class NodeBuilder:
         self.carried += [member.id for member in draft.members]
 
 
-def _besides(readings: Sequence[Reading], positions: Sequence[int]) -> list[Reading]:
-    return [reading for index, reading in enumerate(readings) if index not in positions]
+class _Twins:
+    """Drafts, among which one that says the same as another is found without reading them all."""
 
+    def __init__(self, read: Callable[[str], Reading], same: Callable[[Draft, Draft], bool]) -> None:
+        self._read, self._same = read, same
+        self._alike: defaultdict[Hashable, list[Draft]] = defaultdict(list)
 
-def size(text: str) -> int:
-    """The tokens that a guideline adds to the prompt."""
-    return count_tokens(f"\n- {text}")
+    def _keys(self, draft: Draft) -> tuple[Hashable, Hashable]:
+        return repeat_key(self._read(draft.text)), fold(draft.text)
+
+    def add(self, draft: Draft) -> Draft:
+        for key in self._keys(draft):
+            self._alike[key].append(draft)
+        return draft
+
+    def find(self, draft: Draft) -> Draft | None:
+        alike = (other for key in (self._keys(draft) if self._alike else ()) for other in self._alike.get(key, ()))
+        return next((other for other in alike if self._same(other, draft)), None)
 
 
 @dataclass
@@ -77,13 +96,36 @@ class Guards:
     deleted: Sequence[str] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
     """The output field of each label, where there are several: "urgent" does not contradict "Facilities"."""
+    row_labels: Mapping[int, Collection[str]] = field(default_factory=dict)
+    """Each example's label, or its labels."""
+    classes: bool = True
+    """Whether labels are classes, and not answers that each example has for itself."""
+    several: bool = False
+    """Whether an example can have several classes, so that one does not rule out another."""
+    cautious_room: int | None = None
+    """`room` by `most_tokens`, in which a merge that is well within the cap is told its limit."""
 
     def __post_init__(self) -> None:
-        self.read = Reader(self.labels).read
+        reader = Reader(self.labels)
+        self.read, self._known = reader.read, reader.labels
         self._particulars = Particulars(self.questions.values(), self.allowed)
         self._words_in = functools.lru_cache(maxsize=1024)(
-            lambda source: frozenset(self.read(self.questions.get(source, "")[:5000]).words)
+            lambda source: self.read(self.questions.get(source, "")[:5000]).vocabulary
         )
+        self._words_of = functools.cache(
+            lambda label: frozenset().union(*map(self._words_in, self._rows_of[label][:_ROWS_A_LABEL]))
+        )
+        self._deleted = _Twins(self.read, self._same)
+        for text in self.deleted:
+            self._deleted.add(Draft(text, []))
+
+    @functools.cached_property
+    def _rows_of(self) -> defaultdict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, labels in self.row_labels.items():
+            for label in labels:
+                rows[label].append(row)
+        return rows
 
     def admit(self, guidelines: Iterable[Guideline], question: str = "", rows: Sequence[int] = ()) -> Node:
         """Check the guidelines drawn from one `question`, or else from a page: its `rows` and those that each cites."""
@@ -112,15 +154,15 @@ class Guards:
     def audit(self, given: Sequence[Draft], proposal: Proposal, building: NodeBuilder) -> None:
         """Add a model's merge of `given` to `building`: what is sound in it, and what it forgot."""
         readings = [self.read(draft.text) for draft in given]
+        merged = [(self.read(text), citations) for text, citations in proposal.guidelines]
+        found = sources_of(merged, readings, verbatim=proposal.verbatim)
         used: set[int] = set()
-        for text, citations in proposal.guidelines:
-            sources = self._sources(self.read(text), citations, readings)
+        for (text, _), sources in zip(proposal.guidelines, found, strict=True):
             draft = Draft(text, [member for index in sources for member in given[index].members])
-            cited = [readings[index] for index in sources]
             if self.enabled and not sources:
                 detail = "The merge wrote it from none of its inputs."
                 building.dropped.append(Drop(guideline=draft.guideline(), reason="unsourced", detail=detail))
-            elif self.enabled and (fault := garbles(self.read(text), cited, _besides(readings, sources))):
+            elif self.enabled and (fault := self._fault(text, sources, given, readings)):
                 rejected = Guideline.absorbing(text, draft.members)
                 building.dropped.append(Drop(guideline=rejected, reason="contradicts", detail=fault))
             else:
@@ -135,19 +177,31 @@ class Guards:
             if all(1 <= number <= len(given) for number in pair):
                 building.disputes.append((given[pair[0] - 1].members[0].id, given[pair[1] - 1].members[0].id))
 
-    def _sources(self, merged: Reading, citations: Sequence[int], given: Sequence[Reading]) -> list[int]:
-        if cited := sorted({number - 1 for number in citations if 1 <= number <= len(given)}):
-            return cited
-        # A guideline that was copied through stands for itself alone, whatever it resembles.
-        matches = [index for index, reading in enumerate(given) if reading == merged] or covered(merged, given)
-        agreeing = [index for index in matches if set(given[index].answers) & set(merged.answers)]
-        return agreeing or matches
+    def _fault(self, text: str, sources: list[int], given: Sequence[Draft], readings: list[Reading]) -> str | None:
+        if [given[index].text for index in sources] == [text]:
+            return None
+        others = readings.copy()
+        for index in reversed(sources):
+            del others[index]
+        return garbles(self.read(text), [self._reading(given[index]) for index in sources], others, self._words_of)
+
+    def _reading(self, draft: Draft) -> Reading:
+        """A draft's reading. Outside English, its answers are only those labels that its examples have."""
+        reading = self.read(draft.text)
+        labels = self._labels_behind(draft) if reading.answers else None
+        if not labels or all(label in labels for label in reading.answers) or reading.is_english:
+            return reading
+        return replace(reading, answers=tuple(label for label in reading.answers if label in labels))
+
+    def _labels_behind(self, draft: Draft) -> Counter[str]:
+        rows = {row for member in draft.members for row in member.sources}
+        return Counter(label for row in rows for label in self.row_labels.get(row, ()))
 
     def close(self, building: NodeBuilder) -> Node:
-        """Fold, drop what a person deleted, and cut to size."""
+        """Fold, drop what a person deleted, and cut to size. A label's only guideline is left for `settle` to cut."""
         drafts = []
         for draft in self._fold(building.drafts):
-            if any(self._same(draft, Draft(text, [])) for text in self.deleted):
+            if self._deleted.find(draft):
                 building.drop(draft, "deleted", "A person deleted this guideline before.")
             else:
                 drafts.append(draft)
@@ -163,35 +217,59 @@ class Guards:
         )
 
     def settle(self, root: Node, pinned: Sequence[Guideline] = ()) -> Node:
-        """The final list: people's guidelines first, and each contradiction settled by support.
+        """The final list: people's guidelines first, each contradiction settled by support, and all within the cap.
 
         Only here, because a rule that loses in one window may have most of its support in others.
         """
-        dropped, conflicts = [], []
-        pins = [Draft(rule.text, [rule]) for rule in pinned]
-        kept: list[Guideline] = []
+        building, conflicts, twins = NodeBuilder(), [], _Twins(self.read, self._same)
+        pins = [twins.add(Draft(rule.text, [rule])) for rule in pinned]
+        disputed = defaultdict(set)
+        for a, b in root.disputes:
+            disputed[a].add(b)
+            disputed[b].add(a)
+        kept: dict[str, tuple[int, Guideline]] = {}
+        alike = defaultdict(list)
+
+        def keep(rule: Guideline) -> None:
+            kept[rule.id] = len(kept), rule
+            alike[situation_key(self.read(rule.text))].append(rule.id)
+
+        for rule in pinned:
+            keep(rule)
         for rule in sorted(root.guidelines, key=lambda rule: (-rule.support, -len(rule.wrong))):
-            if twin := next((pin for pin in pins if self._same(pin, Draft(rule.text, [rule]))), None):
+            names = {*alike[situation_key(self.read(rule.text))], *disputed[rule.id]}
+            rivals = [other for _, other in sorted((kept[name] for name in names if name in kept), key=lambda x: x[0])]
+            if twin := twins.find(Draft(rule.text, [rule])):
                 twin.members.append(rule)
-            elif winner := next((other for other in (*pinned, *kept) if self._opposed(other, rule, root)), None):
+            elif winner := next((one for one in rivals if self._opposed(one, rule, one.id in disputed[rule.id])), None):
                 conflicts.append(Conflict(kept=winner, lost=rule))
                 evidence = f"which has {plural(winner.support, 'example')} to its {rule.support}"
                 detail = f'It contradicts "{winner.text}", {"which is pinned" if winner.pinned else evidence}.'
-                dropped.append(Drop(guideline=rule, reason="conflict", detail=detail))
+                building.drop(Draft(rule.text, [rule]), "conflict", detail)
             else:
-                kept.append(rule)
-        ids = {rule.id for rule in kept}
-        guidelines = (*map(Draft.guideline, pins), *(rule for rule in root.guidelines if rule.id in ids))
-        return Node(guidelines=guidelines, dropped=tuple(dropped), conflicts=tuple(conflicts))
+                keep(rule)
+        learned = kept.keys() - {rule.id for rule in pinned}
+        drafts = self._cut([Draft(rule.text, [rule]) for rule in root.guidelines if rule.id in learned], building, pins)
+        guidelines = tuple(map(Draft.guideline, (*pins, *drafts)))
+        return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
 
-    def _opposed(self, kept: Guideline, rule: Guideline, root: Node) -> bool:
+    def _opposed(self, kept: Guideline, rule: Guideline, disputed: bool) -> bool:
         if not (self.enabled or kept.pinned):
             return False
-        if (kept.id, rule.id) in root.disputes or (rule.id, kept.id) in root.disputes:
-            return True
         first, second = self.read(kept.text), self.read(rule.text)
+        refused = {*first.answers, *second.answers} & (first.refused | second.refused)
+        if self.several and first.answers and second.answers and not refused:
+            return False
+        if disputed:
+            return True
         if not opposes(first, second) or len({self.fields.get(label) for label in first.answers + second.answers}) > 1:
             return False
+        if (
+            first.answers
+            and second.answers
+            and not any(self._reading(Draft(r.text, [r])).answers for r in (kept, rule))
+        ):
+            return False  # "Nicht Ann" and "nicht Bob".
         # "Choose Ann only when sure" and "Choose Bob only when sure" share their words, but no situation.
         situated = first.condition or not (first.answers and first.words and self.questions)
         return bool(situated or self._topics([kept, rule]) & set(first.words))
@@ -213,40 +291,35 @@ class Guards:
         if not self.enabled:
             return list(drafts)
         folded: list[Draft] = []
-        alike: defaultdict[object, list[Draft]] = defaultdict(list)
+        twins = _Twins(self.read, self._same)
         for draft in drafts:
-            reading = self.read(draft.text)
-            candidates = alike[reading.answers, reading.numbers]
-            twin = next((other for other in candidates if self._same(other, draft)), None)
-            if twin is None:
-                folded.append(Draft(draft.text, list(draft.members)))
-                candidates.append(folded[-1])
+            if (twin := twins.find(draft)) is None:
+                folded.append(twins.add(Draft(draft.text, list(draft.members))))
                 continue
             twin.members += draft.members
-            if len(reading.words) > len(self.read(twin.text).words):
+            if len(self.read(draft.text).words) > len(self.read(twin.text).words):
                 twin.text = draft.text
         return folded
 
-    def _cut(self, drafts: list[Draft], building: NodeBuilder) -> list[Draft]:
-        """Keep the most valuable guidelines that fit.
-
-        A mistake counts double, as it shows something that the model lacks. A label's second guideline counts half and
-        its third a third, so that a common label cannot crowd out a rare one.
-        """
-        sizes = [size(draft.text) for draft in drafts]
-        if self.room is None or sum(sizes) <= self.room:
+    def _cut(self, drafts: list[Draft], building: NodeBuilder, pins: Sequence[Draft] | None = None) -> list[Draft]:
+        """Keep the most valuable guidelines that fit. The cut is the final one if `pins` are given."""
+        if self.room is None or sum(size(draft.text) for draft in drafts) <= self.room:
             return drafts
-        worth = [rule.support + len(rule.wrong) for rule in map(Draft.guideline, drafts)]
-        value, seen = {}, Counter[tuple[str, ...]]()
-        for index in sorted(range(len(drafts)), key=lambda index: -worth[index]):
-            answers = self.read(drafts[index].text).answers
-            seen[answers] += 1
-            value[index] = worth[index] / (seen[answers] if answers else 1)
-        left, kept = self.room, set()
-        for index in sorted(value, key=lambda index: (-value[index], sizes[index], index)):
-            if sizes[index] <= left:
-                left -= sizes[index]
-                kept.add(index)
-            else:
+        served = {label for pin in pins or () for label in self.read(pin.text).answers}
+        final = pins is not None or revision() == 1
+        candidates = list(map(self._candidate, drafts))
+        kept = fitting(candidates, self.room, final=final, served=served)
+        for index in by_value(candidates):
+            if index not in kept:
                 building.drop(drafts[index], "size", "It was cut to fit the size cap: others had more support.")
         return [draft for index, draft in enumerate(drafts) if index in kept]
+
+    def _candidate(self, draft: Draft) -> Candidate:
+        """A mistake counts double, as it shows something that the model lacks.
+
+        A guideline serves the labels that it gives or, if it names none, any that a third of its examples have.
+        """
+        rule = draft.guideline()
+        behind = [label for label, rows in self._labels_behind(draft).items() if 3 * rows >= rule.support]
+        serves = self._known.intersection(self._reading(draft).answers or (behind if self.classes else ()))
+        return Candidate(size(draft.text), rule.support + len(rule.wrong), self.read(draft.text).answers, serves)

@@ -3,12 +3,15 @@
 Each test errs towards "they differ". That costs a line in the prompt, where the other error would cost a rule.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Sequence
+from itertools import combinations, pairwise
 
 from fgt_dspy.guards.reading import Clause, Reading
 from fgt_dspy.guards.tokens import stem, word_set
+
+WordsOf = Callable[[str], frozenset[str]]
+Case = set[tuple[str, bool]]
 
 # One of these turns a rule into another rule, however alike the rest.
 _PIVOTS = {
@@ -42,7 +45,19 @@ def repeats(a: Reading, b: Reading, topics: Container[str] = ()) -> bool:
     if long[: len(short)] != short or 3 * len(more) > len(short):
         return False
     narrows = a.condition != b.condition or (a.answers and not a.condition)
-    return not narrows and not any(word in _PIVOTS or word in topics for word in more)
+    # In another language the further word may be a pivot that is not known here: "Runde das Ergebnis nicht".
+    return not narrows and not any(word in _PIVOTS or word in topics for word in more) and a.is_english and b.is_english
+
+
+def repeat_key(reading: Reading) -> Hashable:
+    """A value that guidelines which repeat each other share, so that only a few need comparing."""
+    words = _telling(reading, ())
+    return reading.answers, reading.refused, reading.numbers, words[:3] if len(words) > 2 else frozenset(words)
+
+
+def situation_key(reading: Reading) -> Hashable:
+    """A value that guidelines which oppose each other share."""
+    return tuple(word for word in reading.words if word != "not" and not word[-1].isdigit())
 
 
 def _telling(reading: Reading, topics: Container[str]) -> tuple[str, ...]:
@@ -72,20 +87,25 @@ def opposes(a: Reading, b: Reading) -> bool:
     return bool(a.condition and a.numbers and b.numbers) and bare(a, *a.numbers) == bare(b, *b.numbers)
 
 
-def garbles(merged: Reading, sources: Sequence[Reading], others: Sequence[Reading] = ()) -> str | None:
+def garbles(
+    merged: Reading, sources: Sequence[Reading], others: Sequence[Reading] = (), words_of: WordsOf | None = None
+) -> str | None:
     """How a merged guideline contradicts its sources on a label or a number, if it does.
 
     Rewording passes. So does a generalisation that names no label or number. `others` are the inputs that it does
-    not cite, whose cases it must not take over.
+    not cite, whose cases it must not take over. `words_of` gives the words of a label's examples.
     """
     named = {label for source in sources for label in source.labels}
-    if named and (unnamed := set(merged.answers) - named):
+    # In "Technik, nicht Versand" the second label is refused, but only English is read that closely.
+    if named and (unnamed := set(merged.answers) - named) and (named.isdisjoint(merged.answers) or merged.is_english):
         return f"It answers {min(unnamed)}, which none of its sources names."
     exhaustive = merged.exhaustive and any(set(source.answers) & set(merged.answers) for source in sources)
     for source in sources:
         if merged.answers and source.answers and not exhaustive and not set(source.answers) & set(merged.answers):
             return f"It answers {merged.answers[0]} where a source answers {source.answers[0]}."
-        if opposes(merged, source) or set(source.answers) & (merged.refused - set(merged.answers)):
+        exchanged = merged.words == source.words and merged.answers == source.answers[::-1] != source.answers
+        refuses = set(source.answers) & (merged.refused - set(merged.answers))
+        if opposes(merged, source) or refuses or (exchanged and len(merged.clauses) == 1 and not merged.is_english):
             return "It says the opposite of a source."
     numbers = {number for source in sources for number in source.numbers}
     for new in sorted(merged.numbers - numbers):
@@ -93,13 +113,14 @@ def garbles(merged: Reading, sources: Sequence[Reading], others: Sequence[Readin
             if not numbers & merged.numbers or _beside(new, [merged]) & _beside(lost, sources):
                 return f"It has {new} where its sources have {lost}."
     own = {word for source in sources for word in source.words}
-    telling = set(merged.words) & own - {word for other in others for word in other.words}
+    telling = any(all(word not in other.vocabulary for other in others) for word in merged.vocabulary & own)
+    gained = merged.vocabulary - own
     for other in () if telling or not merged.answers else others:
-        taken = set(other.words) - own
-        if other.answers and not set(other.answers) & set(merged.answers) and taken and taken <= set(merged.words):
+        taken = not gained.isdisjoint(other.vocabulary) and other.vocabulary - own <= gained
+        if taken and other.answers and not set(other.answers) & set(merged.answers):
             return f"It gives {merged.answers[0]} to a case that another guideline gives to {other.answers[0]}."
     clauses = [clause for source in sources for clause in source.clauses]
-    swapped = _swapped(merged.clauses, clauses, lambda clause: clause.answers)
+    swapped = _swapped(merged.clauses, clauses, lambda clause: clause.answers, words_of)
     if swapped := swapped or _swapped(merged.clauses, clauses, lambda clause: clause.numbers):
         return f"It gives {swapped} to a case that its sources give to another."
     return None
@@ -112,37 +133,51 @@ def _beside(number: str, readings: Sequence[Reading]) -> set[tuple[str, str]]:
 
 
 def _swapped(
-    merged: Sequence[Clause], sources: Sequence[Clause], facts: Callable[[Clause], frozenset[str]]
+    merged: Sequence[Clause],
+    sources: Sequence[Clause],
+    facts: Callable[[Clause], frozenset[str]],
+    words_of: WordsOf | None = None,
 ) -> str | None:
-    """A label or number whose clause has more words from other facts' clauses than from its own."""
-    if len({fact for clause in merged for fact in facts(clause)}) < 2:
-        return None
-    owners: defaultdict[str, set[str]] = defaultdict(set)
-    for clause in sources:
-        for word in clause.words:
-            owners[word] |= facts(clause)
-    for clause in merged:
-        if len(facts(clause)) == 1 and any(facts(clause) & facts(source) for source in sources):
-            known = [owners[word] for word in set(clause.words) if owners[word]]
-            if sum(not own & facts(clause) for own in known) > sum(own == facts(clause) for own in known):
-                return min(facts(clause))
+    """A label or number that has changed places with another: the words of their cases fit better the other way round.
+
+    One clause may borrow another source's phrasing, so that alone proves nothing. Where the examples tie some words
+    to a label, those decide: "printer" does, and "in case of" does not.
+    """
+    written, given = _cases([clause for clause in merged if len(facts(clause)) == 1], facts), _cases(sources, facts)
+    for a, b in combinations(sorted(written.keys() & given.keys()), 2):
+        only = {x: _telling_apart(given[x], given[y]) for x, y in _both(a, b)}
+        if written[a].isdisjoint(only[b]) and written[b].isdisjoint(only[a]):
+            continue
+        seen = {fact: words_of(fact) if words_of else frozenset() for fact in (a, b)}
+        tied = {x: {each for each in only[x] if each[0] in seen[x] and each[0] not in seen[y]} for x, y in _both(a, b)}
+        by_words, by_rows = (
+            [len(written[x] & cues[y]) - len(written[x] & cues[x]) for x, y in _both(a, b)] for cues in (only, tied)
+        )
+        if min(by_rows) > 0 or (min(by_words) >= 0 < sum(by_words) and sum(by_rows) >= 0):
+            return a if by_words[0] + by_rows[0] > 0 else b
+        for x, y in _both(a, b):  # Or one has lost its own case, and has taken some of the other's.
+            if (
+                written[x].isdisjoint((given[x] | only[x]) - written[y])
+                and (tied if seen[x] else only)[y] & written[x] - written[y]
+            ):
+                return x
     return None
 
 
-def covered(merged: Reading, given: Sequence[Reading]) -> list[int]:
-    """Which of the given guidelines a merged one takes in, for a merge that cites none.
+def _telling_apart(case: Case, other: Case) -> Case:
+    """The words that only `case` has. A negation matters only for a word that both have: "a fee" and "no fee"."""
+    unshared = {word for word, _ in case}.difference(word for word, _ in other)
+    return (case - other) | {(word, negated) for word in unshared for negated in (True, False)}
 
-    Guidelines often share a frame and differ in one word, so it is each one's rarest words that must be there.
-    """
-    counts = Counter(word for reading in given for word in set(reading.words))
-    present = set(merged.words)
-    found = []
-    for index, reading in enumerate(given):
-        words = set(reading.words)
-        fewest = min((counts[word] for word in words), default=0)
-        rarest = {word for word in words if counts[word] == fewest}
-        if reading == merged or (
-            words and len(words & present) >= 0.4 * len(words) and len(rarest & present) >= 0.5 * len(rarest)
-        ):
-            found.append(index)
-    return found
+
+def _both(a: str, b: str) -> tuple[tuple[str, str], ...]:
+    return (a, b), (b, a)
+
+
+def _cases(clauses: Sequence[Clause], facts: Callable[[Clause], frozenset[str]]) -> dict[str, Case]:
+    """The words that go with each label or number, and whether each is negated."""
+    cases = defaultdict(set)
+    for clause in clauses:
+        for fact in facts(clause):
+            cases[fact].update((word, word in clause.denied) for word in clause.words)
+    return cases

@@ -9,6 +9,11 @@ The word lists are English. In other languages labels and numbers are still read
 import functools
 import re
 from collections.abc import Iterable
+from itertools import groupby
+
+from rapidfuzz.distance import Prefix
+
+from fgt_dspy.text import UNSPACED
 
 Token = tuple[str, str]
 
@@ -43,7 +48,7 @@ _NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS, 2)}
 _EVERYDAY = _FILLER | _ANSWER_VERBS | _NEGATIONS | word_set("yes none other or all right correct")
 _ENDS_AN_ANSWER = re.compile(r"""\s*(?:$|[^\w\s-]|(?:when|whenever|if|for|unless|only|because)\b)""", re.IGNORECASE)
 # Scripts with no spaces, or with endings joined to a word, are read a character at a time.
-_LETTER = r"[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_LETTER = rf"[^\W{UNSPACED}]"
 _NUMBER = rf"(?<!{_LETTER}|\.)-?\d+(?:,\d{{3}})*(?:\.\d+)?"
 _TOKEN = rf"(?P<number>{_NUMBER})|(?P<word>{_LETTER}+(?:[-'’]{_LETTER}+)*)|(?P<mark>\S)"
 _NAME = re.compile(r"[A-Z][a-z]+|[A-Za-z]+(?:_[A-Za-z]+)+")
@@ -68,7 +73,7 @@ def _spelling(label: str) -> str:
 _SAME_STEMS = {stem(word): stem(same) for word, same in _SAME.items()}
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.lru_cache(maxsize=32768)
 def _token(written: str, is_number: bool, is_first: bool) -> Token | None:
     """What a piece that is no label stands for, or None for a filler."""
     value = written.casefold()
@@ -87,12 +92,20 @@ def _token(written: str, is_number: bool, is_first: bool) -> Token | None:
     return None
 
 
+def _any_of(spellings: list[str]) -> str:
+    """A pattern for sorted spellings, longest first. It branches letter by letter, so 1,000 cost no more than 10."""
+    shared = spellings[0][: Prefix.similarity(spellings[0], spellings[-1])]
+    rests = [spelling[len(shared) :] for spelling in spellings]
+    branches = [_any_of(list(group)) for first, group in groupby(rests, lambda rest: rest[:1]) if first]
+    start = r"[\s_]+".join(map(re.escape, shared.split(" ")))
+    return f"{start}(?:{'|'.join(branches)}){'?' * ('' in rests)}" if branches else start
+
+
 class Tokenizer:
     def __init__(self, labels: Iterable[str] = ()) -> None:
         # "(B)" means another thing in each question, so it is no label to a guideline.
         self.labels = {_spelling(label): label for label in labels if not re.fullmatch(r"\(\w\)|\W*", label)}
-        spellings = sorted(self.labels, key=len, reverse=True)
-        anyone = "|".join(r"[\s_]+".join(map(re.escape, spelling.split())) for spelling in spellings) or "(?!)"
+        anyone = _any_of(sorted(self.labels)) if self.labels else "(?!)"
         label = rf"(?<!{_LETTER}|-)(?:{anyone})(?!{_LETTER}|-|[.,]\d)"
         self._pattern = re.compile(rf"(?P<label>{label})|{_TOKEN}", re.IGNORECASE)
 

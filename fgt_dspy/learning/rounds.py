@@ -1,25 +1,44 @@
 """Keep the books of one round of learning: what goes in, what is skipped, and the guidebook that comes out."""
 
 import logging
+import math
 import re
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
-from fgt_dspy.guards.checks import Guards, size
+from fgt_dspy.grading import answer_kind
+from fgt_dspy.guards.checks import Guards
+from fgt_dspy.guards.sizing import cap_tokens
 from fgt_dspy.guidebook import Guidebook, Lesson, Provenance, Round, Suspect
+from fgt_dspy.guidebook.guideline import Reason
 from fgt_dspy.guidebook.language import sentence
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import phrase
-from fgt_dspy.text import count_tokens, fold, plural
+from fgt_dspy.text import count_tokens, fold, most_tokens, plural, shorten, visible
 
 _MOST_LABELS = 1000
 _MOST_RATINGS = 11
 _LEAST_ROOM = 20
+_ROOM_BESIDE_A_LONG_TASK = 1000
 _HOPELESS_START = 20
+_ADVICE: dict[Reason, tuple[str, str]] = {
+    "copied": (
+        "The guard against copying",
+        "If these are terms of the task, name them in it or with --keep-term (in Python, keep_terms=).",
+    ),
+    "conflict": (
+        "The guard against conflicts",
+        "Check that like examples have like labels. If a row can have several labels, say so with --metric set.",
+    ),
+    "size": (
+        "The size cap",
+        "Raise --max-prompt-tokens, or give each question its nearest with --select (in Python, the same names).",
+    ),
+}
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -63,28 +82,59 @@ def warn_of_losses(provenance: Provenance) -> None:
         _log.warning("Skipped %d more examples. The provenance names them all.", len(skipped) - 10)
     if failures := [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]:
         _log.warning("%s gave %s. The guidelines went on unmerged.", plural(len(failures), "merge"), failures[0])
+    for loss in heavy_losses(provenance):
+        _log.warning("%s", visible(loss))
+
+
+def heavy_losses(provenance: Provenance) -> list[str]:
+    """A sentence for each guard that dropped more than half of what was learned, with what to do."""
+    rounds = [each for each in provenance.rounds if each.kept]
+    drawn = {rule.id for each in rounds for lesson in each.lessons for rule in lesson.guidelines}
+    lost = defaultdict(list)
+    for drop in (drop for each in rounds for node in each.nodes() for drop in node.dropped):
+        lost[drop.reason].append(drop)
+    sentences = []
+    for reason, (guard, advice) in _ADVICE.items():
+        gone = drawn & {leaf.id for drop in lost[reason] for leaf in provenance.leaves_of(drop.guideline)}
+        if 2 * len(gone) > len(drawn):
+            first = lost[reason][0]
+            sentences.append(
+                f"{guard} dropped {len(gone):,} of the {plural(len(drawn), 'guideline')} learned, such as "
+                f'"{shorten(first.guideline.text)}" {first.detail} {advice}'
+            )
+    return sentences
+
+
+def default_cap(task: str) -> int:
+    """The size cap when none is named. It leaves a long task at least 1,000 tokens for guidelines."""
+    return max(Settings().max_prompt_tokens or 0, math.ceil(count_tokens(task) / 100) * 100 + _ROOM_BESIDE_A_LONG_TASK)
 
 
 def guards_for(book: Guidebook, rows: Sequence[Row], settings: Settings, *, count_task: bool = True) -> Guards:
     """The guards for adding to `book` from these rows. `count_task` says whether the task counts towards the cap."""
-    room = None if settings.select else settings.max_prompt_tokens
-    if room is not None:
-        fixed = count_tokens(f"{book.task} {book.process} {book.heading}" if count_task else book.block())
-        fixed += sum(size(rule.text) for rule in book.guidelines if rule.pinned)
-        if room < fixed + _LEAST_ROOM:
-            raise InputError(
-                f"The task, the heading and any pinned guidelines take about {fixed} tokens, which leaves no room "
-                f"under a cap of {room}. Raise it: --max-prompt-tokens {fixed + 500} (in Python, max_prompt_tokens=)."
-            )
-        room -= fixed
-    labels = {*book.labels, *(row.label for row in rows)}
+    frame = f"{book.task} {book.process} {book.heading}" if count_task else book.block()
+    texts = [frame, *(f"\n- {rule.text}" for rule in book.guidelines if rule.pinned)]
+    cap, fixed = settings.max_prompt_tokens, sum(map(cap_tokens, texts))
+    if cap is not None and cap < fixed + _LEAST_ROOM:
+        raise InputError(
+            f"The task, the heading and any pinned guidelines take about {fixed} tokens, which leaves no room "
+            f"under a cap of {cap}. Raise it: --max-prompt-tokens {fixed + 500} (in Python, max_prompt_tokens=)."
+        )
+    cap = None if settings.select else cap
+    kind = book.kind or answer_kind([row.label for row in rows], earlier=book.answer_kind)
+    parts = {label: kind.parts(label) if kind.name == "set" else (label,) for label in {row.label for row in rows}}
+    labels = {*book.labels, *(part for each in parts.values() for part in each)}
     scale = len(labels) <= min(_MOST_RATINGS, len(rows) / 2)  # Ratings from 1 to 5 are classes; sums are not.
     names = {label for label in labels if len(label) <= 80 and (scale or re.search(r"[^\W\d]", label))}
     return Guards(
         enabled=settings.guards,
-        room=room,
-        labels=sorted(names) if len(names) <= _MOST_LABELS else (),
+        room=cap and cap - fixed,
+        cautious_room=cap and cap - sum(map(most_tokens, texts)),
+        labels=sorted(names) if len(names) <= _MOST_LABELS or kind.classes else (),
         questions={row.id: row.input for row in rows},
+        row_labels={row.id: parts[row.label] for row in rows},
+        classes=bool(kind.classes or scale),
+        several=kind.name == "set",
         allowed=[book.task, *settings.keep_terms, *book.labels],
         deleted=book.deleted,
     )

@@ -78,6 +78,7 @@ def test_conflicts(a, b, expected):
 
 
 OWNERS = ["When it is about a printer, answer Ann.", "When it is about a laptop, answer Bob."]
+FEES = ["When it is about a fee for sending a parcel, choose Ann.", "For a parcel abroad with no fee, choose Bob."]
 LIMITS = ["Returns are allowed for 30 days.", "Repairs are allowed for 90 days."]
 
 
@@ -102,6 +103,8 @@ LIMITS = ["Returns are allowed for 30 days.", "Repairs are allowed for 90 days."
         ("Pick Bob for printers and toner, and Ann for laptops.", OWNERS),
         ("If printer: Bob; if laptop: Ann.", OWNERS),
         ("Returns have 90 days, and repairs have 30 days.", LIMITS),
+        ("Printers go to Ann; scanners go to Bob.", [*OWNERS, "When it is about a scanner, answer Ann."]),
+        ("For parcels, choose Bob if a fee is named, otherwise Ann.", FEES),
     ],
 )
 def test_garbled_merges(merged, sources):
@@ -131,6 +134,7 @@ def test_garbled_merges(merged, sources):
             "Answer no when the player and the move are of different sports, and yes when they match.",
             ["When the player and the move match, answer yes.", "When they are of different sports, answer no."],
         ),
+        ("When it is about sending a parcel abroad, choose Ann if a fee is named, otherwise Bob.", FEES),
         ("Months run 28, 30 or 31 days.", ["Months have 30 or 31 days.", "For 24 hours ago, take off 1."]),
         ("Returns have 30 days, while repairs have 90.", LIMITS),
         ("Work in order: (1) count, (2) allow 30 days for returns.", LIMITS[:1]),

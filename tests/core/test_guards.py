@@ -150,7 +150,9 @@ def test_whatever_a_merge_says_every_input_is_accounted_for(lists, reply, enable
     named = {name for each in node.guidelines for name in (each.id, *each.parents)}
     named |= {drop.guideline.id for drop in node.dropped}
     assert {each.id for given in nodes for each in given.guidelines} <= named
-    assert room is None or sum(size(each.text) for each in node.guidelines) <= room
+    final = guards.settle(node)
+    assert len(final.guidelines) + len(final.dropped) == len(node.guidelines)
+    assert room is None or sum(size(each.text) for each in final.guidelines) <= room
 
 
 @pytest.mark.parametrize("labels", [("1", "5"), ("账单", "物流")])
@@ -161,3 +163,118 @@ def test_ratings_and_unspaced_labels_are_labels_too(labels):
 
     book = learn(Blending(), tickets(4, dict(zip(("printer", "laptop"), labels, strict=True)))).guidebook
     assert RULE.findall(book.prompt) == [("printer", labels[0]), ("laptop", labels[1])]
+
+
+class Replying(World):
+    """Each row teaches the rule that `taught` gives for a word of it, and any merge replies with `merged`."""
+
+    def __init__(self, taught, merged=None):
+        self.taught, self.merged = taught, merged
+
+    def rules(self, question, expected):
+        return [text for word, text in self.taught.items() if word in question]
+
+    def merge(self, numbered):
+        return self.merged or super().merge(numbered)
+
+
+def texts_after(taught, merged):
+    book = learn(Replying(taught, merged), tickets(2)).guidebook
+    return [each.text for each in book.guidelines]
+
+
+UNLIKE = {"printer": "In case of a printer fault, answer Falcon.", "laptop": "Laptop trouble reports go to Heron."}
+
+
+@pytest.mark.parametrize("cites", [[1, 2], []])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "In case of a printer fault, answer {}; in case of a laptop fault, answer {}.",
+        "Printer trouble reports go to {}; in case of a laptop fault, answer {}.",
+        "For printers, answer {}, and in case of a laptop fault, answer {}.",
+    ],
+)
+def test_clauses_may_borrow_phrasing_but_not_cases(frame, cites):
+    sound, swapped = frame.format("Falcon", "Heron"), frame.format("Heron", "Falcon")
+    assert texts_after(UNLIKE, [(sound, cites)]) == [sound]
+    assert texts_after(UNLIKE, [(swapped, cites)]) == list(UNLIKE.values())
+
+
+def test_a_swap_is_caught_when_each_label_keeps_its_phrasing():
+    swapped = "In case of a laptop fault, answer Falcon; printer trouble reports go to Heron."
+    assert texts_after(UNLIKE, [(swapped, [1, 2])]) == list(UNLIKE.values())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Anything that puts ink on paper is for Falcon.", "Portable computers are for Heron."],
+        ["Anything that puts ink on paper is for Falcon; portable computers are for Heron."],
+        ["Printers go to Falcon; portable computers go to Heron."],
+    ],
+)
+def test_a_merge_in_other_words_needs_no_citations(lines):
+    taught = {item: rule(item, OWNERS[item]) for item in ("printer", "laptop")}
+    book = learn(Replying(taught, [(line, []) for line in lines]), tickets(2)).guidebook
+    assert ([each.text for each in book.guidelines], book.dropped) == (lines, ())
+    assert [row for each in book.guidelines for row in each.sources] == [1, 2]
+
+
+def test_advice_in_other_words_needs_no_citations():
+    taught = {"printer": "Check the units before adding.", "laptop": "Convert feet to metres first."}
+    assert texts_after(taught, [("Make all measures consistent.", [])]) == ["Make all measures consistent."]
+
+
+def test_what_an_uncited_merge_forgot_is_still_carried():
+    taught = {item: rule(item, OWNERS[item]) for item in ("printer", "laptop")}
+    assert texts_after(taught, [("Ink is for Falcon.", [])]) == ["Ink is for Falcon.", taught["laptop"]]
+
+
+def test_a_model_asked_to_copy_gets_no_credit_for_other_words():
+    def merger(**_):
+        return dspy.Prediction(guidelines=["Choose Falcon for roses.", rule("laptop", "Heron")], verbatim=True)
+
+    lists = [[rule("printer", "Falcon")], [rule("laptop", "Heron")]]
+    gathered = TreeGatherAgent(merger=merger)(task=TASK, lists=lists, guards=Guards(labels=["Falcon", "Heron"]))
+    assert {each.text for each in gathered.guidelines} == {text for (text,) in lists}
+
+
+@pytest.mark.parametrize("disputes", ["none", "1 vs 2"])
+@pytest.mark.parametrize(
+    ("labels", "kept"), [(["legal", "urgent", "legal, urgent", "urgent, legal"], 2), (["legal", "urgent"] * 2, 1)]
+)
+def test_labels_that_rows_carry_together_are_no_conflict(labels, kept, disputes):
+    class Adding(World):
+        def rules(self, question, expected):
+            return [f"When a summons has come, add {label}." for label in expected.split(", ")]
+
+        def gather(self, guidelines, **_):
+            return super().gather(guidelines).replace("\nnone\n", f"\n{disputes}\n")
+
+    rows = [{"input": f"A summons has come to floor {n}.", "label": label} for n, label in enumerate(labels)]
+    book = learn(Adding(), rows).guidebook
+    assert (len(book.guidelines), len(book.conflicts)) == (kept, 2 - kept)
+
+
+def test_a_guard_that_drops_most_says_so(caplog):
+    products = ["Zorbix", "Quantle", "Fenwick", "Ostrava"]
+    rows = [{"input": f"Our {name} is off.", "label": "Wren"} for name in products] + tickets(1)
+    learn(World(), rows, keep_terms=products[:2])
+    assert not caplog.records
+    learn(World(), rows)
+    assert "copying dropped 4 of the 5 guidelines learned" in caplog.text
+    assert "--keep-term" in caplog.text
+
+
+def test_a_page_is_checked_against_its_rows_and_those_cited():
+    questions = ["The printer of Zelda Quill jams.", "Call 555 010 4477 about the laptop.", "A badge is lost."]
+    guards = Guards(questions=dict(enumerate(questions, 1)))
+    texts = ["When Zelda Quill writes, answer Falcon.", "When it is 5550104477, answer Heron.", rule("badge", "Wren")]
+
+    def kept(cited, **page):
+        rules = [Guideline(id=text, text=text, read=(row,)) for text, row in zip(texts, cited, strict=True)]
+        return [each.text for each in guards.admit(rules, **page).guidelines]
+
+    assert kept([1, 2, 3]) == kept([3, 3, 3], rows=[1, 2, 3]) == kept([1, 3, 3], rows=[2, 3]) == texts[2:]
+    assert kept([3, 3, 3]) == texts

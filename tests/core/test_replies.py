@@ -6,6 +6,8 @@ from fgt_dspy.agents import replies
 from fgt_dspy.errors import BadReplyError
 from fgt_dspy.lm.adapters import TagAdapter
 from fgt_dspy.text import strip_thinking
+from tests.flawed import learn
+from tests.standins import World, fields_of, rule, tickets
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,8 @@ from fgt_dspy.text import strip_thinking
         ("- None of the options may repeat.", ["None of the options may repeat."]),
         ("None.", []),
         ("- none", []),
+        ("Keine.", []),
+        ("准则：\n1、先相加。\n2、再相乘。", ["先相加。", "再相乘。"]),
     ],
 )
 def test_lists_are_split(text, rules):
@@ -67,6 +71,11 @@ def test_bad_lists_are_refused(text, fault):
         ("相加。【1，2】", "相加。", [1, 2]),
         ("**Add. [1, 2]**", "Add.", [1, 2]),
         ("Add [1]; then halve [2].", "Add; then halve.", [1, 2]),
+        ("Add. [rows 3, 7-9]", "Add.", [3, 7, 8, 9]),
+        ("Add. [R3, R7]", "Add.", [3, 7]),
+        ("Add. [R10007-R10008]", "Add.", [10007, 10008]),
+        ("Add. (row 3, row 7)", "Add.", [3, 7]),
+        ("相加【1、2】。", "相加。", [1, 2]),
         ("[4] Add.", "Add.", [4]),
         ("Keep it within [0, 1]. [5]", "Keep it within [0, 1].", [5]),
         ("Keep it within [0, 1] [5]", "Keep it within [0, 1]", [5]),
@@ -88,10 +97,29 @@ def test_conflicts_and_verdicts():
 
 @pytest.mark.parametrize(
     ("reply", "kept"),
-    [("<think>a</think>b", "b"), ("a</think>\nb", "b"), ("b<think>cut off", "b"), ("x < y", "x < y")],
+    [
+        ("<think>a</think>b", "b"),
+        ("<think> a </think> b", "b"),
+        ("a</think>\nb", "b"),
+        ("So it is A. </think> Answer: B", "Answer: B"),
+        ("- first\n- it is A</think>Answer: B", "Answer: B"),
+        ("b<think>cut off", "b"),
+        ("Answer: B <think>or A</think>", "Answer: B"),
+        ("<think>It has <think> and </think>, so A.</think>\nAnswer: A", "Answer: A"),
+        ("<think>It has a <think> tag, so", ""),
+        ("It has a <think> tag.\nAnswer: A", "It has a <think> tag.\nAnswer: A"),
+        ("x < y", "x < y"),
+    ],
 )
 def test_thinking_is_removed(reply, kept):
     assert strip_thinking(reply) == kept
+
+
+@pytest.mark.parametrize("given", ["<task>", "&lt;task&gt;"])
+def test_a_copied_tag_comes_back_as_it_was_given(given):
+    adapter, merge = TagAdapter(), signatures.gather.Merge
+    shown = fields_of(adapter.format(merge, [], {"guidelines": given}).messages[0].parts[0].text)["guidelines"]
+    assert adapter.parse(merge, f"<merged>{shown}</merged>")["merged"] == given
 
 
 def test_a_question_cannot_close_its_field():
@@ -107,3 +135,41 @@ def test_a_question_cannot_close_its_field():
 def test_placeholders_and_drafts_are_not_values(reply):
     with pytest.raises(dspy.AdapterParseError):
         TagAdapter().parse(signatures.gather.Merge, reply)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"When the text has a <{tag}> tag, answer Falcon." for tag in ("guidelines", "task", "think", "merged")),
+        *(f"Answer Falcon when the text ends in </{tag}>" for tag in ("guidelines", "think", "merged")),
+        "When it has <guidelines> and </guidelines>, or <design>x</design> or <conflicts>, answer Falcon.",
+        "When it has <think> and </think>, answer Falcon.",
+        "When it has <thinking>notes</thinking> in it, answer Falcon.",
+        "<think> tags mean Falcon.",
+        "When it has `</think>`, answer Falcon.",
+        "如果文本含有<think>标签就回答Falcon。",
+    ],
+)
+@pytest.mark.parametrize("thinking", ["", "<think>\nA draft: <guidelines>x</guidelines>\n</think>\n"])
+def test_a_guideline_may_speak_of_a_tag(text, thinking):
+    class Speaking(World):
+        def __call__(self, messages):
+            return thinking + super().__call__(messages)
+
+        def rules(self, question, expected):
+            return [text] if expected == "Falcon" else super().rules(question, expected)
+
+    book = learn(Speaking(), tickets(2)).guidebook
+    assert [each.text for each in book.guidelines] == [text, rule("laptop", "Heron")]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<merged>- Add <merged> up.</merged><conflicts>none</conflicts>",
+        "In <merged> tags:\n<merged>\n- Add <merged> up.\n</merged>\nI closed </merged> too.",
+        "<merged>\n{merged}\n</merged>\n<merged>\n- Add <merged> up.\n</merged>",
+    ],
+)
+def test_a_field_is_found_among_mentions_of_its_tag(reply):
+    assert TagAdapter().parse(signatures.gather.Merge, reply)["merged"] == "- Add <merged> up."
