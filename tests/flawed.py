@@ -73,7 +73,7 @@ class Wordy(World):
 def merging_trial(world, distinct=100, **options):
     """Learn `distinct` rules from 500 examples, and count how each ended."""
     owners = many_owners(distinct)
-    book = learn(world, tickets(500, owners), max_prompt_tokens=None, **options).guidebook
+    book = learn(world, tickets(500, owners), strategy="rows", max_prompt_tokens=None, **options).guidebook
     true = {rule(item, owner) for item, owner in owners.items()}
     said = {each.text for each in book.guidelines}
     recorded = {drop.guideline.text for drop in book.dropped}
@@ -91,5 +91,5 @@ def duplicates_trial(**options):
 
 
 def size_trial(**options):
-    result = learn(Verbose(), tickets(300), **options)
+    result = learn(Verbose(), tickets(300), strategy="rows", **options)
     return result, count_tokens(result.guidebook.prompt)

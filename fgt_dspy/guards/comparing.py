@@ -144,7 +144,7 @@ def _swapped(
     to a label, those decide: "printer" does, and "in case of" does not.
     """
     written, given = _cases([clause for clause in merged if len(facts(clause)) == 1], facts), _cases(sources, facts)
-    for a, b in combinations(sorted(written.keys() & given.keys()), 2):
+    for a, b in combinations([fact for fact in written if fact in given], 2):
         only = {x: _telling_apart(given[x], given[y]) for x, y in _both(a, b)}
         if written[a].isdisjoint(only[b]) and written[b].isdisjoint(only[a]):
             continue
