@@ -12,7 +12,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from fgt_dspy.data import exports, names
-from fgt_dspy.data.leaks import gives_away
+from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
 from fgt_dspy.data.table import Table, quoted
 from fgt_dspy.errors import InputError
@@ -158,7 +158,7 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
             table.warnings.append(
                 f"Took {label!r}, the only other column, as the label. Confirm it with {_flag(table, 'label')}."
             )
-    _check_header(table, inputs, label)
+    _check_header(table, inputs, label, sure=bool(asked.input or asked.label))
 
     if not asked.input:
         _report_unused(table, inputs, label, [column for column in rest if column != label])
@@ -198,7 +198,8 @@ def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label:
         if names.is_one_of(column, names.INPUT[0]) or not _all_match(table, column, _SERIAL)
     ] or candidates
     # An empty `ticket` is still the input, so that its rows are reported and no other column stands in for it.
-    usual = _usual(worded, names.INPUT) or _usual([column for column in free if column not in candidates], names.INPUT)
+    plain = [column for column in worded if not named_as_answer(column)]
+    usual = _usual(plain, names.INPUT) or _usual([column for column in free if column not in candidates], names.INPUT)
     if sorted(map(names.name_key, usual)) == ["input", "instruction"]:  # Alpaca's layout.
         return tuple(sorted(usual, key=names.name_key, reverse=True))
     # A list of questions with no header would lose its first one.
@@ -289,13 +290,17 @@ def _name_as_value(table: Table, columns: Sequence[str]) -> str | None:
     return None
 
 
-def _check_header(table: Table, inputs: Sequence[str], label: str | None) -> None:
+def _check_header(table: Table, inputs: Sequence[str], label: str | None, *, sure: bool) -> None:
     """Warn of a first example that passes for the header: its label turns up again, or it does not read like names."""
     if not table.header_row or table.format not in _GRIDS:
         return
     columns, evidence = [*inputs, *filter(None, [label])], names.header_evidence(table.columns, ())
     sign = _name_as_value(table, columns) if evidence < 2 else None
-    if not sign and not evidence and (odd := [column for column in columns if _NOT_A_NAME.search(column)]):
+    if (
+        not sign
+        and evidence < (1 if sure else 2)
+        and (odd := [column for column in columns if _NOT_A_NAME.search(column)])
+    ):
         sign = f"{quoted(odd[:1])} in row {table.header_row} does not read like a name"
     if sign:
         table.warnings.append(f"The header may be an example: {sign}. If there is no header row, add --no-header.")

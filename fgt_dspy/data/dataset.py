@@ -63,8 +63,10 @@ class Questions(NamedTuple):
     warnings: list[str]
 
 
-def read_table(source: Source, columns: Columns | None = None, *, like: Columns | None = None) -> Table:
+def read_table(source: Source | Table, columns: Columns | None = None, *, like: Columns | None = None) -> Table:
     """Read a source's cells as `read_examples` does, which then takes the table in place of the source."""
+    if isinstance(source, Table):
+        return replace(source, warnings=list(source.warnings))
     asked = columns or Columns()
     wanted = asked.names + (like.names if like else [])
     return read_records(source, sheet=asked.sheet, wanted=wanted, encoding=asked.encoding, header=asked.header)
@@ -91,11 +93,7 @@ def read_examples(
     if isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source):
         return _from_rows(source)
     asked = (columns or Columns()).model_copy(update={"encoding": encoding} if encoding else {})
-    table = (
-        replace(source, warnings=list(source.warnings))
-        if isinstance(source, Table)
-        else read_table(source, asked, like=like)
-    )
+    table = read_table(source, asked, like=like)
     found = resolve(table, asked, labelled=labelled, like=like)
     rows, written = examples(table, found, labelled=labelled)
     if not rows:
@@ -104,7 +102,7 @@ def read_examples(
     return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, found, table.skipped)
 
 
-def read_questions(source: Source, columns: Columns | None = None, *, like: Columns | None = None) -> Questions:
+def read_questions(source: Source | Table, columns: Columns | None = None, *, like: Columns | None = None) -> Questions:
     """Read questions to answer, and keep the blank and skipped rows too, so that answers line up with the file."""
     table = read_table(source, columns, like=like)
     found = resolve(table, columns or Columns(), labelled=False, like=like)

@@ -21,7 +21,8 @@ _ASSERTION = re.compile(
     re.DOTALL,
 )
 _EQUALS = re.compile(r"equals(?:\([\d.]+\))?:")
-_EXPECTED = re.compile(r"__expected\d*")
+_EXPECTED = re.compile(r"__ ?expected[ _]?\d*", re.IGNORECASE)
+_MLFLOW_KEYS = {"inputs", "expectations", "tags", "source", "source_type", "created_time", "last_update_time"}
 _NOT_ANSWERS = {"guidelines", "expected_facts", "expected_retrieved_context"}
 _LABEL_STUDIO_NOTES = {"annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement"}
 
@@ -50,10 +51,9 @@ def find_layout(rows: Sequence[Any]) -> Layout | None:
         return _label_studio
     if has("vars", "assert", list):
         return _promptfoo
-    unlabelled = not any(names.is_one_of(str(key), names.LABEL[0]) for row in rows for key in row)
-    return (
-        _mlflow if has("inputs", "expectations", Mapping) or (unlabelled and has("inputs", "inputs", Mapping)) else None
-    )
+    # New questions have no expectations. Beside any other column, `inputs` is an ordinary one.
+    bare = all(key in _MLFLOW_KEYS or names.is_bookkeeping(str(key)) for row in rows for key in row)
+    return _mlflow if has("inputs", "expectations", Mapping) or (bare and has("inputs", "inputs", Mapping)) else None
 
 
 def _mapping(value: Any) -> dict[str, Any]:

@@ -4,7 +4,9 @@ name_key(" Expected_Answer ") == name_key("expected answer")
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 # Each role has its plain names, then names that count only when no plain one is there:
 # beside `answer`, a `category` is a topic and not the label.
@@ -38,9 +40,10 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_a-z]+")
 _BOOKKEEPING = {"id", "idx", "index", "uuid", "row", "no", "canary"}
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The form under which two column names that differ in case, spacing or punctuation are equal."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name.strip()
 
 
 def is_one_of(name: str, usual: set[str]) -> bool:

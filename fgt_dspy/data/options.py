@@ -17,7 +17,7 @@ from fgt_dspy.text import fold
 
 _COLUMN = re.compile(r"(|option|opt|op|choice|answer|ans|ending|alternative)([a-z]|\d\d?)")
 _LISTS = {"choice", "option", "answerchoice", "answeroption", "ending", "alternative"}
-_INDEX = re.compile(r"\d{1,2}(?:\.0)?")
+_INDEX = re.compile(r"\d{1,2}(?:\.0+)?(?:[Ee]\+00)?")
 LETTER = re.compile(r"\(?([A-Za-z])[).]?")
 LETTERED = re.compile(r"(?:^|[\s(])A[).:]\s.*?[\s(]B[).:]\s", re.DOTALL)
 """Finds options in a question's own text."""
@@ -109,7 +109,7 @@ def labels_point_to(table: Table, columns: Sequence[str], label: str | None, *, 
         for options, text in rows
         if text and text != "-1"
     ]
-    return sum(fits) >= 0.7 * len(fits)
+    return not fits or sum(fits) * 2 > len(fits)
 
 
 def first_index(table: Table, columns: Sequence[str], label: str, usual: int | None, flag: str) -> int | None:
