@@ -23,7 +23,7 @@ from fgt_dspy.learning import following
 from fgt_dspy.learning.driver import after, drive, revision_of
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.prompt import PromptSubject
-from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for, warn_of_losses
+from fgt_dspy.learning.rounds import default_cap, first_guidebook, guards_for, rows_for, warn_of_losses
 from fgt_dspy.learning.rows import Rows
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Attempter, Caller, Learned, Part
@@ -62,6 +62,8 @@ class FGT(ThreadedModule):
         if not isinstance(task, str) or not task.strip():
             raise InputError('The task is empty. Say what the model is to do: task="Route the ticket to a team."')
         self.task, self.metric, self.teacher = task.strip(), metric, teacher
+        if settings is None and not options.get("preset"):
+            options.setdefault("max_prompt_tokens", default_cap(self.task))
         self.settings = Settings.of(settings, **(options if k is None else options | {"k": k}))
         self.solver = solver or Solver(process=self.settings.process)
         agents = Agents.of(self.settings, teacher, feedback, guideline, gather)

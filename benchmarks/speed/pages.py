@@ -70,7 +70,7 @@ def selection(report, _, data):
     test = standins.tickets(900, owners, start=9000)
     right = sum(world.solve(book.prompt_for(row["input"]), row["input"]).endswith(row["label"]) for row in test)
     report.note(
-        f"300 made-up topics, --select 12: the stand-in gets {right} of {len(test)} with {len(book.guidelines)} guidelines"
+        f"300 made-up topics, --select 12: {right} of {len(test)} right, with {len(book.guidelines)} guidelines"
     )
     report.check("share that the stand-in gets wrong", 1 - right / len(test), 0.03)
     if not ((train := banking77(report, data)) and (test := banking77(report, data, "test"))):

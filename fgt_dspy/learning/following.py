@@ -15,10 +15,12 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TypeVar
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ReplayMissError
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Lesson, Node, Round
+from fgt_dspy.learning.old_journals import RecordedMerges, graded_as_recorded
 from fgt_dspy.learning.subject import Attempter, Learned, Part
 from fgt_dspy.lm import current_session, optional_calls, watch
 
@@ -85,7 +87,7 @@ def labels(found: tuple[str, ...]) -> tuple[str, ...]:
 def attempter(part: Part) -> Attempter:
     """`part.attempt`, with the grades that the run gave."""
     if (record := _record.get()) is None:
-        return part.attempt
+        return part.attempt if revision() > 1 else lambda row: graded_as_recorded(part.attempt(row), row.id)
 
     def attempt(row: Row) -> Attempt | None:
         lesson = record.index(part.name, part.round)[0].get(row.id)
@@ -117,7 +119,12 @@ def lesson(part: Part, row: Row, compute: Callable[[], Lesson]) -> Lesson:
     return record.decide(recorded, compute, fits)
 
 
-def node(part: Part, name: str, given: Sequence[Node], compute: Callable[[Guards], Node]) -> Node:
+def nodes(part: Part) -> Callable[[str, Sequence[Node], Callable[[Guards], Node]], Node]:
+    """A function that makes each node of a round, from its name, the nodes that go in and how to compute it."""
+    return RecordedMerges(part.guards).node if revision() == 1 and _record.get() is None else partial(_node, part)
+
+
+def _node(part: Part, name: str, given: Sequence[Node], compute: Callable[[Guards], Node]) -> Node:
     record = _record.get()
     if record is None or (recorded := record.index(part.name, part.round)[1].get(name)) is None:
         return compute(part.guards)

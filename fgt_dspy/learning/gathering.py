@@ -27,16 +27,15 @@ UNPAID = "no reply, as the budget was spent"
 def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable[[T], Lesson]) -> Round:
     """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there."""
     lessons: dict[int, Lesson] = {}
+    decided = following.nodes(part)
 
     def leaf(index: int) -> Node:
         lessons[index] = lesson = lesson_from(items[index])
-        return following.node(
-            part, f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit(part, lesson)
-        )
+        return decided(f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit(part, lesson))
 
     def merge(nodes: Sequence[Node], name: str) -> Node:
         try:
-            return following.node(part, name, nodes, lambda g: agents.gather.combine(part.brief, nodes, g, name))
+            return decided(name, nodes, lambda g: agents.gather.combine(part.brief, nodes, g, name))
         except BudgetError:
             drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
             return part.guards.close(NodeBuilder(drafts, failure=UNPAID))
@@ -70,7 +69,7 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
         with taught_by(agents.teacher):
             closing.append(root := combine([Node(guidelines=before), root], "the earlier guidebook"))
     pins = part.pins
-    closing.append(following.node(part, "settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
+    closing.append(decided("settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
     in_order = tuple(lessons[index] for index in range(len(items)))
     return Round(k=agents.gather.tree.k, lessons=in_order, levels=tree.levels, closing=tuple(closing))
 
