@@ -7,12 +7,43 @@ import click
 
 from fgt_dspy.commands import options, output
 from fgt_dspy.commands.eval import say_evaluation
+from fgt_dspy.commands.learned import say_learned, say_plans, summary
 from fgt_dspy.errors import InputError
-from fgt_dspy.text import plural
 
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
-    from fgt_dspy.runs import Run
+    from fgt_dspy.runs import Recipe
+
+
+class _Written(options.Given):
+    """The task and the policy. Only what is typed takes the place of those in `base`, an earlier run's recipe."""
+
+    def task(self, base: "Recipe | None") -> str:
+        from fgt_dspy.runs.written import read_task
+
+        given = self.over(base)
+        if "task" in given and "task_file" in given and options.typed("task") == options.typed("task_file"):
+            raise InputError("Give --task or --task-file, not both.")
+        if "task_file" in given and not options.typed("task"):
+            return read_task(given["task_file"])
+        task: str = given.get("task", base.task if base else "")
+        if not task.strip():
+            raise InputError('No task is given. Say what the model is to do: --task "Route the ticket to a team."')
+        return task
+
+    def policy(self, base: "Recipe | None") -> tuple[str, ...]:
+        from fgt_dspy.runs.written import read_policy
+
+        return read_policy(file) if (file := self.over(base).get("policy")) else ()
+
+
+_written_options = options.grouped(
+    "written",
+    _Written,
+    click.option("--task", help="What the model is to do, in a sentence or two. Name the labels, if there is a set."),
+    click.option("--task-file", type=options.PATH, metavar="FILE", help="The task, or a prompt in use, word for word."),
+    click.option("--policy", type=options.PATH, metavar="FILE", help="Guidelines to pin: one a line, or a bullet."),
+)
 
 split_options = options.grouped(
     "splits",
@@ -27,7 +58,7 @@ split_options = options.grouped(
 
 @click.command("learn")
 @click.argument("data", type=click.Path(allow_dash=True))
-@click.option("--task", help="What the model is to do, in a sentence or two. Name the labels, if there is a set.")
+@_written_options
 @click.option("--out", type=options.PATH, metavar="RUN", help="The run folder to make or resume.")
 @click.option("--from", "earlier_path", type=options.PATH, metavar="RUN", help="Add to this run's guidebook.")
 @options.trust_option
@@ -42,7 +73,7 @@ split_options = options.grouped(
 @options.json_option
 def command(
     data: str,
-    task: str | None,
+    written: _Written,
     out: Path | None,
     earlier_path: Path | None,
     trust: bool,
@@ -62,21 +93,25 @@ def command(
     some are held out. The same command again resumes, or repeats from the cache at no cost.
     """
     from fgt_dspy import runs
+    from fgt_dspy.runs.recipe import with_room
+    from fgt_dspy.runs.starting import check_earlier
 
-    earlier = runs.Run(earlier_path, trust=trust) if earlier_path else None
+    earlier = runs.Run(earlier_path, finished=False, trust=trust) if earlier_path else None
+    if earlier:
+        check_earlier(earlier)
     base = earlier.recipe if earlier else None
-    if base:
-        task, metric = task if options.typed("task") else base.task, metric if options.typed("metric") else base.metric
-    if not task or not task.strip():
-        raise InputError('No task is given. Say what the model is to do: --task "Route the ticket to a team."')
+    task, policy = written.task(base), written.policy(base)
     chosen = models.resolve(base.models if base else None, settings.preset)
     resolved = settings.resolve(spending.threads(chosen), base.settings if base else None)
     resolved = resolved.model_copy(update={"rounds": rounds})
-    recipe = runs.Recipe(task=task, models=chosen, settings=resolved, metric=metric or "auto", seed=splits["seed"])
+    if "max_prompt_tokens" not in settings.over(base) and (base is None or task != base.task or policy):
+        resolved = with_room(resolved, task, *policy)
+    metric = (metric if base is None or options.typed("metric") else base.metric) or "auto"
+    recipe = runs.Recipe(task=task, policy=policy, models=chosen, settings=resolved, metric=metric, seed=splits["seed"])
     examples = runs.Examples.read(data, columns, earlier=earlier.examples if earlier else None, **splits)
     output.warn(examples.warnings)
     if dry_run:
-        output.say_estimate(runs.estimate_run(recipe, examples), as_json, examples=len(examples.train))
+        say_plans(runs.estimate_strategies(recipe, examples), len(examples.train), as_json)
         return
     if out is None:
         raise InputError("No run folder is given. Add --out, as in --out runs/first.")
@@ -84,42 +119,16 @@ def command(
         run = runs.learn(recipe, examples, out, earlier)
         tested = runs.evaluate_run(run) if examples.test else None
     if as_json:
-        output.say_json(_counts(run) | calls.usage.summary() | (tested.summary() if tested else {}))
+        corrected = len(examples.replaced) - len(earlier.manifest.replaced if earlier else ())
+        found = summary(run) | {"corrected": corrected} | calls.usage.summary()
+        output.say_json(found | (tested.summary() if tested else {}))
         return
-    _say_learned(run)
+    say_learned(run)
     if tested:
         say_evaluation(tested)
         output.say()
     output.say_usage(calls.usage)
-    output.say(f"\nThe prompt is in {out / 'prompt.txt'}. To trace its guidelines: fgt show {out}")
-
-
-def _counts(run: "Run") -> dict[str, Any]:
-    from fgt_dspy.runs import findings
-
-    book = run.guidebook
-    return {
-        "run": str(run.path),
-        "examples": len(run.examples.train),
-        "skipped": len(run.skipped),
-        "guidelines": len(book.guidelines),
-        "dropped": len(book.dropped),
-        "conflicts": len(book.conflicts),
-        "suspects": len(book.suspects),
-        "validation": book.validation and book.validation.model_dump(),
-        "notes": findings(run),
-    }
-
-
-def _say_learned(run: "Run") -> None:
-    from fgt_dspy.runs import findings
-
-    rules, rows = run.guidebook.guidelines, len(run.examples.train)
-    skipped = f" ({len(run.skipped):,} skipped)" if run.skipped else ""
-    earlier = f", with {len(run.examples.earlier):,} from before" if run.examples.earlier else ""
-    output.say(
-        f"Learned {plural(len(rules), 'guideline')} from {plural(rows, 'example')}{skipped}{earlier}.\n", style="bold"
-    )
-    for number, rule in enumerate(rules, 1):
-        output.say(f"{number:>3}. {rule.text}  ({'pinned' if rule.pinned else plural(rule.support, 'example')})")
-    output.say("\n".join(["", *notes, ""]) if (notes := findings(run)) else "")
+    where = f"The prompt is in {out / 'prompt.txt'}."
+    if select := run.guidebook.select:
+        where = f"There is no single prompt: each question gets its {select:,} nearest guidelines."
+    output.say(f"\n{where} To trace its guidelines: fgt show {out}")

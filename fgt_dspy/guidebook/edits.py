@@ -4,6 +4,7 @@ edited = apply_edits(book, as_editable(book).replace("Heron", "Wren"), provenanc
 """
 
 import re
+from collections.abc import Iterator
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.book import Guidebook
@@ -20,6 +21,7 @@ _HELP = """\
 _LINE = re.compile(
     r"(?:[-*] )?(?P<pin>!\s*)?(?:\[(?P<id>e\d+\.\d+(?:r\d+)?|[gmpr][0-9a-f]{10})\]\s*(?P<late_pin>! )?)?(?P<text>.*)"
 )
+_MARKER = re.compile(r"([<>|])\1{6,}(?:\s.*)?|={7,}")
 _MOST_WORDINGS = 50
 
 
@@ -27,14 +29,34 @@ def as_editable(book: Guidebook) -> str:
     return _HELP + "".join(f"\n{'! ' * rule.pinned}[{rule.id}] {rule.text}" for rule in book.guidelines) + "\n"
 
 
+def check_merged(text: str, name: str, *, underlines: bool = False) -> None:
+    """Refuse the markers of a conflict in version control. With `underlines`, `=======` alone is under a heading."""
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if _MARKER.fullmatch(line) and not (underlines and line.startswith("=")):
+            raise InputError(
+                f"{name}, line {number}: {line[:7]} marks a merge conflict. Keep the lines that you want, and delete "
+                "the markers."
+            )
+
+
+def _lines(text: str, name: str) -> Iterator[tuple[int, re.Match[str]]]:
+    check_merged(text, name)
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if (parts := _LINE.fullmatch(line)) and parts["text"] and not line.startswith("#"):
+            yield number, parts
+
+
+def written_in(text: str, name: str, *, every_line: bool) -> list[str]:
+    """The guidelines that a person added or pinned, in a file with no guidebook to compare it with."""
+    lines = (parts for _, parts in _lines(text, name))
+    return [parts["text"] for parts in lines if every_line or parts["pin"] or parts["late_pin"] or not parts["id"]]
+
+
 def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = "The file") -> Guidebook:
     """`book` as the text has it. With no changes, `book` itself."""
     known = {rule.id: rule for rule in book.guidelines}
     rules: dict[str, Guideline] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        parts = _LINE.fullmatch(line.strip())
-        if parts is None or not parts["text"] or line.lstrip().startswith("#"):
-            continue
+    for number, parts in _lines(text, name):
         if parts["id"] and parts["id"] not in known:
             raise InputError(
                 f"{name}, line {number}: this guidebook has no guideline [{parts['id']}]. "
@@ -44,9 +66,8 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
         if old and old.text == rule.text:
             rule = old.model_copy(update={"pinned": bool(parts["pin"] or parts["late_pin"])})
         elif old:
-            rule = rule.model_copy(
-                update={"right": old.right, "wrong": old.wrong, "read": old.read, "parents": (old.id,)}
-            )
+            new = {"id": rule.id, "text": rule.text, "parents": (old.id,), "pinned": True, "effect": None}
+            rule = old.model_copy(update=new)
         rules[rule.id] = rule
     if tuple(rules.values()) == book.guidelines:
         return book

@@ -4,9 +4,12 @@ from .evaluations import evaluations_of as evaluations_of
 from .examples import Examples as Examples
 from .folder import Run as Run
 from .learning import estimate_run as estimate_run
+from .learning import estimate_strategies as estimate_strategies
 from .learning import learn as learn
 from .models import Models as Models
 from .notes import findings as findings
+from .programs import apply as apply
+from .programs import predictors_of as predictors_of
 from .recipe import Recipe as Recipe
 from .replaying import replay_run as replay_run
 from .scores import score_run as score_run

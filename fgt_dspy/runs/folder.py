@@ -4,14 +4,13 @@ run = Run("runs/tickets")
 print(run.edited.prompt, run.examples.train[0], run.provenance.rounds[0].lessons[0].feedback)
 """
 
-import hashlib
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import dspy
 import filelock
@@ -22,13 +21,15 @@ from fgt_dspy.errors import InputError, StorageError
 from fgt_dspy.files import check_format, inside, replacing, storage_error, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
-from fgt_dspy.guidebook.guideline import optional
 from fgt_dspy.runs.examples import Examples
+from fgt_dspy.runs.manifest import FORMAT
+from fgt_dspy.runs.manifest import Manifest as Manifest
+from fgt_dspy.runs.manifest import Predictor as Predictor
+from fgt_dspy.runs.manifest import sha256 as sha256
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Wording
 
-FORMAT = 2
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 _LOCK = ".run.lock"
 _WRITTEN = (
@@ -39,51 +40,6 @@ _WRITTEN = (
 _log = logging.getLogger("fgt_dspy")
 
 M = TypeVar("M", bound=BaseModel)
-
-
-class Predictor(BaseModel):
-    """The predictor of a DSPy program that a folder holds the guidelines of."""
-
-    name: str
-    instructions: str
-    """Its own, without guidelines."""
-    process: bool
-    """Whether it has a field for its working."""
-
-
-class Manifest(BaseModel):
-    kind: Literal["fgt-run"] = "fgt-run"
-    format: int = FORMAT
-    revision: int = 1
-    """Of the guards and the grader that made the run. Format 1 names none."""
-    finished: bool = False
-    partial: bool = optional(False)
-    """Whether, although unfinished, it holds the best guidebook that a budget allowed."""
-    begun_as: int | None = optional(None)
-    """The format of the run that was resumed or learned into, if that was an earlier one."""
-    recipe: Recipe
-    data_sha256: str
-    prompt_sha256: str = ""
-    """Of `prompt.txt` as it was last written, to notice a change by hand."""
-    inherited_rounds: int = 0
-    """How many of the provenance's rounds came from the run that this one adds to."""
-    adapter: dict[str, str] = {"solver": "plain", "agents": "tags, or plain in the plain style"}
-    versions: dict[str, str] = {}
-    columns: Columns | None = optional(None)
-    """How the training file was read, so that later files are read alike."""
-    predictors: tuple[str, ...] = optional(())
-    """For a compile: the predictors, each of which has a run of its own in `predictors/`."""
-    predictor: Predictor | None = optional(None)
-    """For one of those runs."""
-
-    @property
-    def has_result(self) -> bool:
-        return self.finished or self.partial
-
-    @property
-    def identity(self) -> str:
-        """Tells this run from others, wherever it is moved."""
-        return sha256(f"{self.data_sha256}\n{self.recipe.task}")
 
 
 class Run:
@@ -142,7 +98,7 @@ class Run:
     def edited(self) -> Guidebook:
         """With people's changes in `guidelines.txt`. This is the guidebook to use."""
         file = self.file("guidelines.txt")
-        text = self._typed(file.name) if file.exists() else None
+        text = self.typed(file.name) if file.exists() else None
         if text is None or text == as_editable(self.guidebook):
             return self.guidebook
         return apply_edits(self.guidebook, text, self.provenance, str(file))
@@ -176,7 +132,8 @@ class Run:
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
-            examples = Examples.model_validate({"train": (), **splits, "columns": self.columns})
+            about = {name: getattr(self.manifest, name) for name in ("columns", "files", "replaced")}
+            examples = Examples.model_validate({"train": (), **splits, **about})
         if examples.sha256 != self.manifest.data_sha256:
             raise InputError(
                 f"{self.path / 'examples.jsonl'} has been cut short or changed: its {len(examples.by_id):,} rows do "
@@ -207,7 +164,7 @@ class Run:
         file = self.file("prompt.txt")
         if self.is_program or not (self.manifest.has_result and file.exists()):
             return
-        digest = prompt_digest(self._typed(file.name))
+        digest = prompt_digest(self.typed(file.name))
         if digest != self.manifest.prompt_sha256 and digest != prompt_digest(self.edited.prompt):
             raise InputError(
                 f"{file} was changed by hand, but it is made from guidelines.txt. "
@@ -232,8 +189,8 @@ class Run:
         except OSError as error:
             raise InputError(f"Cannot read {self.path / name}: {error.strerror}. {_MEND}") from None
 
-    def _typed(self, name: str) -> str:
-        """A file that an editor may have saved with a byte-order mark, as UTF-16, or with Windows' line ends."""
+    def typed(self, name: str) -> str:
+        """The text of a file that an editor may have saved with a byte-order mark, as UTF-16, or with CRLF."""
         raw = self._read(name)
         try:
             return raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n")
@@ -249,10 +206,6 @@ class Run:
             raise InputError(f"{self.path / name} is damaged ({cause}). {_MEND}") from None
 
 
-def sha256(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
 def prompt_digest(prompt: str) -> str:
     """The same after an editor or git has changed the line ends, or added a last one."""
     return sha256(prompt.replace("\r\n", "\n").strip())
@@ -261,6 +214,7 @@ def prompt_digest(prompt: str) -> str:
 def program_json(book: Guidebook) -> str:
     """State for `dspy.Predict("question -> answer").load(...)`, without the versions that DSPy would add."""
     state = dspy.Predict(dspy.make_signature("question -> answer", book.prompt)).dump_state()
+    state["signature"]["instructions"] = book.prompt  # DSPy would take out its indents and tabs.
     return json.dumps(state | {"metadata": {"dependency_versions": {}}}, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -275,10 +229,12 @@ def _head(path: Path) -> dict[str, Any] | None:
 
 
 def check_target(path: Path, option: str = "--out") -> None:
-    """Raise unless `path` is free, an empty folder or a run."""
+    """Raise unless `path` is free, a run, or a folder that is empty but for a hand-written `guidelines.txt`."""
     if path.exists() and _head(path) is None:
         leftovers = (_LOCK, ".manifest.json.", ".DS_Store")
-        if not path.is_dir() or any(not each.name.startswith(leftovers) for each in path.iterdir()):
+        if not path.is_dir() or any(
+            not each.name.startswith(leftovers) for each in path.iterdir() if each.name != "guidelines.txt"
+        ):
             raise InputError(f"{path} exists and is not a run, so it is left alone. Give {option} a new folder.")
 
 
@@ -298,6 +254,33 @@ def holding(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def keeping_edits(*folders: Path, on_exit: bool = True) -> Iterator[Callable[[], None]]:
+    """Raise `StorageError` on leaving, if a person has meanwhile changed a file that a new result would replace.
+
+    It yields that check, to be made at other times too.
+    """
+    files = [inside(folder, name) for folder in folders for name in ("guidelines.txt", "prompt.txt")]
+
+    def content(file: Path) -> bytes | None:
+        with suppress(OSError):
+            return file.read_bytes()
+        return None
+
+    def check() -> None:
+        for file, was in zip(files, before, strict=True):
+            if content(file) not in (was, None):
+                raise StorageError(
+                    f"{file} was changed while learning, so it is left as it is and the new result is not written. "
+                    "Run the same command again to learn with that change: finished calls are kept."
+                )
+
+    before = [content(file) for file in files]
+    yield check
+    if on_exit:
+        check()
 
 
 def _check_links(path: Path) -> None:
@@ -322,12 +305,13 @@ def write_run(
     else:
         (path / "start.json").unlink(missing_ok=True)
     run = begin_run(path, manifest)
+    # First, so that an edit has no time to arrive after the check for one.
+    book.save(path / "guidebook.json")
+    write_atomic(path / "guidelines.txt", as_editable(book))
     lines = (json.dumps({"split": name, **row.model_dump()}, ensure_ascii=False) for name, row in examples.splits())
     write_atomic(path / "examples.jsonl", "".join(f"{line}\n" for line in lines))
     run.save("prompts.json", wording)
     run.save("provenance.json", provenance, indent=None)
-    book.save(path / "guidebook.json")
-    write_atomic(path / "guidelines.txt", as_editable(book))
     run.guidebook, run.provenance, run.examples = book, provenance, examples
     run.write_prompt()
     run.update_manifest(finished=not book.partial, partial=book.partial)

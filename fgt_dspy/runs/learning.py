@@ -7,25 +7,39 @@ with session(max_cost=2.0):
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import dspy
 
 from fgt_dspy import __version__
 from fgt_dspy.compat.revision import REVISION, as_of
+from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
-from fgt_dspy.guidebook.edits import choices
+from fgt_dspy.learning.driver import choose_strategy
 from fgt_dspy.learning.rounds import guards_for, rows_for
+from fgt_dspy.learning.strategy import strategy_named
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Run, begin_run, check_target, holding, write_run
+from fgt_dspy.runs.folder import Manifest, Run, begin_run, check_target, holding, keeping_edits, write_run
+from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.starting import inherited_book, start_for, with_policy
 from fgt_dspy.runs.trust import remember_as_own, require_trust
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import current_wording
+from fgt_dspy.text import plural
 
 PART = "learn"
+
+
+class Plan(NamedTuple):
+    """What learning with one strategy would take."""
+
+    usage: Usage
+    rounds: int
+    """How many times its calls wait for each other."""
 
 
 @contextmanager
@@ -38,8 +52,9 @@ def using(lm: dspy.BaseLM) -> Iterator[None]:
 @contextmanager
 def _program(recipe: Recipe) -> Iterator[FGT]:
     lm, teacher = recipe.models.build()
+    settings = Settings.of(recipe.settings, seed=recipe.settings.seed or recipe.seed)
     with using(lm):
-        yield FGT(recipe.task, metric=recipe.metric, teacher=teacher, settings=recipe.settings)
+        yield FGT(recipe.task, metric=recipe.metric, teacher=teacher, settings=settings)
 
 
 def compute(recipe: Recipe, examples: Examples, start: Guidebook | None) -> tuple[Guidebook, Provenance]:
@@ -56,65 +71,99 @@ def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
         return fgt.estimate(list(examples.train), list(examples.validation) or None, examples.test)
 
 
+def estimate_strategies(recipe: Recipe, examples: Examples) -> dict[str, Plan]:
+    """`estimate_run` for each strategy, starting with the one that `learn` would use."""
+    with _program(recipe) as fgt:
+        chosen = choose_strategy(fgt.agents, fgt.settings, len(examples.train))
+    plans = {}
+    for name in dict.fromkeys((chosen, "rows", "pages")):
+        each = _with_strategy(recipe, name)
+        with _program(each) as fgt:
+            calls = fgt.expected_calls(examples.train, len(examples.validation), len(examples.test))
+        plans[name] = Plan(estimate_run(each, examples), sum(stage.waves for stage in calls))
+    return plans
+
+
 def learn(
     recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | None = None, *, trust: bool = False
 ) -> Run:
-    """Learn and write the run. With `earlier`, add to its guidebook; `examples.earlier` then holds its rows."""
+    """Learn and write the run. With `earlier`, add to its guidebook; `examples.earlier` then holds its rows.
+
+    A budget stop writes the best guidebook so far as a partial run, unless a finished one is there, and then raises.
+    """
     path = Path(out)
     check_target(path)
     require_trust(recipe.models, recipe.metric, trust=trust)
-    _check(recipe, examples)
-    inherited = earlier.provenance.rounds if earlier else ()
-    manifest = Manifest(
-        recipe=recipe.model_copy(update={"models": recipe.models.public()}),
+    inherited = inherited_book(earlier, examples) if earlier else None
+    _check(recipe, examples, with_policy(inherited, recipe, earlier.recipe.policy if earlier else ()))
+    rounds = earlier.provenance.rounds if earlier else ()
+    with holding(path), keeping_edits(path, on_exit=False) as check_edits:
+        existing = Run(path, finished=False) if (path / "manifest.json").exists() else None
+        if existing:
+            require_prompt(existing, "learn")
+        manifest = _manifest(recipe, examples, existing, earlier)
+        remember_as_own(manifest.identity, manifest.recipe.models, recipe.metric)
+        applied = existing.recipe.policy if existing and existing.manifest.has_result else ()
+        # A finished run stays whole until the new result is there to replace it.
+        existing = existing or begin_run(path, manifest)
+        start = with_policy(
+            start_for(existing, inherited), recipe, (*applied, *(earlier.recipe.policy if earlier else ()))
+        )
+        recipe = recipe.model_copy(update={"settings": manifest.recipe.settings})
+
+        def write(book: Guidebook, provenance: Provenance) -> Run:
+            check_edits()
+            whole = Provenance(rounds=(*rounds, *provenance.rounds))
+            return write_run(path, manifest, examples, start, current_wording(), book, whole)
+
+        # So do its calls: with a new reply in the place of a bad one, it would no longer replay if this try stopped.
+        part = "relearn" if existing.manifest.finished else PART
+        try:
+            with as_of(REVISION), session(journal=existing.journal, part=part) as calls:
+                book, provenance = compute(recipe, examples, start)
+                check_edits()
+                calls.supersede(PART)
+        except BudgetError as error:
+            if existing.manifest.finished:
+                error.args = (f"{error} {path} keeps its finished result until then.",)
+            elif (best := (error.partial or {}).get("")) and best[1].rounds:
+                rules = plural(len(write(*best).guidebook.guidelines), "guideline")
+                error.args = (f"{error} Until then, {path} holds a partial guidebook: the best so far, with {rules}.",)
+            raise
+        return write(book, provenance)
+
+
+def _manifest(recipe: Recipe, examples: Examples, existing: Run | None, earlier: Run | None) -> Manifest:
+    begun_as = existing and (existing.manifest.begun_as or existing.manifest.format)
+    if begun_as == 1 and recipe.settings.strategy == "auto":
+        recipe = _with_strategy(recipe, "rows")  # The calls that the folder holds were made row by row.
+    policies = (recipe.policy, *(run.recipe.policy for run in (existing, earlier) if run and run.manifest.has_result))
+    return Manifest(
+        recipe=recipe.model_copy(update={"models": recipe.models.public(), "policy": next(filter(None, policies), ())}),
         revision=REVISION,
+        begun_as=1 if begun_as == 1 else None,
         data_sha256=examples.sha256,
         columns=examples.columns,
-        inherited_rounds=len(inherited),
+        files=examples.files,
+        replaced=examples.replaced,
+        inherited_rounds=len(earlier.provenance.rounds) if earlier else 0,
         versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
     )
-    with holding(path):
-        remember_as_own(manifest.identity, manifest.recipe.models, recipe.metric)
-        # A finished run stays whole until the new result is there to replace it.
-        existing = Run(path, finished=False) if (path / "manifest.json").exists() else begin_run(path, manifest)
-        start = start_for(existing, earlier.edited if earlier else None)
-        if existing.manifest.format == 1 and recipe.settings.strategy == "auto":
-            recipe = recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy="rows")})
-            manifest.recipe = manifest.recipe.model_copy(update={"settings": recipe.settings})
-        # So do its calls: with a new reply in the place of a bad one, it would no longer replay if this try stopped.
-        with (
-            as_of(REVISION),
-            session(journal=existing.journal, part="relearn" if existing.manifest.finished else PART) as calls,
-        ):
-            book, provenance = compute(recipe, examples, start)
-            calls.supersede(PART)
-        provenance = Provenance(rounds=(*inherited, *provenance.rounds))
-        return write_run(path, manifest, examples, start, current_wording(), book, provenance)
 
 
-def _check(recipe: Recipe, examples: Examples) -> None:
+def _with_strategy(recipe: Recipe, name: str) -> Recipe:
+    return recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy=name)})
+
+
+def _check(recipe: Recipe, examples: Examples, start: Guidebook | None) -> None:
     """Everything that can be refused before a folder is made or a call is paid for."""
-    book = FGT(recipe.task, settings=recipe.settings).first_guidebook()
+    if not examples.train:
+        raise InputError("There are no training rows. Give some, or hold out fewer.")
+    if recipe.settings.strategy != "auto":
+        strategy_named(recipe.settings.strategy)
+    book = FGT(recipe.task, settings=recipe.settings).first_guidebook(start)
     rows_for(book, list(examples.train[:1]), list(examples.validation[:1]) or None, recipe.settings)
     guards_for(book, (), recipe.settings)
     if recipe.metric != "judge":
         load_metric(recipe.metric)
     recipe.models.check()
-
-
-def start_for(existing: Run | None, earlier: Guidebook | None) -> Guidebook | None:
-    """The earlier run's guidebook, if any, with what people pinned and deleted in the folder that is being written."""
-    if existing is None:
-        return earlier
-    existing.check_prompt()
-    here = existing.edited if existing.manifest.has_result else existing.start
-    chosen = choices(here) if here else None
-    if earlier is None:
-        return chosen if chosen and (chosen.guidelines or chosen.deleted) else None
-    start = earlier
-    if chosen is None:
-        return start
-    pinned = {rule.text for rule in start.guidelines if rule.pinned}
-    rules = [rule for rule in start.guidelines if not (rule.pinned and rule.text in chosen.deleted)]
-    rules += [rule for rule in chosen.guidelines if rule.text not in pinned]
-    return start.replace(guidelines=rules, deleted=tuple(dict.fromkeys((*start.deleted, *chosen.deleted))))

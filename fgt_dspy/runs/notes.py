@@ -1,9 +1,13 @@
 """What a person should know about a run, in plain sentences."""
 
 from collections import Counter
+from collections.abc import Iterator
 
+from fgt_dspy.data.table import listed, name_rows
+from fgt_dspy.guidebook import Provenance
+from fgt_dspy.learning.rounds import heavy_losses
 from fgt_dspy.runs.folder import Run
-from fgt_dspy.text import fold, plural
+from fgt_dspy.text import fold, plural, shorten
 
 _REASONS = {
     "copied": "copied from an example",
@@ -18,6 +22,8 @@ _REASONS = {
     "repaired": "replaced by a repair",
     "corrected": "taught by a label since corrected",
 }
+_MANY_CUT = 5
+_SHOWN = 5
 
 
 def reason_in_words(reason: str) -> str:
@@ -25,24 +31,69 @@ def reason_in_words(reason: str) -> str:
 
 
 def findings(run: Run) -> list[str]:
-    book, notes = run.guidebook, []
-    attempts = [lesson.attempt for lesson in run.own_rounds[0].lessons if lesson.attempt]
+    """How far the guidelines were tested, what was dropped, and what learning found out about the data."""
+    return [*_about_testing(run), *_about_drops(run), *_about_data(run)]
+
+
+def _about_testing(run: Run) -> Iterator[str]:
+    book, first = run.guidebook, run.own_rounds[0]
+    attempts = [lesson.attempt for lesson in first.lessons if lesson.attempt]
+    if book.partial:
+        yield f"This guidebook is partial: a budget stopped its learning. {run.how_to_finish}"
+    if first.sample:
+        yield f"It was learned from a sample of {plural(first.sample, 'row')}."
+    if first.check:
+        yield str(first.check)
+    if repairs := [repair for done in run.own_rounds for repair in done.repairs]:
+        kept = [repair for repair in repairs if repair.kept]
+        fixed, broken = sum(len(each.fixed) for each in kept), sum(len(each.broken) for each in kept)
+        effect = f", which fixed {plural(fixed, 'row')} and broke {broken:,}" if kept else ""
+        yield f"Kept {len(kept):,} of {plural(len(repairs), 'repair')}{effect}."
     if book.validation:
-        notes.append(str(book.validation))
-    elif attempts and all(attempt.correct for attempt in attempts):
-        notes.append(
+        yield str(book.validation)
+    elif attempts and all(attempt.correct for attempt in attempts) and not book.partial:
+        yield (
             f"There may be nothing to gain: the model got all {len(attempts):,} training rows right with no new "
             "guidelines. Add harder examples, or --validate to keep guidelines only if they help."
         )
     elif not run.examples.test:
-        notes.append("These guidelines are untested. Add --holdout 0.25 to see whether they help.")
-    if book.dropped:
-        counts = Counter(drop.reason for drop in book.dropped).most_common()
-        notes.append(f"Dropped: {', '.join(f'{count:,} {_REASONS[reason]}' for reason, count in counts)}.")
+        state = "were not compared with the task alone" if first.check else "are untested"
+        yield f"These guidelines {state}. Add --holdout 0.25 to see whether they help."
+
+
+def _about_drops(run: Run) -> Iterator[str]:
+    book = run.guidebook
+    if counts := Counter(drop.reason for drop in book.dropped):
+        yield f"Dropped: {', '.join(f'{count:,} {_REASONS[reason]}' for reason, count in counts.most_common())}."
+    cut = counts["size"]
+    if not book.select and (cut >= _MANY_CUT or cut > max(1, len(book.guidelines) / 4)):
+        yield (
+            f"The size cap cut {plural(cut, 'guideline')}. --select 20 keeps them all, and gives each question its 20 "
+            "nearest. Or raise --max-prompt-tokens."
+        )
+    yield from heavy_losses(Provenance(rounds=run.own_rounds))
+
+
+def _about_data(run: Run) -> Iterator[str]:
+    book, rows = run.guidebook, run.examples.by_id
     if book.suspects:
-        notes.append(f"The label looks wrong in {plural(len(book.suspects), 'example')}.")
+        yield f"The label looks wrong in {plural(len(book.suspects), 'example')}."
+    if pairs := [" and ".join(repr(shorten(label, 40)) for label in pair.labels) for pair in book.inseparable]:
+        yield (
+            f"No cue in the inputs parts these labels: {'; '.join(pairs[:_SHOWN])}"
+            f"{f'; and {len(pairs) - _SHOWN:,} more pairs' * (len(pairs) > _SHOWN)}. Merge them, or add what tells "
+            "them apart to the input."
+        )
+    against: dict[str, list[int]] = {}
+    for row in (rows[each.example] for each in book.against_policy if each.example in rows):
+        against.setdefault(row.label, []).append(row.row or row.id)
+    if against:
+        labels = [f"{shorten(label, 40)!r} in {name_rows(numbers)}" for label, numbers in against.items()]
+        yield f"These labels disagree with the policy, which stands: {listed(labels, _SHOWN)}."
+    if book.answer_kind.name in ("set", "aliases", "json", "rating", "worked") and run.recipe.metric == "auto":
+        yield f"Kind of answer: {book.answer_kind}. If that is wrong, name it with --metric."
+    attempts = [lesson.attempt for lesson in run.own_rounds[0].lessons if lesson.attempt]
     question = fold(run.examples.train[0].input)
     named = [label for label in book.labels if any(fold(label) in text for text in (fold(book.task), question))]
-    if len(book.labels) > 2 and not named and not any(attempt.correct for attempt in attempts):
-        notes.append("The task names none of the labels, and the model guessed none. List them in --task.")
-    return notes
+    if len(book.labels) > 2 and attempts and not named and not any(attempt.correct for attempt in attempts):
+        yield "The task names none of the labels, and the model guessed none. List them in --task."

@@ -3,6 +3,7 @@
 replay_run(Run("runs/tickets")).identical
 """
 
+import inspect
 import json
 import shutil
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ from pydantic import BaseModel, computed_field
 
 from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import storage_error
+from fgt_dspy.files import inside, storage_error
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.learning.following import following
 from fgt_dspy.learning.subject import Learned
@@ -20,6 +21,7 @@ from fgt_dspy.lm import session
 from fgt_dspy.runs.evaluations import replay_evaluations
 from fgt_dspy.runs.folder import Run, check_target, holding, program_json, prompt_digest, write_run
 from fgt_dspy.runs.learning import PART, compute
+from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.scores import replay_scores
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import using_wording
@@ -41,10 +43,15 @@ class Replayed(BaseModel):
 
 def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) -> Replayed:
     """Recompute and compare. With `out`, also write the result there, as a run of its own."""
+    require_prompt(run, "replay")
+    if not run.manifest.finished:
+        raise InputError(f"{run.path} is partial, and only a finished run can be replayed. {run.how_to_finish}")
     if out is not None:
         check_target(Path(out))
-        if (Path(out) / "manifest.json").exists() and Run(out, finished=False).manifest.finished:
+        if (Path(out) / "manifest.json").exists() and Run(out, finished=False).manifest.has_result:
             _check_replaceable(run, Run(out))
+        elif (Path(out) / "guidelines.txt").exists():
+            raise InputError(f"{out} holds a guidelines.txt that a replay would overwrite. Give --out a new folder.")
     recipe = run.recipe.model_copy(update={"settings": Settings.of(run.recipe.settings, concurrency=concurrency)})
     made_by, recorded = run.manifest.revision, {"": Learned(run.guidebook, Provenance(rounds=run.own_rounds))}
     with (
@@ -60,8 +67,8 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
     compared = {"guidebook.json": book == run.guidebook, "provenance.json": provenance.rounds == run.provenance.rounds}
     notes = []
     if run.manifest.prompt_sha256 == prompt_digest(run.guidebook.prompt):
-        compared["prompt.txt"] = prompt_digest(_text(run.path / "prompt.txt")) == prompt_digest(book.prompt)
-        compared["program.json"] = _instructions(_text(run.path / "program.json")) == _instructions(program_json(book))
+        compared["prompt.txt"] = prompt_digest(_text(run.file("prompt.txt"))) == prompt_digest(book.prompt)
+        compared["program.json"] = _instructions(_text(run.file("program.json"))) == _instructions(program_json(book))
     else:
         notes.append("prompt.txt and program.json were left out: they follow your edits to guidelines.txt.")
     for same, left_out in (replay_evaluations(run, concurrency, followed), replay_scores(run, concurrency, followed)):
@@ -89,17 +96,19 @@ def _text(path: Path) -> str:
 
 
 def _instructions(program: str) -> str | None:
+    """As DSPy reads them."""
     try:
-        return str(json.loads(program)["signature"]["instructions"])
-    except (ValueError, KeyError, TypeError):
+        return inspect.cleandoc(json.loads(program)["signature"]["instructions"])
+    except (ValueError, KeyError, TypeError, AttributeError):
         return None
 
 
 def _copy_records(run: Run, out: Path) -> None:
     try:
         shutil.copyfile(run.journal, out / run.journal.name)
-        for file in run.path.glob("*/*.json"):
-            (out / file.parent.name).mkdir(exist_ok=True)
-            shutil.copyfile(file, out / file.parent.name / file.name)
+        for folder in ("evaluations", "scores"):
+            for name in (f"{folder}/{file.name}" for file in run.file(folder).glob("*.json")):
+                (out / folder).mkdir(exist_ok=True)
+                shutil.copyfile(run.file(name), inside(out, name))
     except OSError as error:
         raise storage_error(out, error) from None

@@ -17,8 +17,9 @@ class Shell:
         self.model = ("--model", "hosted_vllm/stand-in", "--api-base", server.url)
 
     def __call__(self, *arguments, code=0, **options):
+        """`code=None` takes any exit code, but no traceback."""
         result = CliRunner().invoke(cli, [str(each) for each in arguments], catch_exceptions=False, **options)
-        assert result.exit_code == code, result.output
+        assert code in (None, result.exit_code), result.output
         return result
 
     def json(self, *arguments, **options):

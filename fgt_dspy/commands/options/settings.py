@@ -16,17 +16,27 @@ class SettingsChoice(Given):
         return self.values.get("preset")
 
     def resolve(self, concurrency: int, base: "Settings | None" = None) -> "Settings":
+        from fgt_dspy.learning.strategy import strategy_named
         from fgt_dspy.settings import Settings
 
         given = self.over(base)
-        if given.get("max_prompt_tokens") == 0:
-            given["max_prompt_tokens"] = None
+        given |= {name: None for name in ("max_prompt_tokens", "select") if given.get(name) == 0}
+        if given.get("strategy", "auto") != "auto":
+            strategy_named(given["strategy"])
         return Settings.of(base, concurrency=concurrency, **given)
 
 
 settings_options = grouped(
     "settings",
     SettingsChoice,
+    click.option(
+        "--strategy",
+        metavar="auto|rows|pages",
+        help="rows is the paper's method, at about 3 calls a row. pages drafts from pages of rows, then checks and "
+        "repairs, for far fewer. auto (the default) is pages above 200 rows.",
+    ),
+    click.option("--select", type=int, metavar="N", help="Give each question only its N nearest guidelines, or 0 all."),
+    click.option("--process/--no-process", default=None, help="Whether the prompt asks for the working (the default)."),
     click.option("--k", type=int, help="How many lists one merge takes.  [default: 5]"),
     click.option(
         "--style",
@@ -34,7 +44,11 @@ settings_options = grouped(
         help="How agents are asked. auto is plain for local/ models and structured for others.",
     ),
     click.option("--preset", type=click.Choice(["paper"]), help="The paper's method and sampling, with no guards."),
-    click.option("--max-prompt-tokens", type=int, help="A hard cap on the prompt, or 0 for none.  [default: 2000]"),
+    click.option(
+        "--max-prompt-tokens",
+        type=int,
+        help="A hard cap on the prompt, or 0 for none.  [default: 2000, or more for a long task]",
+    ),
     click.option("--keep-term", "keep_terms", multiple=True, metavar="TERM", help="Never take TERM for a copied name."),
     click.option("--max-skipped", type=float, help="The share of rows that may be skipped.  [default: 0.25]"),
 )

@@ -1,0 +1,65 @@
+"""What `manifest.json` says of a run."""
+
+import hashlib
+from typing import Literal
+
+from pydantic import BaseModel
+
+from fgt_dspy.data import Columns
+from fgt_dspy.guidebook.guideline import optional
+from fgt_dspy.runs.recipe import Recipe
+
+FORMAT = 2
+
+
+class Predictor(BaseModel):
+    """The predictor of a DSPy program that a folder holds the guidelines of."""
+
+    name: str
+    instructions: str
+    """Its own, without guidelines."""
+    process: bool
+    """Whether it has a field for its working."""
+
+
+class Manifest(BaseModel):
+    kind: Literal["fgt-run"] = "fgt-run"
+    format: int = FORMAT
+    revision: int = 1
+    """Of the guards and the grader that made the run. Format 1 names none."""
+    finished: bool = False
+    partial: bool = optional(False)
+    """Whether, although unfinished, it holds the best guidebook that a budget allowed."""
+    begun_as: int | None = optional(None)
+    """The format of the run that was resumed or learned into, if that was an earlier one."""
+    recipe: Recipe
+    data_sha256: str
+    prompt_sha256: str = ""
+    """Of `prompt.txt` as it was last written, to notice a change by hand."""
+    inherited_rounds: int = 0
+    """How many of the provenance's rounds came from the run that this one adds to."""
+    adapter: dict[str, str] = {"solver": "plain", "agents": "tags, or plain in the plain style"}
+    versions: dict[str, str] = {}
+    columns: Columns | None = optional(None)
+    """How the training file was read, so that later files are read alike."""
+    files: dict[str, str] = optional({})
+    """For each split that came from one file, that file's name."""
+    replaced: tuple[int, ...] = optional(())
+    """The ids of earlier examples that are gone, as their label was corrected."""
+    predictors: tuple[str, ...] = optional(())
+    """For a compile: the predictors, each of which has a run of its own in `predictors/`."""
+    predictor: Predictor | None = optional(None)
+    """For one of those runs."""
+
+    @property
+    def has_result(self) -> bool:
+        return self.finished or self.partial
+
+    @property
+    def identity(self) -> str:
+        """Tells this run from others, wherever it is moved."""
+        return sha256(f"{self.data_sha256}\n{self.recipe.task}")
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
