@@ -1,6 +1,7 @@
 """Turn a part's rows into pages, and each page into a lesson. A page that gives no usable reply is split."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -25,7 +26,7 @@ from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens
 
 PAGE_TOKENS, PLAIN_PAGE_ROWS, ROW_FRAME = 8000, 3, 12
-_HOPELESS_PIECES = 4
+_QUARTERS = 4
 _LONGEST = {"reply": 1200, "trace": 2000, "judgement": 800}
 
 Page = list[Row]
@@ -127,8 +128,7 @@ class Drafter:
                 except ExampleError as error:
                     failed.append((piece, error))
                     unusable += replies
-            # If every quarter is garbled, the fault is the model's and no row's, and halving further only costs calls.
-            hopeless = not said and len(failed) >= _HOPELESS_PIECES and not any(_splits(fault) for _, fault in failed)
+            hopeless = not said and len(failed) == _QUARTERS and self._is_hopeless(failed, known)
             pieces = []
             for piece, fault in failed:
                 if len(piece) == 1 or hopeless:
@@ -139,6 +139,17 @@ class Drafter:
         if not said:
             reject(unusable)
         return said, faults
+
+    def _is_hopeless(self, quarters: Sequence[tuple[Page, ExampleError]], known: Sequence[str]) -> bool:
+        """Whether the fault is the model's and no row's, so that halving further would only cost calls."""
+        if not any(_splits(fault) for _, fault in quarters):
+            return True
+        for piece, _ in quarters[::2]:
+            shortest = min(piece, key=lambda row: len(row.input))
+            with suppress(ExampleError), stage("draft", f"example {shortest.id}"):
+                self.ask([shortest], known)
+                return False
+        return True
 
     def guidelines(
         self, kind: Literal["g", "r"], written: Iterable[tuple[str, list[int]]], rows: Sequence[Row]

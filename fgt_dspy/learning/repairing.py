@@ -23,7 +23,7 @@ from fgt_dspy.lm import stage
 from fgt_dspy.signatures import phrase
 
 MOST_MISTAKES, MOST_NEIGHBOURS, MOST_CONCERNED = 8, 20, 12
-_MOST_REPAIRS, _MOST_SEARCHED = 24, 600
+_MOST_REPAIRS, _MOST_SEARCHED = 24, 300
 _REPLACED = "A repair that was tried on the rows took its place."
 
 
@@ -163,7 +163,7 @@ class Repairer:
         """The nearest rows of the right labels, and of those that were given instead."""
         query, found = " ".join(each.row.input for each in mistakes), []
         labels = dict.fromkeys((*(each.row.label for each in mistakes), *(each.answer for each in mistakes)))
-        pools = [self._by_label[label] for label in labels if label in self._by_label] if self._classes else []
+        pools = [self._by_label[label] for label in labels if label in self._by_label][:4] if self._classes else []
         for pool in pools or [list(self.learned_from)]:
             found += _nearest(
                 pool[:: 1 + len(pool) // _MOST_SEARCHED], query, max(2, MOST_NEIGHBOURS // max(2, len(pools)))

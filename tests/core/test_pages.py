@@ -151,10 +151,11 @@ def test_one_bad_row_does_not_lose_its_page(reply):
     assert calls(result, "draft") <= 1 + 2 * 6 + 2 + 1
 
 
-def test_a_model_that_never_keeps_to_the_form_stops_the_run_cheaply():
-    with dspy.context(lm=(lm := in_process(lambda _: "Hello."))), pytest.raises(TooManySkippedError):
+@pytest.mark.parametrize(("reply", "most"), [("Hello.", 7), (("<discussion>", "length"), 13)])
+def test_a_model_that_never_gives_a_usable_reply_stops_the_run_cheaply(reply, most):
+    with dspy.context(lm=(lm := in_process(lambda _: reply))), pytest.raises(TooManySkippedError):
         FGT(TASK, concurrency=1)(examples=tickets(600))
-    assert len(lm.engine.requests) == 7
+    assert len(lm.engine.requests) == most
 
 
 def test_only_the_guidelines_field_is_needed_and_code_finds_uncited_rows():
