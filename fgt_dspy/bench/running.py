@@ -1,6 +1,6 @@
 """The paper's experiments on BIG-Bench Hard. Each task becomes an ordinary run, and the same call again resumes.
 
-bench = run_bench(Setup(models=Models.named("openai/gpt-5-mini")), load_tasks("navigate,snarks"), "runs/bbh")
+bench = run_bench(Setup(models=Models.named("openai/gpt-5.4-mini")), load_tasks("navigate,snarks"), "runs/bbh")
 """
 
 import json
@@ -19,7 +19,7 @@ from fgt_dspy.evaluation.estimates import estimate_rating, estimate_trial
 from fgt_dspy.evaluation.methods import is_built_in
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores
-from fgt_dspy.files import write_atomic
+from fgt_dspy.files import inside, write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.runs.evaluations import evaluate_run
@@ -126,7 +126,7 @@ class _Job:
 
     def resume(self, out: Path, shown: Setup) -> TaskResult:
         """A task with a failure, or with the user's own code, is run again: either may now turn out differently."""
-        file = out / "results" / f"{self.task.name}.json"
+        file = inside(out, f"results/{self.task.name}.json")
         with suppress(OSError, ValueError):
             done = _Done.model_validate_json(file.read_bytes())
             settled = all(map(is_built_in, self.methods)) and not any(m.failure for m in done.result.methods.values())
@@ -137,7 +137,7 @@ class _Job:
         return result
 
     def _key(self, out: Path, shown: Setup) -> str:
-        edits = out / "tasks" / self.task.name / "guidelines.txt"
+        edits = inside(out, f"tasks/{self.task.name}/guidelines.txt")
         parts = [each.model_dump_json() for each in (shown, self.task, current_wording())]
         return sha256(json.dumps([*parts, edits.read_bytes().hex() if edits.is_file() else None]))
 
@@ -150,9 +150,9 @@ class _Job:
             )
             scores = score_run(run, run.examples.test, models=setup.models) if setup.score else scores
         else:
-            with using(self.trial.lm), session(journal=out / "unlearned" / task.name / "calls.jsonl"):
+            with using(self.trial.lm), session(journal=inside(out, f"unlearned/{task.name}/calls.jsonl")):
                 evaluation = evaluate(self.trial, self.methods)
-            write_atomic(out / "unlearned" / task.name / "evaluation.json", evaluation.model_dump_json())
+            write_atomic(inside(out, f"unlearned/{task.name}/evaluation.json"), evaluation.model_dump_json())
         unrated = ["Learning failed, so no prompt was rated."] if setup.score and not run else []
         return TaskResult(
             group=bbh.group_of(task.name),
@@ -172,7 +172,7 @@ class _Job:
     def _learn(self, out: Path) -> Run | None:
         """None if no method needs it, or if the model cannot learn this task, which should not end the other 26."""
         with suppress(TooManySkippedError):
-            return learn(self.recipe, self.examples, out / "tasks" / self.task.name) if self.learns else None
+            return learn(self.recipe, self.examples, inside(out, f"tasks/{self.task.name}")) if self.learns else None
         return None
 
 

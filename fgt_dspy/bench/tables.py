@@ -13,7 +13,7 @@ from fgt_dspy.bench import paper
 from fgt_dspy.bench.bbh import GROUPS, TASKS
 from fgt_dspy.bench.results import FILE, Bench, Cell, Line, RatedPrompt, ResultTable, Setup, TaskResult
 from fgt_dspy.data import write_csv
-from fgt_dspy.files import write_atomic
+from fgt_dspy.files import inside, write_atomic
 from fgt_dspy.statistics import pearson
 from fgt_dspy.text import plural
 
@@ -187,15 +187,15 @@ def _literal(text: str) -> str:
 
 def write_bench(bench: Bench, out: Path) -> None:
     """Write `bench.json`, `tables.md` and a CSV for each table, and remove the CSVs of an earlier bench's others."""
-    write_atomic(out / FILE, bench.model_dump_json(indent=1) + "\n")
-    write_atomic(out / "tables.md", markdown(bench))
+    write_atomic(inside(out, FILE), bench.model_dump_json(indent=1) + "\n")
+    write_atomic(inside(out, "tables.md"), markdown(bench))
     files = {table.id: _csv(*_numbers(table)) for table in bench.tables}
     if bench.figure_8:
         points = [(p.task, p.position, p.level, p.rating, p.accuracy, *p.interval, p.n) for p in bench.figure_8]
         files["figure-8"] = _csv(_POINT, points)
     for name in (*(f"table-{number}" for number in range(1, 8)), "all-methods", "figure-8"):
         if name in files:
-            write_atomic(out / f"{name}.csv", files[name])
+            write_atomic(inside(out, f"{name}.csv"), files[name])
         else:
             (out / f"{name}.csv").unlink(missing_ok=True)
 

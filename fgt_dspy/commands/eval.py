@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.errors import FGTError, InputError
+from fgt_dspy.errors import FGTError
 from fgt_dspy.text import plural
 
 if TYPE_CHECKING:
@@ -31,6 +31,26 @@ class _Names(click.types.StringParamType):
 
 NAMES = _Names()
 
+
+class _OneOrMore(click.Option):
+    """An option that repeats, and to which `[tool.fgt]` may give one number in place of a list."""
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        return super().type_cast_value(ctx, [value] if isinstance(value, float | int) else value)
+
+
+def _bars(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, float] | None:
+    bars = {}
+    for each in given:
+        name, _, number = each.rpartition("=")
+        try:
+            bars[name.strip() or "accuracy"] = float(number)
+        except ValueError:
+            message = f"{each!r} is not a bar. Give an accuracy, as in 0.85, or a figure, as in macro_f1=0.8."
+            raise click.BadParameter(message) from None
+    return bars or None
+
+
 data_option = click.option("--data", metavar="FILE", help="The test rows. By default, those that the run held out.")
 
 _row_options = options.grouped(
@@ -46,13 +66,22 @@ _row_options = options.grouped(
 
 
 @click.command("eval")
+@options.trust_option
 @options.run_argument
 @click.option(
     "--methods", type=NAMES, default="io,fgt", show_default=True, metavar="A,B", help=f"Any of {METHOD_NAMES}."
 )
 @_row_options
 @options.metric_option
-@click.option("--fail-under", type=float, metavar="X", help="Exit with 1 if fgt's accuracy, from 0 to 1, is below X.")
+@click.option(
+    "--fail-under",
+    cls=_OneOrMore,
+    callback=_bars,
+    multiple=True,
+    metavar="[FIGURE=]X",
+    help="Exit with 1 if fgt's accuracy, from 0 to 1, is below X, or if a figure is worse than X: macro_f1, f1, "
+    "field.NAME, mean_error, kappa, or score for your metric's mean. Repeat it for several.",
+)
 @options.model_options
 @options.column_options
 @options.spending_options
@@ -63,55 +92,75 @@ def command(
     methods: str,
     test: dict[str, Any],
     metric: str | None,
-    fail_under: float | None,
+    fail_under: dict[str, float] | None,
     models: options.ModelChoice,
     columns: "Columns",
     spending: options.Spending,
     dry_run: bool,
     as_json: bool,
+    trust: bool,
 ) -> None:
     """Measure a run's guidelines beside other methods.
 
     It tests the guidelines as edited, on rows that they were not learned from, and ends with a verdict.
     """
     from fgt_dspy.data import sample
-    from fgt_dspy.evaluation import resolve_methods
+    from fgt_dspy.evaluation import CheckFailedError, resolve_methods
     from fgt_dspy.runs import Run
     from fgt_dspy.runs.evaluations import estimate_evaluation, evaluate_run
+    from fgt_dspy.runs.programs import require_prompt
 
     chosen = resolve_methods(methods)
-    if fail_under is not None and not 0 <= fail_under <= 1:
-        raise InputError(f"--fail-under {fail_under:g} is not an accuracy. Give one from 0 to 1, such as 0.85.")
-    if fail_under is not None and "fgt" not in [method.name for method in chosen]:
-        raise InputError("--fail-under checks the accuracy of fgt. Add fgt to --methods.")
-    run = Run(run_path)
+    run = Run(run_path, trust=trust)
+    require_prompt(run, "eval")
     seed = test["seed"] if options.typed("seed") else run.recipe.seed
     rows = read_rows(run, test["data"], columns)
     rows = sample(rows, test["limit"], seed) if test["limit"] else rows
     resolved = models.resolve(run.recipe.models)
-    given: dict[str, Any] = {"models": resolved, "seed": seed, "seeds": test["seeds"]}
+    given: dict[str, Any] = {"models": resolved, "seed": seed, "seeds": test["seeds"], "fail_under": fail_under}
     given["metric"] = metric if options.typed("metric") else None
     if dry_run:
         output.say_estimate(estimate_evaluation(run, rows, chosen, **given), as_json, rows=len(rows))
         return
+    missed = None
     with spending.session() as calls:
-        evaluation = evaluate_run(run, rows, chosen, concurrency=spending.threads(resolved), **given)
+        try:
+            evaluation = evaluate_run(run, rows, chosen, concurrency=spending.threads(resolved), **given)
+        except CheckFailedError as error:
+            evaluation, missed = error.result, error
     if as_json:
         output.warn(evaluation.warnings)
         output.say_json(evaluation.summary() | calls.usage.summary())
     else:
         output.note(output.spent(calls.usage))
         say_evaluation(evaluation)
-    _check(evaluation, fail_under)
+    if all(result.failure for result in evaluation.methods.values()):
+        raise FGTError("No method could be measured. The warnings above say why.")
+    if missed:
+        raise missed
+
+
+def columns_for(run: "Run", columns: "Columns") -> "Columns":
+    """The column flags, less defaults from a variable or `[tool.fgt]` for roles that the run remembers."""
+    from fgt_dspy.data import Columns
+
+    flags = {
+        "input": "input_column",
+        "label": "label_column",
+        "feedback": "feedback_column",
+        "options": "option_column",
+    }
+    own = [role for role, flag in flags.items() if getattr(run.columns, role, None) and not options.typed(flag)]
+    return Columns(**columns.model_dump(exclude=set(own)))
 
 
 def read_rows(run: "Run", data: str | None, columns: "Columns") -> "list[Row]":
-    from fgt_dspy.data import read_examples
     from fgt_dspy.runs.evaluations import rows_to_test
+    from fgt_dspy.runs.reading import read_like
 
     if data is None:
         return list(rows_to_test(run, None))
-    dataset = read_examples(data, columns)
+    dataset = read_like(run.examples, data, columns_for(run, columns))
     output.warn(dataset.warnings)
     return dataset.rows
 
@@ -121,6 +170,7 @@ def say_evaluation(evaluation: "Evaluation") -> None:
     output.warn(evaluation.warnings)
     header = ("Method", "Accuracy", "95% interval", "Right", "Unparsed", "Tokens", "Prep calls", "Against io")
     output.table(header, [(name, *_cells(result)) for name, result in evaluation.methods.items()], text_columns=(0, 7))
+    _say_figures(evaluation)
     output.say(
         f"\nAlways giving the commonest label gets {evaluation.majority_rate:.1%} of "
         f"{plural(len(evaluation.rows), 'row')}. Tokens are those sent for each question."
@@ -154,15 +204,15 @@ def _cells(result: "MethodResult") -> tuple[str, ...]:
     )
 
 
-def _check(evaluation: "Evaluation", fail_under: float | None) -> None:
-    if all(result.failure for result in evaluation.methods.values()):
-        raise FGTError("No method could be measured. The warnings above say why.")
-    if fail_under is None:
-        return
-    # Rows that were left out must not let a check pass that it would have failed with them.
-    result, rows = evaluation.methods["fgt"], len(evaluation.rows)
-    if result.failure or result.correct / rows < fail_under:
-        raise FGTError(
-            f"fgt got {result.correct:g} of {plural(rows, 'row')} right ({result.correct / rows:.1%}), "
-            f"which fails --fail-under {fail_under:g}."
-        )
+def _say_figures(evaluation: "Evaluation") -> None:
+    """A line for each figure of the kind of answer, since JSON may have dozens of fields."""
+    from fgt_dspy.grading import figure_text, figure_title
+
+    found = {name: result.figures for name, result in evaluation.methods.items() if result.figures}
+    names = dict.fromkeys(name for each in found.values() for name in each)
+    if names:
+        output.say()
+        lines = [
+            (figure_title(name), *(figure_text(name, each.get(name)) for each in found.values())) for name in names
+        ]
+        output.table(("", *found), lines)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command("score")
+@options.trust_option
 @options.run_argument
 @click.option("--test", is_flag=True, help="Also test the lowest, middle and highest rated prompts. --data implies it.")
 @data_option
@@ -36,15 +37,18 @@ def command(
     spending: options.Spending,
     dry_run: bool,
     as_json: bool,
+    trust: bool,
 ) -> None:
     """Have the teacher rate each level of a run's tree.
 
     The criteria are the paper's five. Ratings are a model's opinion: --test shows whether they follow accuracy.
     """
     from fgt_dspy.runs import Run
+    from fgt_dspy.runs.programs import require_prompt
     from fgt_dspy.runs.scores import estimate_scores, score_run
 
-    run = Run(run_path)
+    run = Run(run_path, trust=trust)
+    require_prompt(run, "score")
     rows = read_rows(run, data, columns) if test or data else []
     resolved = models.resolve(run.recipe.models)
     given: dict[str, Any] = {

@@ -6,6 +6,7 @@
 A method of your own is a function from a `Training` to a prompt, or to a `ByQuestion`.
 """
 
+from fgt_dspy.evaluation.bars import CheckFailedError, check_bars
 from fgt_dspy.evaluation.methods import METHODS, Method, resolve_methods
 from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, MethodResult, Sample, Spend
@@ -16,6 +17,7 @@ __all__ = [
     "METHODS",
     "Answer",
     "ByQuestion",
+    "CheckFailedError",
     "Chosen",
     "Comparison",
     "Evaluation",
@@ -26,6 +28,7 @@ __all__ = [
     "Spend",
     "Training",
     "Trial",
+    "check_bars",
     "evaluate",
     "resolve_methods",
 ]

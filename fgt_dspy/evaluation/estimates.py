@@ -16,15 +16,16 @@ from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.language import answer_line
 from fgt_dspy.learning.estimate import stage_of
 from fgt_dspy.learning.lengths import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST
 from fgt_dspy.lm import Usage
-from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens
 from fgt_dspy.tree_reduce import plan
 
 # Assumed lengths, in tokens, of an agent's instructions, a prompt that a search has written, and a cheat sheet.
 _FRAME, _WRITTEN, _SHEET = 250, 300, 1000
+_BARE_ANSWER = 15
 _PROMPTS_MEASURED = 20
 
 
@@ -46,13 +47,15 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
     """
     training, usage, teacher = trial.training(), Usage(), trial.teacher or trial.lm
     needs = _needs(training)
-    for method in check(trial, methods):
+    for method in check(trial, methods, importing=False):
         need = needs[method.name] if is_built_in(method) else _Needs(_WRITTEN)
         for _ in range(trial.seeds):
             name = f"prepare {method.name}"
-            usage += _answering(training, name, trial.train, need.answers, min(need.prompt, _WRITTEN))
+            usage += _answering(training, name, trial.train, need.answers, min(need.prompt, _WRITTEN), method.reasons)
             usage += stage_of(name, teacher, need.lessons, _FRAME + need.reading, need.writing)
-            usage += _answering(training, f"test {method.name}", trial.test, len(trial.test), need.prompt)
+            usage += _answering(
+                training, f"test {method.name}", trial.test, len(trial.test), need.prompt, method.reasons
+            )
     return usage
 
 
@@ -78,11 +81,20 @@ def prompt_tokens(book: Guidebook, questions: Sequence[str]) -> float:
     return fmean(count_tokens(book.prompt_for(question)) for question in some)
 
 
-def _answering(training: Training, name: str, rows: Sequence[Row], calls: int, prompt: float) -> Usage:
+def reply_tokens(process: bool) -> int:
+    """The assumed length of a reply, with its working or without."""
+    return ANSWER if process else _BARE_ANSWER
+
+
+def _answering(
+    training: Training, name: str, rows: Sequence[Row], calls: int, prompt: float, reasons: bool = False
+) -> Usage:
     if not calls:
         return Usage()
+    process = reasons or training.settings.process
     question = fmean(count_tokens(row.input) for row in rows)
-    usage = stage_of(name, training.lm, calls, prompt + question + count_tokens(phrase("solver.answer_format")), ANSWER)
+    read = prompt + question + count_tokens(answer_line(training.task, process=process))
+    usage = stage_of(name, training.lm, calls, read, reply_tokens(process))
     judged = calls if training.metric == "judge" else 0
     return usage + stage_of("judge", training.teacher or training.lm, judged, _FRAME + question + ANSWER, FEEDBACK)
 

@@ -13,9 +13,8 @@ from fgt_dspy.evaluation.running import Examiner, MethodRun, prepare, reused
 from fgt_dspy.evaluation.scoring import DIRECT, Scores, check_ratings, direct_prompts, score
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.lm import Usage, optional_calls
+from fgt_dspy.lm import Usage, current_session, optional_calls
 
-_GRADE = {"answer", "correct", "score"}
 _ESTIMATED = {"input_tokens", "output_tokens"}
 
 
@@ -45,6 +44,10 @@ def follow_scores(
     kept = [rating.prompt for rating in recorded.ratings if rating.level == DIRECT]
 
     def direct(training: Training) -> list[str]:
+        # Today's guards may ask for another merge than was recorded, but several guidelines never came of none.
+        calls, several = current_session(), "".join(kept).removeprefix(training.task).count("\n- ") > 1
+        if several and calls and not calls.recorded("gather"):
+            return direct_prompts(training)
         with suppress(ReplayMissError), optional_calls():
             if direct_prompts(training) == kept:
                 return kept
@@ -67,8 +70,10 @@ def _prepared(name: str, training: Training, kept: Sample, journalled: Usage, fo
     made = kept.preparation.calls - reused(METHODS[name], training).calls
     if not made and not METHODS[name].taught:
         return prepare(METHODS[name], training)
-    # A request that several stages made is journalled under the first of their names.
-    held = sum(each.live.calls for stage, each in journalled.stages.items() if stage <= f"prepare {name}")
+    # A request that several methods made is journalled under the first of their names, so this is only a bound.
+    shared = [stage for stage in journalled.stages if "judge" <= stage <= f"prepare {name}"]
+    stages = ["gather"] if METHODS[name].reuses else shared
+    held = sum(each.live.calls for stage, each in journalled.stages.items() if stage in stages)
     if held < made:
         raise ReplayMissError(f"Preparing {name} took {made:,} calls, and the journal holds only {held:,}. Restore it.")
     with suppress(ReplayMissError), optional_calls():
@@ -82,10 +87,12 @@ def _prepared(name: str, training: Training, kept: Sample, journalled: Usage, fo
 def _graded(followed: list[object], today: Answer, kept: Answer) -> Answer:
     if today.reply != kept.reply:
         return today
-    # A refusal with no text was once a wrong answer, and is now left out.
-    if today.model_dump(include=_GRADE) != kept.model_dump(include=_GRADE) or bool(today.left_out) != bool(
-        kept.left_out
-    ):
+    if _grade(today) != _grade(kept):
         followed.append(kept)
         return kept
     return today.model_copy(update=kept.model_dump(include=_ESTIMATED))
+
+
+def _grade(answer: Answer) -> object:
+    """Being left out is part of it: a refusal with no text was once a wrong answer."""
+    return answer.answer, answer.correct, answer.score, bool(answer.left_out)

@@ -9,6 +9,7 @@ from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.prompts import Prompt, prompt_of
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.guidebook import Guidebook, Node, Provenance
+from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.rounds import guards_for
 
 
@@ -31,7 +32,7 @@ def direct_combine(training: Training) -> Prompt:
 
 
 def combined(training: Training) -> Guidebook:
-    """The guidebook that one merge of every example's guidelines gives, in place of the tree."""
+    """The guidebook that one merge of every example's or page's guidelines gives, in place of the tree."""
     learned, settings = training.learned(), training.settings
     if learned.provenance is None:
         raise ExampleError("it needs each example's guidelines: give the trial the guidebook's provenance")
@@ -42,7 +43,12 @@ def combined(training: Training) -> Guidebook:
         node = TreeGatherAgent(style=settings.style).combine(book.task, leaves, guards, "direct combine")
     if node.failure:
         training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
-    return book.replace(guidelines=guards.settle(node).guidelines)
+    if any(each.kept and each.repairs for each in learned.provenance.rounds):
+        training.notes.append(
+            "The run was learned from pages. Its tree and direct-combine hold the pages' drafts, without the repairs."
+        )
+    book = book.replace(guidelines=guards.settle(node).guidelines)
+    return with_cues(book, {row.id: row for row in training.train}) if book.select else book
 
 
 def leaves_of(provenance: Provenance) -> list[Node]:

@@ -37,19 +37,21 @@ class Method:
     """A module that it needs, and the extra of this package that installs it."""
     reuses: Literal["guidebook", "lessons"] | None = None
     """The part of FGT's learning that counts as this method's preparation."""
+    reasons: bool = False
+    """Whether its prompt asks for working, which it is then left room for even beside a run with no process."""
 
 
 METHODS = {
     method.name: method
     for method in (
         Method("io", shots.io),
-        Method("cot", shots.cot),
+        Method("cot", shots.cot, reasons=True),
         Method("few-shot", shots.few_shot, least_rows=1),
-        Method("few-shot-cot", shots.few_shot_cot, least_rows=1),
+        Method("few-shot-cot", shots.few_shot_cot, least_rows=1, reasons=True),
         Method("many-shot", shots.many_shot, least_rows=1),
         Method("nearest", shots.nearest, least_rows=1),
         Method("cheat-sheet", cheat_sheet.cheat_sheet, least_rows=1, taught=True),
-        Method("leap", leap.leap, least_rows=1, taught=True),
+        Method("leap", leap.leap, least_rows=1, taught=True, reasons=True),
         Method("fgt", guidelines.fgt, reuses="guidebook"),
         Method("fgt-no-process", guidelines.fgt_no_process, reuses="guidebook"),
         Method("direct-combine", guidelines.direct_combine, taught=True, reuses="lessons"),

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from fgt_dspy.data import Row
+from fgt_dspy.grading import AnswerKind
 from fgt_dspy.guidebook.guideline import Frozen, optional
 from fgt_dspy.lm import Reply, Usage
 from fgt_dspy.statistics import Paired, Verdict
@@ -96,6 +97,8 @@ class MethodResult(Frozen):
     """Wilson's, at 95%."""
     score: float | None = None
     """The metric's mean. It differs from `accuracy` only if the metric gives partial credit."""
+    figures: dict[str, float | None] = optional({})
+    """Those of the kind of answer, such as `macro_f1`, `f1`, `field.NAME`, `mean_error` and `kappa`."""
     prompt_tokens: float | None = None
     """Input tokens a question: the prompt, the question and the answer-format line."""
     reply_tokens: float | None = None
@@ -124,6 +127,8 @@ class Evaluation(Frozen):
     seeds: tuple[int, ...]
     rows: tuple[Row, ...]
     """The test rows."""
+    answer_kind: AnswerKind | None = optional(None)
+    """None in an evaluation of revision 1."""
     majority_rate: float
     """The accuracy of always giving the test rows' commonest label."""
     methods: dict[str, MethodResult]
@@ -137,5 +142,6 @@ class Evaluation(Frozen):
         """The figures as JSON values, without rows, prompts or replies."""
         summary = self.model_dump(mode="json", exclude={"rows": True, "methods": {"__all__": {"samples"}}})
         for name, result in self.methods.items():
+            summary["methods"][name]["figures"] = result.figures
             summary["methods"][name]["accuracy_by_seed"] = [sample.accuracy for sample in result.samples]
         return summary

@@ -4,13 +4,14 @@ evaluate(trial, ["io", "few-shot", "fgt"]).methods["fgt"].accuracy
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import dspy
 
 from fgt_dspy.agents import Solver, build_metric
-from fgt_dspy.concurrency import progress
+from fgt_dspy.compat.revision import as_of
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
@@ -19,13 +20,15 @@ from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.results import Answer, Evaluation, Sample, Spend
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.grading import label_set, load_metric
+from fgt_dspy.grading import load_metric
+from fgt_dspy.learning.driver import revision_of
 from fgt_dspy.lm import Reply, current_session, session, stage, watch
+from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens, plural, shorten
 
 _TOO_LONG = "too long for the model's context"
 _LONG_PROMPT = 4000
-_LESSON_STAGES = ("solve", "judge", "feedback", "guideline")
+_LESSON_STAGES = ("solve", "judge", "feedback", "guideline", "draft")
 
 
 class MethodRun(NamedTuple):
@@ -34,6 +37,7 @@ class MethodRun(NamedTuple):
     sample: Sample
     choose: Callable[[str], Chosen] | None = None
     """If the prompt differs by question."""
+    reasons: bool = False
 
     def chosen(self, question: str) -> Chosen:
         return self.choose(question) if self.choose else Chosen(self.sample.prompt)
@@ -46,23 +50,22 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
     """
     chosen = check(trial, methods)
     trainings = [trial.training(repeat) for repeat in range(trial.seeds)]
-    with session() as calls:
+    with session() as calls, as_of(revision_of(calls)):
         calls.check_price(trial.lm)
         if trial.teacher and (trial.guidebook is None or any(method.taught for method in chosen)):
             calls.check_price(trial.teacher)
-        entries = []
-        advance = progress.counter("Preparing prompts", len(trainings) * len(chosen))
-        for training in trainings:
-            for method in chosen:
-                entries.append(prepare(method, training))
-                advance()
-        tested = Examiner(trial).test(entries)
-    samples = {method.name: [each.sample for each in tested if each.name == method.name] for method in chosen}
-    return conclude(trial, samples, [note for training in trainings for note in training.notes])
+        # One at a time, but as jobs, so that under a batch engine their calls share rounds.
+        jobs = [(method, training) for training in trainings for method in chosen]
+        tested = Examiner(trial).test(parallel_map(lambda job: prepare(*job), jobs, 1, "Preparing prompts"))
+        samples = {method.name: [each.sample for each in tested if each.name == method.name] for method in chosen}
+        return conclude(trial, samples, [note for training in trainings for note in training.notes])
 
 
-def check(trial: Trial, methods: Methods) -> list[Method]:
-    """The methods, or an `InputError` for anything that would stop one of them, before any call is made."""
+def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Method]:
+    """The methods, or an `InputError` for anything that would stop one of them, before any call is made.
+
+    Without `importing`, a metric that is named by its import path is left alone.
+    """
     chosen = resolve_methods(methods)
     for method in chosen:
         least = max(method.least_rows, method.reuses is not None and trial.guidebook is None)
@@ -74,13 +77,15 @@ def check(trial: Trial, methods: Methods) -> list[Method]:
     calls = current_session()
     if not isinstance(trial.metric, str):
         build_metric(trial.metric)
-    elif trial.metric != "judge" and not (calls and calls.replaying):
+    elif trial.metric != "judge" and (":" not in trial.metric or (importing and not (calls and calls.replaying))):
         load_metric(trial.metric)
     return chosen
 
 
 def prepare(method: Method, training: Training) -> MethodRun:
     """Have a method make its prompt, and count what that took."""
+    if method.reasons and not training.settings.process:
+        training = replace(training, settings=Settings.of(training.settings, process=True))
     spend = Spend()
     replies: list[Reply] = []
     try:
@@ -99,7 +104,7 @@ def prepare(method: Method, training: Training) -> MethodRun:
     if not isinstance(prompt, str) or not prompt.strip():
         raise RunError(f"The method {method.name} returned {shorten(repr(prompt))}. Return the prompt, as text.")
     sample = Sample(seed=training.seed, prompt=prompt, by_question=bool(choose), preparation=spend + Spend.of(replies))
-    return MethodRun(method.name, training.lm, sample, choose)
+    return MethodRun(method.name, training.lm, sample, choose, method.reasons)
 
 
 def reused(method: Method, training: Training) -> Spend:
@@ -114,9 +119,8 @@ class Examiner:
 
     def __init__(self, trial: Trial) -> None:
         self._rows, self._concurrency = trial.test, trial.settings.concurrency
-        labels = label_set(row.label for row in (*trial.train, *trial.test))
-        self._grade = build_metric(trial.metric, labels, trial.teacher or trial.lm)
-        self._solver = Solver()
+        self._grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm)
+        self._solvers = {False: Solver(process=trial.settings.process), True: Solver()}
 
     @property
     def shortest(self) -> Row:
@@ -156,7 +160,7 @@ class Examiner:
         with stage(f"test {entry.name}", f"example {row.id}"):
             try:
                 with watch() as replies, dspy.context(lm=entry.lm):
-                    reply = self._solver(prompt=prompt, question=row.input).reply
+                    reply = self._solvers[entry.reasons](prompt=prompt, question=row.input).reply
             except ExampleError as error:
                 return answer(left_out=_TOO_LONG if isinstance(error, TooLongError) else str(error))
             try:

@@ -14,14 +14,15 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import Solver, build_metric, replies
 from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import ExampleError, InputError, TooManySkippedError
 from fgt_dspy.evaluation.results import Spend
-from fgt_dspy.grading import Metric, label_set
+from fgt_dspy.grading import AnswerKind, Metric, answer_kind
 from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
 from fgt_dspy.guidebook.guideline import Frozen
-from fgt_dspy.lm import session, stage
+from fgt_dspy.lm import EXAMPLE_MODEL, session, stage
 from fgt_dspy.program import FGT
 from fgt_dspy.settings import Settings
 
@@ -64,6 +65,11 @@ class _Setting:
     worked: Sequence[Shot] = ()
     """Worked examples that come with the task. They are the shots of `few-shot`, `few-shot-cot` and `leap`."""
 
+    def _kind_of(self, rows: Sequence[Row]) -> AnswerKind:
+        earlier = self.guidebook.answer_kind if self.guidebook and revision() > 1 else None
+        labels, questions = (row.label for row in rows), (row.input for row in rows)
+        return answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=earlier)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Training(_Setting):
@@ -74,12 +80,12 @@ class Training(_Setting):
 
     @cached_property
     def grade(self) -> Metric:
-        """`grade(question, reply, label)`. The label set comes from the training rows alone."""
-        return build_metric(self.metric, label_set(row.label for row in self.train), self.teacher or self.lm)
+        """`grade(question, reply, label)`. The kind of answer comes from the training rows alone."""
+        return build_metric(self.metric, self._kind_of(self.train), self.teacher or self.lm)
 
     @cached_property
     def _solver(self) -> Solver:
-        return Solver()
+        return Solver(process=self.settings.process)
 
     def attempt(self, prompt: str, row: Row, lm: dspy.BaseLM | None = None) -> Attempt | None:
         """The model's graded answer to a row under a prompt, or None if the row cannot be answered."""
@@ -166,13 +172,18 @@ class Trial(_Setting):
         if not self.task.strip():
             raise InputError('The task is empty. Say what the model is to do: task="Route the ticket to a team."')
         if not isinstance(self.lm, dspy.BaseLM) or not isinstance(self.teacher, dspy.BaseLM | None):
-            raise InputError('The model and the teacher must be LMs, as in lm=dspy.LM("openai/gpt-5-mini").')
+            raise InputError(f'The model and the teacher must be LMs, as in lm=dspy.LM("{EXAMPLE_MODEL}").')
         if self.seeds < 1:
             raise InputError(f"Cannot evaluate with {self.seeds} seeds. Give --seeds a number of 1 or more.")
         for name in ("train", "test"):
             object.__setattr__(self, name, _rows(getattr(self, name)))
         if not self.test:
             raise InputError("There are no test rows. Give some that the guidelines were not learned from.")
+
+    @cached_property
+    def kind(self) -> AnswerKind:
+        """The kind of answer, by which every test row is graded."""
+        return self._kind_of((*self.train, *self.test))
 
     def training(self, repeat: int = 0) -> Training:
         """The trial without its test rows. Each repeat after the first asks the models afresh."""

@@ -4,16 +4,17 @@ The unit is the row. Under several seeds a row's answers are averaged first: thr
 three questions, and pooling them would make noise look like a difference.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import fsum
 from statistics import fmean
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row, overlap
 from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, MethodResult, Sample
 from fgt_dspy.evaluation.trial import Trial
-from fgt_dspy.grading import label_set
+from fgt_dspy.grading import AnswerKind, Marked, figures, label_set
 from fgt_dspy.statistics import Paired, holm, majority_rate, paired, wilson
-from fgt_dspy.text import fold, plural
+from fgt_dspy.text import fold, plural, shorten
 
 _ALPHA = 0.05
 _SAME = "no measurable difference"
@@ -22,7 +23,9 @@ _NOTABLE_SHARE = 0.1
 
 
 def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Sequence[str]) -> Evaluation:
-    results = {name: _result(each) for name, each in samples.items()}
+    """The evaluation that these graded answers amount to."""
+    kind = trial.kind if revision() > 1 else None
+    results = {name: _result(each, trial.test, kind) for name, each in samples.items()}
     measured = [name for name, result in results.items() if result.failure is None]
     others = [name for name in measured if name not in ("io", "fgt")]
 
@@ -38,11 +41,12 @@ def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Seque
         results[name] = results[name].model_copy(update={"against_io": test, "verdict": test.verdict})
 
     majority = majority_rate(fold(row.label) for row in trial.test)
-    free_text = not label_set(row.label for row in (*trial.train, *trial.test)) and trial.metric != "judge"
+    free_text = trial.kind.name == "text" and trial.metric != "judge"
     return Evaluation(
         task=trial.task,
         seeds=tuple(range(trial.seed, trial.seed + trial.seeds)),
         rows=tuple(trial.test),
+        answer_kind=kind,
         majority_rate=majority,
         methods=results,
         fgt_against=fgt_against,
@@ -51,15 +55,31 @@ def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Seque
     )
 
 
-def _by_row(samples: Sequence[Sample]) -> dict[int, tuple[Answer, ...]]:
+def figures_of(
+    kind: AnswerKind, rows: Sequence[Row], samples: Sequence[Sample], places: Collection[int]
+) -> dict[str, float | None]:
+    """The kind's figures beside accuracy, on the rows at `places`, as means over the seeds. None is undefined."""
+    by_seed = [
+        figures(kind, [Marked(rows[at].input, rows[at].label, given[at].answer, given[at].correct) for at in places])
+        for given in (sample.answers for sample in samples)
+    ]
+    defined = {name: [value for each in by_seed if (value := each.get(name)) is not None] for name in by_seed[0]}
+    return {
+        name: fmean(values) if len(values) == len(by_seed) else None
+        for name, values in defined.items()
+        if name != "accuracy"
+    }
+
+
+def by_row(samples: Sequence[Sample]) -> dict[int, tuple[Answer, ...]]:
     """Each row's answers under every seed, by position. A row that any seed left out is left out."""
     rows = enumerate(zip(*(sample.answers for sample in samples), strict=True))
     return {at: answers for at, answers in rows if not any(answer.left_out for answer in answers)}
 
 
-def _result(samples: Sequence[Sample]) -> MethodResult:
+def _result(samples: Sequence[Sample], test: Sequence[Row], kind: AnswerKind | None) -> MethodResult:
     failure = next((sample.failure for sample in samples if sample.failure), None)
-    rows = {} if failure else _by_row(samples)
+    rows = {} if failure else by_row(samples)
     if not rows:
         failure = failure or "no row was answered under every seed"
         return MethodResult(preparation=samples[0].preparation, failure=failure, samples=tuple(samples))
@@ -77,6 +97,7 @@ def _result(samples: Sequence[Sample]) -> MethodResult:
         accuracy=correct / len(rows),
         interval=wilson(correct, len(rows)),
         score=fsum(answer.score for answer in answers) / len(samples) / len(rows),
+        figures=figures_of(kind, test, samples, rows) if kind else {},
         prompt_tokens=round(fmean(answer.input_tokens for answer in answers), 1),
         reply_tokens=round(fmean(answer.output_tokens for answer in answers), 1),
         preparation=samples[0].preparation,
@@ -85,7 +106,7 @@ def _result(samples: Sequence[Sample]) -> MethodResult:
 
 
 def _paired(baseline: MethodResult, method: MethodResult) -> Paired:
-    sides = _by_row(baseline.samples), _by_row(method.samples)
+    sides = by_row(baseline.samples), by_row(method.samples)
     common = [at for at in sides[0] if at in sides[1]]
     return paired(*([fmean(answer.score for answer in side[at]) for at in common] for side in sides))
 
@@ -112,6 +133,12 @@ def _row_warnings(trial: Trial) -> list[str]:
             )
     if repeats := count - len({fold(row.input) for row in trial.test}):
         warnings.append(f"Test rows that repeat another: {repeats:,} of {count:,}. That makes intervals too narrow.")
+    learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
+    if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < count / 2):
+        warnings.append(
+            f"No test label, such as {shorten(trial.test[0].label, 40)!r}, is among the training rows' labels. "
+            "If they come from the wrong column, name the right one with --label-column."
+        )
     if count < _FEW_ROWS:
         warnings.append(f"With {plural(count, 'test row')}, only a very large difference can be measured.")
     return warnings

@@ -12,6 +12,7 @@ from fgt_dspy.compat.revision import REVISION
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import METHODS, Evaluation, Shot, Spend, Trial, evaluate, resolve_methods
+from fgt_dspy.evaluation.bars import Bars, check_bars, check_bars_apply
 from fgt_dspy.evaluation.estimates import estimate_trial
 from fgt_dspy.evaluation.following import follow_evaluation
 from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
@@ -32,6 +33,8 @@ from fgt_dspy.runs.measurements import (
     trial_fields,
 )
 from fgt_dspy.runs.models import Models
+from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.trust import require_trust
 
 _PEERS = ("gepa", "mipro")
 
@@ -66,10 +69,20 @@ def evaluate_run(
     *,
     seeds: int = 1,
     worked: Sequence[Shot] = (),
+    fail_under: Bars | None = None,
+    trust: bool = False,
     **changes: Unpack[Changes],
 ) -> Evaluation:
-    """Evaluate the guidebook, as edited, on `rows` or else the run's held-out rows, and keep the result."""
+    """Evaluate the guidebook, as edited, on `rows` or else the run's held-out rows, and keep the result.
+
+    If it misses `fail_under`, the result is kept all the same, and a `CheckFailedError` carries it.
+    """
+    require_prompt(run, "eval")
     chosen = resolve_methods(methods)
+    models, metric = changes.get("models") or run.recipe.models, changes.get("metric") or run.recipe.metric
+    # Neither the teacher's key nor leave to use it is asked for when nothing would call the teacher.
+    taught = metric == "judge" or any(method.taught or not is_built_in(method) for method in chosen)
+    require_trust(models if taught else models.model, metric, trust=trust)
     plan = EvaluationPlan(
         **common_fields(run, rows_to_test(run, rows), changes),
         methods=tuple(method.name for method in chosen),
@@ -80,23 +93,35 @@ def evaluate_run(
     )
     trial, models = _trial(run, plan, changes), changes.get("models") or plan.models
     check(trial, chosen)
-    # The teacher's key is not asked for when nothing would call the teacher.
-    taught = plan.metric == "judge" or plan.own_methods or any(method.taught for method in chosen)
+    if fail_under is not None:
+        check_bars_apply(trial, plan.methods, fail_under)
     (models if taught else Models(model=models.model)).check()
     with holding(run.path):
         run.write_prompt()
         with journalled(run, plan, trial.lm):
             result = evaluate(trial, chosen)
         keep(run, StoredEvaluation(**dict(plan), result=result))
+    if fail_under is not None:
+        check_bars(result, fail_under)
     return result
 
 
 def estimate_evaluation(
-    run: Run, rows: Sequence[Row] | None, methods: Methods, *, seeds: int = 1, **changes: Unpack[Changes]
+    run: Run,
+    rows: Sequence[Row] | None,
+    methods: Methods,
+    *,
+    seeds: int = 1,
+    fail_under: Bars | None = None,
+    **changes: Unpack[Changes],
 ) -> Usage:
     """What `evaluate_run` would take with an empty cache. It makes no call and needs no key."""
+    require_prompt(run, "eval")
     plan = Measurement(**common_fields(run, rows_to_test(run, rows), changes))
-    return estimate_trial(Trial(**trial_fields(run, plan, changes), test=plan.rows, seeds=seeds), methods)
+    trial = Trial(**trial_fields(run, plan, changes), test=plan.rows, seeds=seeds)
+    if fail_under is not None:
+        check_bars_apply(trial, [method.name for method in resolve_methods(methods)], fail_under)
+    return estimate_trial(trial, methods)
 
 
 def evaluations_of(run: Run, *, stale: bool = False) -> list[StoredEvaluation]:

@@ -90,6 +90,11 @@ def comparable(result: BaseModel) -> object:
     return json.loads(text, parse_float=lambda number: round(float(number), 9), object_hook=unworded)
 
 
+def asks_for_process(run: Run) -> bool:
+    """Whether the line after each question leaves room for working. In format 1 it always did."""
+    return run.recipe.settings.process or run.manifest.revision == 1
+
+
 def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, Any]:
     """The fields of a `Measurement` of this run as it is now."""
     with using_wording(run.wording):
@@ -100,7 +105,7 @@ def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, 
         "tree": _tree(run),
         "models": (changes.get("models") or run.recipe.models).public(),
         "metric": changes.get("metric") or run.recipe.metric,
-        "settings": Settings.of(run.recipe.settings, concurrency=Settings().concurrency),
+        "settings": Settings.of(run.recipe.settings, concurrency=Settings().concurrency, process=asks_for_process(run)),
         "seed": run.recipe.seed if (seed := changes.get("seed")) is None else seed,
         "guidebook": run.edited,
         "rows": rows,
@@ -170,12 +175,13 @@ def _tree(run: Run) -> str:
 
 def _names(run: Run, folder: str) -> list[str]:
     """Only files named as ours are: a user's notes or an editor's backup may lie beside them."""
-    return [f"{folder}/{file.stem}" for file in sorted((run.path / folder).glob("[0-9a-f]" * 12 + ".json"))]
+    return [f"{folder}/{file.stem}" for file in sorted(run.file(folder).glob("[0-9a-f]" * 12 + ".json"))]
 
 
 def _head(run: Run, name: str) -> dict[str, Any]:
+    file = run.file(f"{name}.json")
     try:
-        head = json.loads((run.path / f"{name}.json").read_bytes())
+        head = json.loads(file.read_bytes())
     except (OSError, ValueError):
         return {}
     return head if isinstance(head, dict) else {}

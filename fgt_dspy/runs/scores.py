@@ -29,6 +29,8 @@ from fgt_dspy.runs.measurements import (
     trial_fields,
 )
 from fgt_dspy.runs.models import Models
+from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.trust import require_trust
 
 
 class ScorePlan(Measurement):
@@ -42,8 +44,13 @@ class StoredScores(ScorePlan):
     result: Scores
 
 
-def score_run(run: Run, rows: Sequence[Row] = (), *, limit: int = MOST_A_LEVEL, **changes: Unpack[Changes]) -> Scores:
+def score_run(
+    run: Run, rows: Sequence[Row] = (), *, limit: int = MOST_A_LEVEL, trust: bool = False, **changes: Unpack[Changes]
+) -> Scores:
     """Rate at most `limit` prompts a level. With `rows`, also test the lowest, middle and highest rated on them."""
+    require_prompt(run, "score")
+    named, metric = changes.get("models") or run.recipe.models, changes.get("metric") or run.recipe.metric
+    require_trust(named if rows else named.teacher or named.model, metric if rows else None, trust=trust)
     plan = ScorePlan(**common_fields(run, rows, changes), limit=limit)
     training, trial = _setting(run, plan, changes)
     models = changes.get("models") or plan.models
@@ -61,6 +68,7 @@ def estimate_scores(
     run: Run, rows: Sequence[Row] = (), *, limit: int = MOST_A_LEVEL, **changes: Unpack[Changes]
 ) -> Usage:
     """What `score_run` would take with an empty cache. It makes no call and needs no key."""
+    require_prompt(run, "score")
     training, _ = _setting(run, Measurement(**common_fields(run, rows, changes)), changes)
     return estimate_rating(training, limit, rows)
 

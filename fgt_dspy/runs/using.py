@@ -1,25 +1,31 @@
-"""Put a run's prompt to use: ask with it, judge replies, or export it.
+"""Put a run's prompt to use: ask with it, or judge replies.
 
 ask(Run("runs/tickets"), ["The printer is jammed."])[0].answer
 """
 
-import json
 from collections.abc import Sequence
-from typing import Literal
+from statistics import fmean
 
 from pydantic import BaseModel
 
 from fgt_dspy.agents import Solver, build_metric
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import ExampleError, InputError
+from fgt_dspy.evaluation.estimates import prompt_tokens, reply_tokens
 from fgt_dspy.grading import Tally, extract_answer
-from fgt_dspy.lm import session, stage
+from fgt_dspy.guidebook.guideline import optional
+from fgt_dspy.guidebook.language import answer_line
+from fgt_dspy.learning.estimate import stage_of
+from fgt_dspy.lm import Usage, build_lm, session, stage
+from fgt_dspy.runs.exporting import export as export
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.learning import using
+from fgt_dspy.runs.measurements import asks_for_process
 from fgt_dspy.runs.models import Models
-from fgt_dspy.signatures import phrase, using_wording
-
-ExportFormat = Literal["text", "markdown", "messages"]
+from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.trust import require_trust
+from fgt_dspy.signatures import using_wording
+from fgt_dspy.text import count_tokens
 
 
 class AnsweredQuestion(BaseModel):
@@ -29,55 +35,66 @@ class AnsweredQuestion(BaseModel):
     process: str
     """The whole reply."""
     error: str | None = None
+    guidelines: tuple[str, ...] = optional(())
+    """Those that it was given, if the guidebook selects them by question or they were asked for."""
 
 
 def ask(
-    run: Run, questions: Sequence[str], models: Models | None = None, concurrency: int = 8
+    run: Run,
+    questions: Sequence[str],
+    models: Models | None = None,
+    concurrency: int = 8,
+    *,
+    show_guidelines: bool = False,
+    trust: bool = False,
 ) -> list[AnsweredQuestion]:
     """Answer with the guidebook as edited. The calls are cached, and the run is left as it is."""
-    if not all(question.strip() for question in questions):
-        raise InputError('The question is empty. Give one, as in: fgt ask RUN "The printer is jammed."')
-    run.check_prompt()
-    book, answering = run.edited, Models(model=(models or run.recipe.models).model)
+    _check(run, questions)
+    spec = (models or run.recipe.models).model
+    require_trust(spec, trust=trust)
+    whole, answering = run.edited, Models(model=spec)
     answering.check()
 
     def answer(numbered: tuple[int, str]) -> AnsweredQuestion:
         number, question = numbered
+        book = whole.for_question(question)
+        given = tuple(rule.text for rule in book.guidelines) if show_guidelines or whole.select else ()
         try:
             with stage("ask", f"question {number}"):
                 reply = solver(prompt=book.prompt, question=question).reply
         except ExampleError as error:
-            return AnsweredQuestion(question=question, answer=None, process="", error=str(error))
-        return AnsweredQuestion(question=question, answer=extract_answer(reply, question, book.labels), process=reply)
+            return AnsweredQuestion(question=question, answer=None, process="", error=str(error), guidelines=given)
+        found = extract_answer(reply, question, book.answer_kind)
+        return AnsweredQuestion(question=question, answer=found, process=reply, guidelines=given)
 
     with using_wording(run.wording), using(answering.build()[0]), session():
-        solver = Solver()
+        solver = Solver(process=asks_for_process(run))
         return parallel_map(answer, list(enumerate(questions, 1)), concurrency, "questions")
+
+
+def estimate_asking(run: Run, questions: Sequence[str], models: Models | None = None) -> Usage:
+    """What `ask` would take with an empty cache. It makes no call and needs no key."""
+    _check(run, questions)
+    distinct, process = list(dict.fromkeys(questions)), asks_for_process(run)
+    asked = fmean(map(count_tokens, distinct or [""])) + count_tokens(answer_line(run.edited.prompt, process=process))
+    read, lm = prompt_tokens(run.edited, distinct) + asked, build_lm((models or run.recipe.models).model)
+    return stage_of("ask", lm, len(distinct), read, reply_tokens(process))
+
+
+def _check(run: Run, questions: Sequence[str]) -> None:
+    require_prompt(run, "ask")
+    if isinstance(questions, str):
+        raise InputError('Give the questions as a list, as in ask(run, ["The printer is jammed."]).')
+    if not all(question.strip() for question in questions):
+        raise InputError('The question is empty. Give one, as in: fgt ask RUN "The printer is jammed."')
+    run.check_prompt()
 
 
 def judge(records: Sequence[tuple[str, str, str]], models: Models, concurrency: int = 8) -> Tally:
     """Have a model grade (question, prediction, target) records."""
+    require_trust(models.teacher or models.model)
     judging = Models(model=models.teacher or models.model)
     judging.check()
     with using(judging.build()[0]), session():
         metric = build_metric("judge")
         return Tally.of(parallel_map(lambda record: metric(*record), records, concurrency, "replies"))
-
-
-def export(run: Run, form: ExportFormat = "text") -> str:
-    """The edited guidebook as the prompt itself, as Markdown, or as the chat messages that were evaluated."""
-    run.check_prompt()
-    book = run.edited
-    if form == "text":
-        return book.prompt
-    if form == "markdown":
-        rules = "\n".join(f"{number}. {_literal(rule.text)}" for number, rule in enumerate(book.guidelines, 1))
-        listing = f"\n\n{book.process} {book.heading}".replace("\n ", "\n") + f"\n\n{rules}" if rules else ""
-        return f"{_literal(book.task)}{listing}"
-    with using_wording(run.wording):
-        question = f"{{question}}\n\n{phrase('solver.answer_format')}"
-    return json.dumps([{"role": "system", "content": book.prompt}, {"role": "user", "content": question}], indent=2)
-
-
-def _literal(text: str) -> str:
-    return "".join(f"\\{character}" if character in "\\`*_[]<>#|~&" else character for character in text)

@@ -1,4 +1,6 @@
+import csv
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +10,25 @@ from fgt_dspy.evaluation import Trial
 from tests.evaluation.standins import Lab
 from tests.server import Server
 from tests.standins import TASK, in_process, tickets
+
+
+def save(name, rows):
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return name
+
+
+def load(name):
+    with Path(name).open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def forget_columns(run):
+    """As format 1 did."""
+    file = Path(run, "manifest.json")
+    file.write_text(json.dumps({key: value for key, value in json.loads(file.read_text()).items() if key != "columns"}))
 
 
 @pytest.fixture

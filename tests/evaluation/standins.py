@@ -16,7 +16,9 @@ def number(text, below):
 def rules_in(text):
     """A rule for each owner that the text gives away, in a rule, a shot or a correction."""
     told = re.findall(
-        rf"{ITEM}(?:(?!{ITEM}).)*?(?:correct answer(?: is)?|\n(?=Answer: \w+(?:\n\n|$))Answer): (\w+)", text, re.DOTALL
+        rf"{ITEM}(?:(?!{ITEM}).)*?(?:correct answer(?: is)?|\n(?=Answer: \w+(?:\n\n|\n</|$))Answer): (\w+)",
+        text,
+        re.DOTALL,
     )
     return list(dict.fromkeys(rule(found[0], found[-1]) for found in [*RULE.findall(text), *told]))
 

@@ -8,7 +8,6 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
-from fgt_dspy.signatures import phrase
 
 SAMPLES = 15
 
@@ -34,7 +33,8 @@ def leap(training: Training) -> str:
     principles = training.write(signatures.leap.Condense, lessons="\n".join(lessons)) if lessons else None
     if not principles:
         raise ExampleError("the teacher wrote no usable principles")
-    return shots.with_shots(f"{opening}\n\n{phrase('leap.heading')}\n{principles}", examples)
+    heading = shots.wording("leap.heading", training.task)
+    return shots.with_shots(f"{opening}\n\n{heading}\n{principles}", examples)
 
 
 def _mistakes(training: Training, examples: list[Shot]) -> list[tuple[Shot, str]]:

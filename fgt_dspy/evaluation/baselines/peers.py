@@ -20,6 +20,7 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError
 from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
+from fgt_dspy.guidebook.language import answer_line
 from fgt_dspy.lm import current_session, session
 from fgt_dspy.lm.adapters import PlainAdapter
 from fgt_dspy.signatures import phrase
@@ -70,27 +71,29 @@ def _has_stopped(_: object) -> bool:
 
 
 class _Student(ThreadedModule):
-    def __init__(self, task: str) -> None:
+    def __init__(self, task: str, process: bool) -> None:
         super().__init__()
+        self.task, self.process = task, process
         answer: Any = signatures.predictor(signatures.solver.Answer)
         answer.signature = answer.signature.with_instructions(task)
         self.answer = answer
 
     def prompt(self) -> str:
-        demos = [_shot(demo) for demo in self.answer.demos]
+        demos = [_shot(demo, self.task) for demo in self.answer.demos]
         return shots.with_shots(self.answer.signature.instructions, demos)
 
     def forward(self, question: str) -> dspy.Prediction:
         try:
-            with calling(PlainAdapter(phrase("solver.answer_format"), system=self.prompt())):
+            prompt = self.prompt()
+            with calling(PlainAdapter(answer_line(prompt, process=self.process), system=prompt)):
                 return dspy.Prediction(reply=self.answer(question=question, demos=[]).reply)
         except (ExampleError, dspy.AdapterParseError):
             return dspy.Prediction(reply="")
 
 
-def _shot(demo: Any) -> Shot:
+def _shot(demo: Any, task: str) -> Shot:
     """A labelled demo's reply is its label. A bootstrapped one's is the model's working, then its answer line."""
-    working, _, answer = demo["reply"].rpartition("Answer:")
+    working, _, answer = demo["reply"].rpartition(shots.answer_mark(task))
     return Shot(question=demo["question"], answer=answer.strip("* \n"), working=working.rstrip("*#_ \n"))
 
 
@@ -113,7 +116,7 @@ def _tuned(name: str, training: Training, tune: Callable[[dspy.Module, Callable[
             told = phrase("peers.right" if grade.correct else "peers.wrong", label=gold.reply)
             return dspy.Prediction(score=grade.score, feedback=f"{told} {grade.feedback or ''}".strip())
 
-        student, failure = _Student(training.task), None
+        student, failure = _Student(training.task, training.settings.process), None
         try:
             tuned = tune(student, metric)
         except Exception as error:

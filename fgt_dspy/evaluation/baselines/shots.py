@@ -4,13 +4,15 @@ prompt = few_shot(training)
 """
 
 from collections.abc import Iterable
+from string import Template
 
 from fgt_dspy.data import Row, sample
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.trial import Shot, Training
+from fgt_dspy.guidebook.language import task_language
 from fgt_dspy.retrieval import Index
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import current_wording, phrase
 from fgt_dspy.text import plural
 
 SHOTS = 3
@@ -23,7 +25,7 @@ def io(training: Training) -> str:
 
 
 def cot(training: Training) -> str:
-    return f"{training.task} {phrase('baselines.step_by_step')}"
+    return f"{training.task} {wording('baselines.step_by_step', training.task)}"
 
 
 def few_shot(training: Training) -> str:
@@ -57,13 +59,24 @@ def few_shot_cot(training: Training) -> str:
 
 
 def with_shots(opening: str, shots: Iterable[Shot]) -> str:
-    listing = shown(shots)
-    return f"{opening}\n\n{phrase('baselines.examples')}\n\n{listing}" if listing else opening
+    listing = shown(shots, opening)
+    return f"{opening}\n\n{wording('baselines.examples', opening)}\n\n{listing}" if listing else opening
 
 
-def shown(shots: Iterable[Shot]) -> str:
+def shown(shots: Iterable[Shot], task: str) -> str:
     """Each shot ends as the model is asked to end its reply."""
-    return "\n\n".join(phrase(f"baselines.{'worked_shot' if shot.working else 'shot'}", **dict(shot)) for shot in shots)
+    plain, worked = (Template(wording(f"baselines.{name}", task)) for name in ("shot", "worked_shot"))
+    return "\n\n".join((worked if shot.working else plain).safe_substitute(dict(shot)) for shot in shots)
+
+
+def wording(key: str, task: str) -> str:
+    """A baseline's sentence in the task's language, or else in English."""
+    return current_wording().phrases.get(f"baselines.{task_language(task)}.{key.partition('.')[2]}") or phrase(key)
+
+
+def answer_mark(task: str) -> str:
+    """What comes before the answer in a shot, as in a reply: "Answer:"."""
+    return wording("baselines.shot", task).rpartition("\n")[2].removesuffix("$answer").strip()
 
 
 def plain_shots(training: Training) -> list[Shot]:
@@ -82,14 +95,14 @@ def worked_shots(training: Training) -> list[Shot]:
     while rows and len(shots) < SHOTS:
         batch, rows = rows[: SHOTS - len(shots)], rows[SHOTS - len(shots) :]
         for tried in training.map(lambda row: training.attempt(cot(training), row), batch):
-            if tried and tried.correct and (working := _working(tried.reply, tried.label)):
+            if tried and tried.correct and (working := _working(tried.reply, tried.label, training.task)):
                 shots.append(Shot(question=tried.question, answer=tried.label, working=working))
     return shots
 
 
-def _working(reply: str, label: str) -> str:
+def _working(reply: str, label: str, task: str) -> str:
     """The reply up to its answer line. A bare answer has none."""
-    before, line, _ = reply.rpartition("Answer:")
+    before, line, _ = reply.rpartition(answer_mark(task))
     working = (before if line else reply).rstrip("*#_ \n")
     return working if len(working.split()) > len(label.split()) + 1 else ""
 

@@ -1,0 +1,144 @@
+"""Read a later file as a run read its own, a corrected copy of what `fgt ask --data` wrote included.
+
+read_like(run.examples, "corrected.csv", learning=True).rows
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from fgt_dspy.data import Columns, Dataset, Record, Row, Source, Table, limits, read_examples, read_table
+from fgt_dspy.data.columns import resolve
+from fgt_dspy.data.table import quoted
+from fgt_dspy.grading import AnswerMatch, answer_kind, extract_answer
+from fgt_dspy.text import fold, plural
+
+if TYPE_CHECKING:
+    from fgt_dspy.runs.examples import Examples
+
+ANSWER_COLUMNS = ("question", "answer", "process", "guidelines")
+"""Those that `fgt ask --data` adds. A column of the input with one of these names gets `CLASH` before it."""
+CLASH = "input_"
+_ROWS_COMPARED = 200
+
+
+def read_like(
+    earlier: "Examples | None",
+    source: Source,
+    columns: Columns | None = None,
+    *,
+    labelled: bool = True,
+    learning: bool = False,
+) -> Dataset:
+    """Examples from the columns that `earlier` was read from, unless `columns` names others.
+
+    In a file of answers, an `answer` that a person changed is the row's label. With `learning`, one that nobody changed
+    is not, since the model's own word would outvote the corrections.
+    """
+    if isinstance(source, Iterator) and not hasattr(source, "read"):
+        source = list(islice(source, limits.MAX_ROWS + 1))
+    rows_already = isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source)
+    if earlier is None or rows_already or isinstance(source, Dataset):
+        return read_examples(source, columns, labelled=labelled)
+    asked = columns or Columns()
+    table = read_table(source, asked, like=earlier.columns)
+    like = columns_of(earlier, table, asked)
+    if table.is_answers and labelled and not asked.label:
+        before, asked = _unanswered(table, asked, like)
+        table = _corrected(table, before, asked.label or "", _known(earlier), learning)
+    data = read_examples(table, asked, labelled=labelled, like=like)
+    if earlier.columns is None and not asked.input and len(table.columns) > 2:
+        label = f" and the label from {data.columns.label!r}" if labelled else ""
+        data.warnings.append(f"The run remembers no columns. Took the input from {quoted(data.columns.input)}{label}.")
+    return data
+
+
+def columns_of(earlier: "Examples", table: Table, asked: Columns) -> Columns | None:
+    """The run's columns. Format 1 stored none, so they are told from its rows where the table bears that out."""
+    if earlier.columns:
+        return earlier.columns
+    rows = _known(earlier)
+    cells = {name: {fold(each.cells[name]) for each in table.records[:_ROWS_COMPARED]} - {""} for name in table.columns}
+    free = [name for name in table.columns if name not in asked.names and cells[name]]
+
+    def only_holder(texts: set[str]) -> list[str]:
+        holders = [name for name in free if 2 * len(cells[name] & texts) > len(cells[name])]
+        return holders if len(holders) == 1 else []
+
+    # Several input columns were joined as `Name: value` lines.
+    joined = [[name for line in row.input.split("\n") if (name := line.partition(": ")[0]) in free] for row in rows]
+    inputs = list(dict.fromkeys(max(joined, key=len))) if joined and all(joined) else []
+    inputs = inputs if len(inputs) > 1 else only_holder({fold(row.input) for row in rows})
+    free = [name for name in free if name not in inputs and not (table.is_answers and name in ANSWER_COLUMNS)]
+    label = only_holder({fold(row.label) for row in rows})
+    return Columns(input=tuple(inputs), label=label[0] if label else None) if inputs or label else None
+
+
+def _known(earlier: "Examples") -> list[Row]:
+    return [row for _, row in earlier.splits()]
+
+
+def _unanswered(table: Table, asked: Columns, like: Columns | None) -> tuple[Table, Columns]:
+    """A file of answers as it was before it was answered, and `asked` with the column for its labels."""
+    wanted = (*asked.names, *(like.names if like else ()))
+    theirs = ["guidelines"] * ("guidelines" in wanted and f"{CLASH}guidelines" not in table.columns)
+    names = {
+        name: plain if (plain := name.removeprefix(CLASH)) in ANSWER_COLUMNS else name
+        for name in table.columns
+        if name not in ANSWER_COLUMNS or name in theirs
+    }
+    inputs = asked.input or (like.input if like else ())
+    # `question` is the text that was asked, so it stands in for input columns that are unknown or were deleted.
+    stands_in = not asked.input and not (inputs and all(map(table.find, inputs)))
+    if stands_in or ("question" in inputs and "question" not in names.values()):
+        names = {old: old if new == "question" else new for old, new in names.items()} | {"question": "question"}
+        asked = asked.model_copy(update={"input": ("question",)} if stands_in else {})
+    records = [Record(each.row, {new: each.cells[old] for old, new in names.items()}) for each in table.records]
+    before = replace(table, columns=tuple(names.values()), records=records, warnings=list(table.warnings))
+    stored = names.get(like.label, like.label) if like and like.label else None
+    label = before.find(stored) if stored else None
+    label = label or resolve(replace(before, warnings=[]), asked, labelled=False, like=like).label
+    return before, asked.model_copy(update={"label": label or stored or "label"})
+
+
+def _corrected(table: Table, before: Table, column: str, known: Sequence[Row], learning: bool) -> Table:
+    """`before`, with each row's label in `column`, and less the rows that only the model has answered."""
+    labelled = any(each.cells.get(column, "").strip() for each in before.records)
+    kind = answer_kind((row.label for row in known), (row.input for row in known))
+    states = AnswerMatch(kind)
+
+    def is_changed(cells: dict[str, str]) -> bool:
+        """Graded, not compared, since a spreadsheet may save `0.50` as `0.5`."""
+        question, reply, answer = cells["question"], cells["process"], cells["answer"].strip()
+        return (
+            bool(answer)
+            and answer != extract_answer(reply, question, kind)
+            and not states(question, reply, answer).correct
+        )
+
+    changed = [is_changed(each.cells) for each in table.records]
+    trusted = not labelled and not (learning and any(changed))
+    settled = {row.input for row in known} if learning else set()
+    kept, unchanged = [], 0
+    for answered, record, corrected in zip(table.records, before.records, changed, strict=True):
+        answer, label = answered.cells["answer"], record.cells.get(column, "")
+        own_word = not corrected and not label.strip() and bool(answer.strip())
+        unchanged += own_word
+        if own_word and not (trusted and answered.cells["question"] not in settled):
+            continue
+        kept.append(Record(record.row, record.cells | {column: answer if corrected or own_word else label}))
+    warnings = before.warnings
+    if any(changed):
+        rest = f" Other labels come from {column!r}." * labelled
+        warnings.append(f"Took the 'answer' of {plural(sum(changed), 'row')} as the label, as it was changed.{rest}")
+    if unchanged and trusted:
+        warnings.append(
+            f"In {plural(unchanged, 'row')} the label is the model's own answer. Make sure that it was checked."
+        )
+    elif unchanged:
+        warnings.append(
+            f"Left out {plural(unchanged, 'row')} with no label and an answer that nobody changed. "
+            "If every answer was checked, add --label-column answer."
+        )
+    return replace(before, columns=tuple(dict.fromkeys((*before.columns, column))), records=kept)
