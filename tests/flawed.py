@@ -11,11 +11,11 @@ from fgt_dspy.text import count_tokens
 from tests.standins import OWNERS, RULE, TASK, World, in_process, rule, tickets
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
-_WORDS = ["".join(parts) for parts in itertools.product(_SYLLABLES, repeat=2)]
+WORDS = ["".join(parts) for parts in itertools.product(_SYLLABLES, repeat=2)]
 
 
 def many_owners(count):
-    return dict(zip((f"{word}x" for word in _WORDS[:count]), itertools.cycle(OWNERS.values())))
+    return dict(zip((f"{word}x" for word in WORDS[:count]), itertools.cycle(OWNERS.values())))
 
 
 def learn(world, rows, valset=None, start=None, **options):
@@ -46,9 +46,7 @@ class Verbose(World):
 
     def rules(self, question, expected):
         chance = random.Random(question)
-        return [
-            f"When {' '.join(chance.sample(_WORDS, 6))}, go by {' '.join(chance.sample(_WORDS, 4))}." for _ in "abc"
-        ]
+        return [f"When {' '.join(chance.sample(WORDS, 6))}, go by {' '.join(chance.sample(WORDS, 4))}." for _ in "abc"]
 
 
 class Wordy(World):

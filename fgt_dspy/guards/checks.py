@@ -5,81 +5,23 @@ Each step gives a `Node` that accounts for every guideline that went in.
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from fgt_dspy.compat.revision import revision
-from fgt_dspy.guards.comparing import garbles, opposes, repeat_key, repeats, situation_key
+from fgt_dspy.guards.comparing import garbles, opposes, repeats, situation_key
 from fgt_dspy.guards.copying import Particulars
+from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, Twins
 from fgt_dspy.guards.reading import Reader, Reading
-from fgt_dspy.guards.sizing import Candidate, by_value, fitting
-from fgt_dspy.guards.sizing import size as size
+from fgt_dspy.guards.sizing import Candidate, by_value, fitting, size
 from fgt_dspy.guards.sourcing import sources_of
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline, Reason
+from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline
 from fgt_dspy.guidebook.provenance import Node
 from fgt_dspy.text import fold, plural
 
+__all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]
+
 _ROWS_A_LABEL = 30
-
-
-@dataclass
-class Draft:
-    """A text that stands for some of a merge's inputs."""
-
-    text: str
-    members: list[Guideline]
-
-    def guideline(self) -> Guideline:
-        return Guideline.absorbing(self.text, self.members)
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """What a model made of some drafts. Numbers count from 1, as the model saw them."""
-
-    guidelines: Sequence[tuple[str, Sequence[int]]]
-    """Each text, with the numbers that it cites."""
-    disputes: Sequence[tuple[int, int]] = ()
-    verbatim: bool = False
-    """Whether the model was asked to copy word for word."""
-
-
-@dataclass
-class NodeBuilder:
-    """A merge in progress."""
-
-    drafts: list[Draft] = field(default_factory=list)
-    dropped: list[Drop] = field(default_factory=list)
-    carried: list[str] = field(default_factory=list)
-    disputes: list[tuple[str, str]] = field(default_factory=list)
-    failure: str | None = None
-
-    def drop(self, draft: Draft, reason: Reason, detail: str) -> None:
-        self.dropped += [Drop(guideline=member, reason=reason, detail=detail) for member in draft.members]
-
-    def carry(self, draft: Draft) -> None:
-        self.drafts.append(draft)
-        self.carried += [member.id for member in draft.members]
-
-
-class _Twins:
-    """Drafts, among which one that says the same as another is found without reading them all."""
-
-    def __init__(self, read: Callable[[str], Reading], same: Callable[[Draft, Draft], bool]) -> None:
-        self._read, self._same = read, same
-        self._alike: defaultdict[Hashable, list[Draft]] = defaultdict(list)
-
-    def _keys(self, draft: Draft) -> tuple[Hashable, Hashable]:
-        return repeat_key(self._read(draft.text)), fold(draft.text)
-
-    def add(self, draft: Draft) -> Draft:
-        for key in self._keys(draft):
-            self._alike[key].append(draft)
-        return draft
-
-    def find(self, draft: Draft) -> Draft | None:
-        alike = (other for key in (self._keys(draft) if self._alike else ()) for other in self._alike.get(key, ()))
-        return next((other for other in alike if self._same(other, draft)), None)
 
 
 @dataclass
@@ -115,7 +57,7 @@ class Guards:
         self._words_of = functools.cache(
             lambda label: frozenset().union(*map(self._words_in, self._rows_of[label][:_ROWS_A_LABEL]))
         )
-        self._deleted = _Twins(self.read, self._same)
+        self._deleted = Twins(self.read, self._same)
         for text in self.deleted:
             self._deleted.add(Draft(text, []))
 
@@ -221,7 +163,7 @@ class Guards:
 
         Only here, because a rule that loses in one window may have most of its support in others.
         """
-        building, conflicts, twins = NodeBuilder(), [], _Twins(self.read, self._same)
+        building, conflicts, twins = NodeBuilder(), [], Twins(self.read, self._same)
         pins = [twins.add(Draft(rule.text, [rule])) for rule in pinned]
         disputed = defaultdict(set)
         for a, b in root.disputes:
@@ -291,7 +233,7 @@ class Guards:
         if not self.enabled:
             return list(drafts)
         folded: list[Draft] = []
-        twins = _Twins(self.read, self._same)
+        twins = Twins(self.read, self._same)
         for draft in drafts:
             if (twin := twins.find(draft)) is None:
                 folded.append(twins.add(Draft(draft.text, list(draft.members))))
@@ -299,6 +241,7 @@ class Guards:
             twin.members += draft.members
             if len(self.read(draft.text).words) > len(self.read(twin.text).words):
                 twin.text = draft.text
+                twins.add(twin)
         return folded
 
     def _cut(self, drafts: list[Draft], building: NodeBuilder, pins: Sequence[Draft] | None = None) -> list[Draft]:

@@ -49,10 +49,12 @@ def repeats(a: Reading, b: Reading, topics: Container[str] = ()) -> bool:
     return not narrows and not any(word in _PIVOTS or word in topics for word in more) and a.is_english and b.is_english
 
 
-def repeat_key(reading: Reading) -> Hashable:
-    """A value that guidelines which repeat each other share, so that only a few need comparing."""
-    words = _telling(reading, ())
-    return reading.answers, reading.refused, reading.numbers, words[:3] if len(words) > 2 else frozenset(words)
+def repeat_keys(reading: Reading) -> list[Hashable]:
+    """A key for all of a guideline, then one for each beginning of it that would repeat it."""
+    words, facts = _telling(reading, ()), (reading.answers, reading.refused, reading.numbers)
+    if len(words) <= 2:
+        return [(facts, frozenset(words))]
+    return [(facts, words[: len(words) - fewer]) for fewer in range(len(words) // 4 + 1)]
 
 
 def situation_key(reading: Reading) -> Hashable:

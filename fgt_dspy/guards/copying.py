@@ -125,7 +125,8 @@ class Particulars:
             if not all(map(_is_capitalised, pair)) or any(map(self._is_ordinary, pair)):
                 continue
             name = " ".join(pair)
-            nouns = pair[0].casefold() in forms.GERMAN_DETERMINERS or _has_determiner(name, f"{text} {source.text}")
+            articled = _has_determiner(name, text) and _has_determiner(name, source.text)
+            nouns = articled or pair[0].casefold() in forms.GERMAN_DETERMINERS
             if not (nouns and self._is_german(name, source)) and not self._rows.shares(pair):
                 yield name
 

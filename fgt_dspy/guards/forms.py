@@ -38,9 +38,10 @@ STREET_NAME = re.compile(r"\w{3}(?:stra(?:ß|ss)e|gasse|allee)$")
 
 INTRODUCED = re.compile(
     r"(?:(?im:\b(?:my name is|ich hei(?:ß|ss)e|mein name ist|je m['’]appelle|me llamo|mi chiamo)"
-    r"|^(?:customer|name|kunde|client|nom) ?:|\b(?:regards|sincerely|cordialement),|\bgr(?:uß|üßen?|üssen?),)"
+    r"|^(?:customer|name|kunde|client|nom) ?:|\b(?:regards|sincerely|cordialement),)"
     r"|\b(?:Mrs?|Ms|Dr)\.?"
-    r"|\b(?:I am|I['’]m|Herrn?|Frau|Kollegin|Kollegen?|Mme|Monsieur|Madame|Sra?\.|Señora?)(?= [A-ZÀ-Þ]))"
+    r"|\b(?:I am|I['’]m|Herrn?|Frau|Kollegin|Kollegen?|Mme|Monsieur|Madame|Sra?\.|Señora?)(?= [A-ZÀ-Þ])"
+    r"|\b(?:[Hh]ier (?:spricht|schreibt)|Gr(?:uß|üßen?|üssen?),?)(?=\s+[A-ZÀ-Þ]))"
     rf"\s+({NAME})"
 )
 

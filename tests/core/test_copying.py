@@ -60,6 +60,7 @@ def test_an_aside_that_copies_is_cut_and_the_rule_kept(aside):
         ("Ask for McDonald.", "When McDonald is named, answer Ann.", "McDonald"),
         ("Call 555.123.4567 now.", "When it is 555.123.4567, answer Ann.", "555.123.4567"),
         ("MS Teams hangs.", "When Teams hangs, answer Ann.", None),
+        ("Hier ist Ute Falk mit einer Frage.", "Das Ticket, das Ute Falk schickt, geht an Ann.", "Ute Falk"),
         ("Der Drucker ist kaputt und ich warte.", "Wenn der Drucker streikt, antworte Ann.", None),
     ],
 )

@@ -40,6 +40,7 @@ SETS = {
             ("Ich sehe die Meldung Papierstau.", "Technik", "die Meldung Papierstau", ""),
             ("Hier schreibt Jonas Brandner wegen einer Gutschrift.", "Kasse", "eine Gutschrift", "Jonas Brandner"),
             ("Ilse Vogt wartet auf den Kurier.", "Logistik", "den Kurier", "Vogt"),
+            ("Der Akku ist leer. Viele Grüße Henrike", "Technik", "einen Akku", "Henrike"),
             ("Frau Öztürk hat ihr Passwort vergessen.", "Technik", "ein Passwort", "Öztürk"),
             ("Die Palette soll in die Ahornstraße 12.", "Logistik", "eine Palette", "Ahornstraße 12"),
             ("Der Karton steht am Alten Markt, Kölner Weg 7.", "Logistik", "einen Karton", "Kölner Weg 7"),
