@@ -178,7 +178,7 @@ def _both(a: str, b: str) -> tuple[tuple[str, str], ...]:
 
 def _cases(clauses: Sequence[Clause], facts: Callable[[Clause], frozenset[str]]) -> dict[str, Case]:
     """The words that go with each label or number, and whether each is negated."""
-    cases = defaultdict(set)
+    cases: defaultdict[str, Case] = defaultdict(set)
     for clause in clauses:
         for fact in facts(clause):
             cases[fact].update((word, word in clause.denied) for word in clause.words)
