@@ -8,11 +8,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from fgt_dspy.data.options import LETTER, LETTERED
+from fgt_dspy.data.options import LETTER, MARK, lists_options
 from fgt_dspy.data.row import Row
 from fgt_dspy.text import fold
-
-_MARK = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[).:]\s")
 
 
 def by_input(rows: Iterable[Row]) -> dict[str, list[Row]]:
@@ -44,14 +42,15 @@ def not_options(rows: Sequence[Row]) -> list[Row]:
     others = [row for row in rows if row.label and not LETTER.fullmatch(row.label)]
     if len(others) * 3 > sum(bool(row.label) for row in rows):
         return []
-    return [row for row in others if LETTERED.search(row.input) and not _names_an_option(row)]
+    return [row for row in others if lists_options(row.input) and not _names_an_option(row)]
 
 
 def _names_an_option(row: Row) -> bool:
-    marks, texts = (parts := _MARK.split(row.input))[1::2], parts[2::2]
+    parts = MARK.split(row.input)
+    marks, texts = parts[1::2], parts[2::2]
     if set(re.findall(r"\w", re.sub(r"\band\b", "", row.label))) <= set(marks):
         return True
-    label = fold(_MARK.sub("", row.label, count=1)).rstrip(".")
+    label = fold(MARK.sub("", row.label, count=1)).rstrip(".")
     return any(label == fold(part).rstrip(".,;") for text in texts for part in (text, text.partition("\n")[0]))
 
 

@@ -19,8 +19,8 @@ _COLUMN = re.compile(r"(|option|opt|op|choice|answer|ans|ending|alternative)([a-
 _LISTS = {"choice", "option", "answerchoice", "answeroption", "ending", "alternative"}
 _INDEX = re.compile(r"\d{1,2}(?:\.0+)?(?:[Ee]\+00)?")
 LETTER = re.compile(r"\(?([A-Za-z])[).]?")
-LETTERED = re.compile(r"(?:^|[\s(])A[).:]\s.*?[\s(]B[).:]\s", re.DOTALL)
-"""Finds options in a question's own text."""
+MARK = re.compile(r"(?<!\S)\(?([A-Z])[).:]\s")
+"""What opens an option in a question's own text."""
 
 
 class Option(NamedTuple):
@@ -68,9 +68,13 @@ def _listed(cell: str) -> list[tuple[str, str]]:
     return [(cell_text(key, "An option"), cell_text(text, "An option")) for key, text in pairs]
 
 
+def lists_options(question: str) -> bool:
+    return {"A", "B"} <= set(MARK.findall(question))
+
+
 def with_options(question: str, options: Mapping[str, Option]) -> str:
     """The question with a line for each option, unless it lists them itself."""
-    if not question or (LETTERED.search(question) and all(option.text in question for option in options.values())):
+    if not question or (lists_options(question) and all(option.text in question for option in options.values())):
         return question
     # Some lists bring their own letters.
     texts = {letter: re.sub(rf"^\(?{letter}[).:] +", "", option.text) for letter, option in options.items()}
@@ -119,7 +123,7 @@ def first_index(table: Table, columns: Sequence[str], label: str, usual: int | N
     for record in table.records:
         text = record.cells[label].strip()
         numbered += [(record, text)] * bool(_INDEX.fullmatch(text))
-        words += bool(text) and text != "-1"
+        words += bool(text) and text != "-1" and not LETTER.fullmatch(text)
     if len(numbered) * 2 <= words:
         return usual
     fits: dict[int | None, int] = dict.fromkeys((None, 0, 1), 0)

@@ -11,17 +11,14 @@ from fgt_dspy.errors import InputError
 
 from .forms import as_csv, as_xlsx, pairs
 
+KEYS = ["text", "label", "messages", "role", "content", "data", "columns", "0", "choices", "inputs", "expectations"]
+KEYS += ["annotations", "result", "from_name", "value", "vars", "assert"]
 awkward = st.text(st.sampled_from("ab 07,;|\t\n\"'\\{}[]é€"), max_size=12)
 cell = awkward.map(str.strip).filter(bool)
 examples = st.lists(st.tuples(cell, cell), min_size=1, max_size=8)
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(
-            st.sampled_from(["text", "label", "messages", "role", "content", "data", "columns", "0"]), inner
-        )
-    ),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
     max_leaves=12,
 )
 
