@@ -1,0 +1,117 @@
+"""`fgt errors`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fgt_dspy.commands import options, output
+from fgt_dspy.errors import InputError
+from fgt_dspy.text import plural, shorten
+
+if TYPE_CHECKING:
+    from fgt_dspy.runs import Run
+    from fgt_dspy.runs.mistakes import AnsweredRow, ErrorAnalysis
+
+_SHOWN = 10
+
+
+@click.command("errors")
+@options.run_argument
+@click.option("--label", metavar="NAME", help="List only the rows that miss or wrongly give this label or field.")
+@click.option("--predictor", metavar="NAME", help="For a compile: show only this predictor's working and guidelines.")
+@click.option(
+    "--suspects", type=options.PATH, metavar="FILE", help="Save the labels that look wrong as a CSV to correct."
+)
+@click.option("--with-wrong", is_flag=True, help="Put every row that is still wrong in that CSV too.")
+@click.option("--all", "everything", is_flag=True, help=f"List every row in full, not the first {_SHOWN} in short.")
+@options.json_option
+def command(
+    run_path: Path,
+    label: str | None,
+    predictor: str | None,
+    suspects: Path | None,
+    with_wrong: bool,
+    everything: bool,
+    as_json: bool,
+) -> None:
+    """List what the latest evaluation still gets wrong, and what the guidelines fixed and broke.
+
+    The commonest confusions and the weakest labels come first. No model is called.
+    """
+    from fgt_dspy.runs import Run
+    from fgt_dspy.runs.analysis import analyse_errors, latest
+    from fgt_dspy.runs.programs import predictors_of
+
+    if with_wrong and not suspects:
+        raise InputError("--with-wrong adds rows to a file. Name it, as in --suspects to-correct.csv.")
+    run = Run(run_path)
+    # Learning doubts labels too, and those can be saved before any evaluation.
+    is_tested = not suspects or with_wrong or latest(predictors_of(run))
+    found = analyse_errors(run, predictor, label=label) if is_tested else None
+    if found and not (as_json or suspects):
+        _say(found, None if everything else _SHOWN)
+    saved = _save(run, suspects, with_wrong, as_json) if suspects else {}
+    if as_json:
+        output.say_json((found.model_dump(mode="json") if found else {"wrong": [], "confusions": []}) | saved)
+
+
+def _save(run: "Run", path: Path, with_wrong: bool, as_json: bool) -> dict[str, object]:
+    from fgt_dspy.runs.suspects import FAIR_TEST, save_suspects
+
+    rows = save_suspects(run, path, with_wrong=with_wrong)
+    (output.note if as_json else output.say)(f"Saved {plural(len(rows), 'row')} in {path}.")
+    if not rows:
+        output.note("No label looks wrong." + " --with-wrong saves the rows that are still wrong." * (not with_wrong))
+    elif not run.is_program:
+        output.note(f"Correct the labels, then: fgt learn {path} --from {run.path} --out NEW")
+    output.note(FAIR_TEST)
+    return {"suspects": [row.model_dump() for row in rows], "file": str(path)}
+
+
+def _say(found: "ErrorAnalysis", most: int | None) -> None:
+    output.warn(found.caveats)
+    output.say(f"{found.headline} {found.pattern}".strip(), style="bold")
+    if pairs := found.worth_listing:
+        by_field = found.kind.name == "json"
+        header = [*["Field"] * by_field, "Label", "Answer", "Rows"]
+        rows = [[*[each.field or "(all)"] * by_field, *map(shorten, found.sides(each)), each.count] for each in pairs]
+        _table("Confusions, commonest first", header, rows, most)
+    if found.wrong and found.labels:
+        name, score = found.score_names
+        scores = [
+            [shorten(each.name), each.rows, len(each.missed), len(each.added), found.score_text(each)]
+            for each in found.labels
+        ]
+        _table(f"{name}s, weakest first", [name, "Rows", "Missed", "Given by mistake", score], scores, most, 1)
+    for title, listed in (("Still wrong", found.wrong), ("Broken", found.broken), ("Fixed", found.fixed)):
+        if listed:
+            output.say(f"\n{title} ({len(listed):,})", style="bold")
+            output.say("\n".join(_row(row, whole=most is None) for row in listed[:most]))
+            _say_rest(listed, most)
+
+
+def _table(title: str, header: list[str], rows: Sequence[Sequence[object]], most: int | None, texts: int = -1) -> None:
+    output.say(f"\n{title}", style="bold")
+    output.table(header, rows[:most], text_columns=range(len(header))[:texts])
+    _say_rest(rows, most)
+
+
+def _say_rest(items: Sequence[object], most: int | None) -> None:
+    if most and len(items) > most:
+        output.say(f"  and {len(items) - most:,} more, which --all lists")
+
+
+def _row(row: "AnsweredRow", *, whole: bool) -> str:
+    def cut(text: str | None, width: int) -> str:
+        return shorten(text, len(text) if whole else width) if text else "(none)"
+
+    before = f"   With the task alone: {cut(row.answer_before, 60)}" * (row.working_before is not None)
+    lines = [
+        f"  - {row.place}: {cut(row.input, 200)}",
+        f"Label: {cut(row.label, 100)}   Answer: {cut(row.answer, 100)}{before}",
+        f"Working: {cut(row.working, 300)}",
+        *(f"Near: [{each.id}] {cut(each.text, 160)}{' (not given)' * (not each.given)}" for each in row.guidelines),
+    ]
+    return "\n    ".join(lines)
