@@ -18,6 +18,7 @@ COMMANDS = (
     "ask",
     "eval",
     "show",
+    "errors",
     "diff",
     "report",
     "export",

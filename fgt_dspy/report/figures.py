@@ -1,5 +1,6 @@
 """A run's measured figures, ready for tables and charts: accuracy by method, and cost by stage."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -11,27 +12,33 @@ from fgt_dspy.report.display import file_name, model_names, number, percent
 from fgt_dspy.report.privacy import Disclosure, shown_warnings
 from fgt_dspy.runs.evaluations import StoredEvaluation
 
-METHODS = {
-    "io": "the task alone",
-    "cot": "step by step",
-    "few-shot": "a few examples",
-    "few-shot-cot": "worked examples",
-    "many-shot": "all training rows",
-    "leap": "learned principles",
-    "fgt": "the guidelines",
-    "fgt-no-process": "no working",
-    "direct-combine": "one merge",
-    "ape": "best of many proposals",
-    "prompt-agent": "tree search",
+_METHODS = {
+    "io": "The task alone",
+    "cot": "Step by step",
+    "few-shot": "A few examples",
+    "few-shot-cot": "Worked examples",
+    "many-shot": "All training rows",
+    "nearest": "Nearest examples",
+    "cheat-sheet": "A cheat sheet",
+    "leap": "LEAP's principles",
+    "fgt": "The guidelines",
+    "fgt-no-process": "With no working",
+    "direct-combine": "In one merge",
+    "ape": "APE's proposals",
+    "prompt-agent": "PromptAgent",
     "gepa": "DSPy's GEPA",
     "mipro": "DSPy's MIPROv2",
 }
+_IO = re.compile(r"(?<![\w,-])io(?![\w-])")
 _STAGES = {
     "solve": "answer the training rows",
     "judge": "grade answers",
-    "feedback": "analyse each answer",
+    "feedback": "analyse answers",
     "guideline": "write guidelines",
-    "gather": "merge them",
+    "draft": "write guidelines from pages",
+    "gather": "merge guidelines",
+    "check": "try the draft and its repairs",
+    "repair": "write repairs",
     "validate": "measure each guideline",
     "test": "answer the test rows",
     "score": "rate the tree",
@@ -49,6 +56,16 @@ class Results(NamedTuple):
     tokens: charts.Scatter | None
 
 
+def title_of(method: str) -> str:
+    """A method in plain words."""
+    return _METHODS.get(method, method)
+
+
+def explained(text: str) -> str:
+    """A sentence of the evaluation's, with `io` explained where it first names it."""
+    return _IO.sub("io (the task alone)", text, count=1)
+
+
 def kind_of(method: str) -> str:
     return method if method in ("fgt", "io") else "other"
 
@@ -58,16 +75,16 @@ def results_of(kept: StoredEvaluation, current: bool, allowed: Disclosure) -> Re
     for name, result in evaluation.methods.items():
         if result.accuracy is not None and result.interval:
             tokens = result.prompt_tokens or 0
-            estimates.append(charts.Estimate(name, result.accuracy, result.interval, kind_of(name)))
-            description = f"{name}: {percent(result.accuracy)} with {number(tokens)} tokens"
-            points.append(charts.Point(tokens, result.accuracy, name, kind_of(name), description))
+            estimates.append(charts.Estimate(title_of(name), result.accuracy, result.interval, kind_of(name)))
+            description = f"{title_of(name)}: {percent(result.accuracy)} with {number(tokens)} tokens"
+            points.append(charts.Point(tokens, result.accuracy, title_of(name), kind_of(name), description))
     accuracy = by_tokens = None
     if estimates:
         accuracy = charts.intervals(estimates, "Accuracy, with its 95% interval", evaluation.majority_rate)
         across = charts.Axis.logarithmic("Prompt tokens a question (log scale)", [point.x for point in points])
         points.sort(key=lambda point: point.kind == "other")
         by_tokens = charts.scatter(points, across, charts.Axis.shares("Accuracy"))
-    warnings = shown_warnings(evaluation.warnings, examples=allowed.examples)
+    warnings = list(map(explained, shown_warnings(evaluation.warnings, examples=allowed.examples)))
     return Results(evaluation, model_names(kept.models), file_name(kept.metric), current, warnings, accuracy, by_tokens)
 
 

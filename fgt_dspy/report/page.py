@@ -8,20 +8,21 @@ import functools
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import resources
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
-from fgt_dspy.report import display
+from fgt_dspy.report import display, figures
 from fgt_dspy.text import plural, shorten, visible
 
 PLAIN_DATA = 1_000_000
 """Up to this many bytes, data stays readable JSON, so that anyone can search the file before sending it."""
 
-_SCRIPTS = ("page.js", "tree.js", "trace.js")
+_STYLES = ("report.css", "tree.css")
+_SCRIPTS = ("page.js", "tree.js", "trace.js", "views.js")
 
 
 class Page(NamedTuple):
@@ -38,7 +39,7 @@ class _Block(NamedTuple):
 
 def render(template: str, context: Mapping[str, Any], data: Mapping[str, Any] | None = None) -> str:
     """Each value of `data` is a block that the script parses when it is first needed. With none, there is no script."""
-    style = _asset("report.css")
+    style = "".join(map(_asset, _STYLES))
     script = "".join(map(_asset, _SCRIPTS)) if data else ""
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
@@ -59,7 +60,15 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters = (display.percent, display.points, display.number, display.dollars, plural, shorten)
+    filters: tuple[Callable[..., str], ...] = (
+        display.percent,
+        display.points,
+        display.number,
+        display.dollars,
+        plural,
+        shorten,
+    )
+    filters += (figures.title_of, figures.explained)
     environment.filters |= {each.__name__: each for each in filters}
     return environment
 

@@ -1,28 +1,33 @@
-"""The page about one run.
+"""The page about one run, or about every predictor of a compile.
 
 run_page(Run("runs/tickets"), examples=False).html
 """
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook import Guideline
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report import display, figures
-from fgt_dspy.report.entries import LONGEST_TEXT, OUTCOMES, Entries, Entry, evidence, width_for
+from fgt_dspy.report import display, facts, figures
+from fgt_dspy.report.entries import LONGEST_TEXT, Entry, width_for
+from fgt_dspy.report.learning import OUTCOMES, Part, outcome_of
+from fgt_dspy.report.mistakes import Mistakes, suspect_entry
 from fgt_dspy.report.page import Page, render
-from fgt_dspy.report.privacy import Disclosure, shown_warnings
-from fgt_dspy.report.trace import TreeData, levels_of
+from fgt_dspy.report.privacy import shown_warnings
+from fgt_dspy.report.trace import Trace, levels_of
 from fgt_dspy.report.verdict import leading, verdict_of
 from fgt_dspy.runs import Run, evaluations_of, scores_of
+from fgt_dspy.runs.analysis import Tested, analyse, measures_guidelines
 from fgt_dspy.runs.notes import reason_in_words
-from fgt_dspy.text import count_tokens, plural
+from fgt_dspy.runs.programs import instructions_of, predictors_of
+from fgt_dspy.runs.suspects import FAIR_TEST, suspects_csv, suspects_of
+from fgt_dspy.text import count_tokens
 
 FIRST = 8
 """The entries of a list that are in the HTML itself. The script adds the others on request."""
 MOST_LISTED = 2000
-_EXAMPLES_A_BLOCK = 250
+"""In any list but that of the rows still wrong, which the tables lead into."""
+_BLOCK = 250
 _UNGUARDED = "The guard against copying was off in this run, so the prompt itself may quote examples."
 
 
@@ -34,101 +39,93 @@ class Listing(NamedTuple):
 
 
 def run_page(run: Run, *, examples: bool = True) -> Page:
-    allowed = Disclosure(run, examples=examples)
-    every = evaluations_of(run, stale=True)
-    evaluations = [kept for kept in every if kept.fingerprint == run.fingerprint]
-    lead, verdict = leading(run, evaluations), verdict_of(run, evaluations)
-    ordered = sorted(evaluations, key=lambda kept: (kept is not lead, -kept.number))
-    entries, trace = Entries(run, allowed), TreeData(run, allowed)
+    runs = predictors_of(run)
+    parts = {name: Part(name, each, examples=examples) for name, each in runs.items()}
+    every = {name: evaluations_of(each, stale=True) for name, each in runs.items()}
+    fresh = {name: [kept for kept in every[name] if kept.fingerprint == runs[name].fingerprint] for name in runs}
+    leads = {name: Tested(runs[name], kept) for name in runs if (kept := leading(runs[name], fresh[name]))}
+    tested = leads if len(leads) == len(runs) and all(measures_guidelines(each.kept) for each in leads.values()) else {}
+    # A compile's evaluation, rows and models are the same in each predictor's folder.
+    first = next(iter(parts.values()))
+    main, evaluations = first.run, fresh[first.name]
+    is_current = all(kept.is_current(each) for each, kept in leads.values() if each is not main)
+    verdict = verdict_of(main, evaluations, list(runs.values())[1:], others_current=is_current)
+    ordered = sorted(evaluations, key=lambda kept: (kept is not leads[first.name].kept, -kept.number))
 
-    drops = sorted(run.edited.dropped, key=lambda drop: (drop.reason != "harmful", -drop.guideline.support))
-    lists = {
-        "dropped": [entries.drop(drop, trace.places[drop.guideline.id]) for drop in drops],
-        "suspects": entries.suspects(),
-        "skipped": entries.skipped(),
-    }
-    if lead and "fgt" in lead.result.methods and lead.result.methods["fgt"].against_io:
-        lists["fixed"], lists["broken"] = entries.changes(lead.result)
-    lessons = [entries.lesson(lesson) for each in run.provenance.rounds for lesson in each.lessons]
-    width = width_for([*lessons, *(entry for listed in lists.values() for entry in listed[:MOST_LISTED])])
-    shown = {name: [entry.cut(width) for entry in listed[:MOST_LISTED]] for name, listed in lists.items()}
+    trace = Trace(list(parts.values()), {name: each.kept.guidebook for name, each in tested.items()})
+    mistakes = Mistakes(analyse(tested), parts) if tested else None
+    suspects = suspects_of(runs, mistakes.found if mistakes else None)
+    lists = _learning_lists(list(parts.values())) | (mistakes.lists() if mistakes else {})
+    lists["suspects"] = [suspect_entry(row, examples=examples) for row in suspects if row.cause != "policy"]
+    lists["policy"] = [suspect_entry(row, examples=examples) for row in suspects if row.cause == "policy"]
+    checks = [(part, name, done) for part, name, done in trace.rounds() if done.check or done.repairs]
+    for at, (part, _, done) in enumerate(checks):
+        lists[f"checked{at}"] = list(map(part.mistake, done.check.mistakes if done.check else ()))
+        lists[f"repairs{at}"] = list(map(part.repair, sorted(done.repairs, key=lambda repair: not repair.kept)))
 
-    data: dict[str, Any] = {"prompt": run.edited.prompt, "trace": trace.data(entries) | {"block": _EXAMPLES_A_BLOCK}}
-    data |= {name: listed[FIRST:] for name, listed in shown.items() if listed[FIRST:]}
-    for block, start in enumerate(range(0, len(lessons), _EXAMPLES_A_BLOCK)):
-        data[f"examples-{block}"] = [entry.cut(width) for entry in lessons[start : start + _EXAMPLES_A_BLOCK]]
-
-    warnings = [_UNGUARDED] if not examples and not run.recipe.settings.guards else []
-    scores = scores_of(run)
+    prompts = [instructions_of(each) for each in runs.values()]
+    data: dict[str, Any] = {"prompts": prompts, "trace": trace.data(), "groups": mistakes.groups if mistakes else {}}
+    if examples and suspects:
+        data["suspects-csv"] = suspects_csv(main, suspects)
+    listings, blocks, width = _packed(lists, trace.examples)
+    warnings = [_UNGUARDED] if not examples and not main.recipe.settings.guards else []
+    outcomes = {outcome_of(lesson) for _, _, done in trace.rounds() for lesson in done.lessons}
+    drops = Counter(reason_in_words(drop.reason) for each in runs.values() for drop in each.edited.dropped)
+    scores = scores_of(main)
     context = {
-        "book": run.edited,
+        "title": f"A DSPy program: {', '.join(runs)}" if main.is_program else main.edited.task,
+        "is_program": main.is_program,
         "examples": examples,
         "verdict": verdict,
-        "caveats": [*_caveats(run, len(every) - len(evaluations)), *warnings],
-        "models": display.model_names(run.recipe.models),
-        "learned_from": len(run.examples.train) + len(run.examples.earlier),
-        "prompt_tokens": count_tokens(run.edited.prompt),
-        "results": [figures.results_of(kept, kept.is_current(run), allowed) for kept in ordered],
-        "meanings": figures.METHODS,
-        "costs": figures.costs_of(journal_usage(run.journal)) if run.journal.exists() else None,
-        "rules": [(trace.places[rule.id], rule.text, _about(run, rule)) for rule in run.edited.guidelines],
-        "rounds": list(zip(trace.round_names(), map(levels_of, run.provenance.rounds), strict=True)),
-        "outcomes": OUTCOMES,
-        "reasons": Counter(reason_in_words(drop.reason) for drop in drops).most_common(),
-        "lists": {name: Listing(name, each[:FIRST], len(each), len(lists[name])) for name, each in shown.items()},
+        "caveats": [*facts.caveats(list(parts.values()), len(every[first.name]) - len(evaluations)), *warnings],
+        "models": display.model_names(main.recipe.models),
+        "learned_from": len(main.examples.train) + len(main.examples.earlier),
+        "prompts": [
+            (name, runs[name].edited, text, count_tokens(text)) for name, text in zip(runs, prompts, strict=True)
+        ],
+        "results": [figures.results_of(kept, is_current and kept.is_current(main), first.allowed) for kept in ordered],
+        "mistakes": mistakes,
+        "costs": figures.costs_of(journal_usage(main.journal)) if main.journal.exists() else None,
+        "rules": {name: facts.guidelines(part, tested.get(name)) for name, part in parts.items()},
+        "rounds": [(name, levels_of(done)) for _, name, done in trace.rounds()],
+        "paged": any(done.strategy == "pages" for _, _, done in trace.rounds()),
+        "checks": [(name, done) for _, name, done in checks],
+        "outcomes": {name: text for name, text in OUTCOMES.items() if name in outcomes},
+        "reasons": drops.most_common(),
+        "lists": listings,
+        "first": FIRST,
+        "block_size": _BLOCK,
+        "fair_test": FAIR_TEST,
         "scores": scores[-1].result if scores else None,
         "rater": display.model_name(scores[-1].models.specs[-1]) if scores else None,
-        "facts": _facts(run),
-        "data_warnings": shown_warnings(run.examples.warnings, examples=examples),
+        "facts": facts.about_run(main),
+        "data_warnings": shown_warnings(main.examples.warnings, examples=examples),
         "width": width if width < LONGEST_TEXT else None,
     }
-    return Page(render("run.html", context, data), verdict.headline, tuple(warnings))
+    return Page(render("run.html", context, data | blocks), verdict.headline, tuple(warnings))
 
 
-def _about(run: Run, rule: Guideline) -> str:
-    notes = [evidence(rule)] if rule.support or not rule.id.startswith("p") else []
-    if rule.id.startswith("p"):
-        notes.append("Edited by a person" if rule.parents else "Written by a person")
-    if rule.pinned:
-        notes.append("Pinned")
-    if rule.effect:
-        outdated = " before the edits" * (run.edited.prompt != run.guidebook.prompt)
-        notes.append(f"{str(rule.effect).capitalize()} validation rows{outdated}")
-    return " · ".join(notes)
-
-
-def _caveats(run: Run, stale: int) -> list[str]:
-    caveats = []
-    if run.skipped:
-        rows = plural(len(run.examples.train), "example")
-        caveats.append(f"{len(run.skipped):,} of {rows} could not be used: see Skipped examples.")
-    if stale:
-        caveats.append(f"Left out: {plural(stale, 'evaluation')} from before this folder was learned into again.")
-    try:
-        run.check_prompt()
-    except InputError:
-        caveats.append("The run's prompt.txt was changed by hand. This page shows the prompt from guidelines.txt.")
-    return caveats
-
-
-def _facts(run: Run) -> list[tuple[str, str]]:
-    recipe, rows, settings = run.recipe, run.examples, run.recipe.settings
-    splits = {"training": rows.train, "from an earlier run": rows.earlier, "validation": rows.validation}
-    counts = [f"{len(each):,} {name}" for name, each in (splits | {"held out": rows.test}).items() if each]
-    sampling = recipe.models.model.model_dump(include={"temperature", "top_p", "max_tokens"}, exclude_none=True)
-    cap = settings.max_prompt_tokens
-    validation = run.guidebook.validation
-    as_learned = "Before the edits: " * (run.edited.prompt != run.guidebook.prompt)
-    facts = {
-        "Answering model": display.model_name(recipe.models.model),
-        "Agents' model": display.model_name(recipe.models.specs[-1]),
-        "Sampling": ", ".join(f"{name} {value:g}" for name, value in sampling.items()) or "The model's defaults",
-        "Rows": ", ".join(counts),
-        "Metric": display.file_name(recipe.metric),
-        "Validation": f"{as_learned}{validation}" if validation else "None",
-        "Merging": f"{settings.k} lists at a time, guards {'on' if settings.guards else 'off'}, "
-        + (f"prompt capped at {cap:,} tokens" if cap else "no size cap"),
-        "Seed": str(recipe.seed),
-        "Learned with": ", ".join(f"{name} {version}" for name, version in sorted(run.manifest.versions.items())),
+def _learning_lists(parts: Sequence[Part]) -> dict[str, list[Entry]]:
+    drops = [(part, drop) for part in parts for drop in part.run.edited.dropped]
+    drops.sort(key=lambda each: (each[1].reason != "harmful", -each[1].guideline.support))
+    return {
+        "dropped": [part.drop(drop) for part, drop in drops],
+        "skipped": [entry for part in parts for entry in part.skipped()],
+        "pairs": [part.pair(pair) for part in parts for pair in part.run.edited.inseparable],
     }
-    return [(name, value) for name, value in facts.items() if value]
+
+
+def _packed(
+    lists: Mapping[str, list[Entry]], examples: list[Entry]
+) -> tuple[dict[str, Listing], dict[str, list[Entry]], int]:
+    """Each list's start, for the HTML; all entries in blocks, for the script; and the width that texts were cut to."""
+    listed = {name: each if name == "wrong" else each[:MOST_LISTED] for name, each in lists.items()}
+    listed["examples"] = examples
+    width = width_for(entry for each in listed.values() for entry in each)
+    cut = {name: [entry.cut(width) for entry in each] for name, each in listed.items()}
+    blocks = {
+        f"{name}-{start // _BLOCK}": each[start : start + _BLOCK]
+        for name, each in cut.items()
+        for start in range(0, len(each), _BLOCK)
+    }
+    return {name: Listing(name, cut[name][:FIRST], len(cut[name]), len(lists[name])) for name in lists}, blocks, width

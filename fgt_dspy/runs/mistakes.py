@@ -73,9 +73,8 @@ class ErrorAnalysis(Frozen):
         if self.kind.name in ("set", "json") or count < 2 or 2 * count <= len(self.wrong):
             return ""
         share = f"All {count:,}" if count == len(self.wrong) else f"{count:,} of them"
-        return (
-            f"{share} got {f'the same wrong answer: {shorten(answer)}' if answer else 'a reply with no answer in it'}."
-        )
+        what = f"the same wrong answer: {shorten(answer)}" if answer else "a reply with no answer in it"
+        return f"{share} got {what}."
 
     @property
     def caveats(self) -> list[str]:

@@ -28,7 +28,7 @@ _NEIGHBOURS, _MOST_SEARCHED = 3, 20_000
 
 class SuspectRow(Frozen):
     cause: Literal["doubted", "policy", "neighbours", "wrong"]
-    """Learning doubted it; it is against a pinned guideline; the nearest training rows disagree; or it is only wrong."""
+    """Learning doubted it; a pinned guideline or the nearest training rows disagree; or it is only answered wrong."""
     place: str
     input: str
     label: str

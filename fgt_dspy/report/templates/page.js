@@ -1,4 +1,4 @@
-// Data blocks, long lists and the copy button. Text only ever enters the page as text nodes.
+// Data blocks, long lists, and the buttons that copy and save. Text only ever enters the page as text nodes.
 "use strict";
 
 const PAGE = 25;
@@ -38,14 +38,21 @@ function line(kind, tag, text, note) {
   return el(kind, { class: "line" }, parts, el("span", { class: "note" }, note));
 }
 
-const fieldList = (fields) =>
-  el("dl", {}, fields.flatMap(([name, text]) => [el("dt", {}, name), el("dd", { dir: "auto" }, text)]));
+const BLOCK = Number(document.querySelector("main").dataset.block);
+const itemOf = async (list, at) => (await load(`${list}-${Math.floor(at / BLOCK)}`))[at % BLOCK];
+const toGuideline = (number, ...content) => el("a", { href: `#guideline-${number}`, dir: "auto" }, content);
+const heading = (tag, title, total) => el(tag, {}, title, " ", el("span", { class: "count" }, count(total)));
+
+function fieldList(fields, links = []) {
+  const texts = fields.flatMap(([name, text]) => [el("dt", {}, name), el("dd", { dir: "auto" }, text)]);
+  const anchors = (listed) => listed.map(([text, number]) => toGuideline(number, text));
+  return el("dl", {}, texts, links.flatMap(([name, listed]) => [el("dt", {}, name), el("dd", { class: "links" }, anchors(listed))]));
+}
 
 // The same markup as the `entry` macro in parts.html.
-function entry([tag, text, note, fields, rule]) {
-  if (!fields.length && rule === null) return el("li", {}, line("div", tag, text, note));
-  const follow = rule !== null && el("button", { type: "button", "data-rule": rule }, "Follow it in the tree");
-  return el("li", {}, el("details", {}, line("summary", tag, text, note), fieldList(fields), follow));
+function entry([tag, text, note, fields, links]) {
+  if (!fields.length && !links.length) return el("li", {}, line("div", tag, text, note));
+  return el("li", {}, el("details", {}, line("summary", tag, text, note), fieldList(fields, links)));
 }
 
 // A button that adds the next items to `list`, until it has `total`. `item(index)` may be asynchronous.
@@ -54,7 +61,7 @@ function pager(list, total, item) {
   const more = button("", async () => {
     const [first] = await more.add(PAGE);
     // The button may now be gone, and focus would go with it.
-    if (first) fill(first, { tabindex: -1 }, []).focus({ preventScroll: true });
+    if (first) fill(first, { tabindex: -1 }, []).focus();
   }, { class: "pager" });
   more.add = async (wanted) => {
     if (busy) return [];
@@ -71,15 +78,23 @@ function pager(list, total, item) {
   return more;
 }
 
-async function copyPrompt() {
+// A list that starts with `first` of its items, with a button for the others.
+async function paged(items, draw, first, kind = "entries") {
+  const list = el("ul", { class: kind });
+  const more = pager(list, items.length, (at) => draw(items[at], at));
+  await more.add(first);
+  return el("div", {}, list, more);
+}
+
+async function copyPrompt({ target }) {
   // From the data: the page spells out invisible characters, and the copy must be exact.
-  const prompt = await load("prompt");
+  const prompt = (await load("prompts"))[target.dataset.copy];
   let copied = true;
   try {
     await navigator.clipboard.writeText(prompt);
   } catch {
     // Plain HTTP and some previews have no clipboard API.
-    getSelection().selectAllChildren(byId("prompt-text"));
+    getSelection().selectAllChildren(document.querySelectorAll("#prompt pre")[target.dataset.copy]);
     const exact = (event) => {
       event.clipboardData.setData("text/plain", prompt);
       event.preventDefault();
@@ -87,15 +102,28 @@ async function copyPrompt() {
     document.addEventListener("copy", exact, { once: true });
     copied = document.execCommand("copy");
   }
-  byId("copied").textContent = copied ? "Copied" : "Selected: press Ctrl+C or ⌘C";
+  target.previousElementSibling.textContent = copied ? "Copied" : "Selected: press Ctrl+C or ⌘C";
+}
+
+async function saveSuspects() {
+  const href = URL.createObjectURL(new Blob([await load("suspects-csv")], { type: "text/csv" }));
+  el("a", { href, download: "labels-to-correct.csv" }).click();
 }
 
 for (const node of document.querySelectorAll(".scripted")) node.hidden = false;
 for (const node of document.querySelectorAll(".unscripted")) node.hidden = true;
-byId("copy").addEventListener("click", copyPrompt);
-byId("copy").addEventListener("blur", () => byId("copied").replaceChildren());
+for (const copy of document.querySelectorAll("[data-copy]")) {
+  fill(copy, { click: copyPrompt, blur: () => copy.previousElementSibling.replaceChildren() }, []);
+}
+byId("save")?.addEventListener("click", saveSuspects);
 for (const list of document.querySelectorAll("[data-list]")) {
-  const first = list.children.length;
-  const more = pager(list, Number(list.dataset.count), async (at) => entry((await load(list.dataset.list))[at - first]));
+  const more = pager(list, Number(list.dataset.count), async (at) => entry(await itemOf(list.dataset.list, at)));
   more.add(0).then(() => list.after(more));
+}
+for (const body of document.querySelectorAll("#errors tbody")) {
+  const later = [...body.querySelectorAll("[hidden]")];
+  for (const row of later) row.remove();
+  const first = body.children.length;
+  const more = pager(body, first + later.length, (at) => Object.assign(later[at - first], { hidden: false }));
+  more.add(0).then(() => body.closest(".frame").after(more));
 }

@@ -1,28 +1,36 @@
 
-// Follow a guideline down through its merges to the examples, in the tree and in the panel beside it.
+// The panel beside the tree: a guideline with the examples behind it, or a box with what went in and what came out.
 
 class Explorer {
-  constructor({ rules, prompt, drops, rounds, outcomes, block }) {
-    Object.assign(this, { prompt, drops, block, panel: byId("detail") });
-    this.rules = rules.map(([text, parents, support, wrong, lesson]) => ({ text, parents, support, wrong, lesson }));
-    this.rounds = [];
-    this.leaves = [];
-    for (const round of rounds) {
-      this.rounds.push(grow(round, this.leaves.length));
-      this.leaves = this.leaves.concat(round.levels[0]);
-    }
+  constructor({ rules, prompt, drops, rounds, outcomes }, open) {
+    Object.assign(this, { prompt, drops });
+    // Guidelines are numbered from 1.
+    this.rules = [{ parents: [] }, ...rules.map(([text, parents, support, wrong, examples]) => ({ text, parents, support, wrong, examples }))];
+    this.rounds = rounds.filter((round) => round.levels.at(-1)?.length).map((round, at) => grow(round, at + 1));
     this.nodes = this.rounds.flatMap((round) => round.levels.flat());
     for (const node of this.nodes) {
       for (const id of [...node.rules, ...node.dropped]) this.rules[id].home ??= node;
     }
+    for (const id of rounds.flatMap((round) => round.repairs)) this.rules[id].isRepair = true;
     // A rejected merge also names its inputs as parents, but they did not go into it.
     this.rules.forEach((rule, id) => {
       if (rule.home?.dropped.includes(id)) return;
       for (const parent of rule.parents) this.rules[parent].heir ??= id;
     });
-    this.tree = new Tree(outcomes, (node) => this.openNode(node));
-    this.showRound(this.rounds.findLast((round) => round.kept) ?? this.rounds.at(-1));
-    this.panel.replaceChildren(el("p", { class: "aside" }, "Choose a guideline, or a box in the tree."));
+    this.tree = new Tree(outcomes, open);
+    this.first = this.rounds.findLast((round) => round.kept && round.root.rules.length) ?? this.rounds.at(-1);
+    byId("drawing").hidden = !this.first;
+  }
+
+  // Mark what an address names in the tree, and give a title and the parts of its panel, or null if it names nothing.
+  async show(address) {
+    const id = Number(address.match(/^guideline-(\d+)$/)?.[1]);
+    const node = this.nodes.find((each) => each.address === address);
+    if (node) return this.openNode(node);
+    if (id && this.rules[id]) return this.follow(id);
+    Object.assign(this.tree, { lit: new Set(), opened: null });
+    if (this.first) this.showRound(this.tree.top?.round ?? this.first);
+    return null;
   }
 
   showRound(round) {
@@ -53,120 +61,98 @@ class Explorer {
     return lit;
   }
 
-  follow(id) {
-    const rule = this.rules[id];
-    const ancestry = this.ancestry(id);
-    const lessons = [...new Set([...ancestry].map((each) => this.rules[each].lesson))].filter((at) => at !== null);
-    lessons.sort((a, b) => a - b);
-    Object.assign(this.tree, { lit: this.path(id, ancestry), opened: null });
-    const rounds = lessons.map((at) => this.leaves[at].round);
-    const shown = this.tree.top.round;
-    const round = rounds.includes(shown) ? shown : (rounds.at(-1) ?? rule.home?.round ?? shown);
+  light(id, ancestry) {
+    const lit = this.path(id, ancestry);
+    Object.assign(this.tree, { lit, opened: null });
+    const rounds = [...lit].filter((node) => !node.height).map((leaf) => leaf.round);
+    const shown = this.tree.top?.round ?? this.first;
+    const round = rounds.includes(shown) ? shown : (this.rounds.findLast((each) => rounds.includes(each)) ?? this.rules[id].home?.round ?? shown);
     this.showRound(round);
     // A guideline that ended low in a large tree has no box in sight from the root.
-    const highest = [...this.tree.lit].findLast((node) => node.round === round && !this.tree.lit.has(node.parent));
-    if (highest && !this.tree.marks.has(highest)) this.tree.show(highest.parent, highest);
-    for (const each of document.querySelectorAll(".rules button")) {
-      each.setAttribute("aria-pressed", Number(each.dataset.rule) === id);
-    }
-    const number = this.prompt.indexOf(id) + 1;
-    const isAbsorbed = !number && rule.heir !== undefined;
-    this.present(
-      el("h3", {}, number ? `Guideline ${number}` : id in this.drops ? "A dropped guideline" : "A guideline on the way"),
+    const highest = [...lit].findLast((node) => node.round === round && !lit.has(node.parent));
+    if (highest?.parent && !this.tree.marks.has(highest)) this.tree.show(highest.parent, highest);
+  }
+
+  async follow(id) {
+    const rule = this.rules[id];
+    const ancestry = this.ancestry(id);
+    if (this.first) this.light(id, ancestry);
+    const examples = [...new Set([...ancestry].flatMap((each) => this.rules[each].examples))].sort((a, b) => a - b);
+    const inPrompt = id <= this.prompt;
+    return [
+      inPrompt ? "A guideline in the prompt" : id in this.drops ? "A dropped guideline" : "A guideline on the way",
       el("p", { class: "chosen", dir: "auto" }, rule.text),
-      el("p", { class: "aside" }, this.about(id)),
-      !number && id in this.drops && el("p", { class: "flag" }, this.drops[id]),
-      isAbsorbed && el("button", { type: "button", "data-rule": rule.heir }, "Follow what it became"),
-      this.section("Made from", rule.parents, (parent) => this.ancestor(parent), 5),
-      this.section("Examples behind it", lessons, (at) => this.example(at, at === lessons[0]), 5),
-    );
+      el("p", { class: "aside" }, this.about(id), rule.home && [" · First in ", this.toBox(rule.home)]),
+      !inPrompt && id in this.drops && el("p", { class: "flag" }, this.drops[id]),
+      !inPrompt && rule.heir && el("p", {}, toGuideline(rule.heir, "Follow what it became")),
+      await this.section("Examples behind it", examples, (at) => this.example(at), 5),
+      await this.section("Made from", rule.parents, (parent) => el("li", {}, this.link(parent)), 5, "written"),
+    ];
   }
 
   about(id) {
-    const { support, wrong, home } = this.rules[id];
-    const evidence = support ? `${plural(support, "example")}, ${count(wrong)} answered wrong` : "No example behind it";
-    const round = home && this.rounds.length > 1 && home.round.name;
-    return [evidence, round, home && titleOf(home)].filter(Boolean).join(" · ");
+    const { support, wrong, isRepair } = this.rules[id];
+    if (!support) return "No example behind it";
+    return `${isRepair ? "A repair, from" : "From"} ${plural(support, "example")}${wrong ? `, ${count(wrong)} wrong before learning` : ""}`;
   }
 
-  section(title, items, draw, first) {
-    if (!items.length) return null;
-    const list = el("ul", { class: "entries" });
-    const more = pager(list, items.length, (at) => draw(items[at]));
-    more.hidden = true;
-    more.add(first);
-    const heading = title && el("h4", {}, title, " ", el("span", { class: "count" }, count(items.length)));
-    return el("div", {}, heading, list, more);
+  toBox(node) {
+    return el("a", { href: `#${node.address}` }, titleOf(node) + (this.rounds.length > 1 ? ` (${node.round.name})` : ""));
   }
 
-  async lesson(at) {
-    const [tag, text, note, fields] = (await load(`examples-${Math.floor(at / this.block)}`))[at % this.block];
-    return [tag, text, this.rounds.length > 1 ? `${note} · ${this.leaves[at].round.name}` : note, fields, null];
+  link(id, note = this.about(id)) {
+    return toGuideline(id, this.rules[id].text, el("span", { class: "note" }, note));
   }
 
-  async example(at, open) {
-    const item = entry(await this.lesson(at));
-    item.querySelector("details")?.toggleAttribute("open", open);
-    return item;
+  async section(title, items, draw, first, kind) {
+    return items.length > 0 && el("div", {}, heading("h4", title, items.length), await paged(items, draw, first, kind));
   }
 
-  async whole(at) {
-    const [tag, text, note, fields] = await this.lesson(at);
-    return fieldList([[`${tag} · ${note}`, text], ...fields]);
-  }
-
-  // One step down, which opens onto the next: its own parents, or at the bottom its example.
-  ancestor(id) {
-    const { text, parents, lesson } = this.rules[id];
-    const details = el("details", {}, line("summary", "", text, this.about(id)));
-    const unfold = async () => {
-      const merged = this.section("", parents, (parent) => this.ancestor(parent), 5);
-      const below = lesson === null ? merged : await this.whole(lesson);
-      details.append(below ?? el("p", { class: "aside" }, "It was not drawn from an example."));
-    };
-    details.addEventListener("toggle", unfold, { once: true });
-    return el("li", {}, details);
+  async example(at) {
+    return entry(await itemOf("examples", at));
   }
 
   async openNode(node) {
-    const link = (id) => {
-      const note = node.dropped.includes(id) ? this.drops[id] : this.about(id);
-      const attributes = { type: "button", class: "plain", "data-rule": id };
-      return el("li", {}, el("button", attributes, line("span", "", this.rules[id].text, note)));
-    };
-    const example = !node.height && (await this.whole(node.lesson));
-    if (this.tree.opened !== node) return;
-    const isEmpty = !node.rules.length && !node.dropped.length;
-    this.present(
-      el("h3", {}, titleOf(node)),
-      example || el("p", { class: "aside" }, `From ${plural(node.last - node.first + 1, "example")}.`),
-      node.note && el("p", { class: "flag" }, node.note),
-      isEmpty && el("p", { class: "aside" }, "It holds no guideline."),
-      this.section("Guidelines", node.rules, link, 10),
-      this.section("Dropped here", node.dropped, link, 10),
-    );
+    if (this.tree.top?.round !== node.round) this.showRound(node.round);
+    this.tree.mark(node);
+    const parts = await (node.height ? this.merge(node) : this.leaf(node));
+    return [titleOf(node), node.note && el("p", { class: "flag" }, node.note), ...parts];
   }
 
-  present(...parts) {
-    this.panel.replaceChildren(...parts.filter(Boolean));
+  async leaf(node) {
+    const [tag, text, note, fields] = await itemOf("examples", node.entry);
+    const written = (id) => el("li", {}, this.link(id, node.dropped.includes(id) ? this.drops[id] : undefined));
+    return [
+      el("p", { class: "aside" }, node.rows.length ? `${note} · ${tag}` : note),
+      fieldList([...(text ? [["Input", text]] : []), ...fields]),
+      (await this.section("Guidelines that it gave", [...node.rules, ...node.dropped], written, 10, "written")) ||
+        el("p", { class: "aside" }, "It gave no guideline."),
+      await this.section("Rows on this page", node.rows, (at) => this.example(at), 5),
+    ];
+  }
+
+  // Each guideline that came out, or was dropped, beside those that went into it. Those that changed come first.
+  async merge(node) {
+    const origins = new Map(node.children.flatMap((child) => child.rules.map((id) => [id, child])));
+    const inputsOf = (id) => (origins.has(id) ? [id] : this.rules[id].parents.flatMap((parent) => (origins.has(parent) || this.rules[parent].home ? [parent] : inputsOf(parent))));
+    const steps = [...node.rules, ...node.dropped].map((id) => {
+      const inputs = [...new Set(inputsOf(id))];
+      const isDropped = !node.rules.includes(id);
+      return { id, inputs, isDropped, isSame: !isDropped && inputs[0] === id };
+    });
+    const draw = ({ id, inputs, isDropped, isSame }) => {
+      const alike = Map.groupBy(inputs, (each) => this.rules[each].text);
+      const from = (each) => (origins.has(each) ? titleOf(origins.get(each)) : "earlier");
+      const went = [...alike.values()].map((same) => this.link(same[0], `From ${same.map(from).join("; ")}`));
+      const added = this.rules[id].isRepair ? "Written by a repair" : "Added here, not from the lists below";
+      const result = isDropped && inputs[0] === id ? el("p", { class: "note" }, this.drops[id]) : this.link(id, isDropped ? this.drops[id] : isSame ? "Unchanged" : undefined);
+      return el("li", {}, el("div", { class: "in" }, went.length ? went : el("p", { class: "note" }, added)), el("div", { class: "out" }, result));
+    };
+    const names = [heading("h4", "What went in", origins.size), heading("h4", "What came out", node.rules.length)];
+    return [
+      el("p", { class: "aside" }, `${plural(node.children.length, "list")}, from ${plural(node.examples, "example")}.`),
+      el("div", { class: "flow-names" }, names),
+      await paged(steps.sort((a, b) => a.isSame - b.isSame), draw, 10, "flow"),
+    ];
   }
 }
-
-load("trace").then((trace) => {
-  const explorer = new Explorer(trace);
-  byId("levels").open = false;
-  for (const each of document.querySelectorAll(".rules button")) each.disabled = false;
-  document.addEventListener("click", (event) => {
-    const source = event.target.closest("[data-rule]");
-    if (!source) return;
-    const staysInSight = source.closest(".rules");
-    explorer.follow(Number(source.dataset.rule));
-    if (!staysInSight) explorer.panel.focus({ preventScroll: true });
-    const { top, bottom } = byId("drawing").getBoundingClientRect();
-    if (top < 0 || bottom > innerHeight) byId("drawing").scrollIntoView();
-  });
-  document.body.classList.add("ready");
-}).catch((error) => {
-  byId("canvas").replaceChildren(el("p", { class: "flag" }, "This browser cannot draw the tree. Try a newer one."));
-  throw error;
-});

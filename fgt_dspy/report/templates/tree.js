@@ -1,30 +1,36 @@
 
 // One round's tree. It draws as many levels as stay large enough to hit, and zooms in for the rest.
 
-const ROW = 50;
+const ROW = 46;
+const TARGET = 25;
 const BOX = 22;
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-// Nodes, linked to their parents and children. `first` and `last` are the examples under each.
-function grow(round, offset) {
+// Link a round's nodes. Each has the `leaves` under it, and the number of `examples` that those hold.
+function grow(round, number) {
   const levels = [];
-  round.levels.forEach((nodes, height) => {
-    levels.push(nodes.map(([rules, dropped, note], index) => {
-      const children = height ? levels[height - 1].slice(index * round.k, (index + 1) * round.k) : [];
-      const [first, last] = height ? [children[0].first, children.at(-1).last] : [index, index];
-      const node = { round, height, index, rules, dropped, note, children, first, last };
-      for (const child of children) child.parent = node;
-      if (height) return node;
-      return Object.assign(node, { lesson: offset + index, outcome: round.examples[index][1] });
-    }));
-  });
-  return Object.assign(round, { levels, root: levels.at(-1)[0] });
+  const node = (height) => ([rules, dropped, note, below], index) => {
+    const address = `box-${number}-${height}-${index + 1}`;
+    const made = { round, height, index, address, rules, dropped, note, children: below.map((at) => levels[height - 1][at]) };
+    if (height) return made;
+    const [title, outcome, entry, rows] = round.leaves[index];
+    return Object.assign(made, { title, outcome, entry, rows });
+  };
+  round.levels.forEach((nodes, height) => levels.push(nodes.map(node(height))));
+  const root = levels.at(-1)[0];
+  // The pages that checked the draft are no part of its tree. They join the last list.
+  if (root.height) root.children.push(...levels[0].filter((leaf) => leaf.outcome === "held" && !root.children.includes(leaf)));
+  for (const each of levels.flat()) {
+    for (const child of each.children) child.parent = each;
+    each.leaves = each.height ? each.children.flatMap((child) => child.leaves) : [each];
+    each.examples = each.leaves.reduce((sum, leaf) => sum + (leaf.rows.length || 1), 0);
+  }
+  return Object.assign(round, { levels, root });
 }
 
-function titleOf({ round, height, index }) {
-  if (!height) return round.examples[index][0];
-  return round.names[height] + (round.levels[height].length > 1 ? `, list ${count(index + 1)}` : "");
+function titleOf({ round, height, index, title }) {
+  return title ?? round.names[height] + (round.levels[height].length > 1 ? `, list ${count(index + 1)}` : "");
 }
 
 class Tree {
@@ -42,31 +48,36 @@ class Tree {
     this.draw();
   }
 
-  rows(room, pitch) {
+  // The rows to draw, and the nodes with nothing drawn below them, from left to right. Each of those needs a slot.
+  rows(room) {
     const rows = [[this.top]];
+    let ends = [this.top];
     for (let next = this.top.children; next.length; next = next.flatMap((node) => node.children)) {
-      if (next.length * pitch > room && rows.at(-1).length > 1) break;
+      const wider = ends.flatMap((node) => (node.children.length ? node.children : [node]));
+      if (wider.length * TARGET > room && ends.length > 1) break;
       rows.push(next);
+      ends = wider;
     }
-    return rows;
+    return [rows, ends];
   }
 
   draw() {
     const hadFocus = this.canvas.contains(document.activeElement);
     this.width = this.canvas.clientWidth;
     const narrow = this.width < 600;
-    const [gutter, least] = narrow ? [0, 16] : [124, 12];
-    const rows = this.rows(this.width - gutter, least);
-    const bottom = rows.at(-1);
-    const pitch = Math.max(least, (this.width - gutter) / bottom.length);
-    const place = new Map(bottom.map((node, at) => [node, gutter + pitch * (at + 0.5)]));
-    for (const node of rows.slice(0, -1).reverse().flat()) {
+    const gutter = narrow ? 0 : 124;
+    const [rows, ends] = this.rows(this.width - gutter);
+    const pitch = Math.max(TARGET, (this.width - gutter) / ends.length);
+    const place = new Map(ends.map((node, at) => [node, gutter + pitch * (at + 0.5)]));
+    for (const node of rows.toReversed().flat().filter((each) => !place.has(each))) {
       place.set(node, (place.get(node.children[0]) + place.get(node.children.at(-1))) / 2);
     }
-    const folded = bottom[0].height > 0;
-    const [width, height] = [Math.floor(gutter + pitch * bottom.length), ROW * (rows.length + folded) - 14];
+    const bottom = rows.at(-1).filter((node) => node.children.length);
+    const folded = bottom.length > 0;
+    const [width, height] = [Math.floor(gutter + pitch * ends.length), ROW * (rows.length + folded) - 14];
     const [edges, litEdges, labels, boxes] = [[], [], [], []];
     this.marks.clear();
+    this.drawn = rows;
     if (!place.has(this.cursor)) this.cursor = this.top;
     rows.forEach((nodes, depth) => {
       const y = ROW * depth + 18;
@@ -84,8 +95,8 @@ class Tree {
         (this.lit.has(node) && this.lit.has(node.parent) ? litEdges : edges).push(path);
       }
     });
-    if (folded && !narrow) labels.push(svg("text", { class: "tick", y: ROW * rows.length + 14 }, "Examples below"));
-    const bars = folded ? bottom.map((node) => this.bar(node, place.get(node), ROW * rows.length - 14, pitch)) : [];
+    if (folded && !narrow) labels.push(svg("text", { class: "tick", y: ROW * rows.length + 14 }, `${this.top.round.names[0]} below`));
+    const bars = bottom.map((node) => this.bar(node, place.get(node), ROW * rows.length - 14, pitch));
     const lines = [svg("path", { class: "edge", d: edges.join("") }), svg("path", { class: "edge lit", d: litEdges.join("") })];
     const frame = { width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The gather tree" };
     this.canvas.replaceChildren(svg("svg", frame, lines, labels, bars, boxes));
@@ -97,7 +108,7 @@ class Tree {
   box(node, x, y, room) {
     const width = Math.min(node.height ? 44 : BOX, room - 3);
     const lit = this.lit.has(node);
-    const about = node.height ? `from ${plural(node.last - node.first + 1, "example")}` : this.outcomes[node.outcome];
+    const about = node.height ? `from ${plural(node.examples, "example")}` : this.outcomes[node.outcome];
     const label = `${titleOf(node)}: ${plural(node.rules.length, "guideline")}, ${about.toLowerCase()}`;
     const number = String(node.rules.length);
     const mark = svg(
@@ -121,26 +132,26 @@ class Tree {
 
   // The examples under a box that is not unfolded: their shares by outcome, or the share on the path.
   bar(node, x, y, pitch) {
-    const leaves = node.round.levels[0].slice(node.first, node.last + 1);
+    const { leaves } = node;
     const kindOf = (leaf) => (!this.lit.size ? leaf.outcome : this.lit.has(leaf) ? "lit" : "rest");
     const width = Math.min(44, pitch - 3);
-    const parts = [];
+    const parts = [svg("rect", { class: "hit", x: x - TARGET / 2, y, width: TARGET, height: 44 })];
     for (const kind of [...Object.keys(this.outcomes), "lit", "rest"]) {
       const height = (44 * leaves.filter((leaf) => kindOf(leaf) === kind).length) / leaves.length;
       if (height) parts.push(svg("rect", { class: kind, x: x - width / 2, y, width, height }));
       y += height;
     }
-    const title = svg("title", {}, `${plural(leaves.length, "example")}: zoom in`);
+    const title = svg("title", {}, `${plural(node.examples, "example")}: zoom in`);
     return svg("g", { class: "bar", "aria-hidden": true, click: () => this.choose(node) }, title, parts);
   }
 
   caption(folded) {
     const { top } = this;
-    const all = top.round.examples.length;
-    const range = top.parent ? `Examples ${count(top.first + 1)} to ${count(top.last + 1)} of ${count(all)}` : plural(all, "example");
+    const all = plural(top.round.root.examples, "example");
+    const range = top.parent ? `${titleOf(top)}: ${count(top.examples)} of ${all}` : all;
     const zoomTo = (node) => () => {
       this.show(node, top);
-      this.marks.get(this.cursor).focus({ preventScroll: true });
+      this.focus();
     };
     byId("zoom").replaceChildren(
       el("span", { class: "aside" }, range + (folded ? ". Choose a box in the lowest row to zoom in." : "")),
@@ -149,16 +160,28 @@ class Tree {
   }
 
   choose(node) {
-    this.opened = node;
-    const isFolded = node.children.length > 0 && !this.marks.has(node.children[0]);
-    this.show(isFolded ? node : this.top, node);
+    this.cursor = node;
     this.open(node);
+  }
+
+  // Mark a node as open, zooming so that both it and what went into it are drawn.
+  mark(node) {
+    this.opened = node;
+    const isDrawn = () => this.marks.has(node) && node.children.every((child) => this.marks.has(child));
+    this.show(this.top, node);
+    if (!isDrawn()) this.show(node.children.length ? node : (node.parent ?? node), node);
+  }
+
+  focus() {
+    const mark = this.marks.get(this.cursor);
+    mark.focus({ preventScroll: true });
+    mark.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   key(event) {
     const node = [...this.marks].find(([, mark]) => mark === event.target)?.[0];
     if (!node || event.altKey || event.ctrlKey || event.metaKey) return;
-    const row = [...this.marks.keys()].filter((other) => other.height === node.height);
+    const row = this.drawn.find((nodes) => nodes.includes(node));
     const moves = {
       ArrowLeft: row[row.indexOf(node) - 1],
       ArrowRight: row[row.indexOf(node) + 1],
@@ -167,11 +190,13 @@ class Tree {
       Home: row[0],
       End: row.at(-1),
     };
+    const next = moves[event.key];
     if (event.key === "Enter" || event.key === " ") this.choose(node);
     else if (!(event.key in moves)) return;
-    const next = moves[event.key];
-    if (next) this.show(this.marks.has(next) ? this.top : next === node.parent ? next : node, next);
-    this.marks.get(this.cursor).scrollIntoView({ block: "nearest", inline: "nearest" });
+    else if (next) {
+      this.show(this.marks.has(next) ? this.top : next === node.parent ? next : node, next);
+      this.focus();
+    }
     event.preventDefault();
   }
 }
