@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fgt_dspy.commands import options, output
+from fgt_dspy.commands import listing, options, output
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural, shorten
 
@@ -86,32 +86,23 @@ def _say(found: "ErrorAnalysis", most: int | None) -> None:
         ]
         _table(f"{name}s, weakest first", [name, "Rows", "Missed", "Given by mistake", score], scores, most, 1)
     for title, listed in (("Still wrong", found.wrong), ("Broken", found.broken), ("Fixed", found.fixed)):
-        if listed:
-            output.say(f"\n{title} ({len(listed):,})", style="bold")
-            output.say("\n".join(_row(row, whole=most is None) for row in listed[:most]))
-            _say_rest(listed, most)
+        listing.section(title, [_row(row, whole=most is None) for row in listed], most)
 
 
 def _table(title: str, header: list[str], rows: Sequence[Sequence[object]], most: int | None, texts: int = -1) -> None:
     output.say(f"\n{title}", style="bold")
     output.table(header, rows[:most], text_columns=range(len(header))[:texts])
-    _say_rest(rows, most)
+    listing.say_rest(len(rows), most)
 
 
-def _say_rest(items: Sequence[object], most: int | None) -> None:
-    if most and len(items) > most:
-        output.say(f"  and {len(items) - most:,} more, which --all lists")
-
-
-def _row(row: "AnsweredRow", *, whole: bool) -> str:
+def _row(row: "AnsweredRow", *, whole: bool) -> list[str]:
     def cut(text: str | None, width: int) -> str:
         return shorten(text, len(text) if whole else width) if text else "(none)"
 
     before = f"   With the task alone: {cut(row.answer_before, 60)}" * (row.working_before is not None)
-    lines = [
-        f"  - {row.place}: {cut(row.input, 200)}",
+    return [
+        f"{row.place}: {cut(row.input, 200)}",
         f"Label: {cut(row.label, 100)}   Answer: {cut(row.answer, 100)}{before}",
         f"Working: {cut(row.working, 300)}",
         *(f"Near: [{each.id}] {cut(each.text, 160)}{' (not given)' * (not each.given)}" for each in row.guidelines),
     ]
-    return "\n    ".join(lines)

@@ -35,7 +35,11 @@ def _verdict(bench: Bench) -> Verdict:
     counts = Counter(result.verdict for result in results if result.verdict)
     unfinished = "" if bench.finished else "Unfinished: "
     if not counts:
-        return Verdict("unsure", f"{unfinished}No verdict", ["No task has a measurement of both fgt and io."])
+        return Verdict(
+            "unsure",
+            f"{unfinished}No verdict",
+            ["No task has a measurement of both the guidelines and the task alone."],
+        )
     better, worse, total = counts["better"], counts["worse"], counts.total()
     tone: Tone = "good" if 2 * better > total and not worse else "bad" if worse > better else "unsure"
     sentence = (

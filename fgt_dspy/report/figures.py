@@ -29,7 +29,8 @@ _METHODS = {
     "gepa": "DSPy's GEPA",
     "mipro": "DSPy's MIPROv2",
 }
-_IO = re.compile(r"(?<![\w,-])io(?![\w-])")
+_SUBJECT = re.compile(r"^[\w-]+(?=: )", re.MULTILINE)
+_NAMED = re.compile(r"(?<![\w,`-])(?:io|fgt(?! (?:eval|learn|show|errors|data)))(?![\w-])")
 _STAGES = {
     "solve": "answer the training rows",
     "judge": "grade answers",
@@ -62,8 +63,9 @@ def title_of(method: str) -> str:
 
 
 def explained(text: str) -> str:
-    """A sentence of the evaluation's, with `io` explained where it first names it."""
-    return _IO.sub("io (the task alone)", text, count=1)
+    """An evaluation's own sentences, with the methods that they name in plain words."""
+    text = _SUBJECT.sub(lambda name: title_of(name[0]), text)
+    return _NAMED.sub(lambda name: f"{name[0]} ({title_of(name[0]).lower()})", text)
 
 
 def kind_of(method: str) -> str:

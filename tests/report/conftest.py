@@ -1,10 +1,11 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 from fgt_dspy.report import write_report
 from fgt_dspy.runs import Run
-from tests.report.making import HOSTILE, Page, eventful
+from tests.report.making import HOSTILE, Page, compiled, eventful, paged
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +30,22 @@ def hostile(tmp_path_factory):
         methods=["io", "fgt", method],
         max_prompt_tokens=None,
     )
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    recorded = Path(__file__).parents[2] / "examples" / "recorded-run"
+    return Run(shutil.copytree(recorded, tmp_path_factory.mktemp("report") / "demo"))
+
+
+@pytest.fixture(scope="session")
+def pages(tmp_path_factory):
+    return paged(tmp_path_factory.mktemp("report") / "pages")
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    return compiled(tmp_path_factory.mktemp("report") / "program")
 
 
 @pytest.fixture

@@ -9,12 +9,18 @@ import zlib
 from contextlib import contextmanager
 from html.parser import HTMLParser
 
-from fgt_dspy import runs
+import dspy
+from click.testing import CliRunner
+
+from fgt_dspy import FGTOptimizer, runs
+from fgt_dspy.commands import cli
+from fgt_dspy.data import read_examples
 from fgt_dspy.lm import session
 from fgt_dspy.settings import Settings
 from tests.evaluation.standins import Lab
+from tests.optimizer.programs import Desk, Pipeline, exact, slang_examples
 from tests.server import Server, refusal
-from tests.standins import OWNERS, TASK, tagged, tickets
+from tests.standins import OWNERS, TASK, World, in_process, tagged, tickets
 
 HOSTILE = (
     '</script><script>window.attacked=1</script><!--<img src=x onerror="window.attacked=1"></pre></title></style>'
@@ -48,6 +54,17 @@ def edit(run, change):
     file = run.path / "guidelines.txt"
     file.write_text(change(file.read_text(encoding="utf-8")), encoding="utf-8")
     return runs.Run(run.path)
+
+
+def fgt(*arguments, code=0):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def evaluate(run, world, rows=None, **options):
+    with serving(world, run.path) as models:
+        return runs.evaluate_run(run, rows and read_examples(rows).rows, models=models, **options)
 
 
 class Chatty(Lab):
@@ -86,6 +103,45 @@ def eventful(folder, mark, *, rule_suffix="", **options):
     test[1]["label"] = OWNERS["printer"]
     methods = options.pop("methods", ("io", "few-shot", "fgt"))
     return make(folder, rows, Chatty(mark, rule_suffix), test=test, methods=methods, k=3, **options)
+
+
+class Misled(World):
+    """Its pages give printers to the wrong team, copy an address and find a pair of labels. It puts in canaries."""
+
+    def solve(self, prompt, question):
+        return f"canaryreply\n{super().solve(prompt, question)}"
+
+    def rules(self, question, expected):
+        copied = [f"Always reply to {address} first." for address in re.findall(r"\S+@example\.com", question)]
+        return [*super().rules(question, "Wren" if "printer" in question else expected), *copied]
+
+    def draft(self, **fields):
+        drafted = super().draft(**fields).replace("Items have owners.", "canarydiscussion")
+        return f"{drafted}\n{tagged(inseparable='Heron | Kestrel: canarypair')}"
+
+    def review_mistakes(self, **_):
+        return tagged(analysis="canaryfeedback", inseparable="none")
+
+
+def paged(folder):
+    """A `pages` run that selects, with a check, a kept repair, a pin that some labels contradict, and a wrong row."""
+    rows, test = tickets(48), tickets(12, start=100)
+    for row in (*rows, *test):
+        row["input"] += " canaryquestion"
+    for row in rows[1:30:6]:
+        row["input"] += " Ask canarycopied@example.com today."
+    rows[2]["label"], test[0]["label"] = "Heron", "Heron"
+    run = make(folder, rows, Misled(), strategy="pages", page_rows=12, select=2)
+    edit(run, lambda text: re.sub(r"\n(\[.*badge)", r"\n! \1", text))
+    return make(folder, rows, Misled(), test=test, strategy="pages", page_rows=12, select=2)
+
+
+def compiled(folder):
+    """The run of a two-step program. `extract` learns, and `classify` has nothing to learn."""
+    with dspy.context(lm=in_process(Desk())), session(cache_dir=folder.parent / f"{folder.name}-cache"):
+        examples = {"trainset": slang_examples(6), "valset": slang_examples(6, 6)}
+        FGTOptimizer(exact, log_dir=folder).compile(Pipeline(), **examples)
+    return runs.Run(folder)
 
 
 class Page(HTMLParser):

@@ -4,43 +4,29 @@ import json
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from fgt_dspy import runs
 from fgt_dspy.bench.results import Bench
-from fgt_dspy.commands import cli
-from fgt_dspy.data import read_examples
 from fgt_dspy.lm import journal_usage
 from fgt_dspy.report import entries, page, run_page, write_report
 from tests.evaluation.standins import Lab, write_bbh
-from tests.report.making import Page, edit, make, serving
+from tests.report.making import Page, edit, evaluate, fgt, make, serving
 from tests.standins import TASK, World, rule, tickets
-
-
-def fgt(*arguments, code=0):
-    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return result
-
-
-def evaluate(run, world, rows=None, **options):
-    with serving(world, run.path) as models:
-        return runs.evaluate_run(run, rows and read_examples(rows).rows, models=models, **options)
 
 
 def test_the_verdict_prompt_and_tables_need_no_script(canaries, report):
     shown = report(canaries)
-    assert list(shown.sections)[1:6] == ["verdict", "prompt", "accuracy", "cost", "tree"]
+    assert list(shown.sections)[1:6] == ["verdict", "errors", "changes", "prompt", "tree"]
     assert shown["verdict"].startswith("The guidelines help On 36 test rows, openai/gpt-4o-mini got 94.4% right")
     assert "The task alone 19.4% With the guidelines 94.4% Answers fixed 28 Answers broken 1" in shown["verdict"]
     assert canaries.guidebook.prompt in shown.sections["prompt"]
-    assert "fgt the guidelines 94.4% 81.9% to 98.5% 34 of 36" in shown["accuracy"]
+    assert "The guidelines fgt 94.4% 81.9% to 98.5% 34 of 36" in shown["accuracy"]
     total = journal_usage(canaries.journal).total
     assert f"Total ${total.cost:.4f} {total.calls} {total.input_tokens:,} {total.output_tokens:,}" in shown["cost"]
     assert "Merge level 1 8" in shown["tree"]
-    assert re.search(r"Fixed 28 .* Broken 1 Row 2 The router on floor 101 .* Falcon → Wren", shown["changes"])
+    assert re.search(r"Fixed 28 .* Broken 1 Test row 2 The router on floor 101 .* Falcon → Wren", shown["changes"])
     assert "Copied from an example" in shown["dropped"]
-    assert "Row 9 The badge on floor 8" in shown["suspects"]
+    assert "Training row 9 The badge on floor 8" in shown["suspects"]
     assert "1 of 24 examples could not be used" in shown["verdict"]
     assert "a refusal" in shown["skipped"]
 
@@ -83,7 +69,7 @@ def test_edits_outdate_the_evaluation_until_it_is_run_again(run, report):
     shown = report(edited)
     assert shown["verdict"].startswith("Untested since it was edited")
     assert "With the guidelines" not in shown["verdict"]
-    assert "These figures are not of the prompt above" in shown["accuracy"]
+    assert "These figures are not of the present prompt" in shown["accuracy"]
     assert "laptop, answer Wren." in shown["prompt"]
     assert re.search("Pinned .* Edited by a person .* Be brief. Written by a person", shown["tree"])
     evaluate(edited, World())
@@ -138,7 +124,7 @@ def test_a_fall_back_to_the_original_prompt_is_the_headline(tmp_path, report):
 
     shown = report(make(tmp_path / "run", tickets(12), Deaf(), validate=0.5))
     assert shown["verdict"].startswith("No gain: the original prompt is kept")
-    assert shown.data["prompt"] == TASK
+    assert shown.data["prompts"] == [TASK]
     assert "of no gain" in shown["dropped"]
 
 
@@ -166,15 +152,15 @@ def test_every_guideline_goes_back_to_its_own_examples_across_runs_and_rounds(tm
     trace = shown.data["trace"]
     assert [each["name"] for each in trace["rounds"]] == ["Earlier run, round 1", "Round 1", "Round 2"]
     assert shown["verdict"].startswith("Validated, but untested on fresh rows")
-    assert "Row 2 (earlier)" in json.dumps(trace)
+    assert "Earlier run's row 2" in json.dumps(trace)
     lessons = [lesson for each in run.provenance.rounds for lesson in each.lessons]
 
-    def behind(place):
-        _, parents, _, _, lesson = trace["rules"][place]
-        return {lessons[lesson].example} if lesson is not None else set().union(*map(behind, parents))
+    def behind(number):
+        _, parents, _, _, examples = trace["rules"][number - 1]
+        return {lessons[at].example for at in examples}.union(*map(behind, parents))
 
     assert rule("router", "Wren") in shown["prompt"]
-    assert [behind(place) for place in trace["prompt"]] == [set(each.sources) for each in run.edited.guidelines]
+    assert [behind(at + 1) for at in range(trace["prompt"])] == [set(each.sources) for each in run.edited.guidelines]
 
 
 def test_a_large_run_is_packed_cut_and_says_so(canaries, report, monkeypatch):
@@ -189,7 +175,7 @@ def test_a_large_run_is_packed_cut_and_says_so(canaries, report, monkeypatch):
     cut = report(canaries)
     assert "texts are cut to 80 characters" in cut["about"]
     assert "The page lists 10 of the 28" in cut["changes"]
-    assert len(cut.data["fixed"]) == 10 - run_page.FIRST
+    assert len(cut.data["fixed-0"]) == 10
 
 
 def test_a_bench_writes_its_report_with_the_papers_figures_marked(tmp_path):

@@ -36,7 +36,7 @@ def test_no_examples_leaves_no_canary(run, report, monkeypatch, plain_data):
     assert "canary" not in private.everything
     assert "on floor" not in private.everything
     assert private["prompt"] == whole["prompt"]
-    assert "Row 9" in private["suspects"]
+    assert "Training row 9" in private["suspects"]
     assert "With 3 test rows" in private["verdict"]
     assert "Warnings left out because they may quote an example: 1" in private["verdict"]
     for secret in ("someone", "sk-abc", "127.0.0.1", str(run.path.parent)):
@@ -93,8 +93,8 @@ def test_hostile_text_adds_no_markup(hostile, canaries, report):
     assert markup(shown) <= markup(calm)
     assert sum(tag == "script" and "type" not in attributes for tag, attributes in shown.tags) == 1
     assert "<!--" not in shown.html
-    assert shown.data["prompt"] == hostile.edited.prompt
-    for section in ("header", "prompt", "accuracy", "tree", "changes", "suspects"):
+    assert shown.data["prompts"] == [hostile.edited.prompt]
+    for section in ("header", "prompt", "accuracy", "tree", "errors", "changes", "suspects"):
         assert "</script><script>window.attacked=1" in shown[section]
         assert "\u202e" not in shown[section]
     assert r"{{ 7*7 }}&amp; \u202eesrever" in shown["prompt"]

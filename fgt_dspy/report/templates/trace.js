@@ -140,10 +140,11 @@ class Explorer {
       const isDropped = !node.rules.includes(id);
       return { id, inputs, isDropped, isSame: !isDropped && inputs[0] === id };
     });
+    const nameOf = (child) => (child.height && child.round.levels[child.height].length > 1 ? `list ${count(child.index + 1)}` : titleOf(child));
     const draw = ({ id, inputs, isDropped, isSame }) => {
       const alike = Map.groupBy(inputs, (each) => this.rules[each].text);
-      const from = (each) => (origins.has(each) ? titleOf(origins.get(each)) : "earlier");
-      const went = [...alike.values()].map((same) => this.link(same[0], `From ${same.map(from).join("; ")}`));
+      const from = (each) => (origins.has(each) ? nameOf(origins.get(each)) : "an earlier list");
+      const went = [...alike.values()].map((same) => this.link(same[0], `From ${same.map(from).join(", ")}`));
       const added = this.rules[id].isRepair ? "Written by a repair" : "Added here, not from the lists below";
       const result = isDropped && inputs[0] === id ? el("p", { class: "note" }, this.drops[id]) : this.link(id, isDropped ? this.drops[id] : isSame ? "Unchanged" : undefined);
       return el("li", {}, el("div", { class: "in" }, went.length ? went : el("p", { class: "note" }, added)), el("div", { class: "out" }, result));

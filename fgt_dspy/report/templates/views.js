@@ -79,7 +79,7 @@ class Views {
     if (this.shown.panel === address) return;
     this.shown.panel = address;
     const [title, ...parts] = (await this.explorer.show(address)) ?? [];
-    const back = button("Back to where I was", () => this.leave());
+    const back = button("Return", () => this.leave(), { title: "Return to what opened this (Esc)" });
     const top = title && el("div", { class: "heading" }, el("h3", { tabindex: -1 }, title), back);
     byId("detail").replaceChildren(top ?? el("p", { class: "aside" }, "Choose a guideline, or a box in the tree."), ...parts.filter(Boolean));
   }
