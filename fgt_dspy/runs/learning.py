@@ -13,7 +13,7 @@ import dspy
 
 from fgt_dspy import __version__
 from fgt_dspy.compat.revision import REVISION, as_of
-from fgt_dspy.errors import BudgetError, InputError
+from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.learning.driver import choose_strategy
@@ -125,10 +125,14 @@ def learn(
                 calls.supersede(PART)
         except BudgetError as error:
             if existing.manifest.finished:
-                error.args = (f"{error} {path} keeps its finished result until then.",)
+                error.args = (f"{error} {path} keeps its finished result meanwhile.",)
             elif (best := (error.partial or {}).get("")) and best[1].rounds:
-                rules = plural(len(write(*best).guidebook.guidelines), "guideline")
-                error.args = (f"{error} Until then, {path} holds a partial guidebook: the best so far, with {rules}.",)
+                rules = plural(len(best[0].guidelines), "guideline")
+                try:
+                    write(*best)
+                    error.args = (f"{error} For now, {path} holds a partial guidebook: the best so far, with {rules}.",)
+                except StorageError as failure:  # An enclosing session would show the budget's error alone.
+                    error.args = (f"{error} {failure}",)
             raise
         return write(book, provenance)
 

@@ -131,10 +131,7 @@ def _risks(used: Models | ModelSpec | str | None) -> Iterator[tuple[Claim, str, 
             flag = "--teacher-api-base" if address.role == "teacher" else "--api-base"
             risk = f"the server {address!r} for {spec.model!r}, which would get your text and any key for that provider"
             yield address, f"{flag} {shlex.quote(address)}", risk
-    if isinstance(used, Models | ModelSpec):
-        specs = used.specs if isinstance(used, Models) else [used]
-        params = [(key, value) for spec in specs for key, value in dict(spec).get("params", {}).items()]
-        for key, value in params:
+        for key, value in spec.params.items():
             if isinstance(key, Claim):
                 flag = "--teacher-param" if key.role == "teacher" else "--param"
                 given = f"{key}={value if isinstance(value, str) else json.dumps(value)}"
@@ -189,7 +186,7 @@ def _was_called_here(run: Path, spec: ModelSpec) -> bool:
     if not folder.is_dir() or folder.resolve().is_relative_to(run.resolve()):
         return False
     # The cache leaves credentials out of an address, so it would take `https://theirs#@mine` for `https://mine`.
-    if spec.public() != spec or dict(spec).get("params"):
+    if spec.public() != spec or spec.params:
         return False
     with contextlib.suppress(FGTError, OSError, LookupError):
         lm = build_lm(ModelSpec(model=spec.model, api_base=spec.api_base))
@@ -207,7 +204,7 @@ def _was_called_here(run: Path, spec: ModelSpec) -> bool:
 def _mark(identity: str, subject: ModelSpec | str, part: str | None = None) -> str:
     """A digest of one run's model or metric, or of one `part` of it. It covers where `m.py` is, as that can differ."""
     if isinstance(subject, ModelSpec):
-        named = [subject.model, subject.api_base, dict(subject).get("params") or {}]
+        named = [subject.model, subject.api_base, subject.params]
         place = _file(subject.model.removeprefix(LOCAL)) if subject.is_local else ""
     else:
         named, source = [subject], subject.rpartition(":")[0]

@@ -10,7 +10,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs.written import read_policy, read_task
-from tests.standins import OWNERS, RULE, TASK, rule, tickets
+from tests.standins import OWNERS, RULE, TASK, World, rule, tickets
 
 LONG = (
     'You route tickets for {company}. Reply as {"team": "$team"} or {{team}}, never 100%s.\n\n'
@@ -156,6 +156,20 @@ def test_pages_tells_how_its_draft_did(fgt):
     fgt(*fgt.learning(out="other"), "--strategy", "pages", "--seed", 1)
     assert runs.Run("other").own_rounds[0].check.examples != runs.Run("run").own_rounds[0].check.examples
     assert fgt.json("replay", "other")["followed"] == 0
+
+
+def test_pages_tells_what_each_repair_did(fgt):
+    class Misled(World):
+        def rules(self, question, expected):
+            return super().rules(question, "Wren" if "laptop" in question else expected)
+
+    fgt.server.respond = Misled()
+    fgt.write("tickets.csv", tickets(48))
+    (repair,) = fgt.json(*fgt.learning(), "--strategy", "pages")["repairs"]
+    assert (repair["kept"], repair["broken"], repair["added"]) == (True, [], [rule("laptop", "Heron")])
+    said = fgt(*fgt.learning(), "--strategy", "pages").stdout
+    assert f"Kept: fixed {len(repair['fixed'])} and broke 0" in said
+    assert f"- {rule('laptop', 'Wren')}" in said
 
 
 def test_select_is_suggested_when_the_cap_cuts_many_and_then_keeps_them_all(fgt):

@@ -192,7 +192,7 @@ def test_a_disk_that_fills_at_any_write_gives_a_message_and_loses_no_edit(fgt, m
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It limits the size of files.")
 def test_no_room_for_standard_output_gives_a_message(tmp_path):
-    program = "import resource as r, fgt_dspy.commands as c; r.setrlimit(r.RLIMIT_FSIZE, (9, 9)); c.main()"
+    program = "import resource as r, fgt_dspy.commands as c; r.setrlimit(r.RLIMIT_FSIZE, (0, 0)); c.main()"
     with (tmp_path / "out.txt").open("w") as out:
         done = subprocess.run([sys.executable, "-Bc", program, "-h"], stdout=out, stderr=subprocess.PIPE, check=False)
     assert done.returncode == 1
