@@ -2,6 +2,7 @@ from .diffing import diff as diff
 from .evaluations import evaluate_run as evaluate_run
 from .evaluations import evaluations_of as evaluations_of
 from .examples import Examples as Examples
+from .exporting import export as export
 from .folder import Run as Run
 from .learning import estimate_run as estimate_run
 from .learning import estimate_strategies as estimate_strategies
@@ -14,5 +15,6 @@ from .recipe import Recipe as Recipe
 from .replaying import replay_run as replay_run
 from .scores import score_run as score_run
 from .scores import scores_of as scores_of
+from .sheets import ask_file as ask_file
 from .using import ask as ask
-from .using import export as export
+from .using import estimate_asking as estimate_asking

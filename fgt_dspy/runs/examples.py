@@ -16,6 +16,7 @@ from fgt_dspy.data import Columns, Row, Source, read_examples, sample, split
 from fgt_dspy.data.checks import by_input
 from fgt_dspy.data.table import listed
 from fgt_dspy.errors import InputError
+from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
 
@@ -58,7 +59,7 @@ class Examples(BaseModel):
         if holdout and test is not None:
             raise InputError("Give --holdout or --test, not both.")
         before = earlier or cls(train=())
-        data = read_examples(source, columns, like=before.columns)
+        data = read_like(earlier, source, columns, learning=True)
         rows = _after(max(before.by_id, default=0), data.rows)
         last, learned = max(row.id for row in rows), (*before.earlier, *before.train)
         changes = _relabelled((*learned, *before.test), rows)
