@@ -53,7 +53,7 @@ class Guidebook(Frozen):
     last_example: int = 0
     """The highest example id so far. Examples added later are numbered after it."""
     seen: tuple[str, ...] = optional(())
-    """Digests of the examples that a compile learned from, which a later one that starts from here leaves out."""
+    """Ids and digests of the examples that a compile learned from, for a later one that starts from here."""
     partial: bool = optional(False)
     """Whether the budget stopped learning early, so that this is only the best guidebook so far."""
     inseparable: tuple[LabelPair, ...] = optional(())

@@ -20,7 +20,7 @@ from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.folder import Folder
 from fgt_dspy.optimizer.results import attach_evaluation, log_findings, tuned_copy
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
-from fgt_dspy.optimizer.starts import unseen, with_seen
+from fgt_dspy.optimizer.seen import unseen, with_seen
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.subject import ProgramSubject
 from fgt_dspy.optimizer.verdict import Passes, evaluation_of
@@ -53,7 +53,8 @@ class Compile:
             except BudgetError as error:
                 learned = self._noted(error.partial or {})
                 if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
-                    folder.write(learned, self.cases, self.held, {})
+                    if any(story.rounds for _, story in learned.values()):
+                        folder.write(learned, self.cases, self.held, {})
                     error.program = tuned_copy(self.student.program, learned, calls.usage)
                     raise
                 _log.warning("%s These are the best guidelines so far.", error)
@@ -87,8 +88,7 @@ class Compile:
         return 2 * self.track_stats
 
     def _choose_examples(self) -> None:
-        if revision() > 1:
-            self.cases = unseen(self.cases, self.start)
+        self.cases = unseen(self.cases, self.start)
         if (limit := self.scoring.calls.limit) is not None and self.cases:
             costs, passes = self.costs(), self._last_passes
             had_held = bool(self.held)
@@ -103,7 +103,8 @@ class Compile:
         return self._noted(learned)
 
     def _noted(self, learned: Mapping[str, Learned]) -> dict[str, Learned]:
-        return {name: with_seen(each, self.cases) for name, each in learned.items()}
+        cases = self.cases if revision() > 1 else ()  # Revision 1 learned from a row as often as it was given.
+        return {name: with_seen(each, cases) for name, each in learned.items()}
 
     def _passes(self, subject: ProgramSubject, books: Books, cases: Sequence[Case], calls: Session) -> Passes:
         """A run of each example with no guidelines and with `books`, or none if the budget cannot pay for them."""

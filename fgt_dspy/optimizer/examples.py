@@ -4,7 +4,6 @@ cases = read_cases(trainset, "trainset", student)
 """
 
 import copy
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -72,11 +71,6 @@ def read_cases(examples: Any, argument: str, student: Student) -> list[Case]:
 def label_text(fields: Mapping[str, Any]) -> str:
     """Labels as a row holds them: a lone value, or a line for each field."""
     return show_fields(fields, 2000, bare=True)
-
-
-def digest(row: Row) -> str:
-    """What tells an example from others in a later compile, without holding its text."""
-    return hashlib.sha256(f"{row.input}\0{row.label}".encode(errors="replace")).hexdigest()[:12]
 
 
 def _check(example: Any, where: str, wanted: list[str]) -> None:

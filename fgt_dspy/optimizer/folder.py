@@ -15,7 +15,7 @@ import dspy
 from fgt_dspy import __version__
 from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row
-from fgt_dspy.errors import InputError, StorageError
+from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Spend
 from fgt_dspy.files import storage_error
 from fgt_dspy.guidebook import Guidebook, Provenance, own_instructions
@@ -28,12 +28,14 @@ from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs.evaluations import StoredEvaluation
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Predictor, Run, begin_run, check_target, holding, write_run
-from fgt_dspy.runs.learning import PART, start_for
+from fgt_dspy.runs.folder import Run, begin_run, check_target, holding, keeping_edits, write_run
+from fgt_dspy.runs.learning import PART
+from fgt_dspy.runs.manifest import Manifest, Predictor
 from fgt_dspy.runs.measurements import common_fields, keep
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import folder_of
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.starting import start_for
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import current_wording, using_wording
 
@@ -82,7 +84,8 @@ class Folder:
             adapter={"program": type(dspy.settings.adapter or dspy.XMLAdapter()).__name__},
             versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
         )
-        with holding(self.path):
+        folders = [folder_of(self.path, name) for name in self._student.chosen]
+        with holding(self.path), keeping_edits(*folders, on_exit=False) as self._check_edits:
             # A finished run, and its calls, stay whole until the new result is there to replace it.
             known = (self.path / "manifest.json").exists()
             run = Run(self.path, finished=False) if known else begin_run(self.path, self._manifest)
@@ -101,11 +104,7 @@ class Folder:
         partial = any(book.partial for book, _ in learned.values())
         if not (self.path and self._writes) or (partial and self._finished):
             return
-        if edited := [name for name in learned if self._start(name) != self.start.get(name)]:
-            raise StorageError(
-                f"{folder_of(self.path, edited[0]) / 'guidelines.txt'} was edited during the compile, so the run is "
-                "left as it is. Compile again to learn with your edits: finished calls are kept."
-            )
+        self._check_edits()
         earlier = self._earlier_rows()
         examples = Examples(train=stored_rows(cases), validation=stored_rows(held), earlier=earlier)
         manifest = self._manifest.model_copy(update={"data_sha256": examples.sha256})

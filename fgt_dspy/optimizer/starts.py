@@ -1,6 +1,6 @@
 """What a compile adds to: guidebooks, a program that wears some, or a run.
 
-start = read_start("runs/triage", student)
+start = read_start("runs/triage", student, cases)
 """
 
 import logging
@@ -13,14 +13,15 @@ import dspy
 
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook import Guidebook, Round
+from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.programs import attached, guidebooks_of
-from fgt_dspy.learning.subject import Books, Learned
-from fgt_dspy.optimizer.examples import Case, digest
+from fgt_dspy.learning.subject import Books
+from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.seen import corrected, noting
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.programs import predictors_of
-from fgt_dspy.text import plural
+from fgt_dspy.runs.starting import check_earlier
 
 Start = Guidebook | Mapping[str, Guidebook] | dspy.Module | Run | str | Path
 
@@ -36,8 +37,8 @@ class Earlier:
     """The examples behind them, where those are known."""
 
 
-def read_start(start: Start | None, student: Student) -> Earlier:
-    """The guidebooks of the predictors that are to be tuned."""
+def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> Earlier:
+    """The guidebooks of the predictors that are to be tuned, without what labels that `cases` corrects taught them."""
     form = f'start={{"{student.chosen[0]}": guidebook}}'
     books: Any = {} if start is None else start
     stories: dict[str, Any] = {}
@@ -52,7 +53,9 @@ def read_start(start: Start | None, student: Student) -> Earlier:
         examples = next(iter(parts.values())).examples
         rows = [*examples.earlier, *examples.train]
         if "" in parts:
-            books[""] = books[""].replace(seen=[digest(row) for row in rows if row.id not in stories[""].skipped])
+            check_earlier(parts[""])
+            skipped = stories[""].skipped
+            books[""] = noting(books[""], [row for row in rows if row.id not in skipped])
     elif isinstance(start, Guidebook):
         books = {"": start}
     elif isinstance(start, dspy.Module):
@@ -68,25 +71,10 @@ def read_start(start: Start | None, student: Student) -> Earlier:
         books, stories = {only: books[""]}, {only: stories[""]} if stories else {}
     if unknown := [name for name in books if name not in student.predictors]:
         raise InputError(f"start= names `{unknown[0]}`, but the predictors are: {', '.join(student.chosen)}.")
-    chosen = {name: books[name].replace(select=None) for name in student.chosen if name in books}
+    labels = {row.id: row.label for row in rows}
+    chosen = {
+        name: corrected(books[name].replace(select=None), stories.get(name) or Provenance(), labels, cases)
+        for name in student.chosen
+        if name in books
+    }
     return Earlier(chosen, {name: story.rounds for name, story in stories.items()}, rows)
-
-
-def unseen(cases: Sequence[Case], books: Books) -> list[Case]:
-    """The examples that some guidebook has yet to learn from."""
-    known = set.intersection(*(set(book.seen) for book in books.values()))
-    new = [case for case in cases if digest(case.row) not in known]
-    if len(new) < len(cases):
-        _log.warning("Left out %s that start= has learned from already.", plural(len(cases) - len(new), "example"))
-    return new
-
-
-def with_seen(learned: Learned, cases: Sequence[Case]) -> Learned:
-    """The same, with a note of the examples that now count in the guidebook. One that was skipped may come again."""
-    book, story = learned
-    fell_back = book.validation and book.validation.verdict in ("no better", "nothing to gain")
-    lessons = [lesson for done in story.rounds if done.kept and not fell_back for lesson in done.lessons]
-    used = {n for lesson in lessons if not lesson.unreached for n in lesson.examples if n not in lesson.skips}
-    used |= {n for rule in book.guidelines for n in rule.sources}
-    seen = dict.fromkeys([*book.seen, *(digest(case.row) for case in cases if case.row.id in used)])
-    return Learned(book.replace(seen=tuple(seen)), story)

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, InputError
@@ -19,9 +18,10 @@ from fgt_dspy.learning.rounds import guards_for
 from fgt_dspy.learning.subject import Books, Graded, Learned, Part, books_of
 from fgt_dspy.optimizer.attempts import attempt_of, has_several_steps, question_of
 from fgt_dspy.optimizer.awaiting import Awaiter
-from fgt_dspy.optimizer.examples import Case, class_labels, digest, label_text
+from fgt_dspy.optimizer.examples import Case, class_labels, label_text
 from fgt_dspy.optimizer.fields import answer_of, differing, result_of
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
+from fgt_dspy.optimizer.seen import key_of, seen_in
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.values import show_error
 from fgt_dspy.settings import Settings
@@ -71,7 +71,7 @@ class ProgramSubject:
         run, first = self._runner(books, "solve"), not any(each.provenance.rounds for each in so_far.values())
         if first:
             self._first_runs = self._runs[_worn(books)]
-        seen_by = {name: set(book.seen if revision() > 1 else ()) for name, book in books.items()}
+        seen_by = {name: set(seen_in(book).values()) for name, book in books.items()}
 
         def attempt(name: str, row: Row) -> Attempt | None:
             if _never_ran(done := run(row)) and first and all(map(_never_ran, map(run, rows))):
@@ -79,7 +79,7 @@ class ProgramSubject:
             if isinstance(done, ExampleError):
                 raise done
             case = self._cases[row.id]
-            return None if digest(case.row) in seen_by[name] else self._attempt(name, case, done)
+            return None if key_of(row) in seen_by[name] else self._attempt(name, case, done)
 
         if self.student.is_alone:  # It shares no blame, so no review waits for other runs.
             ((name, earlier),) = so_far.items()
@@ -100,7 +100,7 @@ class ProgramSubject:
                 n: text
                 for n, each in finished.items()
                 if (text := question_of(name, each, self.student)) is not None
-                and digest(self._cases[n].row) not in seen_by[name]
+                and key_of(self._cases[n].row) not in seen_by[name]
             }
             seen = [row.model_copy(update={"input": asked[row.id]}) for row in rows if row.id in asked]
             passed = {number: finished[number].correct for number in asked} if several else None

@@ -128,8 +128,10 @@ class FGTOptimizer(Teleprompter):
                 Pins and deletions hold, and examples that it has learned from are left out.
         """
         subject = Student(student, self.predictors)
-        folder = Folder(self.log_dir, subject, read_start(start, subject))
-        cases, held, settings = self._examples(subject, trainset, valset, folder.start)
+        cases, held = _read(subject, trainset, valset)
+        folder = Folder(self.log_dir, subject, read_start(start, subject, cases))
+        settings = self._settings(validated=bool(held))
+        cases, held = _numbered(cases, held, folder.start, settings)
         if not held and self.auto in ("medium", "heavy"):
             _log.warning("A further round is kept only if a valset agrees, so auto=%r learns once.", self.auto)
         agents_lm = self._agents_lm(teacher, subject)
@@ -171,7 +173,9 @@ class FGTOptimizer(Teleprompter):
         calls are then an upper bound, retries and a metric's own calls aside. Validation's and all tokens are guesses.
         """
         subject = Student(student, self.predictors)
-        cases, held, settings = self._examples(subject, trainset, valset, {})
+        cases, held = _read(subject, trainset, valset)
+        settings = self._settings(validated=bool(held))
+        cases, held = _numbered(cases, held, {}, settings)
         teacher, rows = self._agents_lm(None, subject), [case.row for case in cases]
         calls_each = calls_per_example / len(subject.predictors) if calls_per_example else 1
         callers = [
@@ -187,21 +191,9 @@ class FGTOptimizer(Teleprompter):
         scored = len(rows) * (self.track_stats and not held)
         return priced(expected_calls(callers, agents, settings, rows, len(held), scored), callers, teacher, rows)
 
-    def _examples(
-        self, student: Student, trainset: Any, valset: Any, start: Books
-    ) -> tuple[list[Case], list[Case], Settings]:
-        """The training and validation examples, numbered after those that `start` names, and the settings."""
-        cases = read_cases(trainset, "trainset", student)
-        held = [] if valset is None else read_cases(valset, "valset", student)
-        if not cases:
-            raise InputError("The trainset is empty. Give at least one example.")
-        rounds = gepa.ROUNDS[self.auto] if self.auto and held else self.settings.rounds
-        settings = Settings.of(self.settings, rounds=rounds, concurrency=self.concurrency or dspy.settings.num_threads)
-        newest = max(start.values(), key=lambda book: book.last_example, default=Guidebook(task=""))
-        rows, _ = rows_for(newest, [case.row for case in cases], [case.row for case in held] or None, settings)
-        cases = [replace(case, row=row) for case, row in zip(cases, rows, strict=True)]
-        held = [replace(case, row=case.row.model_copy(update={"id": rows[-1].id + case.row.id})) for case in held]
-        return cases, held, settings
+    def _settings(self, *, validated: bool) -> Settings:
+        rounds = gepa.ROUNDS[self.auto] if self.auto and validated else self.settings.rounds
+        return Settings.of(self.settings, rounds=rounds, concurrency=self.concurrency or dspy.settings.num_threads)
 
     def _agents_lm(self, teacher: Any, student: Student) -> Any:
         if isinstance(teacher, str):
@@ -221,6 +213,22 @@ def _either(name: str, value: Any, alias: str, options: dict[str, Any]) -> Any:
     if value is not None and other is not None:
         raise InputError(f"{alias}= is another name for {name}=. Give only one of them.")
     return other if value is None else value
+
+
+def _read(student: Student, trainset: Any, valset: Any) -> tuple[list[Case], list[Case]]:
+    if not (cases := read_cases(trainset, "trainset", student)):
+        raise InputError("The trainset is empty. Give at least one example.")
+    return cases, [] if valset is None else read_cases(valset, "valset", student)
+
+
+def _numbered(cases: list[Case], held: list[Case], start: Books, settings: Settings) -> tuple[list[Case], list[Case]]:
+    """The training examples numbered after those that `start` names, and the validation examples after them."""
+    newest = max(start.values(), key=lambda book: book.last_example, default=Guidebook(task=""))
+    rows, _ = rows_for(newest, [case.row for case in cases], [case.row for case in held] or None, settings)
+    return (
+        [replace(case, row=row) for case, row in zip(cases, rows, strict=True)],
+        [replace(case, row=case.row.model_copy(update={"id": rows[-1].id + case.row.id})) for case in held],
+    )
 
 
 def _first_guidebooks(student: Student, settings: Settings, start: Books, classes: Iterable[str]) -> Books:

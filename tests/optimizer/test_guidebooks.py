@@ -72,6 +72,17 @@ def test_rows_that_the_start_has_learned_from_count_once(lm, caplog):
     assert count(lm, "feedback") == reviews + 6
 
 
+@pytest.mark.parametrize("source", ["program", "guidebook", "run"])
+def test_a_corrected_label_replaces_the_old_one_and_what_it_taught(lm, tmp_path, source):
+    tuned = FGTOptimizer(exact, log_dir=tmp_path).compile(router(), trainset=examples(3))
+    start = {"program": tuned, "guidebook": tuned.guidebooks["self"], "run": tmp_path}[source]
+    mended = [*examples(2), examples(3)[2].copy(team="Wren").with_inputs("ticket")]
+    again = FGTOptimizer(exact, log_dir=tmp_path).compile(router(), trainset=mended, start=start)
+    assert supports(again) == {rule("printer", "Falcon"): 1, rule("laptop", "Heron"): 1, rule("badge", "Wren"): 1}
+    book = again.guidebooks["self"]
+    assert ([each.reason for each in book.dropped], book.conflicts) == (["corrected"], ())
+
+
 def test_a_predictor_tuned_earlier_does_not_count_rows_again_beside_a_new_one(lm):
     first = FGTOptimizer(exact, predictors="extract").compile(Pipeline(), trainset=slang_examples(6))
     both = FGTOptimizer(exact).compile(Pipeline(owners=""), trainset=slang_examples(6), start=first)

@@ -171,7 +171,7 @@ def test_an_edit_made_during_a_compile_is_not_lost(tmp_path):
 
     with dspy.context(lm=in_process(Desk())):
         compiled(tmp_path)
-        with pytest.raises(StorageError, match="edited during the compile"):
+        with pytest.raises(StorageError, match="changed while learning"):
             FGTOptimizer(editing, log_dir=tmp_path, num_threads=1).compile(Pipeline(), trainset=TRAIN)
     assert "Be brief." in texts(predictors_of(tmp_path)["extract"].edited)
 
