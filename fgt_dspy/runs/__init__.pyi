@@ -1,3 +1,4 @@
+from .analysis import analyse_errors as analyse_errors
 from .diffing import diff as diff
 from .evaluations import evaluate_run as evaluate_run
 from .evaluations import evaluations_of as evaluations_of
@@ -16,5 +17,6 @@ from .replaying import replay_run as replay_run
 from .scores import score_run as score_run
 from .scores import scores_of as scores_of
 from .sheets import ask_file as ask_file
+from .suspects import save_suspects as save_suspects
 from .using import ask as ask
 from .using import estimate_asking as estimate_asking
