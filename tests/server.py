@@ -97,11 +97,11 @@ class _Handler(socketserver.StreamRequestHandler):
         owner = self.server.owner
         owner._connections.add(self.connection)
         with contextlib.suppress(OSError):
-            while (start := self.rfile.readline()) and self._exchange(owner, start.split()[1].decode()):
+            while (start := self.rfile.readline()) and self._exchange(owner, *start.decode().split()[:2]):
                 pass
         owner._connections.discard(self.connection)
 
-    def _exchange(self, owner, path):
+    def _exchange(self, owner, method, path):
         headers = {}
         while line := self.rfile.readline().strip():
             name, _, value = line.decode("latin-1").partition(":")
@@ -109,7 +109,7 @@ class _Handler(socketserver.StreamRequestHandler):
         length = int(headers.get("content-length", 0))
         if len(content := self.rfile.read(length)) < length:
             return False
-        reply = owner._answer(path, headers, json.loads(content or "{}"))
+        reply = owner._route(method, path, headers, content)
         if reply is DROP:
             self.wfile.write(b'HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\n{"id":')
         if not isinstance(reply, Raw):
@@ -155,6 +155,9 @@ class Server:
         for connection in list(self._connections):
             with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
+
+    def _route(self, method, path, headers, content):
+        return self._answer(path, headers, json.loads(content or "{}"))
 
     def _answer(self, path, headers, body):
         with self._lock:

@@ -11,7 +11,7 @@ import click
 
 from fgt_dspy import __version__
 from fgt_dspy.commands import defaults, output, streams
-from fgt_dspy.errors import FGTError, InputError
+from fgt_dspy.errors import BatchPendingError, FGTError, InputError
 
 COMMANDS = (
     "learn",
@@ -29,11 +29,12 @@ COMMANDS = (
     "bench",
     "cache",
 )
+WAITING = 3
 INTERRUPTED = 130
 
 
 class _Fgt(click.Group):
-    def main(self, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def main(self, *args: Any, **kwargs: Any) -> Any:
         with streams.reporting_full_disk():
             return super().main(*args, **kwargs)
 
@@ -48,9 +49,13 @@ class _Fgt(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         logger, handler = logging.getLogger("fgt_dspy"), output.Warnings()
         logger.addHandler(handler)
+        logging.getLogger(output.BATCH_LOG).setLevel(logging.INFO)
         try:
             ctx.default_map = defaults.from_project(self, ctx)
             return super().invoke(ctx)
+        except BatchPendingError as error:
+            output.note(str(error))
+            ctx.exit(WAITING)
         except FGTError as error:
             output.note(f"Error: {error}", style="red")
             ctx.exit(2 if isinstance(error, InputError) else 1)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from fgt_dspy.lm import Usage
 
+BATCH_LOG = "fgt_dspy.lm.batch"
 _UNWRAPPED = 100_000
 
 
@@ -86,12 +87,20 @@ def say_usage(usage: "Usage") -> None:
     table(("Stage", "Live calls", "Cached", "Tokens in", "Tokens out", "Cost"), rows)
 
 
-def say_estimate(usage: "Usage", as_json: bool, **more: Any) -> None:
-    """The result of `--dry-run`."""
+def say_estimate(usage: "Usage", as_json: bool, rounds: int | None = None, **more: Any) -> None:
+    """The result of `--dry-run`. `rounds` is the number of batches that must follow one another, if it is known."""
+    given = click.get_current_context().params
+    batched, live = given.get("batch") or given.get("batch_dir"), usage.live.cost
+    usage = usage.in_batch() if batched else usage
     if as_json:
-        say_json({"dry_run": True, **more, **usage.summary()})
+        say_json(
+            {"dry_run": True, **more, **usage.summary(), "rounds": rounds, **({"live_cost": live} if batched else {})}
+        )
         return
     say_usage(usage)
+    if batched:
+        waves = f" The batches take about {plural(rounds, 'round')}, one after another." if rounds else ""
+        say(f"\nThese are batch prices; the cost of live calls is {money(live)}.{waves}")
     say("\nAn estimate: no call was made. It assumes an empty cache, no retries and replies of a usual length.")
 
 
@@ -104,14 +113,16 @@ def spent(usage: "Usage") -> str:
 
 
 class Warnings(logging.Handler):
-    """Shows the library's warnings, each once."""
+    """Shows the library's warnings, each once, and which batch it waits for."""
 
     def __init__(self) -> None:
-        super().__init__(logging.WARNING)
+        super().__init__(logging.INFO)
         self._seen: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.getMessage() not in self._seen:
+        if record.name == BATCH_LOG:
+            note(record.getMessage())
+        elif record.levelno >= logging.WARNING and record.getMessage() not in self._seen:
             self._seen.add(record.getMessage())
             warn([record.getMessage()])
 

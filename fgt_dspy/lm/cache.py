@@ -7,6 +7,7 @@ import contextlib
 import json
 import logging
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -26,6 +27,7 @@ logger = logging.getLogger("fgt_dspy")
 
 # A folder of our own, as `--cache-dir .` must be safe to clear. The number is the format's version.
 _SUBFOLDER = "fgt-calls-1"
+_BATCHES = "fgt-batches-1"
 _FILES = ("cache.db", "cache.db-wal", "cache.db-shm", "cache.db-journal")
 _BATCH_SECONDS = 0.2
 _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
@@ -52,6 +54,11 @@ def cache_folder(cache_dir: str | Path | None = None) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
+def batch_folder(cache_dir: str | Path | None = None) -> Path:
+    """Where the jobs sent to batch APIs are kept until their results have been used."""
+    return cache_folder(cache_dir) / _BATCHES
+
+
 def _open(folder: Path) -> Any:
     return diskcache.Cache(str(folder / _SUBFOLDER), timeout=10, disk=_BytesOnly, eviction_policy="none", cull_limit=0)
 
@@ -60,7 +67,7 @@ class Cache:
     """Stored outcomes by key. It opens on first use and never raises: a fault is a miss, with one warning."""
 
     def __init__(self, cache_dir: str | Path | None = None) -> None:
-        self._folder = cache_folder(cache_dir)
+        self.folder = cache_folder(cache_dir)
         self._lock = threading.Lock()  # Cheaper than SQLite's own lock, which threads wait for by sleeping.
         self._store: Any = None
         self._tried = self._warned = self._busy = False
@@ -104,7 +111,7 @@ class Cache:
     def _ready(self) -> bool:
         if not self._tried:
             self._tried = True
-            self._store = _open(self._folder)
+            self._store = _open(self.folder)
         return self._store is not None
 
     def _write(self, remove: str | None = None) -> None:
@@ -128,7 +135,7 @@ class Cache:
                 "The cache in %s cannot be used in full (%s). The run goes on, but a later one may pay again. "
                 "Check the folder's space and permissions, clear it with `fgt cache clear`, or choose another with "
                 "--cache-dir.",
-                self._folder,
+                self.folder,
                 shorten(str(error)) or "another process holds it",
             )
 
@@ -173,6 +180,8 @@ def clear_cache(cache_dir: str | Path | None = None) -> CacheInfo:
             entries = 0
         for path in _files(folder):
             path.unlink(missing_ok=True)
+        if batch_folder(folder).is_dir():
+            shutil.rmtree(batch_folder(folder))
     except OSError as error:
         raise storage_error(folder, error) from error
     with contextlib.suppress(OSError):

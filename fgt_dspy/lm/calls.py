@@ -9,10 +9,13 @@ from dataclasses import replace
 
 import dspy
 
-from fgt_dspy.errors import BadReplyError, ReplayMissError, StorageError
+from fgt_dspy.concurrency.deferring import current_job
+from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, StorageError
 from fgt_dspy.lm import seam, wire
+from fgt_dspy.lm.batch.queue import BatchQueue
+from fgt_dspy.lm.batch.sending import BatchSender
 from fgt_dspy.lm.labels import Reply, calls_are_optional, current_label, current_watchers
-from fgt_dspy.lm.live import Sender
+from fgt_dspy.lm.live import Sender, Sent
 from fgt_dspy.lm.models import OPENAI_REASONING
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.replaying import Replayer
@@ -76,8 +79,11 @@ class _Call:
             route = seam.route(lm, self._prepared.options)
             self._endpoint = self._endpoint_of(route)
             outcome = await self._share(route) if self._prepared.cache else self._journal(await self._ask(route))
+        # A job that is run again after a batch repeats its earlier calls, which have been counted.
+        job = self._stores.batches and current_job()
+        counting = [each for each in session.chain if job.is_new((each, self._request.id))] if job else None
         if not self._live:
-            session.count(self._label[0], StageUsage(cached=outcome.totals()))
+            session.count(self._label[0], StageUsage(cached=outcome.totals()), counting)
         self._show(outcome)
         session.report()
         if outcome.error == "too_long":
@@ -148,16 +154,21 @@ class _Call:
         uncached = self._session.shared.uncached
         if outcome := uncached.get(self._key):
             return outcome
+        if (batches := self._stores.batches) and batches.holds(self._key):
+            return None  # So that the budget and the totals cover every round, in whichever command it was read first.
         for recorder, part in self._stores.recorders:
             if outcome := recorder.find(self._request.id, self._endpoint, part):
                 return outcome
         return self._stores.cache.get(self._key) or uncached.get(self._key)  # It may have been rejected meanwhile.
 
     async def _ask(self, route: seam.Route) -> StoredOutcome:
-        sender = Sender(self._session, self._lm, route, self._endpoint, self._waiter)
+        sending = self._session, self._lm, route, self._endpoint, self._waiter
+        attempts, batched = seam.attempts(self._lm, self._prepared), list[Sent]()
+        if batches := self._batches(route):
+            batched = await BatchSender(batches, *sending).send_all(self._key, attempts)
         whole: StoredOutcome | None = None
-        for attempt in seam.attempts(self._lm, self._prepared):
-            result, outcome = await sender.send(attempt)
+        for attempt in attempts:
+            result, outcome = batched.pop(0) if batched else await Sender(*sending).send(attempt)
             self._live = True
             self._session.count(self._label[0], StageUsage(live=outcome.totals()))
             if whole is None or outcome.error:
@@ -171,6 +182,18 @@ class _Call:
             self._results += [result] if result else []
         assert whole is not None
         return whole
+
+    def _batches(self, route: seam.Route) -> BatchQueue | None:
+        """The session's batches, if this call goes in one."""
+        try:
+            if not (batches := self._stores.batches) or not batches.takes(self._lm, route):
+                return None
+            if not self._prepared.cache:
+                raise InputError(f"A batch's results come back through the cache. Make {self._lm.model} cache=True.")
+        except InputError as error:
+            self._session.fail(error)
+            raise
+        return batches
 
     def _keep(self, outcome: StoredOutcome) -> StoredOutcome:
         encoded = outcome.encode()

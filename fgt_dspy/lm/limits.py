@@ -80,6 +80,11 @@ class Budget:
             self._priced += 1
             self._highest_cost[model] = max(cost, self._highest_cost.get(model, 0.0))
 
+    def cancel(self, reserved: float) -> None:
+        """Undo `start`, for a request that was not sent."""
+        self.calls -= 1
+        self._reserved -= Fraction(reserved)
+
     def affordable(self) -> int | None:
         counts = [] if self.max_calls is None else [self.max_calls - self.calls]
         if self.max_cost is not None and self.spent and math.isfinite(self.max_cost):

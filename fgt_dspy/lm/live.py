@@ -19,6 +19,9 @@ from fgt_dspy.text import count_tokens
 
 logger = logging.getLogger("fgt_dspy")
 
+Sent = tuple[seam.CallResult | None, StoredOutcome]
+"""DSPy's result, or None if the provider gave an error, and our record of it."""
+
 _TEMPLATE_TOKENS = 32
 """Allowed for what a chat template adds round each message."""
 _TOO_MANY = ("rate_limit", "busy")
@@ -36,14 +39,16 @@ class _Admission:
 
 
 class Sender:
+    """Sends one LM's requests in one session."""
+
     def __init__(self, session: Session, lm: dspy.BaseLM, route: seam.Route, endpoint: str, waiter: Waiter) -> None:
-        self._session, self._lm, self._route, self._waiter = session, lm, route, waiter
+        self._session, self.lm, self.route, self._waiter = session, lm, route, waiter
         self._price = price_on(lm, route)
         with session.shared.changed:
             self._throttle = session.shared.throttles.setdefault((endpoint, lm.model), Throttle())
 
-    async def send(self, attempt: seam.PreparedCall) -> tuple[seam.CallResult | None, StoredOutcome]:
-        """Send a request. Returns DSPy's result, or None for an error, and its record. Fatal errors stop the run."""
+    async def send(self, attempt: seam.PreparedCall) -> Sent:
+        """Send a request until it is answered. A fatal error stops the session."""
         bound = self._cost_bound(attempt)
         tries = failures = 0
         while True:
@@ -52,7 +57,7 @@ class Sender:
             tries += 1
             successes, cost, kind = self._throttle.successes, None, None
             try:
-                result = await self._waiter.send(self._lm, attempt)
+                result = await self._waiter.send(self.lm, attempt)
                 outcome, cost = self._record(attempt, result)
                 return None if outcome.error else result, outcome
             except (dspy.LMError, ImportError) as error:
@@ -64,12 +69,12 @@ class Sender:
                     return None, outcome
                 delay, asked = faults.RETRIES.delay(failures, error), faults.asked_wait(error)
                 if self._retries(kind) and asked > faults.RETRIES.stop_above:
-                    raise self._give_up(kind, error, attempt, tries, asked) from None
+                    raise self.give_up(kind, error, attempt, tries, asked) from None
                 if failures >= self._retries(kind):
-                    raise self._give_up(kind, error, attempt, tries) from None
-                logger.info("%s: %s. Trying again in %.1f s.", self._lm.model, self._said(error, attempt), delay)
+                    raise self.give_up(kind, error, attempt, tries) from None
+                logger.info("%s: %s. Trying again in %.1f s.", self.lm.model, self.said(error, attempt), delay)
                 if delay > faults.RETRIES.longest:
-                    logger.warning("%s asks for a pause. Waiting up to %.0f min.", self._lm.model, delay // 60 + 1)
+                    logger.warning("%s asks for a pause. Waiting up to %.0f min.", self.lm.model, delay // 60 + 1)
             finally:
                 self._release(admission, cost, kind)
             await self._waiter.until(self._session.check, delay)
@@ -87,7 +92,7 @@ class Sender:
             return None
         try:
             if self._price is None:
-                self._session.check_price(self._lm)
+                self._session.check_price(self.lm)
         except InputError as error:
             self._session.fail(error)
             raise
@@ -99,7 +104,7 @@ class Sender:
         reply = request.config.max_tokens
         written = prompt if request.config.cache else 0
         worst = max(self._price.cost(prompt, reply or 0), self._price.cost(prompt, reply or 0, cache_write=written))
-        return CostBound(self._lm.model, worst, covers_reply=reply is not None)
+        return CostBound(self.lm.model, worst, covers_reply=reply is not None)
 
     def _admit(self, bound: CostBound | None) -> _Admission | None:
         self._session.check()
@@ -128,8 +133,10 @@ class Sender:
         throttle = self._throttle
         with self._session.shared.changed:
             for budget, amount in admission.reserved:
-                budget.finish(self._lm.model, amount, cost)
-                budget.calls -= kind == "unreachable"  # It was never sent.
+                if kind == "unreachable":
+                    budget.cancel(amount)
+                else:
+                    budget.finish(self.lm.model, amount, cost)
             if kind in _TOO_MANY:
                 throttle.limited(admission.epoch)
             elif cost is not None:
@@ -152,12 +159,12 @@ class Sender:
         if result.cost is None and price:  # A server that counts no tokens must not make the budget endless.
             said = f"{answer.thinking or ''}{answer.text or ''}"
             charge = price.cost(count_tokens(wire.request_text(attempt.request)), count_tokens(said))
-        if faults.silently_cut(self._route, attempt.request, response):
+        if faults.silently_cut(self.route, attempt.request, response):
             return StoredOutcome(error="too_long", message=_CUT_BY_OLLAMA, cost=result.cost), charge
         return StoredOutcome(answers=[answer], cost=result.cost), charge
 
-    def _said(self, error: Exception, attempt: seam.PreparedCall) -> str:
-        return faults.scrub(error, [attempt.options.get("api_key"), self._lm.kwargs.get("api_key")])
+    def said(self, error: Exception, attempt: seam.PreparedCall) -> str:
+        return faults.scrub(error, [attempt.options.get("api_key"), self.lm.kwargs.get("api_key")])
 
     def _settled(
         self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall
@@ -165,23 +172,24 @@ class Sender:
         """The outcome and the charge, if the fault concerns this request alone."""
         request, price = attempt.request, self._price
         if kind == "cut_off":  # The tokens were spent, on thinking, but the error counts none.
-            cost = price and price.cost(count_tokens(wire.request_text(request)), request.config.max_tokens or 0)
+            tokens = count_tokens(wire.request_text(request)), request.config.max_tokens or 0
+            cost = price.cost(*tokens) if price else None
             return StoredOutcome(answers=[Completion(text="", finish="length")], cost=cost), cost or 0.0
         if kind != "too_long" and kind != "refused":
             return None
         if kind == "too_long" and faults.names_max_tokens(error, request):
-            logger.warning("Some prompts leave %s no room for --max-tokens. A lower one may fit.", self._lm.model)
-        return StoredOutcome(error=kind, message=self._said(error, attempt), cost=0.0 if price else None), None
+            logger.warning("Some prompts leave %s no room for --max-tokens. A lower one may fit.", self.lm.model)
+        return StoredOutcome(error=kind, message=self.said(error, attempt), cost=0.0 if price else None), None
 
-    def _give_up(
+    def give_up(
         self, kind: faults.FaultKind, error: Exception, attempt: seam.PreparedCall, tries: int, wait: float = 0
     ) -> FGTError:
         cause = error.__cause__
         if isinstance(cause, InputError | RunError):  # An engine of ours has said what to do already.
             fatal: FGTError = cause
         else:
-            fatal = faults.fatal(kind, self._said(error, attempt), self._lm.model, self._route, tries, wait)
-            if isinstance(error, dspy.LMUnexpectedError) and not isinstance(self._lm.engine, str):
+            fatal = faults.fatal(kind, self.said(error, attempt), self.lm.model, self.route, tries, wait)
+            if isinstance(error, dspy.LMUnexpectedError) and not isinstance(self.lm.engine, str):
                 fatal.__cause__ = cause  # A bug in an engine needs its traceback. A provider's might show the key.
         self._session.fail(fatal)
         return fatal

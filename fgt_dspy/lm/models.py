@@ -125,7 +125,7 @@ def _check_url(url: str) -> None:
         raise InputError(f"The API base ends before the method's path. Give --api-base {base}.")
 
 
-def check_model(spec: ModelSpec | str) -> None:
+def check_model(spec: ModelSpec | str, *, needs_key: bool = True) -> None:
     """Raise `InputError` for a missing key, an unknown provider, a bad URL or an unusable local model."""
     spec = _spec(spec)
     if spec.is_local:
@@ -143,7 +143,7 @@ def check_model(spec: ModelSpec | str) -> None:
         )
     if route.url and not (route.provider or "").startswith("azure"):  # Azure's may be a resource's bare name.
         _check_url(route.url)
-    if route.needs_key and route.key_variables and not any(os.environ.get(name) for name in route.key_variables):
+    if needs_key and route.needs_key and route.key_variables and not any(map(os.environ.get, route.key_variables)):
         raise InputError(f"{spec.model} needs a key. Set {' or '.join(route.key_variables)} in the environment.")
     return _check_params(spec)
 

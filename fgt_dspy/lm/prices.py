@@ -15,6 +15,7 @@ import dspy
 
 from fgt_dspy.lm import seam
 from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL
+from fgt_dspy.lm.usage import BATCH_RATE
 
 _LOADING = threading.Lock()
 _LONG_CONTEXT = re.compile(r"input_cost_per_token_above_(\d+)k_tokens")
@@ -39,6 +40,12 @@ class Price:
         write = self.input if self.cache_write is None else self.cache_write
         fresh = input_tokens - cache_read - cache_write
         return round(fresh * self.input + cache_read * read + cache_write * write + output_tokens * self.output, 12)
+
+    def in_batch(self) -> "Price":
+        """The price through a batch API."""
+        read, write = (rate and rate * BATCH_RATE for rate in (self.cache_read, self.cache_write))
+        long = self.long and self.long.in_batch()
+        return Price(self.input * BATCH_RATE, self.output * BATCH_RATE, read, write, self.long_after, long)
 
     @property
     def is_free(self) -> bool:

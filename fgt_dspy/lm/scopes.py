@@ -22,7 +22,8 @@ from fgt_dspy.compat.revision import revision
 from fgt_dspy.errors import BadReplyError, BudgetError, InputError, RunError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import calls, seam
-from fgt_dspy.lm.cache import Cache
+from fgt_dspy.lm.batch.queue import BatchQueue
+from fgt_dspy.lm.cache import Cache, batch_folder
 from fgt_dspy.lm.journal import JOURNAL, Journal
 from fgt_dspy.lm.labels import Reply, watch
 from fgt_dspy.lm.limits import Budget
@@ -46,6 +47,8 @@ def session(
     part: str | None = "main",
     replaying: bool = False,
     on_call: Callable[[Usage], None] | None = None,
+    batch: bool = False,
+    batch_dir: str | Path | None = None,
 ) -> Iterator[Session]:
     """Cache, retry, limit and count every DSPy LM call made inside.
 
@@ -65,11 +68,17 @@ def session(
             cut down to the calls that it used; others are left alone. None replays every part.
         replaying: Answer only from `journal`, with no network, key or cache, and write nothing.
         on_call: Given this session's `Usage` after each call, on the caller's thread, one call at a time.
+        batch: Send calls through the provider's batch API, a round at a time, and wait for each.
+        batch_dir: Write each round to this folder in OpenAI's batch format, and raise `BatchPendingError`. Once the
+            results are beside it, running the same block again goes on.
     """
     budget, outer = Budget(max_calls, max_cost), current_session()
     if replaying and journal is None and not (outer and outer.replaying):
         raise InputError('Replaying needs a journal: use replay("runs/a").')
+    if batch and batch_dir is not None:
+        raise InputError("Give --batch or --batch-dir, not both.")
     with ExitStack() as stack:
+        last = stack.enter_context(ExitStack())  # Results are retired only once the cache and the journal hold them.
         stores = outer.stores if outer else None
         if stores is None or cache_dir is not None:
             cache = Cache(cache_dir)
@@ -78,6 +87,11 @@ def session(
         if journal is not None:
             stores = _with_journal(stores, Path(journal).expanduser().absolute(), part, replaying, stack)
         opened = Session(outer, stores, budget, on_call)
+        if (batch or batch_dir is not None) and not opened.replaying:
+            folder = batch_folder(stores.cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
+            batches = BatchQueue(opened, folder, hosted=batch)
+            last.push(lambda kind, error, traceback: batches.close(error))
+            opened.stores = replace(stores, batches=batches)
         with _running(opened):
             yield opened
         if journal is not None and not replaying and stores.recorders:
@@ -139,13 +153,23 @@ def record(
     max_calls: int | None = None,
     max_cost: float | None = None,
     on_call: Callable[[Usage], None] | None = None,
+    batch: bool = False,
+    batch_dir: str | Path | None = None,
 ) -> AbstractContextManager[Session]:
     """A `session` that journals every LM call to `folder/calls.jsonl`, and resumes from what is there.
 
     It writes the part "main", so in a folder made by `fgt learn` the run's own calls are left as they are.
     """
     path = inside(Path(folder).expanduser(), JOURNAL)
-    return session(journal=path, cache_dir=cache_dir, max_calls=max_calls, max_cost=max_cost, on_call=on_call)
+    return session(
+        journal=path,
+        cache_dir=cache_dir,
+        max_calls=max_calls,
+        max_cost=max_cost,
+        on_call=on_call,
+        batch=batch,
+        batch_dir=batch_dir,
+    )
 
 
 def replay(

@@ -18,6 +18,7 @@ import traceback
 import weakref
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any
 
 import dspy
@@ -32,8 +33,11 @@ from dspy.clients.call_result import CallResult as CallResult
 from dspy.clients.call_result import combine
 from dspy.clients.call_result import response_text as response_text
 from dspy.clients.engines import AsyncLM15Engine, LM15Engine
+from dspy.clients.errors import error_boundary
 from dspy.clients.execution import PreparedCall as PreparedCall
-from dspy.lm15 import Response, UnknownModelError, UnsupportedFeatureError
+from dspy.lm15 import BatchRequest, Response, UnknownModelError, UnsupportedFeatureError
+
+from fgt_dspy.errors import InputError
 
 _CONNECTIONS = 2**16
 """In effect no limit. DSPy's 100 would hold calls back, and time them out before they were sent."""
@@ -122,7 +126,8 @@ def _extended(call: PreparedCall, extensions: dict[str, Any] | None) -> Prepared
 
 def attempts(lm: dspy.BaseLM, call: PreparedCall) -> list[PreparedCall]:
     """The `n` requests of a call, each with DSPy's cache off and any `extra_body` merged into the rest."""
-    if lm.engine == "lm15" and "extra_body" in (extensions := dict(call.request.config.extensions or {})):
+    extensions: dict[str, Any] = dict(call.request.config.extensions or {})
+    if lm.engine == "lm15" and "extra_body" in extensions:
         call = _extended(call, extensions.pop("extra_body") | extensions)
     return [replace(candidate, cache=False, n=1) for candidate in call.candidates()]
 
@@ -146,6 +151,47 @@ def rehearse(lm: dspy.BaseLM) -> Any:
     attempt = attempts(lm, execution.prepare(lm, ".", {}))[0]
     engine = _engine(lm, attempt)
     return engine.plan(attempt.request) if isinstance(engine, LM15Engine) else ()
+
+
+class Client:
+    """An LM's own HTTP client in pieces, for a batch: the request that it would send, and its reading of a reply.
+
+    With `keyless_chat` it speaks Chat Completions, and needs no key.
+    """
+
+    def __init__(self, lm: dspy.BaseLM, attempt: PreparedCall, *, keyless_chat: bool) -> None:
+        self._lm = lm = _copy(lm)
+        if keyless_chat:
+            lm.model_type, lm.kwargs = "chat", lm.kwargs | {"api_key": "unused"}
+        if not isinstance(engine := _engine(lm, attempt), LM15Engine):
+            raise InputError(f"{lm.model} is reached through LiteLLM here, so its calls cannot be batched.")
+        with error_boundary(lm.model):
+            self._provider, self._request = engine._target(attempt.request)
+
+    def http_request(self) -> Any:
+        with error_boundary(self._lm.model):
+            self._provider._batch_preflight(BatchRequest(requests=(self._request,)))
+            return self._provider._build(self._request, stream=False)[0]
+
+    def http(self, headers: Any, method: str, url: str, body: bytes = b"", kind: str = "application/json") -> bytes:
+        """Send a request of our own with the `headers` of one of the client's."""
+        headers = [(name, kind if name.lower() == "content-type" else value) for name, value in headers]
+        with error_boundary(self._lm.model):
+            reply: HttpResponse = self._provider._send(transports.TransportRequest(method, url, headers, body))
+            if reply.status >= 400:
+                raise self._provider._http_error(reply)
+        return reply.body
+
+    def answering(self, status: int, body: bytes) -> Any:
+        """An engine that gives this HTTP reply."""
+
+        def complete(request: object) -> Any:
+            reply = HttpResponse(status, "", [], body)
+            if status >= 400:
+                raise self._provider._http_error(reply)
+            return self._provider.parse_response(self._request, reply)
+
+        return SimpleNamespace(complete=complete)
 
 
 def joined(lm: dspy.BaseLM, results: list[CallResult]) -> CallResult:

@@ -5,16 +5,19 @@ with session(max_calls=100) as s:
     s.check(); s.usage.live.calls; s.affordable_calls()
 """
 
+import copy
 import json
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import dspy
 
+from fgt_dspy.concurrency.deferring import check_deferred
 from fgt_dspy.errors import FGTError, InputError, ReplayMissError, StorageError
+from fgt_dspy.lm import seam
 from fgt_dspy.lm.cache import Cache
 from fgt_dspy.lm.journal import Journal
 from fgt_dspy.lm.labels import NotCopied, calls_are_optional
@@ -24,6 +27,9 @@ from fgt_dspy.lm.recording import Recorder
 from fgt_dspy.lm.records import RecordedCall, StoredOutcome, encode
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.usage import StageUsage, Usage
+
+if TYPE_CHECKING:
+    from fgt_dspy.lm.batch.queue import BatchQueue
 
 T = TypeVar("T")
 
@@ -56,6 +62,7 @@ class Stores:
     cache: Cache
     replayer: Replayer | None = None
     recorders: tuple[tuple[Recorder, str], ...] = ()
+    batches: "BatchQueue | None" = None
 
 
 class Session(NotCopied):
@@ -101,7 +108,8 @@ class Session(NotCopied):
         for session in self.chain:
             if error := session.error:
                 # A copy: one exception raised in many threads would collect all their tracebacks.
-                raise type(error)(*error.args) from error.__cause__
+                raise copy.copy(error) from error.__cause__
+        check_deferred()
 
     def check_price(self, lm: dspy.BaseLM) -> None:
         """Raise `InputError` if a `max_cost` is in force and the price of `lm` is unknown.
@@ -112,6 +120,11 @@ class Session(NotCopied):
             raise InputError(
                 f"The price of {lm.model} is unknown, so --max-cost cannot be kept. Limit the run with --max-calls."
             )
+
+    def check_batches(self, lms: Sequence[dspy.BaseLM]) -> None:
+        """Raise `InputError` if this session sends batches, and these LMs have no use for that or cannot take them."""
+        if (batches := self.stores.batches) and not sum(batches.takes(lm, seam.route(lm)) for lm in lms):
+            raise InputError(f"{lms[0].model} runs in this process, and batches its own calls. Drop the batch option.")
 
     def affordable_calls(self) -> int | None:
         """How many more live calls fit every limit in force, or None for no limit.
@@ -178,9 +191,9 @@ class Session(NotCopied):
             self.error = self.error or error
             self.shared.changed.notify_all()
 
-    def count(self, stage: str, usage: StageUsage) -> None:
+    def count(self, stage: str, usage: StageUsage, sessions: "Sequence[Session] | None" = None) -> None:
         with self.shared.changed:
-            for session in self.chain:
+            for session in self.chain if sessions is None else sessions:
                 stages = session._stages
                 stages[stage] = stages[stage] + usage if stage in stages else usage
 

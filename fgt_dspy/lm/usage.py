@@ -7,6 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+BATCH_RATE = 0.5
+"""The share of the list price that OpenAI, Anthropic and Gemini charge for a call in a batch."""
+
 
 class Totals(BaseModel):
     """Some calls' tokens and cost in US dollars. The cost is None when that of any call is unknown."""
@@ -84,6 +87,15 @@ class Usage(BaseModel):
         for name, stage in other.stages.items():
             stages[name] = stages[name] + stage if name in stages else stage
         return Usage(stages=stages)
+
+    def in_batch(self) -> "Usage":
+        """An estimate of live calls, at batch prices."""
+
+        def reduced(stage: StageUsage) -> StageUsage:
+            live = stage.live.model_copy(update={"cost": stage.live.cost and stage.live.cost * BATCH_RATE})
+            return StageUsage(live=live, cached=stage.cached)
+
+        return Usage(stages={name: reduced(stage) for name, stage in self.stages.items()})
 
     def summary(self) -> dict[str, Any]:
         """`{"calls": {"live", "cached"}, "tokens": {"input", "output"}, "cost", "stages": {name: the same three}}`.

@@ -29,6 +29,9 @@ class Waiter(Protocol):
 
     async def send(self, lm: dspy.BaseLM, attempt: seam.PreparedCall) -> seam.CallResult: ...
 
+    async def call(self, slow: Callable[[], None]) -> None:
+        """Call a function that blocks."""
+
 
 class Blocking:
     """Waits and sends on the caller's thread, for `lm(...)`."""
@@ -47,6 +50,9 @@ class Blocking:
 
     async def send(self, lm: dspy.BaseLM, attempt: seam.PreparedCall) -> seam.CallResult:
         return seam.send(lm, attempt)
+
+    async def call(self, slow: Callable[[], None]) -> None:
+        slow()
 
 
 class Awaiting:
@@ -69,6 +75,9 @@ class Awaiting:
 
     async def send(self, lm: dspy.BaseLM, attempt: seam.PreparedCall) -> seam.CallResult:
         return await seam.asend(lm, attempt)
+
+    async def call(self, slow: Callable[[], None]) -> None:
+        await asyncio.to_thread(slow)
 
 
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:

@@ -50,10 +50,14 @@ class Models(BaseModel):
     def check(self) -> None:
         """Name a missing key, provider, extra or price before any call is made."""
         calls = lm.current_session()
+        batches = calls and calls.stores.batches
         for spec in self.specs:
-            lm.check_model(spec)
-            if calls:
-                calls.check_price(lm.build_lm(spec.model_copy(update=dict.fromkeys(_SAMPLING))))
+            lm.check_model(spec, needs_key=not batches or batches.hosted)
+        if calls:
+            lms = [lm.build_lm(spec.model_copy(update=dict.fromkeys(_SAMPLING))) for spec in self.specs]
+            calls.check_batches(lms)
+            for each in lms:
+                calls.check_price(each)
 
     def build(self) -> tuple[Any, Any]:
         """The answering LM, and the teacher or None."""

@@ -26,7 +26,7 @@ _AS_ANY_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_over
 class Rig(Shell):
     def __init__(self, server):
         super().__init__(server)
-        self.model = ("--model", "openai/gpt-4o-mini", "--api-base", server.url)
+        self.model = ("--model", "openai/gpt-5.4-mini", "--api-base", server.url)
         self.children = []
 
     def learn(self, *more, out="run"):

@@ -10,6 +10,8 @@ import click
 
 from fgt_dspy.commands import output
 from fgt_dspy.commands.options.common import PATH, grouped
+from fgt_dspy.concurrency.open_files import reserve_open_files
+from fgt_dspy.errors import BatchPendingError
 
 if TYPE_CHECKING:
     from fgt_dspy.lm import Session
@@ -22,6 +24,8 @@ class Spending:
     cache_dir: Path | None
     max_calls: int | None
     max_cost: float | None
+    batch: bool = False
+    batch_dir: Path | None = None
 
     def threads(self, models: "Models") -> int:
         """A local model takes concurrent requests as one batch, so it is given more."""
@@ -32,14 +36,14 @@ class Spending:
         """Calls under this budget, with progress bars. If the work fails, what it spent is still said."""
         from fgt_dspy.lm import session
 
-        calls = None
+        reserve_open_files(self.concurrency or 1)
+        calls, options = None, {name: value for name, value in vars(self).items() if name != "concurrency"}
         try:
-            with (
-                output.progress_bars(),
-                session(cache_dir=self.cache_dir, max_calls=self.max_calls, max_cost=self.max_cost) as calls,
-            ):
+            with output.progress_bars(), session(**options) as calls:
                 yield calls
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, BatchPendingError) and click.get_current_context().params.get("as_json"):
+                output.say_json({"waiting": [str(file) for file in error.files]})
             if calls and calls.usage.total.calls:
                 output.note(output.spent(calls.usage))
             raise
@@ -58,4 +62,6 @@ spending_options = grouped(
     cache_option,
     click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop, resumably, at N live calls."),
     click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Stop, resumably, at this cost."),
+    click.option("--batch", is_flag=True, help="Use the provider's batch API, at half price, and wait for it."),
+    click.option("--batch-dir", type=PATH, metavar="DIR", help="Write calls as OpenAI batch files, and exit with 3."),
 )
