@@ -14,7 +14,7 @@ THREADS = ("--concurrency", 16)
 
 def billed(fgt):
     """At the list price of gpt-4o-mini."""
-    return fgt.server.input_tokens * 0.15e-6 + fgt.server.output_tokens * 0.6e-6
+    return fgt.server.input_tokens * 0.75e-6 + fgt.server.output_tokens * 4.5e-6
 
 
 def test_a_dry_run_sends_and_writes_nothing_and_is_near(fgt):

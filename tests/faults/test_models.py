@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 def test_each_model_gets_its_own_parameters_and_the_run_keeps_them(fgt):
     fgt.learn("--param", "max_tokens=400", "--param", 'stop=["###"]', "--teacher-param", "reasoning_effort=low")
     sent = {
-        (role_of(body["messages"]) == "solver", body.get("max_completion_tokens"), body.get("reasoning_effort"))
+        (role_of(body["messages"]) == "solve", body.get("max_completion_tokens"), body.get("reasoning_effort"))
         for body in fgt.server.requests
     }
     assert sent == {(True, 400, None), (False, None, "low")}
@@ -34,10 +34,10 @@ def test_a_parameter_that_cannot_be_used_is_named_before_any_call(fgt, given):
 
 @pytest.mark.parametrize("reply", [Completion(""), refusal(), Completion("", "content_filter")])
 def test_an_empty_or_refused_answer_replays_and_is_asked_again_on_a_rerun(fgt, reply):
-    fgt.spoil("solver", tickets(6)[1]["input"], lambda _: reply)
+    fgt.spoil("solve", tickets(6)[1]["input"], lambda _: reply)
     assert fgt.learn()["skipped"] == (reply != Completion(""))
     fgt.assert_replays()
-    asked = fgt.spoil("solver", "", lambda sound: sound)
+    asked = fgt.spoil("solve", "", lambda sound: sound)
     assert (fgt.learn()["skipped"], len(asked)) == (0, 1)
     fgt.assert_replays()
 

@@ -18,7 +18,7 @@ from tests.standins import World, role_of, tickets
 
 PASSING = {
     "429": server.rate_limit(),
-    "429, retry in an hour": server.rate_limit(3600),
+    "429, retry in two minutes": server.rate_limit(120),
     "500": server.server_error(),
     "503": server.server_error(503),
     "drop": server.DROP,

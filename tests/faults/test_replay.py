@@ -58,11 +58,11 @@ def test_a_run_replays_after_every_built_in_prompt_is_reworded(fgt, monkeypatch)
 def test_a_miss_names_the_stage_and_example_and_shows_the_difference(fgt):
     fgt.learn()
     example = next(row.id for row in Run("run").examples.train if "badge" in row.input)
-    rows = Path("run/examples.jsonl")
-    rows.write_text(rows.read_text().replace("The badge", "The pass"))
+    calls = Path("run/calls.jsonl")
+    calls.write_text(calls.read_text().replace("The badge", "The pass"))
     said = fgt("replay", "run", code=1).stderr
     assert f"stage 'solve', example {example}" in said
-    assert "- user: The badge on floor 2 is broken.\n  + user: The pass on floor 2 is broken." in said
+    assert "- user: The pass on floor 2 is broken.\n  + user: The badge on floor 2 is broken." in said
     assert fgt.server.calls == CALLS
 
 
