@@ -27,7 +27,10 @@ def command(file: str, columns: "Columns", metric: str | None, limit: int | None
 
     from fgt_dspy.data import read_examples, sample
     from fgt_dspy.grading import answer_kind
+    from fgt_dspy.grading.custom import load_metric
 
+    if metric and metric != "judge" and ":" not in metric:
+        load_metric(metric)  # Refuses a misspelt kind.
     data = read_examples(file, columns)
     if limit:
         data = replace(data, rows=sample(data.rows, limit, seed))

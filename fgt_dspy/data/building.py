@@ -15,7 +15,7 @@ from fgt_dspy.data.cells import is_error, structure, trim
 from fgt_dspy.data.columns import Columns
 from fgt_dspy.data.options import named_option, offered, with_options
 from fgt_dspy.data.row import Row
-from fgt_dspy.data.table import Table, name_rows, quoted
+from fgt_dspy.data.table import Record, Table, name_rows, quoted
 
 _TOTAL = re.compile(
     r"(?:(?:grand |sub-?)?totals?|total (?:rows|count|général)|sum|count"
@@ -90,7 +90,7 @@ def _totals(table: Table, label: str | None) -> set[int]:
     """
     if table.header_row is None:
         return set()
-    found = []
+    found: list[tuple[Record, bool]] = []
     for record in table.records:
         if not _TOTAL.fullmatch(next(filter(None, map(str.strip, record.cells.values())), "")):
             continue

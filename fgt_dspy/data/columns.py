@@ -12,13 +12,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from fgt_dspy.data import exports, names
+from fgt_dspy.data.advice import check_header, flag_for, report_unused, undecided
 from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
 from fgt_dspy.data.table import Table, quoted
 from fgt_dspy.errors import InputError
 
-_GRIDS = ("csv", "tsv", "xlsx")
-_NOT_A_NAME = re.compile(r"\S+ \S+ \S+ \S|[.?!。？]$|^[-\d]|.{40}")
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
 
 
@@ -126,7 +125,7 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
     """`sure` says that the user named the input."""
 
     def given(name: str, role: str) -> str:
-        return table.require(name, role=role, flag=_flag(table, role))
+        return table.require(name, role=role, flag=flag_for(table, role))
 
     def optional(name: str | None, role: str) -> str | None:
         """New questions are read with the training file's settings, though they have no labels or feedback."""
@@ -153,15 +152,15 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
     if labelled and not label:
         label = _only(table, "label", rest, required=True) if table.labels is None else None
         if not label:
-            raise _undecided(table, "label", [])
+            raise undecided(table, "label", [])
         if not table.inputs:
             table.warnings.append(
-                f"Took {label!r}, the only other column, as the label. Confirm it with {_flag(table, 'label')}."
+                f"Took {label!r}, the only other column, as the label. Confirm it with {flag_for(table, 'label')}."
             )
-    _check_header(table, inputs, label, sure=bool(asked.input or asked.label))
+    check_header(table, inputs, label, sure=bool(asked.input or asked.label))
 
     if not asked.input:
-        _report_unused(table, inputs, label, [column for column in rest if column != label])
+        report_unused(table, inputs, label, [column for column in rest if column != label])
     return Columns(input=inputs, label=label, feedback=feedback, options=options)
 
 
@@ -173,7 +172,7 @@ def _unnamed(table: Table, columns: list[str]) -> tuple[tuple[str, ...], str | N
     text, label = columns[::-1] if first < 0.8 * second else columns
     table.warnings.append(
         f"Took {text!r} as the input and {label!r} as the label."
-        f" Confirm them with {_flag(table, 'input')} and {_flag(table, 'label')}."
+        f" Confirm them with {flag_for(table, 'input')} and {flag_for(table, 'label')}."
     )
     return (text,), label
 
@@ -203,13 +202,13 @@ def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label:
     if sorted(map(names.name_key, usual)) == ["input", "instruction"]:  # Alpaca's layout.
         return tuple(sorted(usual, key=names.name_key, reverse=True))
     # A list of questions with no header would lose its first one.
-    headerless = table.format in _GRIDS and len(table.columns) == 1 and not names.header_evidence(table.columns, ())
+    headerless = bool(table.header_row) and len(table.columns) == 1 and not names.header_evidence(table.columns, ())
     found = usual or (worded if has_label and not headerless else [])
     if len(found) > 1 and (safe := [column for column in found if not gives_away(table, column, label)]) != found:
-        raise _undecided(table, "input", safe, telling=[column for column in found if column not in safe])
+        raise undecided(table, "input", safe, telling=[column for column in found if column not in safe])
     column = _only(table, "input", found, required=True)
     if not column:
-        raise _undecided(table, "input", [], also_label=not has_label)
+        raise undecided(table, "input", [], also_label=not has_label)
     return (column,)
 
 
@@ -225,7 +224,7 @@ def _find_feedback(
     if column and doubtful and not sure and _informative(table, [column]):
         table.warnings.append(
             f"Not used: column {column!r}, which could be input or written feedback on the answers."
-            f" Name it with {_flag(table, 'input')} or {_flag(table, 'feedback')}."
+            f" Name it with {flag_for(table, 'input')} or {flag_for(table, 'feedback')}."
         )
         return None
     return column
@@ -257,76 +256,5 @@ def _all_match(table: Table, column: str, pattern: re.Pattern[str]) -> bool:
 
 def _only(table: Table, role: str, candidates: list[str], *, required: bool) -> str | None:
     if len(candidates) > 1 and required:
-        raise _undecided(table, role, candidates)
+        raise undecided(table, role, candidates)
     return candidates[0] if len(candidates) == 1 else None
-
-
-def _undecided(
-    table: Table, role: str, candidates: list[str], *, also_label: bool = False, telling: Sequence[str] = ()
-) -> InputError:
-    problem = f"has no column with a usual name for the {role}"
-    if len(candidates) > 1:
-        problem = f"has several columns that could be the {role}: {quoted(candidates)}"
-    fix = f"Name it with {_flag(table, role)}"
-    if also_label:
-        fix += f" and the label with {_flag(table, 'label')}"
-    if role == "input" and len(candidates) > 1:
-        fix += ". Name several to combine them"
-    if telling:
-        fix += f". Leave out {quoted(telling)}, which may give the answer away"
-    if table.header_row and not names.header_evidence(table.columns, ()):
-        add = "Add --no-header, or add a header row"
-        # Naming a cell of the first example as a column would lose that example.
-        if again := _name_as_value(table, table.columns):
-            return InputError(f"{table.name} seems to have no header row: {again}. {add}.")
-        fix = f"If these are not names but the first example, the header is missing. {add}. If they are names: {fix}"
-    return InputError(f"{table.name} {problem}. {table.listing} {fix}.")
-
-
-def _name_as_value(table: Table, columns: Sequence[str]) -> str | None:
-    for column in columns:
-        if again := next((record.row for record in table.records if record.cells[column].strip() == column), None):
-            return f"{quoted([column])} in row {table.header_row} is also a value, in row {again}"
-    return None
-
-
-def _check_header(table: Table, inputs: Sequence[str], label: str | None, *, sure: bool) -> None:
-    """Warn of a first example that passes for the header: its label turns up again, or it does not read like names."""
-    if not table.header_row or table.format not in _GRIDS:
-        return
-    columns, evidence = [*inputs, *filter(None, [label])], names.header_evidence(table.columns, ())
-    sign = _name_as_value(table, columns) if evidence < 2 else None
-    if (
-        not sign
-        and evidence < (1 if sure else 2)
-        and (odd := [column for column in columns if _NOT_A_NAME.search(column)])
-    ):
-        sign = f"{quoted(odd[:1])} in row {table.header_row} does not read like a name"
-    if sign:
-        table.warnings.append(f"The header may be an example: {sign}. If there is no header row, add --no-header.")
-
-
-def _report_unused(table: Table, inputs: Sequence[str], label: str | None, unused: list[str]) -> None:
-    if table.inputs and "assistant" in table.columns and "system" in unused:
-        unused.remove("system")
-        table.warnings.append("The system message, the same in every row, is not in the input. Give it as the task.")
-    # `with_inputs` has already said that an example's other fields are not inputs.
-    if table.inputs and table.in_memory and "assistant" not in table.columns:
-        return
-    if table.inputs and table.labels is not None:  # So has an export that wraps its inputs.
-        return
-    telling = [column for column in unused if column in (table.labels or ()) or gives_away(table, column, label)]
-    if safe := [column for column in unused if column not in telling]:
-        table.warnings.append(
-            f"Not used: column{'s' * (len(safe) > 1)} {quoted(safe)}. The input is {quoted(inputs)}. If the model needs"
-            f" more, and will have it for new questions too, name each input column with {_flag(table, 'input')}."
-        )
-    if telling:
-        table.warnings.append(
-            f"Not used: column{'s' * (len(telling) > 1)} {quoted(telling)}, which may give the answer away."
-        )
-
-
-def _flag(table: Table, role: str) -> str:
-    python = {"input": 'input=("NAME", ...)', "option": 'options=("NAME", ...)'}.get(role, f'{role}="NAME"')
-    return f"Columns({python}) (--{role}-column on the command line)" if table.in_memory else f"--{role}-column NAME"

@@ -25,7 +25,8 @@ def long_rows(body: Sequence[Line], width: int) -> tuple[list[int], list[int]]:
     usual = usual_length([(0, [""] * width), *body])
     long = [(number, cells) for number, cells in body if len(cells) > min(usual, width)]
     known = _values(cells for _, cells in body if len(cells) <= usual) if long else {}
-    spilled, doubtful = [], []
+    spilled: list[int] = []
+    doubtful: list[int] = []
     for number, cells in long:
         extra = len(cells) - usual
         if any(cell.strip() for cell in cells[width:]):
