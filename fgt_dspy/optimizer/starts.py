@@ -17,8 +17,9 @@ from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.programs import attached, guidebooks_of
 from fgt_dspy.learning.subject import Books
 from fgt_dspy.optimizer.examples import Case
-from fgt_dspy.optimizer.seen import corrected, noting
+from fgt_dspy.optimizer.seen import corrected, key_of, noting, seen_in
 from fgt_dspy.optimizer.student import Student
+from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.runs.starting import check_earlier
@@ -71,6 +72,9 @@ def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> 
         books, stories = {only: books[""]}, {only: stories[""]} if stories else {}
     if unknown := [name for name in books if name not in student.predictors]:
         raise InputError(f"start= names `{unknown[0]}`, but the predictors are: {', '.join(student.chosen)}.")
+    given = {key_of(case.row): row for case, row in zip(cases, stored_rows(cases), strict=True)} if books else {}
+    again = {n: given[key] for book in books.values() for n, key in seen_in(book).items() if key in given}
+    rows = rows or [row.model_copy(update={"id": number}) for number, row in again.items()]
     labels = {row.id: row.label for row in rows}
     chosen = {
         name: corrected(books[name].replace(select=None), stories.get(name) or Provenance(), labels, cases)

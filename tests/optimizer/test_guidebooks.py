@@ -7,6 +7,7 @@ from fgt_dspy import FGTOptimizer, Guidebook
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
+from fgt_dspy.runs import predictors_of
 from tests.optimizer.programs import Pipeline, count, exact, examples, router, slang_examples, texts
 from tests.standins import rule
 
@@ -81,6 +82,7 @@ def test_a_corrected_label_replaces_the_old_one_and_what_it_taught(lm, tmp_path,
     assert supports(again) == {rule("printer", "Falcon"): 1, rule("laptop", "Heron"): 1, rule("badge", "Wren"): 1}
     book = again.guidebooks["self"]
     assert ([each.reason for each in book.dropped], book.conflicts) == (["corrected"], ())
+    assert predictors_of(tmp_path)["self"].examples.earlier[0].input == mended[0].ticket
 
 
 def test_a_predictor_tuned_earlier_does_not_count_rows_again_beside_a_new_one(lm):
