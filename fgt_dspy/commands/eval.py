@@ -106,6 +106,7 @@ def command(
     """
     from fgt_dspy.data import sample
     from fgt_dspy.evaluation import CheckFailedError, resolve_methods
+    from fgt_dspy.evaluation.estimates import estimate_rounds
     from fgt_dspy.runs import Run
     from fgt_dspy.runs.evaluations import estimate_evaluation, evaluate_run
     from fgt_dspy.runs.programs import require_prompt
@@ -120,7 +121,8 @@ def command(
     given: dict[str, Any] = {"models": resolved, "seed": seed, "seeds": test["seeds"], "fail_under": fail_under}
     given["metric"] = metric if options.typed("metric") else None
     if dry_run:
-        output.say_estimate(estimate_evaluation(run, rows, chosen, **given), as_json, rows=len(rows))
+        rounds = estimate_rounds(chosen, judged=(given["metric"] or run.recipe.metric) == "judge")
+        output.say_estimate(estimate_evaluation(run, rows, chosen, **given), as_json, rounds, rows=len(rows))
         return
     missed = None
     with spending.session() as calls:

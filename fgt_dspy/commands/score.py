@@ -57,7 +57,8 @@ def command(
         "limit": prompts,
     }
     if dry_run:
-        output.say_estimate(estimate_scores(run, rows, **given), as_json)
+        testing = 1 + ((given["metric"] or run.recipe.metric) == "judge") if rows else 0
+        output.say_estimate(estimate_scores(run, rows, **given), as_json, rounds=2 + testing)  # Merge, rate, test.
         return
     with spending.session() as calls:
         scores = score_run(run, rows, concurrency=spending.threads(resolved), **given)

@@ -11,7 +11,7 @@ from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.data import Row
 from fgt_dspy.evaluation.baselines import ape, leap, prompt_agent, shots
 from fgt_dspy.evaluation.guidelines import leaves_of
-from fgt_dspy.evaluation.methods import Methods, is_built_in
+from fgt_dspy.evaluation.methods import Methods, is_built_in, resolve_methods
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
@@ -27,6 +27,7 @@ from fgt_dspy.tree_reduce import plan
 _FRAME, _WRITTEN, _SHEET = 250, 300, 1000
 _BARE_ANSWER = 15
 _PROMPTS_MEASURED = 20
+_SEARCHES = ("few-shot-cot", "leap", "ape", "prompt-agent", "gepa", "mipro")
 
 
 class _Needs(NamedTuple):
@@ -57,6 +58,14 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
                 training, f"test {method.name}", trial.test, len(trial.test), need.prompt, method.reasons
             )
     return usage
+
+
+def estimate_rounds(methods: Methods, *, judged: bool) -> int | None:
+    """How many batches must follow one another, or None if that depends on how a method's search goes."""
+    chosen = resolve_methods(methods)
+    if not all(is_built_in(method) and method.name not in _SEARCHES for method in chosen):
+        return None
+    return any(method.taught for method in chosen) + 1 + judged
 
 
 def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) -> Usage:

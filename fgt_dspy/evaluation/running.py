@@ -129,13 +129,17 @@ class Examiner:
     def test(self, entries: Sequence[MethodRun]) -> list[MethodRun]:
         """The entries, with their answers. Every method's calls are made together."""
         # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
-        shortest = self._rows.index(self.shortest)
+        # In a batch that would cost a round, and a refusal costs nothing.
+        shortest, calls = self._rows.index(self.shortest), current_session()
         ready = [number for number, entry in enumerate(entries) if entry.sample.failure is None]
         probes = [(number, shortest) for number in ready if count_tokens(entries[number].sample.prompt) > _LONG_PROMPT]
-        answers = self._answer_all(entries, probes, None)
+        places = [(number, at) for number in ready for at in range(len(self._rows))]
+        answers = self._answer_all(
+            entries, *((places, "Testing") if calls and calls.stores.batches else (probes, None))
+        )
         unfit = {number for number, at in probes if answers[number, at].left_out == _TOO_LONG}
-        places = [(number, at) for number in ready if number not in unfit for at in range(len(self._rows))]
-        answers |= self._answer_all(entries, [place for place in places if place not in answers], "Testing")
+        rest = [place for place in places if place[0] not in unfit and place not in answers]
+        answers |= self._answer_all(entries, rest, "Testing" if rest else None)
 
         tested = list(entries)
         for number in ready:

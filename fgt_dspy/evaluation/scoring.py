@@ -143,12 +143,11 @@ def _rate(training: Training, level: str, prompt: str) -> Rating:
     rate = signatures.predictor(signatures.scorer.Rate)
 
     def one(criterion: str) -> float:
-        inputs = {"prompt": prompt, "criterion": phrase(f"scorer.{criterion}")}
+        inputs: dict[str, Any] = {"prompt": prompt, "criterion": phrase(f"scorer.{criterion}")}
         return ask(
             signatures.predictor(signatures.scorer.RateOne),
             lambda said: read_rating(said.rating),
             plain=True,
-            config=None,
             **inputs,
         )
 

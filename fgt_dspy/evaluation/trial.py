@@ -126,7 +126,8 @@ class Training(_Setting):
         teacher = self.teacher or self.lm
         with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
             plain = is_plain(self.settings.style, predictor)
-            return ask(predictor, lambda said: replies.prose(said[output]), plain=plain, config=None, **inputs)
+            given: dict[str, Any] = {"plain": plain, "task_for_language": self.task, **inputs}
+            return ask(predictor, lambda said: replies.prose(said[output]), **given)
 
     def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
         """`ask`, or None if the teacher gives nothing usable."""

@@ -64,7 +64,7 @@ def diff(
     changes = {name: _changes(*pair) for name, pair in books.items()}
     pairing = Pairing(a, b)
     notes = [*_other_changes(first, second), *pairing.doubts]
-    failures, broken = pairing.worse() if fail_if_worse else [], []
+    failures, broken = pairing.worse() if fail_if_worse else [], list[Flip]()
     if essential is not None:
         data = read_like(second.examples, essential, columns, labelled=False)
         if data.skipped:

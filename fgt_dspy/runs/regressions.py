@@ -138,7 +138,7 @@ def how_to_evaluate(a: Run, b: Run) -> str:
 
 
 def _flip(key: Key, old: Answer | None, new: Answer) -> Flip:
-    return Flip(question=key[0], label=key[1], before=old and old.answer, after=new.answer, fixed=new.correct)
+    return Flip(question=key[0], label=key[1], before=old.answer if old else None, after=new.answer, fixed=new.correct)
 
 
 def _answers(run: Run) -> dict[Key, _Stored]:

@@ -32,7 +32,7 @@ class AnswerSheet:
     @property
     def header(self) -> list[str]:
         """The file's columns in their order, then ours. A `question` that is the whole input serves as both."""
-        names = []
+        names: list[str] = []
         for name in self.source.header:
             if name in self._added:
                 while name in (*self.source.header, *names):

@@ -39,6 +39,9 @@ class AnsweredQuestion(BaseModel):
     """Those that it was given, if the guidebook selects them by question or they were asked for."""
 
 
+Answer = AnsweredQuestion  # Its released name.
+
+
 def ask(
     run: Run,
     questions: Sequence[str],

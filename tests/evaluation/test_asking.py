@@ -1,0 +1,178 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from fgt_dspy import Guidebook
+from fgt_dspy.runs import Run
+from fgt_dspy.runs.reading import read_like
+from tests import server as faults
+from tests.evaluation.conftest import forget_columns, load, save
+from tests.evaluation.standins import Lab
+from tests.standins import TASK, rule, tickets
+
+
+def desk(n, start=0, label="team", body="body"):
+    """The usual names, `text` and `label`, are on the wrong columns."""
+    return [
+        {"id": f"00{at}", "text": "Hello", body: row["input"], "label": "open", label: row["label"]}
+        for at, row in enumerate(tickets(n, start=start))
+    ]
+
+
+@pytest.fixture
+def learn(fgt, server):
+    def learned(label="team", body="body"):
+        columns = ("--input-column", body, "--label-column", label)
+        data = save("train.csv", desk(6, label=label, body=body))
+        fgt("learn", data, "--task", TASK, *server.flags, *columns, "--out", "run")
+        return Run("run")
+
+    return learned
+
+
+def test_later_files_are_read_with_the_runs_columns_unless_flags_name_others(fgt, learn):
+    learn()
+    Path("pyproject.toml").write_text('[tool.fgt]\ninput-column = "text"\n')
+    data = save("new.csv", desk(6, start=50))
+    assert fgt("eval", "run", "--data", data, "--json")["methods"]["fgt"]["accuracy"] == 1
+    assert fgt("ask", "run", "--data", data, "--json")["answers"][0]["answer"] == "Osprey"
+    assert fgt("ask", "run", "--data", data, "--input-column", "text", "--json")["answers"][0]["question"] == "Hello"
+    assert "wrong column" in fgt("eval", "run", "--data", data, "--label-column", "label").stderr
+
+
+def test_a_run_that_remembers_no_columns_tells_them_from_its_rows(fgt, server):
+    flags = ("--input-column", "text", "--input-column", "body", "--label-column", "team")
+    fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--out", "run")
+    fgt("learn", save("train.csv", desk(6)), "--task", TASK, *server.flags, *flags, "--out", "joined")
+    forget_columns("joined")
+    data = read_like(Run("joined").examples, save("new.csv", desk(6, start=50)))
+    assert (data.columns.input, data.columns.label) == (("text", "body"), "team")
+    assert "remembers no columns" in data.warnings[-1]
+
+
+def test_every_row_and_column_comes_back_in_order_beside_the_answers(fgt, learn, server):
+    learn()
+    server.respond = lambda said: faults.context_overflow() if "floor 53" in said[-1]["content"] else Lab()(said)
+    rows = [row | {"answer": "=1+1", "process": "refund", "question": "why?"} for row in desk(4, start=50)]
+    rows[1]["body"] = ""
+    result = fgt("ask", "run", "--data", save("new.csv", rows))
+    back = list(csv.DictReader(io.StringIO(result.stdout)))
+    theirs = ["id", "text", "body", "label", "team", "input_answer", "input_process", "input_question"]
+    assert list(back[0]) == [*theirs, "question", "answer", "process"]
+    assert [(row["id"], row["answer"]) for row in back] == [
+        ("000", "Osprey"),
+        ("001", ""),
+        ("002", "Plover"),
+        ("003", ""),
+    ]
+    assert (back[0]["question"], back[0]["input_answer"]) == (rows[0]["body"], "'=1+1")
+    assert back[0]["process"].endswith("Answer: Osprey")
+    assert "Row 5 has no answer" in result.stderr
+    answers = fgt("ask", "run", "--data", "new.csv", "--json")["answers"]
+    assert [(each["row"], each["cells"]) for each in answers] == list(enumerate(rows, 2))
+
+
+def test_a_file_of_questions_alone_comes_back_as_it_always_did(fgt, learn):
+    learn()
+    printed = fgt("ask", "run", "--data", save("new.csv", [{"question": "The badge?"}])).stdout
+    assert printed.startswith('question,answer,process\nThe badge?,Osprey,"')
+
+
+def test_a_dry_run_counts_the_calls_and_makes_none(fgt, learn, server):
+    learn()
+    data, before = save("new.csv", desk(4, start=50) * 2), server.calls
+    estimate = fgt("ask", "run", "--data", data, "--dry-run", "--out", "answers.csv", "--json")
+    assert (estimate["rows"], server.calls, Path("answers.csv").exists()) == (8, before, False)
+    fgt("ask", "run", "--data", data)
+    assert estimate["calls"]["live"] == server.calls - before == 4
+
+
+@pytest.mark.parametrize("out", ["new.csv", "answers.xlsx", "run"])
+def test_an_out_that_would_lose_or_mislabel_a_file_is_refused_before_any_call(fgt, learn, server, out):
+    learn()
+    before = server.calls
+    fgt("ask", "run", "--data", save("new.csv", desk(2, start=50)), "--out", out, code=2)
+    assert (server.calls, load("new.csv")) == (before, desk(2, start=50))
+
+
+@pytest.mark.parametrize("names", [{}, {"label": "answer", "body": "question"}, {"body": "process"}])
+@pytest.mark.parametrize("remembers", [True, False])
+def test_a_changed_answer_beats_the_rows_label_and_an_unchanged_one_is_not_learned(fgt, learn, names, remembers):
+    learn(**names)
+    label, body = names.get("label", "team"), names.get("body", "body")
+    rows = desk(5, start=50, **names)
+    rows[0][body] = '=HYPERLINK("x")\n- the badge, \u202b café'
+    rows[3][label] = rows[4][label] = ""
+    fgt("ask", "run", "--data", save("new.csv", rows), "--out", "answers.csv")
+    answers = load("answers.csv")
+    assert answers[0]["question"].startswith("'=")
+    answers[0]["answer"] = answers[3]["answer"] = "Comet"
+    answers[4]["answer"] = answers[4]["answer"].lower()
+    if not remembers:
+        forget_columns("run")
+    data = read_like(Run("run").examples, save("answers.csv", answers), learning=True)
+    labels = ["Comet", rows[1][label], rows[2][label], "Comet"]
+    assert [(row.input, row.label) for row in data.rows] == list(zip((row[body] for row in rows), labels, strict=False))
+    assert any("Left out 1 row" in warning for warning in data.warnings)
+
+
+def test_a_reviewed_file_with_no_labels_is_tested_on_whole_with_a_warning(fgt, learn):
+    learn()
+    fgt("ask", "run", "--data", save("new.csv", [{"body": row["body"]} for row in desk(4, 50)]), "--out", "a.csv")
+    answers = load("a.csv")
+    answers[0]["answer"] = "Wren"
+    result = fgt("eval", "run", "--data", save("a.csv", answers), "--methods", "fgt")
+    assert "3/4" in result.stdout
+    assert "In 3 rows the label is the model's own answer" in result.stderr
+    assert [row.label for row in read_like(Run("run").examples, "a.csv", learning=True).rows] == ["Wren"]
+
+
+def test_a_run_that_selects_shows_evaluates_exports_and_replays_each_questions_guidelines(fgt, server):
+    fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--select", 2, "--out", "run")
+    asked = fgt("ask", "run", "The badge is bent.", "--json")
+    sent = server.requests[-1]["messages"]
+    assert (asked["answer"], len(asked["guidelines"])) == ("Osprey", 2)
+    assert sent[0]["content"].split("\n- ")[1:] == asked["guidelines"]
+    assert f"- {rule('badge', 'Osprey')}" in fgt("ask", "run", "The badge is bent.", "--show-guidelines").stdout
+    fgt("ask", "run", "--data", "train.csv", "--show-guidelines", "--out", "answers.csv")
+    assert rule("printer", "Falcon") in load("answers.csv")[0]["guidelines"].split("\n")
+
+    assert "no single prompt" in fgt("export", "run", "--out", "book.json").stderr
+    assert Guidebook.load("book.json").prompt_for("The badge is bent.") == sent[0]["content"]
+    template = json.loads(Path("book.json").read_text())["messages"]
+    assert template[0]["content"].replace("{guideline}", "\n- ".join(asked["guidelines"])) == sent[0]["content"]
+    assert "not what was evaluated" in fgt("export", "run", "--format", "text").stderr
+
+    test = save("test.csv", tickets(6, start=50))
+    found = fgt("eval", "run", "--data", test, "--methods", "fgt,fgt-no-process,direct-combine,nearest", "--json")
+    assert [result["accuracy"] for result in found["methods"].values()][:3] == [1, 1, 1]
+    assert fgt("replay", "run", "--json")["identical"]
+    (file,) = Path("run/evaluations").iterdir()
+    stored = json.loads(file.read_text())
+    texts = {each["id"]: each["text"] for each in stored["guidebook"]["guidelines"]}
+    given = stored["result"]["methods"]["fgt"]["samples"][0]["answers"][0]["guidelines"]
+    assert (len(given), texts[given[0]]) == (2, rule("badge", "Osprey"))
+    assert fgt("diff", "run", "run", "--json")["comparison"]["n"] == 6
+
+
+@pytest.mark.parametrize(
+    ("task", "flags", "ending"),
+    [(TASK, ["--no-process"], "no working"), ("Ordne jedes Ticket dem richtigen Team zu.", [], '"Antwort:"')],
+)
+def test_ask_eval_and_export_send_the_same_messages(fgt, server, task, flags, ending):
+    fgt("learn", save("train.csv", tickets(6)), "--task", task, *server.flags, *flags, "--out", "run")
+    test, question = save("test.csv", tickets(1, start=50)), tickets(1, start=50)[0]["input"]
+    fgt("ask", "run", question)
+    sent = server.requests[-1]["messages"]
+    assert ending in sent[1]["content"]
+    assert "Please give the process" not in sent[0]["content"]
+    assert json.loads(fgt("export", "run", "--format", "messages").stdout.replace("{question}", question)) == sent
+    assert fgt("eval", "run", "--data", test, "--methods", "fgt", "--json")["calls"] == {"live": 0, "cached": 1}
+    fgt("eval", "run", "--data", test, "--methods", "few-shot")
+    assert server.requests[-1]["messages"][1] == sent[1]
+    assert ("\nAntwort: " in server.requests[-1]["messages"][0]["content"]) == (not flags)
+    fgt("eval", "run", "--data", test, "--methods", "cot")
+    assert "no working" not in server.requests[-1]["messages"][1]["content"]

@@ -1,0 +1,163 @@
+"""The checks that can fail a CI job."""
+
+import shutil
+from pathlib import Path
+
+import dspy
+import pytest
+
+from fgt_dspy import FGTOptimizer, Guidebook
+from fgt_dspy.evaluation import CheckFailedError, check_bars, evaluate
+from fgt_dspy.runs import Run, diff
+from fgt_dspy.runs.programs import apply
+from tests import server as faults
+from tests.evaluation.conftest import save
+from tests.evaluation.standins import Lab
+from tests.optimizer.programs import Desk, Pipeline, exact, slang_examples
+from tests.standins import TASK, in_process, tickets
+
+TEST = tickets(18, start=102)
+
+
+@pytest.fixture
+def pair(fgt, server):
+    """Makes the runs `a` and `b`, where `b` sends these owners' tickets elsewhere."""
+
+    def make(*broken, evaluated="ab"):
+        fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--out", "a")
+        shutil.copytree("a", "b")
+        file = Path("b/guidelines.txt")
+        for owner in broken:
+            file.write_text(file.read_text().replace(f"answer {owner}", "answer Falcon"))
+        for run in evaluated:
+            fgt("eval", run, "--data", save("test.csv", TEST), "--methods", "fgt")
+
+    return make
+
+
+def test_a_run_fails_only_when_it_is_measurably_worse(fgt, pair):
+    pair("Heron", "Wren")
+    assert fgt("diff", "a", "b", "--json")["comparison"]["verdict"] == "worse"
+    assert "loses on 6 of 18" in fgt("diff", "a", "b", "--fail-if-worse", code=1).stderr
+    assert len(fgt("diff", "a", "b", "--fail-if-worse", "--json", code=1)["flips"]) == 6
+    assert fgt("diff", "b", "a", "--fail-if-worse", "--json")["failures"] == []
+    with pytest.raises(CheckFailedError) as raised:
+        diff(Run("a"), Run("b"), fail_if_worse=True)
+    assert raised.value.result.comparison.broken == 6
+
+
+def test_one_essential_row_fails_a_run_that_is_not_measurably_worse(fgt, pair):
+    pair("Heron")
+    fgt("diff", "a", "b", "--fail-if-worse")
+    fgt("diff", "a", "b", "--essential", save("safe.csv", TEST[2:6]))
+    for rows in (TEST[:3], [{"input": row["input"]} for row in TEST[:3]]):
+        found = fgt("diff", "a", "b", "--essential", save("vital.csv", rows), "--json", code=1)
+        assert [(flip["before"], flip["after"]) for flip in found["essential_broken"]] == [("Heron", "Falcon")]
+    assert "Both runs get 1 essential row wrong" in fgt("diff", "b", "b", "--essential", "vital.csv").stdout
+
+
+def test_a_check_with_too_little_to_compare_never_passes(fgt, pair):
+    def refusal(*flags):
+        return fgt("diff", "a", "b", *flags, code=2).stderr
+
+    pair(evaluated="a")
+    assert "share 0 evaluated rows" in refusal("--fail-if-worse")
+    assert "not evaluated on 18 essential rows" in refusal("--essential", "test.csv")
+    fgt("eval", "b", "--data", "test.csv", "--limit", 5)
+    assert "it takes 6" in refusal("--fail-if-worse")
+    fgt("eval", "b", "--data", "test.csv", "--metric", "exact")
+    assert "metrics auto and exact" in refusal("--fail-if-worse")
+    fgt("eval", "b", "--data", "test.csv")
+    fgt("diff", "a", "b", "--fail-if-worse", "--essential", "test.csv")
+    assert "not evaluated on 1" in refusal("--essential", save("other.csv", [TEST[0] | {"label": "Wren"}]))
+    assert "cannot be read" in refusal("--essential", save("other.csv", [TEST[0], TEST[1] | {"input": ""}]))
+    with Path("b/guidelines.txt").open("a") as file:
+        file.write("Be brief.\n")
+    assert "share 0 evaluated rows" in refusal("--fail-if-worse")
+
+
+def test_rows_that_the_new_run_cannot_answer_count_against_it(fgt, pair, server):
+    pair("Heron", evaluated="a")
+    server.respond = lambda said: faults.context_overflow() if "router" in said[-1]["content"] else Lab()(said)
+    fgt("eval", "b", "--data", "test.csv", "--methods", "fgt")
+    found = fgt("diff", "a", "b", "--fail-if-worse", "--json", code=1)
+    assert (found["comparison"]["broken"], found["notes"]) == (3, ["b could not answer 3 rows that a answered."])
+    fgt("diff", "a", "b", "--essential", save("vital.csv", TEST[5:6]), code=1)
+
+
+def test_a_fall_in_partial_credit_fails_both_checks(fgt, pair):
+    pair("Heron", "Wren", evaluated="")
+    Path("mine.py").write_text("def near(gold, pred): return 0.9 if pred.answer == gold.label else 0.3\n")
+    flags = (
+        "--data",
+        save("test.csv", TEST),
+        "--methods",
+        "fgt",
+        "--metric",
+        "mine.py:near",
+        "--fail-under",
+        "score=0.9",
+    )
+    fgt("eval", "a", *flags)
+    assert "score is 0.700" in fgt("eval", "b", *flags, code=1).stderr
+    assert "worse than a in its score" in fgt("diff", "a", "b", "--fail-if-worse", code=1).stderr
+
+
+def test_fail_under_takes_any_figure_of_the_kind_and_refuses_others_before_any_call(fgt, pair, server):
+    pair("Heron", evaluated="")
+    command = ("eval", "b", "--data", save("test.csv", TEST), "--methods", "fgt")
+    before = server.calls
+    for bar, message in [
+        ("kappa=0.5", "accuracy, macro_f1, score"),
+        ("macro_f1=80", "from 0 to 1"),
+        ("x", "not a bar"),
+    ]:
+        assert message in fgt(*command, "--fail-under", bar, code=2).stderr
+    assert server.calls == before
+    # Heron's F1 is 0 and Falcon's 2/3, so macro-F1 is 7/9 while accuracy is 5/6.
+    assert fgt(*command, "--fail-under", 0.8, "--json")["methods"]["fgt"]["figures"] == {
+        "macro_f1": pytest.approx(7 / 9)
+    }
+    missed = fgt(*command, "--fail-under", "macro_f1=0.8", "--fail-under", 0.8, code=1)
+    assert "macro-F1 is 0.778" in missed.stderr
+    assert "macro-F1  0.778" in missed.stdout
+    for setting, code in [("0.8", 0), ("0.9", 1), ('[0.8, "macro_f1=0.8"]', 1), ("0", 0)]:
+        Path("pyproject.toml").write_text(f"[tool.fgt.eval]\nfail-under = {setting}\n")
+        fgt(*command, code=code)
+
+
+@pytest.mark.parametrize(
+    ("task", "labels", "reply", "passes", "fails"),
+    [
+        ("Rate it from 1 to 5.", ["2", "4"], "4", {"mean_error": 1, "kappa": 0}, {"mean_error": 0.9}),
+        ("Tag it.", ["joy, fear", "joy", "fear, rage", "rage, joy"], "joy", {"f1": 6 / 11}, {"f1": 0.55}),
+        ("Fill it in.", ['{"a": 1, "b": 1}', '{"a": 1, "b": 2}'], '{"a": 1, "b": 2}', {"field.a": 1}, {"field.b": 0.6}),
+    ],
+)
+def test_each_kind_of_answer_has_its_figures(trial, task, labels, reply, passes, fails):
+    rows = [{"input": f"Item {at}", "label": label} for at, label in enumerate(labels * 4)]
+    given = trial(lambda _: f"Answer: {reply}", task=task, train=(), test=rows, guidebook=Guidebook(task=task))
+    result = evaluate(given, ["fgt"])
+    check_bars(result, passes)
+    with pytest.raises(CheckFailedError):
+        check_bars(result, fails)
+
+
+def test_a_compile_is_compared_and_exported_by_predictor_and_says_what_needs_its_code(fgt):
+    with dspy.context(lm=in_process(Desk())):
+        FGTOptimizer(exact, log_dir="a").compile(Pipeline(), trainset=slang_examples(6), valset=slang_examples(6, 6))
+    shutil.copytree("a", "b")
+    assert fgt("diff", "a", "b", "--fail-if-worse", "--json")["comparison"]["n"] == 6
+    with Path("b/predictors/classify/guidelines.txt").open("a") as file:
+        file.write("Be brief.\n")
+    found = fgt("diff", "a", "b", "--json")
+    assert {name: each["added"] for name, each in found["predictors"].items()} == {
+        "extract": [],
+        "classify": ["Be brief."],
+    }
+    assert "valset=" in fgt("diff", "a", "b", "--fail-if-worse", code=2).stderr
+    tuned = apply("b", Pipeline())
+    assert fgt("export", "b", "--predictor", "classify").stdout == f"{tuned.classify.signature.instructions}\n"
+    assert all(f"# {name}\n" in fgt("export", "b", "--format", "markdown").stdout for name in found["predictors"])
+    for command in (("ask", "b", "Why?"), ("eval", "b"), ("score", "b"), ("export", "b", "--format", "messages")):
+        assert "runs.apply('b', program)" in fgt(*command, code=2).stderr
