@@ -35,7 +35,7 @@ def examples(table: Table, columns: Columns, *, labelled: bool) -> tuple[list[Ro
     skipped: dict[str, list[int]] = defaultdict(list)
     no_input, no_label = f"no input in {quoted(columns.input)}.", f"no label in {columns.label!r}."
     skipped[no_input], skipped[no_label] = [], []
-    checks = exports.expected_columns(table.columns) if exports.expected_columns([columns.label or ""]) else []
+    checks = exports.check_columns(table, columns.label)
     grid, totals = table.header_row is not None, _totals(table, columns.label if labelled else None)
     titles = {column: column.removeprefix("input_") if table.is_answers else column for column in columns.input}
     from_label_studio = "annotation_id" in table.columns

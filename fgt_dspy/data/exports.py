@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from fgt_dspy.data import names
 from fgt_dspy.data.cells import cell_text
+from fgt_dspy.data.table import Table
 
 _ASSERTION = re.compile(
     r"(?:not-)?(?:(?:i?contains|is|context|trace|rouge|model-graded|perplexity|tool-call)(?:-[a-z0-9]+)+|i?contains"
@@ -122,6 +123,14 @@ def tool_columns(columns: Sequence[str]) -> set[str]:
 def expected_columns(columns: Sequence[str]) -> list[str]:
     """promptfoo's `__expected`, `__expected1` and so on."""
     return [column for column in columns if _EXPECTED.fullmatch(column)]
+
+
+def check_columns(table: Table, label: str | None) -> list[str]:
+    """The columns of promptfoo checks that the label stands for. A renamed one is known by its `equals:`."""
+    if not label or expected_columns([label]):
+        return expected_columns(table.columns) if label else []
+    stated = sum(bool(_EQUALS.match(record.cells[label].strip())) for record in table.head)
+    return [label] if stated * 2 > len(table.head) else []
 
 
 def expected_answer(cells: Sequence[str]) -> str | None:

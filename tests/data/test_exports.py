@@ -43,6 +43,10 @@ def test_promptfoo_syntax_means_nothing_in_other_columns(read):
     assert pairs(read("text,expected\na,python\nb,equals: 2\n")) == [("a", "python"), ("b", "equals: 2")]
 
 
+def test_promptfoo_checks_under_another_name(read):
+    assert pairs(read("text,Expected\na,equals: 1\nb,equals: 2\nc,is-json\n")) == [("a", "1"), ("b", "2")]
+
+
 def test_promptfoo_tests_in_json(read):
     checks = [[{"type": "is-json"}, {"type": "equals", "value": 4}], [{"type": "contains", "value": "4"}]]
     data = read(json.dumps([{"description": "sum", "vars": {"sum": "2+2"}, "assert": each} for each in checks]))
