@@ -67,8 +67,9 @@ class BatchServer(Server):
         if not re.search("batch|files", path):
             self.live_calls += 1
             return super()._route(method, path, headers, content)
-        dialect = "anthropic" if "x-api-key" in headers else "gemini" if "x-goog-api-key" in headers else "openai"
-        if dialect == "openai" and "authorization" not in headers:
+        gemini = "x-goog-api-key" in headers
+        dialect = "anthropic" if "anthropic-version" in headers else "gemini" if gemini else "openai"
+        if not (gemini or headers.keys() & {"authorization", "x-api-key"}):
             return bad_request("You didn't provide an API key.", status=401)
         shown, name = getattr(self, f"_{dialect}_job"), re.sub(r"/(?:content|results)$", "", path).rpartition("/")[2]
         if path == "/v1/files":

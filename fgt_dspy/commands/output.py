@@ -87,11 +87,19 @@ def say_usage(usage: "Usage") -> None:
     table(("Stage", "Live calls", "Cached", "Tokens in", "Tokens out", "Cost"), rows)
 
 
+def _batched() -> bool:
+    given = click.get_current_context().params
+    return bool(given.get("batch") or given.get("batch_dir"))
+
+
+def as_billed(estimate: "Usage") -> "Usage":
+    """An estimate at batch prices, if this command asks for batches."""
+    return estimate.in_batch() if _batched() else estimate
+
+
 def say_estimate(usage: "Usage", as_json: bool, rounds: int | None = None, **more: Any) -> None:
     """The result of `--dry-run`. `rounds` is the number of batches that must follow one another, if it is known."""
-    given = click.get_current_context().params
-    batched, live = given.get("batch") or given.get("batch_dir"), usage.live.cost
-    usage = usage.in_batch() if batched else usage
+    batched, live, usage = _batched(), usage.live.cost, as_billed(usage)
     if as_json:
         say_json(
             {"dry_run": True, **more, **usage.summary(), "rounds": rounds, **({"live_cost": live} if batched else {})}
