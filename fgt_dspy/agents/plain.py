@@ -37,7 +37,10 @@ def write(predictor: dspy.Predict, task: str, question: str, expected: str, feed
         return [_with_whole_label(rule, expected) for rule in rules]
 
     # Shown both, a tiny model takes its rule from the question and ignores the feedback. "Wrong team" needs both.
-    inputs: dict[str, Any] = {"question": "" if _stands_alone(feedback, question) else question, "correct_answer": expected}
+    inputs: dict[str, Any] = {
+        "question": "" if _stands_alone(feedback, question) else question,
+        "correct_answer": expected,
+    }
     config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
     return ask(predictor, read, plain=True, config=config, task_for_language=task, feedback=feedback, **inputs)
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from fgt_dspy.compat.revision import revision
-from fgt_dspy.guards.comparing import garbles, opposes, repeats, situation_key
+from fgt_dspy.guards.comparing import garbles, opposes, repeat_keys, repeats, situation_key
 from fgt_dspy.guards.copying import Particulars
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, Twins
 from fgt_dspy.guards.reading import Reader, Reading
@@ -50,6 +50,7 @@ class Guards:
     def __post_init__(self) -> None:
         reader = Reader(self.labels)
         self.read, self._known = reader.read, reader.labels
+        self._keys = functools.lru_cache(maxsize=4096)(lambda text: repeat_keys(self.read(text)))
         self._particulars = Particulars(self.questions.values(), self.allowed)
         self._words_in = functools.lru_cache(maxsize=1024)(
             lambda source: self.read(self.questions.get(source, "")[:5000]).vocabulary
@@ -57,7 +58,7 @@ class Guards:
         self._words_of = functools.cache(
             lambda label: frozenset().union(*map(self._words_in, self._rows_of[label][:_ROWS_A_LABEL]))
         )
-        self._deleted = Twins(self.read, self._same)
+        self._deleted = Twins(self._keys, self._same)
         for text in self.deleted:
             self._deleted.add(Draft(text, []))
 
@@ -163,7 +164,7 @@ class Guards:
 
         Only here, because a rule that loses in one window may have most of its support in others.
         """
-        building, conflicts, twins = NodeBuilder(), [], Twins(self.read, self._same)
+        building, conflicts, twins = NodeBuilder(), [], Twins(self._keys, self._same)
         pins = [twins.add(Draft(rule.text, [rule])) for rule in pinned]
         disputed = defaultdict(set)
         for a, b in root.disputes:
@@ -233,7 +234,7 @@ class Guards:
         if not self.enabled:
             return list(drafts)
         folded: list[Draft] = []
-        twins = Twins(self.read, self._same)
+        twins = Twins(self._keys, self._same)
         for draft in drafts:
             if (twin := twins.find(draft)) is None:
                 folded.append(twins.add(Draft(draft.text, list(draft.members))))

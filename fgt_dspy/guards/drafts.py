@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from fgt_dspy.guards.comparing import repeat_keys
-from fgt_dspy.guards.reading import Reading
 from fgt_dspy.guidebook.guideline import Drop, Guideline, Reason
 from fgt_dspy.text import fold
 
@@ -53,14 +51,15 @@ class NodeBuilder:
 class Twins:
     """Drafts, among which one that says the same as another is found without reading them all."""
 
-    def __init__(self, read: Callable[[str], Reading], same: Callable[[Draft, Draft], bool]) -> None:
-        self._read, self._same = read, same
+    def __init__(self, keys: Callable[[str], list[Hashable]], same: Callable[[Draft, Draft], bool]) -> None:
+        """`keys` gives a text's `repeat_keys`."""
+        self._keys, self._same = keys, same
         self._drafts: list[Draft] = []
         self._whole: defaultdict[Hashable, list[int]] = defaultdict(list)
         self._beginning: defaultdict[Hashable, list[int]] = defaultdict(list)
 
     def add(self, draft: Draft) -> Draft:
-        whole, *beginnings = repeat_keys(self._read(draft.text))
+        whole, *beginnings = self._keys(draft.text)
         for key in (whole, fold(draft.text)):
             self._whole[key].append(len(self._drafts))
         for key in beginnings:
@@ -72,7 +71,7 @@ class Twins:
         """The first that says the same."""
         if not self._drafts:
             return None
-        keys = repeat_keys(self._read(draft.text))
+        keys = self._keys(draft.text)
         alike = {at for key in (*keys, fold(draft.text)) for at in self._whole.get(key, ())}
         alike.update(self._beginning.get(keys[0], ()))
         return next((self._drafts[at] for at in sorted(alike) if self._same(self._drafts[at], draft)), None)

@@ -64,9 +64,10 @@ class Evidence:
             if self._rows is None:
                 rows = defaultdict(list)
                 for row, question in enumerate(self._questions):
-                    written = set(WORD.findall(without_links(normal(question))))
-                    self._lower_case.update(filter(str.islower, written))
-                    for word in set(WORD.findall(normal(question).casefold())):
+                    written = WORD.findall(text := normal(question))
+                    prose = written if (unlinked := without_links(text)) == text else WORD.findall(unlinked)
+                    self._lower_case.update(filter(str.islower, prose))
+                    for word in set(map(str.casefold, written)):
                         rows[word].append(row)
                 self._rows = dict(rows)
             return self._rows
