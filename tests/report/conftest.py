@@ -5,7 +5,8 @@ import pytest
 
 from fgt_dspy.report import write_report
 from fgt_dspy.runs import Run
-from tests.report.making import HOSTILE, Page, compiled, eventful, paged
+from tests.report.making import HOSTILE, Page, compiled, eventful, make, paged
+from tests.standins import tickets
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +47,12 @@ def pages(tmp_path_factory):
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
     return compiled(tmp_path_factory.mktemp("report") / "program")
+
+
+@pytest.fixture(scope="session")
+def wide(tmp_path_factory):
+    """More examples than fit side by side, with a last window of one."""
+    return make(tmp_path_factory.mktemp("report") / "wide", tickets(126))
 
 
 @pytest.fixture

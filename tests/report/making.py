@@ -2,9 +2,7 @@
 
 import base64
 import json
-import os
 import re
-import shutil
 import zlib
 from contextlib import contextmanager
 from html.parser import HTMLParser
@@ -178,20 +176,3 @@ class Page(HTMLParser):
     @property
     def everything(self):
         return self.html + json.dumps(self.data, ensure_ascii=False)
-
-
-@contextmanager
-def chromium():
-    from playwright.sync_api import sync_playwright
-
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        raise RuntimeError("Chromium is not on PATH. Install it (apt-get install chromium), or set CHROMIUM.")
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*quiet, "--disable-sync", "--no-first-run"])
-        try:
-            yield browser
-        finally:
-            browser.close()

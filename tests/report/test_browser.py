@@ -1,4 +1,4 @@
-"""The page in headless Chromium. Every test also fails on a console error or a request for anything but the file."""
+"""Finer points of the page, in Chromium alone. Every test also fails on a console error or a request for anything but the file."""
 
 import re
 
@@ -9,7 +9,8 @@ from fgt_dspy.bench.running import load_tasks, run_bench
 from fgt_dspy.report import page as rendering
 from fgt_dspy.report import write_report
 from tests.evaluation.standins import Lab, write_bbh
-from tests.report.making import chromium, edit, make, serving
+from tests.report.browsers import chromium
+from tests.report.making import edit, make, serving
 from tests.standins import tickets
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -29,12 +30,6 @@ OVERLAPS = """() => [...document.querySelectorAll("svg.chart")].flatMap((chart) 
 def browser():
     with chromium() as running:
         yield running
-
-
-@pytest.fixture(scope="module")
-def wide_run(tmp_path_factory):
-    """More examples than fit side by side, with a last window of one."""
-    return make(tmp_path_factory.mktemp("report") / "wide", tickets(126))
 
 
 @pytest.fixture
@@ -62,16 +57,13 @@ def visit(browser, tmp_path):
 
 
 def lit_examples(page):
+    expect(page.locator("#detail h3")).to_be_focused()
     labels = page.locator(".node.lit:not(.merge)").evaluate_all("nodes => nodes.map((node) => node.ariaLabel)")
     return [label.partition(":")[0] for label in labels]
 
 
 def rule_button(page, word):
-    return page.locator(".rules button", has_text=word)
-
-
-def focused(page):
-    return page.locator(":focus")
+    return page.locator(".rules a", has_text=word)
 
 
 def scrolls_sideways(page):
@@ -83,22 +75,19 @@ def test_a_guideline_is_followed_through_its_merges_to_the_feedback(canaries, vi
     monkeypatch.setattr(rendering, "PLAIN_DATA", plain_data)
     page = visit(canaries)
     rule_button(page, "monitor").click()
-    assert lit_examples(page) == ["Row 4", "Row 10", "Row 16", "Row 22"]
+    assert lit_examples(page) == [f"Training row {row}" for row in (4, 10, 16, 22)]
     expect(page.locator("#detail")).to_contain_text("Examples behind it 4")
-    merge = page.locator("#detail details", has_text="2 examples").first
-    merge.locator("summary").click()
-    leaf = merge.locator("details").first
-    leaf.locator("summary").click()
-    expect(leaf).to_contain_text("The monitor on floor 9")
-    expect(leaf).to_contain_text("It belongs to Kestrel. canaryfeedback")
+    page.locator("#detail .written a", has_text="2 examples").first.click()
+    expect(page.locator("#detail")).to_contain_text("Examples behind it 2")
+    page.locator("#detail summary", has_text="The monitor on floor 9").click()
+    expect(page.locator("#detail details[open]")).to_contain_text("It belongs to Kestrel. canaryfeedback")
 
-    page.get_by_role("button", name="Row 9:").click()
+    page.get_by_role("button", name="Training row 9:").click()
     expect(page.locator("#detail")).to_contain_text("canarysuspicion")
     page.locator("#dropped summary").click()
-    page.get_by_role("button", name="Follow it in the tree").click()
-    assert lit_examples(page) == ["Row 2"]
+    page.get_by_role("link", name="Follow it in the tree").click()
     expect(page.locator("#detail")).to_contain_text("It copies an email address")
-    expect(page.locator("#drawing")).to_be_in_viewport()
+    assert lit_examples(page) == ["Training row 2"]
 
     expect(page.locator("[data-list=fixed] > li")).to_have_count(8)
     page.get_by_role("button", name="Show 20 more").click()
@@ -107,44 +96,14 @@ def test_a_guideline_is_followed_through_its_merges_to_the_feedback(canaries, vi
     assert len(set(rows.all_inner_texts())) == 28
 
 
-def test_the_keyboard_alone_reaches_an_example(wide_run, visit):
-    page = visit(wide_run)
-    for _ in range(30):
-        page.keyboard.press("Tab")
-        if "laptop" in focused(page).inner_text() and focused(page).get_attribute("data-rule"):
-            break
-    page.keyboard.press("Enter")
-    expect(rule_button(page, "laptop")).to_have_attribute("aria-pressed", "true")
-    for key in ["Tab"] * 5 + ["ArrowDown"] * 5:
-        page.keyboard.press(key)
-    expect(focused(page)).to_have_attribute("aria-label", re.compile("^Row 2: .* on the path"))
-    for key in ("ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#detail")).to_contain_text("The badge on floor 2 ")
-    for key in ["ArrowUp"] * 5:
-        page.keyboard.press(key)
-    expect(focused(page)).to_have_attribute("aria-label", re.compile("^Settled"))
-
-
-def test_a_wide_tree_zooms_on_a_phone_and_stays_large_enough_to_tap(wide_run, visit):
-    page = visit(wide_run, **PHONE)
-    for name in ("Merge level 2, list 5:", "Merge level 1, list 25:", "Row 125:"):
-        widths = page.locator(".node .hit").evaluate_all("hits => hits.map((hit) => hit.getBBox().width)")
-        assert min(widths) >= 16
-        page.get_by_role("button", name=name).tap()
-    expect(page.locator("#detail")).to_contain_text("on floor 124 ")
-    page.get_by_role("button", name="Whole tree").tap()
-    expect(page.get_by_role("button", name="Settled:")).to_be_visible()
-
-
 def test_an_edited_guideline_is_followed_into_the_earlier_run(tmp_path, visit):
     first = make(tmp_path / "first", tickets(3))
     run = make(tmp_path / "next", tickets(3, start=7), earlier=first)
     page = visit(edit(run, lambda text: text.replace("Heron", "Wren") + "Be brief.\n"))
     rule_button(page, "laptop").click()
-    assert lit_examples(page) == ["Row 1"]
-    page.get_by_role("button", name="Earlier run").click()
-    assert lit_examples(page) == ["Row 2 (earlier)"]
+    assert lit_examples(page) == ["Training row 1"]
+    page.get_by_role("button", name="Earlier run, round").click()
+    expect(page.locator(".node.lit:not(.merge)")).to_have_attribute("aria-label", re.compile("^Earlier run's row 2:"))
     rule_button(page, "Be brief").click()
     assert lit_examples(page) == []
     expect(page.locator("#detail")).to_contain_text("No example behind it")
@@ -152,8 +111,8 @@ def test_an_edited_guideline_is_followed_into_the_earlier_run(tmp_path, visit):
 
 def test_one_example_with_no_guidelines_and_no_text(tmp_path, visit):
     page = visit(edit(make(tmp_path / "run", tickets(1)), lambda text: ""), examples=False)
-    page.get_by_role("button", name="Row 1:").click()
-    expect(page.locator("#detail")).to_contain_text("Answered right")
+    page.get_by_role("button", name="Training row 1:").click()
+    expect(page.locator("#detail")).to_contain_text("Right before learning")
     expect(page.locator("body")).not_to_contain_text("printer")
 
 
@@ -168,23 +127,13 @@ def test_the_copy_is_the_exact_prompt(hostile, visit, has_clipboard_api):
     assert page.evaluate("navigator.clipboard.readText()") == hostile.edited.prompt
 
 
-def test_hostile_text_stays_text_and_inside_a_phones_width(hostile, visit):
-    page = visit(hostile, **PHONE)
-    rule_button(page, "monitor").click()
-    expect(page.locator("#detail dd").first).to_be_visible()
-    page.locator(".pager:visible").first.click()
-    page.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true; })")
-    expect(page.locator("#detail")).to_contain_text("<img src=x onerror=")
-    assert page.evaluate("window.attacked") is None
-    assert page.locator("img").count() == 0
-    assert "\u202e" not in page.locator("body").inner_text()
-    assert not scrolls_sideways(page)
-    assert page.evaluate(OVERLAPS) == []
+def test_long_names_do_not_overlap_in_a_chart(hostile, visit):
+    assert visit(hostile, **PHONE).evaluate(OVERLAPS) == []
 
 
 def test_without_scripts_nothing_dead_is_offered(canaries, visit):
     page = visit(canaries, java_script_enabled=False)
-    for selector in ("#verdict h2", "#prompt-text", "#accuracy table", "#cost table", "#levels table", ".rules"):
+    for selector in ("#verdict h2", "#prompt pre", "#accuracy table", "#cost table", "#levels table", ".rules"):
         expect(page.locator(selector)).to_be_visible()
     assert page.locator("button:enabled:visible").count() == 0
 
@@ -194,7 +143,7 @@ def test_dark_on_screen_and_light_in_print(canaries, visit):
     expect(page.locator("html")).to_have_css("background-color", "rgb(20, 23, 28)")
     page.emulate_media(media="print")
     expect(page.locator("html")).to_have_css("background-color", "rgb(255, 255, 255)")
-    expect(page.locator("#prompt-text")).to_have_css("max-height", "none")
+    expect(page.locator("#prompt pre")).to_have_css("max-height", "none")
 
 
 def test_a_bench_fits_a_phone(tmp_path, visit):
