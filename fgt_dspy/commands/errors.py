@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fgt_dspy.commands import listing, options, output
+from fgt_dspy.commands.diff import predictor_option
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural, shorten
 
@@ -20,7 +21,7 @@ _SHOWN = 10
 @click.command("errors")
 @options.run_argument
 @click.option("--label", metavar="NAME", help="List only the rows that miss or wrongly give this label or field.")
-@click.option("--predictor", metavar="NAME", help="For a compile: show only this predictor's working and guidelines.")
+@predictor_option
 @click.option(
     "--suspects", type=options.PATH, metavar="FILE", help="Save the labels that look wrong as a CSV to correct."
 )

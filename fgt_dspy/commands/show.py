@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fgt_dspy.commands import listing, options, output
+from fgt_dspy.commands.diff import predictor_option
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural, shorten
 
@@ -20,7 +21,7 @@ _SHOWN = 10
 @click.command("show")
 @options.run_argument
 @click.argument("guideline", required=False)
-@click.option("--predictor", metavar="NAME", help="For a compile: show only this predictor.")
+@predictor_option
 @click.option("--all", "everything", is_flag=True, help=f"List every source and drop, not the first {_SHOWN}.")
 @options.json_option
 def command(run_path: Path, guideline: str | None, predictor: str | None, everything: bool, as_json: bool) -> None:
@@ -48,6 +49,9 @@ def command(run_path: Path, guideline: str | None, predictor: str | None, everyt
         for at, (name, part) in enumerate(parts.items()):
             output.say("\n" * bool(at) + (f"Predictor {name}" if name else part.run.edited.task) + "\n", style="bold")
             part.say()
+        # A compile is validated as a whole, and an edit to any predictor outdates that.
+        if "" not in parts and all(validations := [part.run.edited.validation for part in parts.values()]):
+            output.say(f"\n{validations[0]}")
 
 
 class _Shown:
@@ -84,7 +88,7 @@ class _Shown:
             output.say("\nPartial: the budget stopped learning early, so these are the best guidelines so far.")
         for done in self.run.own_rounds:
             self._say_round(done)
-        if book.validation:
+        if book.validation and not self.run.is_program:
             output.say(f"\n{book.validation}")
         # What was measured or settled comes last in the guidebook, and matters most.
         drops = [

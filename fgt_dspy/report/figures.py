@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fgt_dspy.evaluation import Evaluation
+from fgt_dspy.grading import figure_text, figure_title
 from fgt_dspy.lm import Usage
 from fgt_dspy.lm.usage import Tally
 from fgt_dspy.report import charts
@@ -55,6 +57,9 @@ class Results(NamedTuple):
     warnings: list[str]
     accuracy: charts.Intervals | None
     tokens: charts.Scatter | None
+    figures: list[tuple[str, list[str]]]
+    """Each figure beside accuracy, such as macro-F1, with its value for each method."""
+    verdict: str
 
 
 def title_of(method: str) -> str:
@@ -87,7 +92,17 @@ def results_of(kept: StoredEvaluation, current: bool, allowed: Disclosure) -> Re
         points.sort(key=lambda point: point.kind == "other")
         by_tokens = charts.scatter(points, across, charts.Axis.shares("Accuracy"))
     warnings = list(map(explained, shown_warnings(evaluation.warnings, examples=allowed.examples)))
-    return Results(evaluation, model_names(kept.models), file_name(kept.metric), current, warnings, accuracy, by_tokens)
+    models, metric = model_names(kept.models), file_name(kept.metric)
+    others, verdict = list(_other_figures(evaluation, allowed)), explained(evaluation.verdict)
+    return Results(evaluation, models, metric, current, warnings, accuracy, by_tokens, others, verdict)
+
+
+def _other_figures(evaluation: Evaluation, allowed: Disclosure) -> Iterator[tuple[str, list[str]]]:
+    measured = [result.figures for result in evaluation.methods.values()]
+    for name in dict.fromkeys(name for figures in measured for name in figures if name != "accuracy"):
+        field = name.removeprefix("field.")
+        title = figure_title(name if field == name else f"field.{allowed.name(field)}")
+        yield title, [figure_text(name, figures[name]) if name in figures else "–" for figures in measured]
 
 
 class Stage(NamedTuple):

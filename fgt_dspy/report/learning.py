@@ -131,4 +131,6 @@ class Part:
 
 
 def in_short(label: str, answer: str | None) -> str:
-    return f"Labelled {shorten(label, 60)}, " + (f"answered {shorten(answer, 60)}" if answer else "no answer found")
+    """As in "Labelled Otter, answered Falcon". A program that a metric alone grades has no labels."""
+    said = f"answered {shorten(answer, 60)}" if answer else "no answer found"
+    return f"Labelled {shorten(label, 60)}, {said}" if label else said[0].upper() + said[1:]

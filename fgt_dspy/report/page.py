@@ -8,14 +8,15 @@ import functools
 import hashlib
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import resources
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
-from fgt_dspy.report import display, figures
+from fgt_dspy.report import display
+from fgt_dspy.report.figures import title_of
 from fgt_dspy.text import plural, shorten, visible
 
 PLAIN_DATA = 1_000_000
@@ -60,15 +61,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters: tuple[Callable[..., str], ...] = (
-        display.percent,
-        display.points,
-        display.number,
-        display.dollars,
-        plural,
-        shorten,
-    )
-    filters += (figures.title_of, figures.explained)
+    filters = (display.percent, display.points, display.number, display.dollars, plural, shorten, title_of)
     environment.filters |= {each.__name__: each for each in filters}
     return environment
 

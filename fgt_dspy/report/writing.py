@@ -5,10 +5,11 @@ from pathlib import Path
 
 from fgt_dspy.bench.results import FILE, Bench
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import inside, write_atomic
+from fgt_dspy.files import write_atomic
 from fgt_dspy.report.bench_page import bench_page
 from fgt_dspy.report.run_page import run_page
 from fgt_dspy.runs import Run
+from fgt_dspy.runs.places import destination
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def write_report(run: Run | str | Path, out: str | Path | None = None, *, exampl
     With `examples=False`, the file holds no text from or about any single example. It always holds the prompt.
     """
     folder = run.path if isinstance(run, Run) else Path(run)
-    path = inside(folder, "report.html") if out is None else Path(out)
+    path = destination(folder, folder / "report.html" if out is None else Path(out))
     _check(path)
     if (folder / FILE).is_file():
         page = bench_page(Bench.load(folder), examples=examples)

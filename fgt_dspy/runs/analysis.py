@@ -99,7 +99,7 @@ def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) ->
             if gain := fmean(each.score for each in after) - fmean(each.score for each in before):
                 (fixed if gain > 0 else broken).append(describe(at, gains.index((max if gain > 0 else min)(gains))))
 
-    marked = {each.example: Marked(each.input, each.label, each.answer, False) for each in wrong}
+    marked = {each.example: Marked(each.input, each.label, each.answer, False) for each in wrong if each.label}
     count = len(dict(graded))
     return ErrorAnalysis(
         rows=count,
@@ -113,7 +113,7 @@ def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) ->
         fixed=tuple(fixed),
         broken=tuple(broken),
         confusions=tuple(confusions_of(kind, marked)),
-        labels=tuple(label_scores(kind, graded, marked)),
+        labels=tuple(label_scores(kind, [each for each in graded if each[1].label], marked)),
     )
 
 
@@ -158,7 +158,9 @@ def _marked(row: Row, answer: Answer) -> Marked:
 
 
 def _kind(run: Run, kept: StoredEvaluation) -> AnswerKind:
-    """A compile's labels are the whole program's, which need not be of its predictor's kind."""
+    """The stored kind, or else the labels'. A compile's are the whole program's, and not of its predictor's kind."""
+    if kept.result.answer_kind and not run.is_program:
+        return kept.result.answer_kind
     rows = (*run.examples.train, *kept.result.rows)
     earlier = None if run.is_program else kept.guidebook.answer_kind
     labels, questions = [row.label for row in rows], [row.input for row in rows]

@@ -1,9 +1,13 @@
-"""Name an example as a person would look for it.
+"""Where an example is, as a person would look for it, and where a file about a run may be written.
 
-Places(run).of(12)    # "Training row 13"
+Places(run).of(12)    # "Training row 13 of tickets.csv"
 """
 
+import os
+from pathlib import Path
+
 from fgt_dspy.data import Row
+from fgt_dspy.files import inside
 from fgt_dspy.runs.folder import Run
 
 _SPLITS = {"earlier": "Earlier run's", "train": "Training", "validation": "Validation", "test": "Test"}
@@ -12,20 +16,30 @@ _SPLITS = {"earlier": "Earlier run's", "train": "Training", "validation": "Valid
 class Places:
     def __init__(self, run: Run) -> None:
         self._rows = {row.id: (split, row) for split, row in run.examples.splits()}
-        self._files: dict[str, str] = {}
+        self._files = run.examples.files
 
     def of(self, example: int) -> str:
         """One of the run's own examples. A row whose label a later run corrected is no longer among them."""
         if example not in self._rows:
             return f"Example {example} (since corrected)"
-        return self._name(*self._rows[example])
+        split, row = self._rows[example]
+        return _place(_SPLITS[split], row, self._files.get(split))
 
     def tested(self, row: Row) -> str:
         """A row of an evaluation, which may come from a file that the run never saw."""
         split, own = self._rows.get(row.id, ("", None))
-        return self._name(split, row) if own == row and split in ("validation", "test") else self._name("", row)
+        if own == row and split in ("validation", "test"):
+            return self.of(row.id)
+        return _place("Test", row, "eval's --data" if row.row else None)
 
-    def _name(self, split: str, row: Row) -> str:
-        name = f"{_SPLITS.get(split, 'Test')} {f'row {row.row}' if row.row else f'example {row.id}'}"
-        file = self._files.get("train" if split == "validation" else split)
-        return f"{name} of {file}" if file else name
+
+def _place(split: str, row: Row, file: str | None) -> str:
+    return f"{split} {f'row {row.row}' if row.row else f'example {row.id}'}" + f" of {file}" * bool(file)
+
+
+def destination(folder: Path, path: Path) -> Path:
+    """`path`, unless it is in the run's `folder` and a link there leads it out."""
+    named, root = (Path(os.path.normpath(each.absolute())) for each in (path, folder))
+    if named.is_relative_to(root):
+        inside(folder, str(named.relative_to(root)))
+    return path

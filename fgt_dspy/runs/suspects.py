@@ -11,17 +11,17 @@ from typing import Literal
 from fgt_dspy import retrieval
 from fgt_dspy.data.output import write_csv
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import inside, write_atomic
+from fgt_dspy.files import write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.runs.analysis import COMPARED, analyse, latest
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.mistakes import ErrorAnalysis
-from fgt_dspy.runs.places import Places
+from fgt_dspy.runs.places import Places, destination
 from fgt_dspy.runs.programs import predictors_of
 
 FAIR_TEST = (
-    "Test rows that you learn from stop being a fair test. Correct those in your test file instead, "
-    "or measure on fresh rows afterwards."
+    "Test rows that you learn from stop being a fair test, and correcting only those that were answered wrong "
+    "flatters the score. Measure on fresh rows afterwards."
 )
 _NEIGHBOURS, _MOST_SEARCHED = 3, 20_000
 
@@ -64,7 +64,7 @@ def _outvoted(run: Run, errors: ErrorAnalysis) -> Iterator[SuspectRow]:
     index = retrieval.Index(row.input[:COMPARED] for row in train)
     for row in errors.wrong:
         near = {train[at].label for at in index.nearest(row.input[:COMPARED], _NEIGHBOURS)}
-        if row.wrong_seeds == errors.seeds and near == {answers[row.example]}:
+        if row.wrong_seeds == errors.seeds and near == {answers.get(row.example)}:
             reason = f'The model and the {_NEIGHBOURS} most similar training rows all say "{answers[row.example]}".'
             yield SuspectRow(cause="neighbours", reason=reason, **dict(row))
 
@@ -80,9 +80,8 @@ def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
 
 def save_suspects(run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False) -> list[SuspectRow]:
     """Write the suspect rows to a new CSV file, and return them. `with_wrong` adds every row that is still wrong."""
-    run, path = run if isinstance(run, Run) else Run(run), Path(suspects)
-    if path.absolute().is_relative_to(run.path.absolute()):
-        path = inside(run.path, str(path.absolute().relative_to(run.path.absolute())))
+    run = run if isinstance(run, Run) else Run(run)
+    path = destination(run.path, Path(suspects))
     parts = predictors_of(run)
     errors = analyse(tested) if (tested := latest(parts)) else None
     rows = suspects_of(parts, errors)

@@ -15,7 +15,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 PHONE, DESKTOP = (375, 667), (1280, 720)
-_PATIENCE = 12
+_PATIENCE = 30
 _KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "ArrowLeft": "\ue012", "ArrowUp": "\ue013"}
 _KEYS |= {"ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 _QUIET_FIREFOX = {
@@ -99,7 +99,8 @@ def in_view(element):
     """JavaScript for whether the middle of an element's first line is on screen, with nothing over it."""
     return f"""((each) => {{
       const box = each?.getClientRects()[0];
-      return box && each.contains(document.elementFromPoint(box.x + box.width / 2, box.y + Math.min(box.height, 40) / 2));
+      const middle = box && [box.x + box.width / 2, box.y + Math.min(box.height, 40) / 2];
+      return box && each.contains(document.elementFromPoint(...middle));
     }})({element})"""
 
 

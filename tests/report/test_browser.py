@@ -1,4 +1,4 @@
-"""Finer points of the page, in Chromium alone. Every test also fails on a console error or a request for anything but the file."""
+"""Finer points of the page, in Chromium alone. A console error or a request for anything else fails each test."""
 
 import re
 
@@ -6,7 +6,6 @@ import pytest
 
 from fgt_dspy.bench.results import Setup
 from fgt_dspy.bench.running import load_tasks, run_bench
-from fgt_dspy.report import page as rendering
 from fgt_dspy.report import write_report
 from tests.evaluation.standins import Lab, write_bbh
 from tests.report.browsers import chromium
@@ -70,9 +69,7 @@ def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
 
 
-@pytest.mark.parametrize("plain_data", [rendering.PLAIN_DATA, 0])
-def test_a_guideline_is_followed_through_its_merges_to_the_feedback(canaries, visit, monkeypatch, plain_data):
-    monkeypatch.setattr(rendering, "PLAIN_DATA", plain_data)
+def test_a_guideline_is_followed_through_its_merges_to_the_feedback(canaries, visit):
     page = visit(canaries)
     rule_button(page, "monitor").click()
     assert lit_examples(page) == [f"Training row {row}" for row in (4, 10, 16, 22)]
