@@ -21,7 +21,7 @@ def command(run_path: Path, out: Path | None, concurrency: int | None, as_json: 
     from fgt_dspy.lm import session
 
     with output.progress_bars(), session() as calls:
-        replayed = runs.replay_run(runs.Run(run_path), out, concurrency or 8)
+        replayed = runs.replay_run(runs.Run(run_path, finished=False), out, concurrency or 8)
     if as_json:
         output.say_json(replayed.model_dump() | calls.usage.summary())
     else:

@@ -45,7 +45,8 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
     """Recompute and compare. With `out`, also write the result there, as a run of its own."""
     require_prompt(run, "replay")
     if not run.manifest.finished:
-        raise InputError(f"{run.path} is partial, and only a finished run can be replayed. {run.how_to_finish}")
+        state = "partial" if run.manifest.partial else "not finished"
+        raise InputError(f"{run.path} is {state}, so it cannot be replayed yet. {run.how_to_finish}")
     if out is not None:
         check_target(Path(out))
         if (Path(out) / "manifest.json").exists() and Run(out, finished=False).manifest.has_result:
