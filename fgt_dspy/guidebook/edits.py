@@ -5,6 +5,7 @@ edited = apply_edits(book, as_editable(book).replace("Heron", "Wren"), provenanc
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.book import Guidebook
@@ -22,6 +23,7 @@ _LINE = re.compile(
     r"(?:[-*] )?(?P<pin>!\s*)?(?:\[(?P<id>e\d+\.\d+(?:r\d+)?|[gmpr][0-9a-f]{10})\]\s*(?P<late_pin>! )?)?(?P<text>.*)"
 )
 _MARKER = re.compile(r"([<>|])\1{6,}(?:\s.*)?|={7,}")
+_NO_GUIDELINE = re.compile(r"#.*|```\w*")
 _MOST_WORDINGS = 50
 
 
@@ -42,7 +44,7 @@ def check_merged(text: str, name: str, *, underlines: bool = False) -> None:
 def _lines(text: str, name: str) -> Iterator[tuple[int, re.Match[str]]]:
     check_merged(text, name)
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if (parts := _LINE.fullmatch(line)) and parts["text"] and not line.startswith("#"):
+        if (parts := _LINE.fullmatch(line)) and parts["text"] and not _NO_GUIDELINE.fullmatch(line):
             yield number, parts
 
 
@@ -63,7 +65,7 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
                 "Restore the id, or take it off to add the line as your own."
             )
         rule, old = Guideline.written(parts["text"], pinned=True), known.get(parts["id"])
-        if old and old.text == rule.text:
+        if old and normalize("NFC", old.text) == normalize("NFC", rule.text):  # An editor may respell accents.
             rule = old.model_copy(update={"pinned": bool(parts["pin"] or parts["late_pin"])})
         elif old:
             new = {"id": rule.id, "text": rule.text, "parents": (old.id,), "pinned": True, "effect": None}

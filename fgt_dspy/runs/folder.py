@@ -101,6 +101,8 @@ class Run:
         text = self.typed(file.name) if file.exists() else None
         if text is None or text == as_editable(self.guidebook):
             return self.guidebook
+        if self.guidebook.guidelines and not text.strip():
+            _log.warning("%s is empty, which deletes every guideline. To have them back, delete the file.", file)
         return apply_edits(self.guidebook, text, self.provenance, str(file))
 
     @cached_property

@@ -5,6 +5,7 @@ read_task("prompt.txt"), read_policy("policy.md")
 
 import logging
 import re
+import unicodedata
 from pathlib import Path
 
 from fgt_dspy.data.encoding import decode
@@ -13,8 +14,8 @@ from fgt_dspy.guidebook.edits import check_merged
 
 _MOST_BYTES = 4_000_000
 _BULLET = re.compile(r"(?:[-*+–]\s+|[•◦▪]\s*|\(?\d{1,4}[.)]\s+)(?:\[[ xX]\]\s+)?")
-_LAYOUT = re.compile(r"#+(?:\s.*)?|[-*_=+\s]*")
-"""A heading, a rule or a blank line."""
+_LAYOUT = re.compile(r"#+(?:\s.*)?|```\w*|[-*_=+\s]*")
+"""A heading, a fence, a rule or a blank line."""
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -28,7 +29,7 @@ def read_policy(path: str | Path) -> tuple[str, ...]:
     """A guideline for each line or bullet. What is indented under a bullet is part of it. Headings are left out."""
     text = _text(Path(path), "--policy")
     check_merged(text, str(path), underlines=True)
-    lines = text.expandtabs().split("\n")
+    lines = unicodedata.normalize("NFC", text).expandtabs().split("\n")
     rules: list[str] = []
     open_at: int | None = None  # The indent of the bullet that later lines can go on.
     for line, below in zip(lines, [*lines[1:], ""], strict=True):

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,16 @@ def test_a_conflict_marker_is_not_a_guideline(fgt, marker):
     line = len(Path("run/guidelines.txt").read_text().splitlines())
     for command in (("export", "run"), ("ask", "run", "The badge?"), fgt.learning()):
         assert f"guidelines.txt, line {line}:" in fgt(*command, code=2).stderr
+
+
+def test_a_file_that_was_only_saved_another_way_is_no_edit_and_an_empty_one_is_named(fgt):
+    fgt.write("tickets.csv", tickets(1, {"café": "Wren"}))
+    fgt(*fgt.learning())
+    file = Path("run/guidelines.txt")
+    file.write_text(f"```txt\n{unicodedata.normalize('NFD', file.read_text('utf-8'))}```", encoding="utf-16")
+    assert runs.Run("run").edited == runs.Run("run").guidebook
+    file.write_text("")
+    assert "guidelines.txt is empty" in fgt("export", "run").stderr
 
 
 @pytest.mark.parametrize("kept", [slice(-2), slice(2, None), slice(0)])
