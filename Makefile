@@ -1,7 +1,7 @@
 # Each target installs what it needs into .venv. PYTHON must be 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
 export LITELLM_LOCAL_MODEL_COST_MAP := True
 
 .PHONY: demo test test-slow lint reference cassettes
@@ -15,8 +15,8 @@ demo: .venv/.local  ## Learn from a generated toy with two small local models; n
 test: .venv/.dev  ## The offline tests: no network and no model
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
-test-slow: .venv/.dev .venv/.local  ## Real local models, Chromium, fresh installs and the docs' commands
-	$(BIN)/pytest --quiet -m "model or browser or install or docs"
+test-slow: .venv/.dev .venv/.local  ## Real local models, two browsers, fresh installs and the docs' commands
+	$(BIN)/pytest --quiet --numprocesses 3 --dist loadfile -m "model or browser or install or docs"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -30,6 +30,7 @@ reference: .venv/.dev  ## Write docs/commands.md from --help
 cassettes: .venv/.dev .venv/.local  ## Record cassettes/ again from a real model on loopback
 	$(INSTALL) . "transformers[serving]"
 	$(BIN)/python cassettes/record.py
+	$(BIN)/python cassettes/record_triage.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed, as in: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -36,8 +36,13 @@ def blocks(page, *languages):
 @pytest.mark.docs
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "bash", "python")], ids=lambda p: p.name)
 def test_a_pages_commands_run(page, tmp_path):
+    run_page(page, Path(sys.executable).parent, tmp_path)
+
+
+def run_page(page, programs, tmp_path):
+    """Run a page's commands in an empty folder, with the `fgt` and the `python` that are in `programs`."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    env = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
     env |= {"FGT_DATA_DIR": str(write_bbh(tmp_path / "bbh", ["navigate"])), "FGT_TASKS": "navigate"}
     commands = [["bash", "-euc", "\n".join(blocks(page, "sh", "bash"))]]
     if page.name == "testing.md":
@@ -49,7 +54,7 @@ def test_a_pages_commands_run(page, tmp_path):
         commands.append(["python", "-c", "\n".join(blocks(page, "python"))])
     toy = Toy()
     with Server(lambda said: "<urgent>\nTrue\n</urgent>" if "urgent" in said[0]["content"] else toy(said)) as server:
-        env |= {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "stand-in", "FGT_MODEL": "openai/gpt-5-mini"}
+        env |= {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "stand-in", "FGT_MODEL": "openai/gpt-5.4-mini"}
         for command in commands:
             done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
             assert done.returncode == 0, done.stdout + done.stderr

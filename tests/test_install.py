@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -12,7 +11,8 @@ import pytest
 
 from tests.commands.conftest import Shell
 from tests.server import Server
-from tests.standins import TASK, World, tickets
+from tests.standins import World, tickets
+from tests.test_docs import run_page
 
 pytestmark = pytest.mark.install
 
@@ -44,16 +44,16 @@ def test_the_wheel_holds_every_file_under_one_name(wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_does_the_main_job(source, wheel, tmp_path):
-    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
+def test_an_install_runs_the_readme_and_does_the_main_job(source, wheel, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
     requirement = wheel if source == "wheel" else f"git+{wheel.parents[1].as_uri()}"
-    run("env/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt", requirement, cwd=tmp_path)
+    pip = (sys.executable, "-m", "pip", "--python", "env/bin/python", "install", "--quiet", "--no-compile")
+    run(*pip, "-c", ROOT / "constraints.txt", requirement, cwd=tmp_path)
+    run_page(ROOT / "README.md", tmp_path / "env" / "bin", tmp_path)
     Shell.write(tmp_path / "tickets.csv", tickets(24))
     with Server(World()) as server:
-        learning = Shell(server).learning()
-        learned = json.loads(run("env/bin/fgt", *learning, "--holdout", "0.5", "--json", cwd=tmp_path))
+        learning = [*Shell(server).learning(), "--strategy", "pages", "--holdout", "0.5", "--json"]
+        learned = json.loads(run("env/bin/fgt", *learning, cwd=tmp_path))
     assert (learned["guidelines"], learned["methods"]["fgt"]["correct"]) == (6, 12)
-    run("env/bin/fgt", "report", "run", cwd=tmp_path)
-    assert TASK in (tmp_path / "run" / "report.html").read_text()
-    shutil.copytree(ROOT / "examples" / "recorded-run", tmp_path / "recorded")
-    assert json.loads(run("env/bin/fgt", "replay", "recorded", "--json", cwd=tmp_path))["identical"]
+    assert "Route the ticket" in (tmp_path / "runs" / "tickets" / "report.html").read_text(encoding="utf-8")

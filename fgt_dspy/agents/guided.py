@@ -60,6 +60,7 @@ class Guided(ThreadedModule):
         question = "\n".join(map(str, inputs.values()))
         book = whole.for_question(question)
         if isinstance(self.predictor, Solver):
+            self.predictor.process = bool(book.process)
             reply = self.predictor(prompt=book.prompt, question=question).reply
             said = dspy.Prediction(answer=extract_answer(reply, question, book.labels), reply=reply)
         else:
