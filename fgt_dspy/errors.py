@@ -2,7 +2,8 @@
 
 - `InputError` is raised before money is spent. The command line exits with 2.
 - `ExampleError` skips one example, which is counted and named. Many of them end the run.
-- `RunError` ends the run. Finished calls are kept, so the same command resumes. The command line exits with 1.
+- `RunError` ends the run. Finished calls are kept, so the same command resumes. The command line exits with 1,
+  or with 3 for `BatchPendingError`.
 """
 
 from pathlib import Path

@@ -1,6 +1,6 @@
 """What a provider's error means for the run, and how long to wait before trying again.
 
-    diagnose(error)                      # "rate_limit"
+    diagnose(error, request)             # "rate_limit"
     RETRIES.delay(failures=0, error=error)
 
 Tests shorten the waits by replacing `faults.RETRIES`.
@@ -129,7 +129,11 @@ def names_max_tokens(error: BaseException, request: Request) -> bool:
 def _diagnose_reply(error: lm_errors.LMProviderError) -> FaultKind:
     """Sort an HTTP error by its words, then its status: spent quota comes as 429 or 400, overflow as 413 or 429."""
     said, status = f"{error.provider_code} {_own_words(error)}", error.status
-    if error.provider == "gemini" and status in (None, 200) and _BLOCKED.fullmatch(error.provider_code or ""):
+    if (
+        isinstance(error, lm_errors.LMInvalidRequestError)
+        and status in (None, 200)
+        and _BLOCKED.fullmatch(error.provider_code or "")
+    ):
         return "refused"
     if _CUT_OFF.search(said):
         return "cut_off"

@@ -11,7 +11,7 @@ import dspy
 from fgt_dspy.errors import BudgetError, FGTError, InputError, RunError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.limits import Budget, CostBound, Throttle
-from fgt_dspy.lm.prices import price_on
+from fgt_dspy.lm.prices import price_on, warn_if_retired
 from fgt_dspy.lm.records import Completion, StoredOutcome
 from fgt_dspy.lm.state import Session
 from fgt_dspy.lm.waiting import Waiter
@@ -44,8 +44,9 @@ class Sender:
     def __init__(self, session: Session, lm: dspy.BaseLM, route: seam.Route, endpoint: str, waiter: Waiter) -> None:
         self._session, self.lm, self.route, self._waiter = session, lm, route, waiter
         self._price = price_on(lm, route)
-        with session.shared.changed:
-            self._throttle = session.shared.throttles.setdefault((endpoint, lm.model), Throttle())
+        self._throttle = session.shared.throttles.setdefault((endpoint, lm.model), first := Throttle())
+        if self._throttle is first:
+            warn_if_retired(lm)
 
     async def send(self, attempt: seam.PreparedCall) -> Sent:
         """Send a request until it is answered. A fatal error stops the session."""

@@ -93,7 +93,7 @@ def build_lm(spec: ModelSpec | str) -> dspy.LM:
         lm = dspy.LM(spec.model, engine=engine, async_engine=engine.asynchronous())
     else:
         lm = _remote(spec)
-        if not ((calls := dspy.settings.get("fgt_session")) and calls.replaying):
+        if not dspy.settings.get("fgt_session"):  # A session warns at its first live call, which needs the list too.
             warn_if_retired(lm)
     # Afterwards, as DSPy's constructor refuses a `max_tokens` under 16,000 for a reasoning model, which takes it.
     lm.kwargs.update(_sampling(spec))
