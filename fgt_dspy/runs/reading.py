@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fgt_dspy.data import Columns, Dataset, Record, Row, Source, Table, limits, read_examples, read_table
 from fgt_dspy.data.columns import resolve
+from fgt_dspy.data.names import LABEL, ends_with_one_of, is_one_of
 from fgt_dspy.data.table import quoted
 from fgt_dspy.grading import AnswerMatch, answer_kind, extract_answer
 from fgt_dspy.text import fold, plural
@@ -46,11 +47,13 @@ def read_like(
     like = columns_of(earlier, table, asked)
     if table.is_answers and labelled and not asked.label:
         before, asked = _unanswered(table, asked, like)
-        table = _corrected(table, before, asked.label or "", _known(earlier), learning)
+        label = _label_column(table, before, asked, like, _known(earlier))
+        table = _corrected(table, before, label, _known(earlier), learning)
+        asked = asked.model_copy(update={"label": label})
     data = read_examples(table, asked, labelled=labelled, like=like)
     if earlier.columns is None and not asked.input and len(table.columns) > 2:
-        label = f" and the label from {data.columns.label!r}" if labelled else ""
-        data.warnings.append(f"The run remembers no columns. Took the input from {quoted(data.columns.input)}{label}.")
+        also = f" and the label from {data.columns.label!r}" if labelled else ""
+        data.warnings.append(f"The run remembers no columns. Took the input from {quoted(data.columns.input)}{also}.")
     return data
 
 
@@ -81,7 +84,7 @@ def _known(earlier: "Examples") -> list[Row]:
 
 
 def _unanswered(table: Table, asked: Columns, like: Columns | None) -> tuple[Table, Columns]:
-    """A file of answers as it was before it was answered, and `asked` with the column for its labels."""
+    """A file of answers as it was before it was answered, and `asked` with its input where `like` lacks that."""
     wanted = (*asked.names, *(like.names if like else ()))
     theirs = ["guidelines"] * ("guidelines" in wanted and f"{CLASH}guidelines" not in table.columns)
     names = {
@@ -97,10 +100,28 @@ def _unanswered(table: Table, asked: Columns, like: Columns | None) -> tuple[Tab
         asked = asked.model_copy(update={"input": ("question",)} if stands_in else {})
     records = [Record(each.row, {new: each.cells[old] for old, new in names.items()}) for each in table.records]
     before = replace(table, columns=tuple(names.values()), records=records, warnings=list(table.warnings))
-    stored = names.get(like.label, like.label) if like and like.label else None
-    label = before.find(stored) if stored else None
-    label = label or resolve(replace(before, warnings=[]), asked, labelled=False, like=like).label
-    return before, asked.model_copy(update={"label": label or stored or "label"})
+    return before, asked
+
+
+def _label_column(table: Table, before: Table, asked: Columns, like: Columns | None, known: Sequence[Row]) -> str:
+    """The run's own label column, or one that people added for their labels, or else a free name."""
+    stored = like.label if like else None
+    stored = stored and (before.find(stored) or before.find(stored.removeprefix(CLASH)) or stored)
+    usual = resolve(replace(before, warnings=[]), asked, labelled=False, like=like).label
+    added = [name for name in table.columns[table.columns.index("process") :] if name in before.columns]
+    labels = {fold(row.label) for row in known}
+    for name in filter(None, dict.fromkeys((stored, usual, *added))):
+        if cells := [cell for each in before.records if (cell := fold(each.cells.get(name, "")))]:
+            # A file's own `answer` may be an agent's reply to the customer, and an added column may be comments.
+            familiar = 2 * sum(cell in labels for cell in cells) > len(cells)
+            usually = any(is_named(name, LABEL[0] | LABEL[1]) for is_named in (is_one_of, ends_with_one_of))
+            if name == stored or familiar or (usually if name in added else not stored):
+                return name
+            if name in added:
+                before.warnings.append(
+                    f"Column {name!r} was not taken for labels. If it holds them, use --label-column."
+                )
+    return stored or next(name for name in ("answer", "corrected answer") if not before.find(name))
 
 
 def _corrected(table: Table, before: Table, column: str, known: Sequence[Row], learning: bool) -> Table:

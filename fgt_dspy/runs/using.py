@@ -79,7 +79,9 @@ def estimate_asking(run: Run, questions: Sequence[str], models: Models | None = 
     """What `ask` would take with an empty cache. It makes no call and needs no key."""
     _check(run, questions)
     distinct, process = list(dict.fromkeys(questions)), asks_for_process(run)
-    asked = fmean(map(count_tokens, distinct or [""])) + count_tokens(answer_line(run.edited.prompt, process=process))
+    asked = fmean(map(count_tokens, distinct[:: 1 + len(distinct) // 1000] or [""])) + count_tokens(
+        answer_line(run.edited.prompt, process=process)
+    )
     read, lm = prompt_tokens(run.edited, distinct) + asked, build_lm((models or run.recipe.models).model)
     return stage_of("ask", lm, len(distinct), read, reply_tokens(process))
 

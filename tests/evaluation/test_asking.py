@@ -119,6 +119,19 @@ def test_a_changed_answer_beats_the_rows_label_and_an_unchanged_one_is_not_learn
     assert any("Left out 1 row" in warning for warning in data.warnings)
 
 
+@pytest.mark.parametrize(
+    ("added", "value", "labels"),
+    [("label", "Comet", ["Wren", "Comet"]), ("Checked by Kim", "Heron", ["Wren", "Heron"]), ("remark", "Hm", ["Wren"])],
+)
+def test_a_column_that_people_add_holds_labels_and_a_stray_answer_column_does_not(fgt, learn, added, value, labels):
+    learn()
+    rows = [{"body": row["body"], "answer": "We are on it."} for row in desk(3, 50)]
+    fgt("ask", "run", "--data", save("new.csv", rows), "--out", "a.csv")
+    answers = [row | {added: ""} for row in load("a.csv")]
+    answers[0]["answer"], answers[1][added] = "Wren", value
+    assert [row.label for row in read_like(Run("run").examples, save("a.csv", answers), learning=True).rows] == labels
+
+
 def test_a_reviewed_file_with_no_labels_is_tested_on_whole_with_a_warning(fgt, learn):
     learn()
     fgt("ask", "run", "--data", save("new.csv", [{"body": row["body"]} for row in desk(4, 50)]), "--out", "a.csv")
