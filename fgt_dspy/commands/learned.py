@@ -16,12 +16,13 @@ _MOST_REPAIRS = 20
 def say_plans(plans: "dict[str, Plan]", examples: int, as_json: bool) -> None:
     """The result of `--dry-run`: the first strategy, which would be used, in full, and the others beside it."""
     name, plan = next(iter(plans.items()))
-    priced = {other: each.usage.summary() | {"rounds": each.rounds} for other, each in plans.items()}
+    billed = {other: output.as_billed(each.usage) for other, each in plans.items()}
+    priced = {other: usage.summary() | {"rounds": plans[other].rounds} for other, usage in billed.items()}
     output.say_estimate(plan.usage, as_json, rounds=plan.rounds, examples=examples, strategy=name, strategies=priced)
     if as_json:
         return
     rows = []
-    for other, (usage, _) in plans.items():
+    for other, usage in billed.items():
         counts = (f"{count:,}" for count in (usage.live.calls, usage.live.input_tokens, usage.live.output_tokens))
         rows.append((f"{other}{' (chosen)' * (other == name)}", *counts, output.money(usage.live.cost)))
     output.say()
