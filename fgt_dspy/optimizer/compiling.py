@@ -45,20 +45,18 @@ class Compile:
         """The tuned copy. A `BudgetError` carries the best one so far as its `program`."""
         validated, given = bool(self.held), self.held or self.cases
         with as_of(revision_of(calls)), Awaiter(self.student.program, self.settings.concurrency) as awaiter:
-            self._choose_examples()
+            scored = self._choose_examples()
             subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.settings, awaiter)
-            scored = self.cases if self.track_stats and not validated else self.held
+            learned: dict[str, Learned] = {}
             try:
                 learned = self._learn(subject, calls)
+                passes = self._passes(subject, books_of(learned), scored, calls)
             except BudgetError as error:
-                learned = self._noted(error.partial or {})
-                if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
-                    if any(story.rounds for _, story in learned.values()):
-                        folder.write(learned, self.cases, self.held, {})
-                    error.program = tuned_copy(self.student.program, learned, calls.usage)
-                    raise
-                _log.warning("%s These are the best guidelines so far.", error)
-            passes = self._passes(subject, books_of(learned), scored, calls)
+                best = error.partial or {n: Learned(book.replace(partial=True), s) for n, (book, s) in learned.items()}
+                if any(story.rounds for _, story in best.values()):
+                    folder.write(best, self.cases, self.held, {})
+                error.partial, error.program = best, tuned_copy(self.student.program, best, calls.usage)
+                raise
         evaluations = self._evaluations(books_of(learned), passes if self.held else {})
         folder.write(learned, self.cases, self.held, evaluations)
         tuned = tuned_copy(self.student.program, learned, calls.usage)
@@ -73,33 +71,38 @@ class Compile:
         tracking.log_compile(books_of(learned), evaluation, calls.usage, self.scoring.calls.made)
         return tuned
 
-    def costs(self) -> tuple[int, int]:
-        """The most calls of the metric for a training example and for a validation example, in one round."""
+    def training_cost(self) -> int:
+        """The most calls of the metric that learning from one example takes, in one round."""
         labelled = self.student.is_alone and all(case.row.label for case in self.cases)
         unanswered = labelled and choose_strategy(self.agents, self.settings, len(self.cases)) == "pages"
-        training = 0 if unanswered else self.scoring.calls_a_run(len(self.student.chosen))
-        return training + self._last_passes * (not self.held), 2 + self._last_passes
+        return 0 if unanswered else self.scoring.calls_a_run(len(self.student.chosen))
 
-    @property
-    def _last_passes(self) -> int:
-        """How many runs of each example `_passes` may need, besides those that validation makes."""
-        if self.held:
-            return 1 + any(book.guidelines for book in self.start.values())
-        return 2 * self.track_stats
-
-    def _choose_examples(self) -> None:
+    def _choose_examples(self) -> Sequence[Case]:
+        """Leave out the examples that are known or cannot be paid for, and give those to score the result on."""
+        scored = self.held or gepa.some(self.cases, gepa.MOST_SCORED * self.track_stats, self.settings.seed)
         self.cases = unseen(self.cases, self.start)
-        if (limit := self.scoring.calls.limit) is not None and self.cases:
-            costs, passes = self.costs(), self._last_passes
-            had_held = bool(self.held)
-            self.cases, self.held = gepa.within(limit, self.cases, self.held, costs, self.settings.seed)
-            self.scoring.calls.reserved = passes * len(self.held if had_held else self.cases)
+        if (limit := self.scoring.calls.limit) is not None:
+            # Validation runs each example twice. With no `start`, its first run also serves for the verdict.
+            last = 1 + (not self.held or any(book.guidelines for book in self.start.values()))
+            costs = self.training_cost(), 2 * bool(self.held) + last
+            self.cases, scored = gepa.within(limit, self.cases, scored, costs, self.settings.seed)
+            self.held = scored if self.held else ()
+            self.scoring.calls.reserved = last * len(scored)
+        return scored
 
     def _learn(self, subject: ProgramSubject, calls: Session) -> dict[str, Learned]:
         if not self.cases:
             return {name: Learned(book, Provenance()) for name, book in self.start.items()}
         rows, held = ([case.row for case in each] for each in (self.cases, self.held))
-        learned = drive(subject, self.agents, self.settings, self.start, rows, held, calls=calls, validate_empty=False)
+        try:
+            learned = drive(
+                subject, self.agents, self.settings, self.start, rows, held, calls=calls, validate_empty=False
+            )
+        except BudgetError as error:
+            learned = error.partial = self._noted(error.partial or {})
+            if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
+                raise
+            _log.warning("%s These are the best guidelines so far.", error)
         return self._noted(learned)
 
     def _noted(self, learned: Mapping[str, Learned]) -> dict[str, Learned]:

@@ -17,6 +17,8 @@ from fgt_dspy.settings import Settings
 
 ROUNDS = {"light": 1, "medium": 2, "heavy": 3}
 """The most rounds of learning at each effort."""
+MOST_SCORED = 200
+"""The training examples that `track_stats` scores where there is no valset. Each costs two runs."""
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -77,12 +79,13 @@ def within(
             "A limit of %d metric calls pays for %d of %d training and %d of %d validation examples. All take %d.",
             *(limit, studied, len(cases), checked, len(held), training * len(cases) + validation * len(held)),
         )
+    return some(cases, studied, seed), some(held, checked, seed)
 
-    def some(among: Sequence[Case], count: int) -> list[Case]:
-        chosen = {row.id for row in sample([case.row for case in among], count, seed)} if count else set()
-        return [case for case in among if case.row.id in chosen]
 
-    return some(cases, studied), some(held, checked)
+def some(cases: Sequence[Case], count: int, seed: int) -> list[Case]:
+    """At most `count` examples, in their order, with each label's share kept."""
+    chosen = {row.id for row in sample([case.row for case in cases], count, seed)} if count else set()
+    return [case for case in cases if case.row.id in chosen]
 
 
 def detailed_results(

@@ -148,7 +148,7 @@ class FGTOptimizer(Teleprompter):
             job = Compile(
                 subject, scoring, agents, settings, blank, cases, held, self.track_stats, self.track_best_outputs
             )
-            if limit is not None and limit < (least := max(1, job.costs()[0])):
+            if limit is not None and limit < (least := max(1, job.training_cost())):
                 raise InputError(f"One example takes {least} calls of this metric. Raise max_metric_calls= to that.")
             for lm in (agents_lm, *models):
                 if isinstance(lm, dspy.BaseLM):
@@ -188,7 +188,7 @@ class FGTOptimizer(Teleprompter):
             for name, each in subject.predictors.items()
         ]
         agents = Agents.of(settings, teacher, **self.agents)
-        scored = len(rows) * (self.track_stats and not held)
+        scored = min(len(rows), gepa.MOST_SCORED) * (self.track_stats and not held)
         return priced(expected_calls(callers, agents, settings, rows, len(held), scored), callers, teacher, rows)
 
     def _settings(self, *, validated: bool) -> Settings:

@@ -109,6 +109,14 @@ def test_track_stats_gives_gepas_own_record(lm, valset):
     assert [name for name, _ in tuned.named_predictors()] == ["self"]
 
 
+def test_statistics_do_not_cost_a_large_trainset_its_rows(lm):
+    tuned = FGTOptimizer(metric := Counted(), track_stats=True, max_metric_calls=40).compile(
+        router(), trainset=examples(240)
+    )
+    assert len(tuned.guidebooks["self"].seen) == 240
+    assert tuned.detailed_results.val_aggregate_scores[1] == 1 and len(metric.calls) <= 40
+
+
 @pytest.fixture
 def mlflow(monkeypatch):
     """A stand-in with the calls of MLflow that are used."""

@@ -6,16 +6,30 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import dspy
 import pytest
 
 from fgt_dspy import FGTOptimizer, replay
-from fgt_dspy.errors import BudgetError, InputError, ReplayMissError, StorageError
+from fgt_dspy.errors import BatchPendingError, BudgetError, InputError, ReplayMissError, StorageError
+from fgt_dspy.lm import Session, session
 from fgt_dspy.runs import Run, evaluations_of
 from fgt_dspy.runs.programs import apply, folder_of, instructions_of, predictors_of
-from tests.optimizer.programs import Desk, Pipeline, accuracy, exact, examples, router, slang_examples, texts
+from tests.batch_server import BatchServer
+from tests.optimizer.programs import (
+    AgentDesk,
+    Desk,
+    Pipeline,
+    accuracy,
+    agent,
+    exact,
+    examples,
+    router,
+    slang_examples,
+    texts,
+)
 from tests.server import HANG, Server
 from tests.standins import in_process, rule
 
@@ -134,6 +148,33 @@ def test_a_budget_stop_gives_the_best_so_far_and_resumes(lm, tmp_path, monkeypat
     with replay(tmp_path / "run"):
         again = FGTOptimizer(exact).compile(router(), trainset=examples(6))
     assert predictors_of(tmp_path / "run")["self"].guidebook == again.guidebooks["self"] == tuned.guidebooks["self"]
+
+
+def test_a_budget_stop_while_the_result_is_scored_keeps_all_that_was_learned(lm, tmp_path, monkeypatch):
+    monkeypatch.setattr(Session, "affordable_calls", lambda self: None)  # As when a cost was guessed too low.
+    optimizer = FGTOptimizer(exact, log_dir=tmp_path, track_stats=True, max_calls=22)
+    with pytest.raises(BudgetError) as stop:
+        optimizer.compile(router(), trainset=examples(6))
+    assert len(stop.value.program.guidebooks["self"].guidelines) == 6
+    assert predictors_of(tmp_path)["self"].guidebook == stop.value.partial["self"].guidebook
+
+
+@pytest.mark.parametrize(("make", "model"), [(Pipeline, Desk), (agent, AgentDesk)])
+def test_a_compile_through_batch_files_gives_what_live_calls_give(tmp_path, make, model):
+    def compile_with(name, **options):
+        with session(cache_dir=tmp_path / f"{name}-cache", **options):
+            optimizer = FGTOptimizer(exact, log_dir=tmp_path / name, max_metric_calls=20)
+            return optimizer.compile(make(), trainset=TRAIN[:3], valset=HELD[:3])
+
+    with BatchServer(model()) as server, dspy.context(lm=dspy.LM("hosted_vllm/stand-in", api_base=server.url)):
+        for _ in range(20):
+            with suppress(BatchPendingError):
+                batched = compile_with("batched", batch_dir=tmp_path / "files")
+                break
+            assert server.run_files(tmp_path / "files")
+        assert server.live_calls == 0
+        live = compile_with("live")
+    assert batched.guidebooks == live.guidebooks and batched.evaluation.methods["fgt"].accuracy == 1
 
 
 def test_a_killed_compile_resumes_from_its_journal_alone(tmp_path):
