@@ -113,7 +113,7 @@ class Folder:
         for name, each in learned.items():
             run = self._write_predictor(self.path, name, each, manifest, examples)
             if name in evaluations:
-                fields = common_fields(run, examples.validation, {}) | {"guidebook": each.guidebook}
+                fields = common_fields(run, examples.validation, {})
                 spent = Spend.by_stage(self._calls.usage)
                 keep(run, StoredEvaluation(**fields, methods=("io", "fgt"), learning=spent, result=evaluations[name]))
         whole.update_manifest(finished=not partial, partial=partial)

@@ -45,8 +45,8 @@ def test_the_estimate_makes_no_call_and_matches_the_run(lm):
         loop = FGTOptimizer(exact, rounds=2).estimate(
             router(), trainset=examples(2), valset=examples(3, 50), calls_per_example=4
         )
-    # Validation: the original, then in each round the tuned program, and one pass for each of 4 guessed guidelines.
-    assert (calls(loop)["solve"], calls(loop)["validate"]) == (2 * 2 * 4, (1 + 2 * (1 + 4)) * 3 * 4)
+    # Validation runs each row five times at most.
+    assert (calls(loop)["solve"], calls(loop)["validate"]) == (2 * 2 * 4, 5 * 3 * 4)
     assert loop.total.cost > 0
 
 
@@ -216,7 +216,7 @@ def test_a_compile_replays_with_no_model(lm, tmp_path):
 
 
 def test_validation_falls_back_and_says_so(lm, caplog):
-    moved = dict.fromkeys(OWNERS, "Falcon") | {"router": "Nobody"}
+    moved = dict(zip(OWNERS, reversed(OWNERS.values()), strict=True))
     tuned = FGTOptimizer(exact).compile(router(), trainset=examples(6), valset=examples(6, 50, moved))
     assert tuned.signature.instructions == TASK
     assert "falls back to the original prompt" in caplog.text

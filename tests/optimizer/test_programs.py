@@ -77,8 +77,9 @@ def test_a_second_round_teaches_the_step_that_the_first_steps_fault_had_hidden(l
     assert (accuracy(once, valset), accuracy(twice, valset)) == (4 / 6, 1)
     assert twice.guidebooks["extract"].validation == twice.guidebooks["classify"].validation
     assert twice.guidebooks["extract"].validation.rounds == 2
-    # An unknown item goes to Falcon, so "inkbox" was right by luck.
-    assert [each.effect.fixed for each in twice.guidebooks["extract"].guidelines] == [0, 1, 1]
+    # An unknown item goes to Falcon, so the printer was right by luck.
+    effects = {each.text: each.effect.fixed for each in twice.guidebooks["classify"].guidelines if each.effect}
+    assert (effects[rule("laptop", "Heron")], effects.get(rule("printer", "Falcon"), 0)) == (1, 0)
 
 
 class Twins(dspy.Module):
