@@ -1,24 +1,28 @@
-"""The size of a large run's report, and how long it takes to write, to open and to follow a guideline.
+"""The size of a large run's report, and how long it takes to write, to open and to use in Chromium and Firefox.
 
-    python -m benchmarks.report_speed [--examples 10000] [--keep FOLDER]
+    python -m benchmarks.report_speed [--examples 10000] [--strategy rows|pages] [--keep FOLDER]
 
-The runs go through the real pipeline with a stand-in model, which takes about 6 minutes. Each example has 350 made-up
-words of question, reply and notes, and three guidelines. Two of those never merge, so some 20,000 are cut for size.
+The runs go through the real pipeline with a stand-in model in this process. Each example has 50 made-up words. Row by
+row it gains 300 more of reply and notes, and three guidelines: two never merge, so some 20,000 are cut for size. There
+are three test rows to ten examples, and a third of them have one of 150 other labels, so they stay wrong.
 """
 
 import argparse
 import itertools
 import json
+import os
 import random
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 from fgt_dspy.report import write_report
-from fgt_dspy.runs import Run
-from tests.report.making import chromium, make
-from tests.standins import World, tagged, tickets
+from fgt_dspy.runs import Models, Run
+from tests.report.browsers import TABS, find
+from tests.report.making import make
+from tests.standins import World, in_process, tagged, tickets
 
 _LETTERS = random.Random(0)
 _WORDS = ["".join(_LETTERS.choices("etaoinshrdlucmfwypvbg", k=_LETTERS.randint(2, 8))) for _ in range(8000)]
@@ -43,11 +47,16 @@ class Wordy(World):
         return tagged(**notes, guidelines="\n".join(f"- {rule}" for rule in rules))
 
 
-def run_of(folder, examples):
+def run_of(folder, examples, strategy):
     if (folder / "evaluations").exists():
         return Run(folder)
-    rows = [row | {"input": f"{row['input']} {prose(row['input'], 50)}"} for row in tickets(examples + examples // 10)]
-    return make(folder, rows[:examples], Wordy(), test=rows[examples:], concurrency=4)
+    rows = [row | {"input": f"{row['input']} {prose(row['input'], 50)}"} for row in tickets(examples * 13 // 10)]
+    for at, row in enumerate(rows[examples:]):
+        if at % 9 < 3:
+            row["label"] = f"Team {random.Random(at).choice(_WORDS[:150])}"
+    lm = in_process(Wordy(), cache=False)
+    with mock.patch.object(Models, "build", return_value=(lm, None)):
+        return make(folder, rows[:examples], test=rows[examples:], concurrency=2, strategy=strategy)
 
 
 def timed(action):
@@ -56,46 +65,48 @@ def timed(action):
     return time.perf_counter() - start
 
 
-def visit(browser, file):
-    """Seconds until the file is loaded and its tree answers to clicks, then until a guideline's first example shows."""
-    page = browser.new_page()
-    tools = page.context.new_cdp_session(page)
-    tools.send("Performance.enable")
-    opened = timed(lambda: (page.goto(file.as_uri()), page.wait_for_selector("body.ready .node")))
-    # The tab's own CPU time, which other work on the machine changes far less than it does the clock's.
-    cpu = next(
-        each["value"] for each in tools.send("Performance.getMetrics")["metrics"] if each["name"] == "ProcessTime"
-    )
-    rule = page.locator(".rules button").first
-    followed = timed(lambda: (rule.dispatch_event("click"), page.wait_for_selector("#detail .tag:not(:empty)")))
-    page.close()
-    return {"open_s": opened, "open_cpu_s": cpu, "follow_s": followed}
+def visit(tab, file):
+    """Seconds until the page answers to clicks, until a guideline's examples show, and until a confusion's rows do."""
 
+    def follow(link, result):
+        return timed(lambda: (tab.js(f"{find(link)}.click()"), tab.wait(find(result))))
 
-def measure(browser, run, *, examples=True):
-    file = run.path.resolve() / "report.html"
-    written = timed(lambda: write_report(run.path, examples=examples))
-    visits = [visit(browser, file) for _ in range(5)]
-    figures = {"megabytes": file.stat().st_size / 1e6, "write_s": written}
-    figures |= {name: median(each[name] for each in visits) for name in visits[0]}
-    return {name: round(value, 2) for name, value in figures.items()}
+    opened = timed(lambda: tab.open(file.as_uri()))
+    return {
+        "open_s": opened,
+        "guideline_s": follow(".rules a", "#detail summary"),
+        "confusion_s": follow("#confusions a", "#group summary"),
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--examples", type=int, default=10_000)
+    parser.add_argument("--strategy", choices=("rows", "pages"), help="Only this one.")
     parser.add_argument("--keep", type=Path, help="Keep the runs in this folder, and use them again.")
     arguments = parser.parse_args()
+    cases = [
+        (20, "rows"),
+        *((arguments.examples, each) for each in ("pages", "rows") if arguments.strategy in (None, each)),
+    ]
+    files, figures = {}, {}
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = (run_of((arguments.keep or Path(scratch)) / str(n), n) for n in (20, arguments.examples))
-        with chromium() as browser:
-            figures = {
-                "20": measure(browser, small),
-                f"{arguments.examples}, --no-examples": measure(browser, large, examples=False),
-                str(arguments.examples): measure(browser, large),
-            }
-    ratio = round(figures[str(arguments.examples)]["open_s"] / figures["20"]["open_s"], 1)
-    print(json.dumps({"model": "stand-in", "examples": figures, "open_against_20_examples": ratio}, indent=1))
+        for examples, strategy in cases:
+            name = f"{examples}-{strategy}"
+            folder = run_of((arguments.keep or Path(scratch)).resolve() / name, examples, strategy).path
+            start = time.process_time()
+            files[name] = write_report(folder).path
+            figures[name] = {"megabytes": files[name].stat().st_size / 1e6, "write_cpu_s": time.process_time() - start}
+        for browser, opening in TABS.items():
+            with opening() as tab:
+                # In turns, so that other work on the machine weighs on each case alike.
+                turns = [{name: visit(tab, file) for name, file in files.items()} for _ in range(5)]
+            for name, step in itertools.product(files, ("open_s", "guideline_s", "confusion_s")):
+                figures[name][f"{browser}_{step}"] = median(turn[name][step] for turn in turns)
+            for each in figures.values():
+                each[f"{browser}_open_against_20"] = each[f"{browser}_open_s"] / figures["20-rows"][f"{browser}_open_s"]
+    rounded = {name: {key: round(value, 2) for key, value in each.items()} for name, each in figures.items()}
+    print(json.dumps({"model": "stand-in", "load": os.getloadavg()[0], "examples": rounded}, indent=1))
 
 
 if __name__ == "__main__":

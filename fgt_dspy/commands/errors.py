@@ -106,4 +106,5 @@ def _row(row: "AnsweredRow", *, whole: bool) -> list[str]:
         f"Label: {cut(row.label, 100)}   Answer: {cut(row.answer, 100)}{before}",
         f"Working: {cut(row.working, 300)}",
         *(f"Near: [{each.id}] {cut(each.text, 160)}{' (not given)' * (not each.given)}" for each in row.guidelines),
+        f"Given: {' '.join(f'[{each.id}]' for each in row.selected)}" * bool(row.selected),
     ]

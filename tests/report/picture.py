@@ -1,4 +1,4 @@
-"""Draw docs/report.png: the top of a run's report, beside its tree with one guideline followed.
+"""Draw docs/report.png: a run's verdict and commonest confusion, beside its tree with one merge open.
 
 python -m tests.report.picture examples/recorded-run
 """
@@ -11,22 +11,23 @@ from pathlib import Path
 from PIL import Image
 
 from fgt_dspy.report import write_report
-from tests.report.making import chromium
+from tests.report.browsers import chromium_tab
 
 PICTURE = Path(__file__).parents[2] / "docs" / "report.png"
-WIDTH, HEIGHT, GAP = 860, 1330, 2
+WIDTH, HEIGHT, GAP = 900, 1330, 2
 
 
 def main(run):
-    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-        page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}, color_scheme="light")
-        page.goto(write_report(run, Path(scratch) / "report.html").path.as_uri())
-        page.wait_for_selector("body.ready")
-        top = page.screenshot()
-        page.locator(".rules button").first.dispatch_event("click")
-        page.wait_for_selector("#detail dd")
-        page.evaluate("document.getElementById('tree').scrollIntoView(); scrollBy(0, -32)")
-        tree = page.screenshot()
+    with tempfile.TemporaryDirectory() as scratch, chromium_tab() as tab:
+        tab.open(write_report(run, Path(scratch) / "report.html").path.as_uri(), (WIDTH, HEIGHT))
+        tab.click("#confusions a")
+        tab.click("#group summary")
+        tab.js("scrollTo(0, 0)")
+        top = tab.screenshot()
+        tab.click(".node", "Merge level 2")
+        tab.see("#detail h4")
+        tab.js("[document.getElementById('tree').scrollIntoView(), scrollBy(0, -24)]")
+        tree = tab.screenshot()
     both = Image.new("RGB", (2 * WIDTH + GAP, HEIGHT), "#e1e4ea")
     for left, shot in ((0, top), (WIDTH + GAP, tree)):
         both.paste(Image.open(io.BytesIO(shot)), (left, 0))
