@@ -39,7 +39,7 @@ def model_name(spec: ModelSpec) -> str:
 
 
 def model_names(models: Models) -> str:
-    """As in "openai/gpt-5-mini, taught by openai/gpt-5"."""
+    """As in "openai/gpt-5.4-mini, taught by openai/gpt-6.1-terra"."""
     names = dict.fromkeys(map(model_name, models.specs))
     return ", taught by ".join(names)
 

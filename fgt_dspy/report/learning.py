@@ -14,6 +14,7 @@ from fgt_dspy.text import plural, shorten
 OUTCOMES = {
     "wrong": "Wrong before learning",
     "right": "Right before learning",
+    "blameless": "This step was not at fault",
     "page": "A page of rows",
     "held": "A page of rows set aside",
     "suspect": "Suspect label",
@@ -28,6 +29,8 @@ def outcome_of(lesson: Lesson) -> str:
         return "unreached"
     if lesson.suspect:
         return "suspect"
+    if not lesson.skipped and not lesson.rows and (lesson.blameless or (lesson.attempt and lesson.attempt.blameless)):
+        return "blameless"
     if lesson.skipped or not (lesson.attempt or lesson.rows):
         return "skipped"
     if lesson.rows or lesson.attempt is None:
@@ -78,10 +81,8 @@ class Part:
         ]
         if lesson.rows:
             return Entry(plural(len(lesson.rows), "row"), "", note, fields)
-        if lesson.blameless or (attempt and attempt.blameless):
-            note = "The program was wrong before learning, but not in this step"
-        elif attempt and attempt.score is not None:
-            note = f"Scored {attempt.score:.2f} before learning"
+        if attempt and attempt.score is not None:
+            note += f" · Scored {attempt.score:.2f}"
         return self.example(lesson.example, note, fields)
 
     def skipped(self) -> list[Entry]:

@@ -67,6 +67,8 @@ def test_a_compile_shows_each_predictor(program, report):
     shown, parts = report(program), predictors_of(program)
     assert shown.data["prompts"] == [instructions_of(parts[name]) for name in ("extract", "classify")]
     assert re.search("For extract 3 .* For classify 0", shown["tree"])
+    assert "This step was not at fault" in shown["tree"]
+    assert "Skipped" not in shown["tree"]
     assert "On 6 validation rows" in shown["verdict"]
     assert "[extract] item: laptop [classify] team: Heron" in shown["changes"]
     assert "on floor" not in report(program, examples=False).everything
