@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from fgt_dspy.grading import Marked
+from fgt_dspy.grading import Marked, compare
 from fgt_dspy.report.entries import Entry, Links
 from fgt_dspy.report.learning import Part, in_short
 from fgt_dspy.runs.confusions import slips
@@ -78,7 +78,7 @@ class Mistakes:
             differing = [f"{name}: {given or 'left out'}, not {wanted or 'absent'}" for name, wanted, given in wrong]
             note = shorten("; ".join(differing), 140) or note
         if changed:
-            note = " → ".join(shorten(each or "no answer found", 60) for each in (row.answer_before, row.answer))
+            note = self._change(row)
         elif found.seeds > 1:
             note += f" · Wrong under {row.wrong_seeds} of {found.seeds} seeds"
         fields = [
@@ -90,6 +90,19 @@ class Mistakes:
         ]
         links = [("Nearest guidelines", self._links(row.guidelines)), ("It was given", self._links(row.selected))]
         return Entry(row.place, row.input, note, fields, links)
+
+    def _change(self, row: AnsweredRow) -> str:
+        """The answer with the task alone, then with the guidelines. Of JSON, only the fields that changed."""
+        before, after, kind = row.answer_before, row.answer, self.found.kind
+        fields = (
+            compare(kind, Marked(row.input, before, after, False)) if kind.name == "json" and before and after else []
+        )
+        changes = [
+            f"{each.name}: {each.expected or 'absent'} → {each.given or 'absent'}" for each in fields if not each.right
+        ]
+        return shorten("; ".join(changes), 140) or " → ".join(
+            shorten(each or "no answer found", 60) for each in (before, after)
+        )
 
     def _links(self, rules: Sequence[NearGuideline]) -> Links:
         return [
