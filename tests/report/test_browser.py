@@ -130,8 +130,16 @@ def test_long_names_do_not_overlap_in_a_chart(hostile, visit):
 
 def test_without_scripts_nothing_dead_is_offered(canaries, visit):
     page = visit(canaries, java_script_enabled=False)
-    for selector in ("#verdict h2", "#prompt pre", "#accuracy table", "#cost table", "#levels table", ".rules"):
-        expect(page.locator(selector)).to_be_visible()
+    for selector in (
+        "#verdict h2",
+        "#confusions table",
+        "#prompt pre",
+        "#accuracy table",
+        "#cost table",
+        "#levels table",
+        ".rules",
+    ):
+        expect(page.locator(selector).first).to_be_visible()
     assert page.locator("button:enabled:visible").count() == 0
 
 
