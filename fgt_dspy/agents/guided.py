@@ -62,7 +62,7 @@ class Guided(ThreadedModule):
         if isinstance(self.predictor, Solver):
             self.predictor.process = bool(book.process)
             reply = self.predictor(prompt=book.prompt, question=question).reply
-            said = dspy.Prediction(answer=extract_answer(reply, question, book.labels), reply=reply)
+            said = dspy.Prediction(answer=extract_answer(reply, question, book.answer_kind), reply=reply)
         else:
             (predict,) = self.predictor.predictors()
             said = self.predictor(**inputs, signature=book.signature_for(predict.signature))
