@@ -40,6 +40,8 @@ class Guidebook(Frozen):
     process: str = Field(default_factory=lambda data: sentence("process", data.get("task", "")))
     """The sentence that asks for the working, or "" for none."""
     heading: str = Field(default_factory=lambda data: sentence("heading", data.get("task", "")))
+    separator: str = optional(" ")
+    """What follows the task in the prompt."""
     labels: tuple[str, ...] = ()
     """The task's classes, if it has a closed set of them."""
     kind: AnswerKind | None = optional(None)
@@ -76,6 +78,7 @@ class Guidebook(Frozen):
         """An earlier release must refuse what it would misread, by sending every guideline or losing sources."""
         if (
             self.select
+            or self.separator != " "
             or any(rule.read for rule in self.guidelines)
             or any(d.reason in ("repaired", "corrected") for d in self.dropped)
         ):
@@ -94,7 +97,7 @@ class Guidebook(Frozen):
     @property
     def prompt(self) -> str:
         """The paper's final prompt. With no guidelines it is the task alone. With `select`, see `prompt_for`."""
-        return f"{self.task} {self._listing(self.process)}" if self.guidelines else self.task
+        return self.task + self.separator + self._listing(self.process) if self.guidelines else self.task
 
     def prompt_for(self, question: str) -> str:
         """The prompt with which to answer one question: `prompt`, unless this guidebook selects."""

@@ -50,4 +50,4 @@ class PromptSubject:
 
 
 def _asking_for_process(book: Guidebook) -> Guidebook:
-    return book.replace(task=f"{book.task} {book.process}".strip())
+    return book.replace(task=f"{book.task}{book.separator}{book.process}".strip())

@@ -46,6 +46,8 @@ _log = logging.getLogger("fgt_dspy")
 def first_guidebook(task: str, settings: Settings, start: Guidebook | None = None) -> Guidebook:
     """The guidebook that learning adds to: `start` or an empty one, for this task."""
     words = {"task": task, "process": sentence("process", task) if settings.process else ""}
+    # On the same line, our sentence would spoil a closing code fence or the last item of a list.
+    words["separator"] = "\n\n" if revision() > 1 and re.search(r"\n.*[^.!?。\s]\Z", task) else " "
     if start is None or start.heading in (phrase("solver.heading"), sentence("heading", start.task)):
         words["heading"] = sentence("heading", task)
     return (start or Guidebook(task=task)).replace(**words)

@@ -180,6 +180,8 @@ class Validator:
         classes, old = set(book.labels if revision() > 1 else ()), {rule.id for rule in start.guidelines}
         absent = classes.difference(*(classes_in(row.label, classes) for row in self.rows))
         taught = {row.id: found for row in self.training if absent and (found := classes_in(row.label, absent))}
+        # One that broke rows with other labels has been tested after all.
+        old |= {rule.id for rule in book.guidelines if rule.effect and rule.effect.broken > rule.effect.fixed}
         new = (rule for rule in book.guidelines if rule.id not in old and not rule.pinned)
         return {rule.id: found for rule in new if (found := set().union(*(taught.get(n, ()) for n in rule.sources)))}
 

@@ -125,3 +125,9 @@ def test_an_unknown_id_is_refused():
     result = learn(World(), tickets(2))
     with pytest.raises(FGTError, match=r"line 1: .*\[e9.1\]"):
         apply_edits(result.guidebook, "[e9.1] Stale.", result.provenance)
+
+
+@pytest.mark.parametrize(("task", "gap"), [("Route it:\n```\n{ticket}\n```", "\n\n"), ("Route it.\nBe brief.", " ")])
+def test_our_sentence_does_not_run_into_the_last_line_of_a_long_task(task, gap):
+    with dspy.context(lm=in_process()):
+        assert FGT(task)(examples=tickets(2)).guidebook.prompt.startswith(f"{task}{gap}Please give")

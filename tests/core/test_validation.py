@@ -122,3 +122,8 @@ def test_a_label_that_validation_lacks_keeps_its_guideline():
     assert book.validation.unseen_labels == ("Heron", "Kestrel", "Osprey", "Plover", "Wren")
     assert "Nothing to gain" not in str(book.validation)
     assert "kept, untested" in str(book.validation)
+
+
+def test_a_guideline_that_breaks_rows_of_other_labels_is_not_kept_as_untested():
+    book = learn(World(), tickets(12), tickets(6, dict.fromkeys(OWNERS, "Falcon"), start=600)).guidebook
+    assert (book.prompt, book.validation.verdict, book.validation.unseen_labels) == (TASK, "no better", ())
