@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.grading import answer_kind

@@ -66,7 +66,9 @@ class Validator:
                 best = {name: Learned(best[name].guidebook, _rejected(again[name].provenance)) for name in best}
                 break
             best, scores, kept = again, new_scores, kept + 1
-        if not every_round and not self._is_perfect(baseline, scores):
+        # Guidelines for labels that these rows lack outlive a fall-back, so they must not be what does the harm.
+        at_risk = _gain(baseline, scores) < 0 and any(self._unseen(best[n].guidebook, self.start[n]) for n in best)
+        if not every_round and (at_risk or not self._is_perfect(baseline, scores)):
             best, scores = self._prune(best, scores, 2 if tried == 1 else 1)
         return self._conclude(best, baseline, scores, kept)
 

@@ -126,4 +126,4 @@ def test_a_label_that_validation_lacks_keeps_its_guideline():
 
 def test_a_guideline_that_breaks_rows_of_other_labels_is_not_kept_as_untested():
     book = learn(World(), tickets(12), tickets(6, dict.fromkeys(OWNERS, "Falcon"), start=600)).guidebook
-    assert (book.prompt, book.validation.verdict, book.validation.unseen_labels) == (TASK, "no better", ())
+    assert (book.prompt, book.validation.verdict, book.validation.unseen_labels) == (TASK, "nothing to gain", ())
