@@ -1,6 +1,12 @@
 """LEAP (Zhang et al. 2024): induce mistakes on the few shots, learn principles, and add them to few-shot CoT.
 
 prompt = leap(training)
+
+Checked against the paper's abstract and a published summary of its method. It departs in these ways:
+- It uses the condensed, high-level principles. The authors also report the uncondensed ones.
+- Identical wrong replies give one lesson.
+- With no worked examples, mistakes are induced on the rows of `few-shot`, whose correct solution is only a label.
+  Finding right chains for the shots then takes up to 24 more calls.
 """
 
 from fgt_dspy import signatures

@@ -1,8 +1,9 @@
 """DSPy's own optimizers, GEPA and MIPROv2, at `auto="light"`.
 
-They tune a program that sends its prompt exactly as every other method's is sent.
+prompt = gepa(training)
 
-    prompt = gepa(training)
+Both tune a one-step program, whose prompt is sent like any other method's. GEPA's feedback is the correct answer, and
+any feedback of the metric. MIPROv2's program-aware proposer is off, since the source says nothing about the task.
 """
 
 import contextlib
