@@ -130,6 +130,8 @@ class Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.name == BATCH_LOG:
             note(record.getMessage())
+        elif record.name == "fgt_dspy.findings":  # The commands say these themselves, with the file's row numbers.
+            return
         elif record.levelno >= logging.WARNING and record.getMessage() not in self._seen:
             self._seen.add(record.getMessage())
             warn([record.getMessage()])
