@@ -8,14 +8,29 @@ These use none of DSPy's own wording, so a recorded run replays under any DSPy v
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import dspy
 from dspy.adapters.base import Prompt
 from dspy.lm15 import Message
 
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import current_wording, phrase
 from fgt_dspy.text import strip_thinking, well_formed
+
+_LAYOUT = [f"layout.{name}" for name in ("field", "inputs", "outputs", "material", "format")]
+
+
+@lru_cache(maxsize=256)
+class _Fields:
+    """A signature's fields and the patterns of their tags, worked out once: DSPy sorts its fields at every look."""
+
+    def __init__(self, signature: Any) -> None:
+        self.inputs: Mapping[str, Any] = signature.input_fields
+        self.outputs: Mapping[str, Any] = signature.output_fields
+        tag = rf"\s*/?\s*(?:{'|'.join(signature.fields)})\b"
+        self.own_tag = re.compile(f"<(?={tag})", re.IGNORECASE)
+        self.escaped_tag = re.compile(f"&lt;{tag}(?:&gt;)?", re.IGNORECASE)
 
 
 class _TextAdapter(dspy.Adapter):
@@ -56,19 +71,19 @@ class PlainAdapter(_TextAdapter):
         return self.system or super()._system(signature)
 
     def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
-        if len(signature.input_fields) == 1:
-            return str(values[next(iter(signature.input_fields))])
-        return "\n".join(f"{_title(name)}: {values[name]}" for name in signature.input_fields if values.get(name))
+        if len(_Fields(signature).inputs) == 1:
+            return str(values[next(iter(_Fields(signature).inputs))])
+        return "\n".join(f"{_title(name)}: {values[name]}" for name in _Fields(signature).inputs if values.get(name))
 
     def _said(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return str(values[next(iter(signature.output_fields))])
+        return str(values[next(iter(_Fields(signature).outputs))])
 
     def format_field_with_value(self, fields: Mapping[Any, Any]) -> str:
         """How `DummyLM` writes a scripted answer."""
         return "\n".join(map(str, fields.values()))
 
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
-        (name,) = signature.output_fields
+        (name,) = _Fields(signature).outputs
         return {name: strip_thinking(well_formed(completion)).removeprefix(f"{_title(name)}:").strip()}
 
 
@@ -81,35 +96,19 @@ class TagAdapter(_TextAdapter):
     _literal: frozenset[str] = frozenset()
 
     def format(self, signature: Any, demos: list[dict[str, Any]], inputs: dict[str, Any]) -> Prompt:
-        escaped = _escaped_tag(signature)
+        escaped = _Fields(signature).escaped_tag
         self._literal = frozenset(tag[0] for value in inputs.values() for tag in escaped.finditer(str(value)))
         return super().format(signature, demos, inputs)
 
     def _system(self, signature: Any) -> str:
-        def listing(fields: Mapping[str, Any]) -> list[str]:
-            return [
-                phrase("layout.field", number=number, name=name, description=field.json_schema_extra["desc"])
-                for number, (name, field) in enumerate(fields.items(), 1)
-            ]
-
-        return "\n".join(
-            [
-                f"{signature.instructions}\n",
-                phrase("layout.inputs"),
-                *listing(signature.input_fields),
-                phrase("layout.outputs"),
-                *listing(signature.output_fields),
-                f"\n{phrase('layout.material')}",
-                phrase("layout.format"),
-                *(f"<{name}>\n{{{name}}}\n</{name}>" for name in signature.output_fields),
-            ]
-        )
+        phrases = current_wording().phrases
+        return f"{signature.instructions}\n\n{_layout(signature, tuple(phrases[key] for key in _LAYOUT))}"
 
     def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return _tagged(signature, signature.input_fields, values)
+        return _tagged(signature, _Fields(signature).inputs, values)
 
     def _said(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return _tagged(signature, signature.output_fields, values)
+        return _tagged(signature, _Fields(signature).outputs, values)
 
     def format_field_with_value(self, fields: Mapping[Any, Any]) -> str:
         """How `DummyLM` writes a scripted answer."""
@@ -117,10 +116,10 @@ class TagAdapter(_TextAdapter):
 
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
         text, values = strip_thinking(well_formed(completion)), {}
-        for name, field in signature.output_fields.items():
+        for name, field in _Fields(signature).outputs.items():
             value = _between_tags(text, name, signature)
             if value is not None and value != f"{{{name}}}":
-                values[name] = _escaped_tag(signature).sub(self._restored, value)
+                values[name] = _Fields(signature).escaped_tag.sub(self._restored, value)
             elif field.is_required():
                 raise dspy.AdapterParseError(type(self).__name__, signature, completion)
         return values
@@ -129,8 +128,27 @@ class TagAdapter(_TextAdapter):
         return tag[0] if tag[0] in self._literal else tag[0].replace("&lt;", "<").replace("&gt;", ">")
 
 
-def _escaped_tag(signature: Any) -> re.Pattern[str]:
-    return re.compile(rf"&lt;\s*/?\s*(?:{'|'.join(signature.fields)})\b(?:&gt;)?", re.IGNORECASE)
+@lru_cache(maxsize=256)
+def _layout(signature: Any, words: tuple[str, ...]) -> str:
+    """What follows the instructions. `words` are the phrases in force, so that other wording is cached apart."""
+
+    def listing(fields: Mapping[str, Any]) -> list[str]:
+        return [
+            phrase("layout.field", number=number, name=name, description=field.json_schema_extra["desc"])
+            for number, (name, field) in enumerate(fields.items(), 1)
+        ]
+
+    return "\n".join(
+        [
+            phrase("layout.inputs"),
+            *listing(signature.input_fields),
+            phrase("layout.outputs"),
+            *listing(signature.output_fields),
+            f"\n{phrase('layout.material')}",
+            phrase("layout.format"),
+            *(f"<{name}>\n{{{name}}}\n</{name}>" for name in signature.output_fields),
+        ]
+    )
 
 
 def _between_tags(text: str, name: str, signature: Any) -> str | None:
@@ -138,7 +156,7 @@ def _between_tags(text: str, name: str, signature: Any) -> str | None:
 
     Tags at the edge of a line, or next to another field's, go before those that a sentence speaks of.
     """
-    fields = "|".join(signature.output_fields)
+    fields = "|".join(_Fields(signature).outputs)
     ends = [tag.start() for tag in re.finditer(rf"</{name}>(?=[ \t\r]*(?:$|<(?:{fields})>))", text, re.MULTILINE)]
     ends = ends or [tag.start() for tag in re.finditer(f"</{name}>", text)][-1:]
     for since in (*ends[-2:-1], 0) if ends else ():
@@ -153,5 +171,5 @@ def _title(name: str) -> str:
 
 
 def _tagged(signature: Any, names: Mapping[str, Any], values: Mapping[str, Any]) -> str:
-    own_tag = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(signature.fields)})\b)", re.IGNORECASE)
+    own_tag = _Fields(signature).own_tag
     return "\n\n".join(f"<{name}>\n{own_tag.sub('&lt;', str(values.get(name, '')))}\n</{name}>" for name in names)
