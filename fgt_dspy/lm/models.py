@@ -97,6 +97,9 @@ def build_lm(spec: ModelSpec | str) -> dspy.LM:
             warn_if_retired(lm)
     # Afterwards, as DSPy's constructor refuses a `max_tokens` under 16,000 for a reasoning model, which takes it.
     lm.kwargs.update(_sampling(spec))
+    if "max_completion_tokens" in lm.kwargs and isinstance(most := lm.kwargs.get("max_tokens"), int) and most >= 16_000:
+        # Where DSPy saves it from. A lower one stays out of a saved program, which DSPy would refuse to load.
+        lm.kwargs["max_completion_tokens"] = lm.kwargs.pop("max_tokens")
     if (own := lm.kwargs.keys() & _SERVERS_OWN) and seam.route(lm).dialect == "openai-chat":
         lm.kwargs["extra_body"] = {name: lm.kwargs.pop(name) for name in own}
     return lm

@@ -64,6 +64,13 @@ def test_our_rules_cover_the_models_that_dspy_lists_as_taking_no_sampling():
     assert [n for n in names if build_lm(ModelSpec(model=f"any/{n}", temperature=0.5)).kwargs["temperature"]] == []
 
 
+@pytest.mark.parametrize(("given", "loaded"), [(16_000, 16_000), (500, None)])
+def test_a_saved_reasoning_model_loads_and_keeps_any_max_tokens_that_dspy_allows(server, given, loaded):
+    assert send(server, "openai/gpt-5.4", max_tokens=given)["max_completion_tokens"] == given
+    state = build_lm(ModelSpec(model="openai/gpt-5.4", max_tokens=given)).dump_state()
+    assert dspy.LM.load_state(state).kwargs["max_completion_tokens"] == loaded
+
+
 def test_a_reasoning_model_is_sent_a_short_max_tokens_and_journals_without_one_replay(server, tmp_path):
     assert send(server, "openai/gpt-5.4", max_tokens=500)["max_completion_tokens"] == 500
     spec = ModelSpec(model="openai/gpt-5.4", api_base=server.url)
