@@ -49,7 +49,8 @@ class Compile:
             subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.settings, awaiter)
             learned: dict[str, Learned] = {}
             try:
-                learned = self._learn(subject, calls)
+                with folder.decisions():
+                    learned = self._learn(subject, calls)
                 passes = self._passes(subject, books_of(learned), scored, calls)
             except BudgetError as error:
                 best = error.partial or {n: Learned(book.replace(partial=True), s) for n, (book, s) in learned.items()}

@@ -46,7 +46,10 @@ def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> 
     rows: list[Row] = []
     if isinstance(start, str | Path):
         if not Path(start).expanduser().is_dir():
-            raise InputError(f"start= is not a folder: {start}. Give a run, or Guidebook.load(path) for one file.")
+            raise InputError(
+                f"start= is not a folder: {start}. Give a run, or load the file first: program.load(path) for a saved "
+                "program, or Guidebook.load(path)."
+            )
         start = Run(Path(start).expanduser())
     if isinstance(start, Run):
         parts = predictors_of(start)
