@@ -285,6 +285,30 @@ def test_a_file_of_another_round_or_kind_is_refused_by_name(server, tmp_path):
         wait(server, tmp_path)
 
 
+def test_an_empty_file_of_results_still_waits_and_a_half_written_one_is_spoken_of(server, tmp_path):
+    def pending():
+        with pytest.raises(BatchPendingError) as raised, session(batch_dir=tmp_path):
+            twice(lm_at(server))
+        return raised.value
+
+    first = pending()
+    server.run_files(tmp_path)
+    results = results_of(first.files[0])
+    whole = results.read_bytes()
+    results.write_bytes(b"")
+    assert (pending().files, "asked again" in str(first)) == (first.files, False)
+    results.write_bytes(whole.splitlines(keepends=True)[0])
+    assert "no line for 3 calls, now asked again" in str(pending())
+
+
+def test_a_batch_api_that_keeps_failing_is_spoken_of_while_it_is_tried(server, caplog):
+    faults = iter([stand_in.server_error()] * 3)
+    server.on_poll = lambda: next(faults, None)
+    with session(batch=True):
+        assert twice(keyed(server)) == TWICE
+    assert caplog.text.count("The batch API is failing") == 1
+
+
 def test_results_as_people_save_them_are_read_and_a_torn_line_is_asked_again(server, tmp_path, caplog):
     with pytest.raises(BatchPendingError) as raised, session(batch_dir=tmp_path):
         twice(lm_at(server))

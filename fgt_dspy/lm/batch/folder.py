@@ -59,6 +59,11 @@ class BatchFile:
     def job(self) -> Path:
         return inside(self.folder, f".{self.name}.job")
 
+    @property
+    def answered(self) -> bool:
+        """Whether its results are there. An empty file is one that an engine has only opened, unless a job wrote it."""
+        return self.results.exists() and (self.results.stat().st_size > 0 or self.job.exists())
+
     def custom_ids(self) -> set[str]:
         with self.requests.open("rb") as file:
             return {found[1].decode() for line in file if (found := _CUSTOM_ID.search(line))}
@@ -123,7 +128,7 @@ class BatchFolder:
                 continue
             asked = file.custom_ids()
             wanted = asked - file.used_ids()
-            if not file.results.exists():
+            if not file.answered:
                 waiting |= dict.fromkeys(map(_key, wanted), file)
                 continue
             lines = _read_results(file, asked) if wanted else {}

@@ -123,5 +123,9 @@ class HostedJob:
             kind = faults.diagnose(fault, self._call.attempt.request)
             if failures >= _RETRIES or kind not in ("passing", "busy", "rate_limit", "unreachable"):
                 break
+            if failures == 2:
+                logger.warning(
+                    "The batch API is failing, and is tried for a few minutes more: %s", self._call.said(fault)
+                )
             self._call.sender.pause(faults.RETRIES.delay(failures, fault))
         raise self._call.sender.give_up(kind, fault, self._call.attempt, failures + 1)

@@ -111,7 +111,7 @@ class BatchQueue:
                 if not job.find():
                     job.submit()
         if files and not self.hosted:
-            raise _pending(list(files))
+            raise _pending(list(files), sum(call.key in self.failures for call in calls))
         refused = []
         for job in jobs:
             try:
@@ -151,11 +151,16 @@ class BatchQueue:
         return call.key in self.reserved
 
 
-def _pending(files: list[BatchFile]) -> BatchPendingError:
+def _pending(files: list[BatchFile], again: int) -> BatchPendingError:
     files.sort(key=lambda file: file.name)
     listed = "".join(
         f"\n  {file.requests} ({plural(len(file.custom_ids()), 'call')}) -> {file.results.name}" for file in files
     )
+    if again:
+        listed += (
+            f"\nEarlier results failed, expired or had no line for {plural(again, 'call')}, now asked again. If a file "
+            "was still being written, run none of these yet."
+        )
     error = BatchPendingError(
         f"Calls are waiting. Run each file, as with `vllm run-batch`, and put its results beside it:{listed}\n"
         "Then run the same command again."
