@@ -1,4 +1,4 @@
-"""What we rely on in DSPy's private side. If one of these fails after an upgrade, look at fgt_dspy/lm/seam.py."""
+"""What we rely on in DSPy's private side. If one of these fails after an upgrade, look at fgt_dspy/lm/seam/."""
 
 import asyncio
 import copy
@@ -29,8 +29,8 @@ def test_dspy_has_the_functions_that_we_replace():
 
 def test_only_the_seam_imports_dspy_privately():
     private = re.compile(r"^\s*(?:from|import) dspy\.(?:_|clients)", re.MULTILINE)
-    files = Path(seam.__file__).parents[1].rglob("*.py")
-    assert {file.name for file in files if private.search(file.read_text())} == {"seam.py"}
+    files = Path(seam.__file__).parents[2].rglob("*.py")
+    assert {file.parent.name for file in files if private.search(file.read_text())} == {"seam"}
 
 
 def test_every_way_of_calling_is_seen(server):
