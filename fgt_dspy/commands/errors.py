@@ -65,6 +65,11 @@ def _save(run: "Run", path: Path, with_wrong: bool, as_json: bool) -> dict[str, 
     (output.note if as_json else output.say)(f"Saved {plural(len(rows), 'row')} in {path}.")
     if not rows:
         output.note("No label looks wrong." + " --with-wrong saves the rows that are still wrong." * (not with_wrong))
+    elif not run.is_program and {row.input for row in rows} <= {row.input for row in run.examples.test}:
+        output.note(
+            "All are held-out rows, which are never learned from. Correct the labels, and add the rows to your next "
+            f"file for `fgt learn --from {run.path}`: it tests on the new labels."
+        )
     elif not run.is_program:
         output.note(f"Correct the labels, then: fgt learn {path} --from {run.path} --out NEW")
     output.note(FAIR_TEST)

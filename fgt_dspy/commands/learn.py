@@ -111,7 +111,7 @@ def command(
     examples = runs.Examples.read(data, columns, earlier=earlier.examples if earlier else None, **splits)
     output.warn(examples.warnings)
     if dry_run:
-        say_plans(runs.estimate_strategies(recipe, examples), len(examples.train), as_json)
+        say_plans(runs.estimate_strategies(recipe, examples, out), len(examples.train), as_json)
         return
     if out is None:
         raise InputError("No run folder is given. Add --out, as in --out runs/first.")

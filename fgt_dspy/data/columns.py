@@ -15,7 +15,7 @@ from fgt_dspy.data import exports, names
 from fgt_dspy.data.advice import check_header, flag_for, report_unused, undecided
 from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
-from fgt_dspy.data.table import Table, quoted
+from fgt_dspy.data.table import SUSPECT_NOTES, Table, quoted
 from fgt_dspy.errors import InputError
 
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
@@ -138,7 +138,7 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
     taken = [column for column in (*inputs, *options, label, feedback) if column]
     if twice := [column for column in taken if taken.count(column) > 1]:
         raise InputError(f"Column {twice[0]!r} is given two roles. Input, label and feedback each need their own.")
-    notes = exports.tool_columns(table.columns)
+    notes = {*exports.tool_columns(table.columns), *SUSPECT_NOTES * table.is_suspects}
 
     def free() -> list[str]:
         return [column for column in table.columns if column not in (*inputs, *options, *notes, label, feedback)]

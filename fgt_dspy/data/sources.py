@@ -54,7 +54,7 @@ def read_records(
         table = read_memory(source, wanted)
     if table.header_row and {"inputs", "expectations"} <= set(table.columns):
         table = _unwrapped(table, wanted)
-    if table.is_answers or {"model_said", "found_in", "why_listed"} <= set(table.columns):  # Or `fgt errors` wrote it.
+    if table.is_answers or table.is_suspects:
         for record in table.records:
             record.cells.update({column: unguarded(cell) for column, cell in record.cells.items()})
     if not table.records:

@@ -16,6 +16,9 @@ from fgt_dspy.text import shorten
 SHOWN = 10
 """How many items of a list a message names. The rest are counted."""
 
+SUSPECT_NOTES = ("model_said", "found_in", "why_listed")
+"""The columns that `fgt errors --suspects` writes beside the input and the label."""
+
 
 class Record(NamedTuple):
     row: int
@@ -56,6 +59,11 @@ class Table:
     def is_answers(self) -> bool:
         """Whether this is what `fgt ask --data` writes."""
         return self.header_row is not None and {"question", "answer", "process"} <= set(self.columns)
+
+    @property
+    def is_suspects(self) -> bool:
+        """Whether this is what `fgt errors --suspects` writes."""
+        return set(SUSPECT_NOTES) <= set(self.columns)
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that is present. Case and spacing are ignored."""

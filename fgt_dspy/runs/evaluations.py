@@ -19,7 +19,7 @@ from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.lm import Usage, journal_usage
-from fgt_dspy.runs.folder import Run, holding
+from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.learning import PART
 from fgt_dspy.runs.measurements import (
     Changes,
@@ -34,6 +34,7 @@ from fgt_dspy.runs.measurements import (
 )
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.trust import require_trust
 
 _PEERS = ("gepa", "mipro")

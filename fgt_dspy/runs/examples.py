@@ -16,6 +16,7 @@ from fgt_dspy.data import Columns, Row, Source, read_examples, sample, split
 from fgt_dspy.data.checks import by_input
 from fgt_dspy.data.table import listed
 from fgt_dspy.errors import InputError
+from fgt_dspy.grading import AnswerKind
 from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
@@ -37,6 +38,8 @@ class Examples(BaseModel):
     """How the training file was read."""
     files: dict[str, str] = {}
     """For each split that came from one file, that file's name."""
+    kind: AnswerKind | None = None
+    """How the run that holds them reads an answer out of a reply."""
 
     @classmethod
     def read(
@@ -78,7 +81,9 @@ class Examples(BaseModel):
                     "The only new labels are for the earlier run's test rows, which are never learned from. "
                     "To test on them, use `fgt eval RUN --data FILE`. To learn, add other rows."
                 )
-            raise InputError("The earlier run has used all of these rows. Give new ones, or drop --from.")
+            raise InputError(
+                "The earlier run has used all of these rows, with the same labels. Correct some, or give new rows."
+            )
         if used := len(data.rows) - len(rows) - len(corrections):
             warnings.append(f"Left out {plural(used, 'row')} that the earlier run learned from or tested on.")
         rows = sample(rows, limit, seed) if limit and rows else rows

@@ -6,19 +6,18 @@ print(run.edited.prompt, run.examples.train[0], run.provenance.rounds[0].lessons
 
 import json
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import dspy
-import filelock
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from fgt_dspy.data import Columns, Row
-from fgt_dspy.errors import InputError, StorageError
-from fgt_dspy.files import check_format, inside, replacing, storage_error, write_atomic
+from fgt_dspy.errors import InputError
+from fgt_dspy.files import check_format, inside, replacing, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
 from fgt_dspy.runs.examples import Examples
@@ -26,16 +25,15 @@ from fgt_dspy.runs.manifest import FORMAT
 from fgt_dspy.runs.manifest import Manifest as Manifest
 from fgt_dspy.runs.manifest import Predictor as Predictor
 from fgt_dspy.runs.manifest import sha256 as sha256
+from fgt_dspy.runs.protection import check_links, manifest_in
+from fgt_dspy.runs.protection import check_target as check_target
+from fgt_dspy.runs.protection import holding as holding
+from fgt_dspy.runs.protection import keeping_edits as keeping_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Wording
 
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
-_LOCK = ".run.lock"
-_WRITTEN = (
-    "manifest.json", "prompt.txt", "guidelines.txt", "guidebook.json", "program.json", "examples.jsonl", "start.json",
-    "provenance.json", "prompts.json", "calls.jsonl", ".calls.jsonl.lock", _LOCK, "evaluations", "scores", "predictors",
-)  # fmt: skip
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -47,7 +45,7 @@ class Run:
 
     def __init__(self, path: str | Path, *, finished: bool = True, trust: bool = False) -> None:
         self.path = Path(path)
-        head = _head(self.path)
+        head = manifest_in(self.path)
         if head is None:
             fault = "is not a run: it has no manifest.json from fgt" if self.path.exists() else "does not exist"
             raise InputError(f"{self.path} {fault}. Give a folder that `fgt learn --out` made.")
@@ -130,12 +128,13 @@ class Run:
     @cached_property
     def examples(self) -> Examples:
         splits: dict[str, list[Row]] = {}
+        kind = self.guidebook.answer_kind if self.manifest.has_result and not self.is_program else None
         with self._parsing("examples.jsonl"):
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
             about = {name: getattr(self.manifest, name) for name in ("columns", "files", "replaced")}
-            examples = Examples.model_validate({"train": (), **splits, **about})
+            examples = Examples.model_validate({"train": (), "kind": kind, **splits, **about})
         if examples.sha256 != self.manifest.data_sha256:
             raise InputError(
                 f"{self.path / 'examples.jsonl'} has been cut short or changed: its {len(examples.by_id):,} rows do "
@@ -220,77 +219,6 @@ def program_json(book: Guidebook) -> str:
     return json.dumps(state | {"metadata": {"dependency_versions": {}}}, indent=1, ensure_ascii=False) + "\n"
 
 
-def _head(path: Path) -> dict[str, Any] | None:
-    """The manifest, if it is ours: web apps and browser extensions have a manifest.json too."""
-    file = inside(path, "manifest.json")
-    try:
-        head = json.loads(file.read_bytes())
-    except (OSError, ValueError):
-        return None
-    return head if isinstance(head, dict) and head.get("kind") == "fgt-run" else None
-
-
-def check_target(path: Path, option: str = "--out") -> None:
-    """Raise unless `path` is free, a run, or a folder that is empty but for a hand-written `guidelines.txt`."""
-    if path.exists() and _head(path) is None:
-        leftovers = (_LOCK, ".manifest.json.", ".DS_Store")
-        if not path.is_dir() or any(
-            not each.name.startswith(leftovers) for each in path.iterdir() if each.name != "guidelines.txt"
-        ):
-            raise InputError(f"{path} exists and is not a run, so it is left alone. Give {option} a new folder.")
-
-
-@contextmanager
-def holding(path: Path) -> Iterator[None]:
-    """Keep other processes out of a folder. The system frees the lock if this one is killed."""
-    _check_links(path)
-    lock = filelock.FileLock(path / _LOCK, blocking=False, is_singleton=True)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except filelock.Timeout:
-        raise StorageError(f"Another process is using {path}. Wait for it to end, or use another folder.") from None
-    except OSError as error:
-        raise storage_error(path, error) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def keeping_edits(*folders: Path, on_exit: bool = True) -> Iterator[Callable[[], None]]:
-    """Raise `StorageError` on leaving, if a person has meanwhile changed a file that a new result would replace.
-
-    It yields that check, to be made at other times too.
-    """
-    files = [inside(folder, name) for folder in folders for name in ("guidelines.txt", "prompt.txt")]
-
-    def content(file: Path) -> bytes | None:
-        with suppress(OSError):
-            return file.read_bytes()
-        return None
-
-    def check() -> None:
-        for file, was in zip(files, before, strict=True):
-            if content(file) not in (was, None):
-                raise StorageError(
-                    f"{file} was changed while learning, so it is left as it is and the new result is not written. "
-                    "Run the same command again to learn with that change: finished calls are kept."
-                )
-
-    before = [content(file) for file in files]
-    yield check
-    if on_exit:
-        check()
-
-
-def _check_links(path: Path) -> None:
-    """Refuse a folder in which a write would follow a link, before anything is paid for or half written."""
-    for name in _WRITTEN:
-        inside(path, name)
-
-
 def write_run(
     path: Path,
     manifest: Manifest,
@@ -301,7 +229,7 @@ def write_run(
     provenance: Provenance,
 ) -> Run:
     """Write a whole or partial run. It is marked unfinished meanwhile, when `start.json` holds people's choices."""
-    _check_links(path)
+    check_links(path)
     if start:
         start.save(path / "start.json")
     else:
@@ -314,7 +242,8 @@ def write_run(
     write_atomic(path / "examples.jsonl", "".join(f"{line}\n" for line in lines))
     run.save("prompts.json", wording)
     run.save("provenance.json", provenance, indent=None)
-    run.guidebook, run.provenance, run.examples = book, provenance, examples
+    run.guidebook, run.provenance = book, provenance
+    run.examples = examples.model_copy(update={"kind": None if run.is_program else book.answer_kind})
     run.write_prompt()
     run.update_manifest(finished=not book.partial, partial=book.partial)
     return run

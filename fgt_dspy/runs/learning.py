@@ -22,8 +22,9 @@ from fgt_dspy.learning.strategy import strategy_named
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Run, begin_run, check_target, holding, keeping_edits, write_run
+from fgt_dspy.runs.folder import Manifest, Run, begin_run, write_run
 from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.protection import check_target, holding, keeping_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.starting import inherited_book, start_for, with_policy
 from fgt_dspy.runs.trust import remember_as_own, require_trust
@@ -71,8 +72,11 @@ def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
         return fgt.estimate(list(examples.train), list(examples.validation) or None, examples.test)
 
 
-def estimate_strategies(recipe: Recipe, examples: Examples) -> dict[str, Plan]:
-    """`estimate_run` for each strategy, starting with the one that `learn` would use."""
+def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | None = None) -> dict[str, Plan]:
+    """`estimate_run` for each strategy, starting with the one that `learn` would use in the folder `out`."""
+    if out is not None:
+        check_target(Path(out))
+        recipe = _resuming(recipe, _existing(Path(out)))
     with _program(recipe) as fgt:
         chosen = choose_strategy(fgt.agents, fgt.settings, len(examples.train))
     plans = {}
@@ -98,7 +102,7 @@ def learn(
     _check(recipe, examples, with_policy(inherited, recipe, earlier.recipe.policy if earlier else ()))
     rounds = earlier.provenance.rounds if earlier else ()
     with holding(path), keeping_edits(path, on_exit=False) as check_edits:
-        existing = Run(path, finished=False) if (path / "manifest.json").exists() else None
+        existing = _existing(path)
         if existing:
             require_prompt(existing, "learn")
         manifest = _manifest(recipe, examples, existing, earlier)
@@ -137,15 +141,27 @@ def learn(
         return write(book, provenance)
 
 
+def _existing(path: Path) -> Run | None:
+    return Run(path, finished=False) if (path / "manifest.json").exists() else None
+
+
+def _began_as_format_1(run: Run | None) -> bool:
+    return run is not None and (run.manifest.begun_as or run.manifest.format) == 1
+
+
+def _resuming(recipe: Recipe, existing: Run | None) -> Recipe:
+    """The recipe for this folder. The calls that one of format 1 holds were made row by row."""
+    by_rows = _began_as_format_1(existing) and recipe.settings.strategy == "auto"
+    return _with_strategy(recipe, "rows") if by_rows else recipe
+
+
 def _manifest(recipe: Recipe, examples: Examples, existing: Run | None, earlier: Run | None) -> Manifest:
-    begun_as = existing and (existing.manifest.begun_as or existing.manifest.format)
-    if begun_as == 1 and recipe.settings.strategy == "auto":
-        recipe = _with_strategy(recipe, "rows")  # The calls that the folder holds were made row by row.
+    recipe = _resuming(recipe, existing)
     policies = (recipe.policy, *(run.recipe.policy for run in (existing, earlier) if run and run.manifest.has_result))
     return Manifest(
         recipe=recipe.model_copy(update={"models": recipe.models.public(), "policy": next(filter(None, policies), ())}),
         revision=REVISION,
-        begun_as=1 if begun_as == 1 else None,
+        begun_as=1 if _began_as_format_1(existing) else None,
         data_sha256=examples.sha256,
         columns=examples.columns,
         files=examples.files,

@@ -95,5 +95,7 @@ def _about_data(run: Run) -> Iterator[str]:
     attempts = [lesson.attempt for lesson in run.own_rounds[0].lessons if lesson.attempt]
     question = fold(run.examples.train[0].input)
     named = [label for label in book.labels if any(fold(label) in text for text in (fold(book.task), question))]
-    if len(book.labels) > 2 and attempts and not named and not any(attempt.correct for attempt in attempts):
+    # With an earlier run's guidelines in the prompt, the model did not have to guess.
+    guessed = run.examples.earlier or not attempts or any(attempt.correct for attempt in attempts)
+    if len(book.labels) > 2 and not named and not guessed:
         yield "The task names none of the labels, and the model guessed none. List them in --task."

@@ -44,11 +44,14 @@ def read_like(
         return read_examples(source, columns, labelled=labelled)
     asked = columns or Columns()
     table = read_table(source, asked, like=earlier.columns)
-    like = columns_of(earlier, table, asked)
+    if table.is_suspects and not asked.names and {"input", "label"} <= set(table.columns):
+        asked = asked.model_copy(update={"input": ("input",), "label": "label"})
+    # Its input is the whole text that was asked, whatever columns and options that was made from.
+    like = None if table.is_suspects and asked.input else columns_of(earlier, table, asked)
     if table.is_answers and labelled and not asked.label:
         before, asked = _unanswered(table, asked, like)
         label = _label_column(table, before, asked, like, _known(earlier))
-        table = _corrected(table, before, label, _known(earlier), learning)
+        table = _corrected(table, before, label, earlier, learning)
         asked = asked.model_copy(update={"label": label})
     data = read_examples(table, asked, labelled=labelled, like=like)
     if earlier.columns is None and not asked.input and len(table.columns) > 2:
@@ -124,10 +127,11 @@ def _label_column(table: Table, before: Table, asked: Columns, like: Columns | N
     return stored or next(name for name in ("answer", "corrected answer") if not before.find(name))
 
 
-def _corrected(table: Table, before: Table, column: str, known: Sequence[Row], learning: bool) -> Table:
+def _corrected(table: Table, before: Table, column: str, earlier: "Examples", learning: bool) -> Table:
     """`before`, with each row's label in `column`, and less the rows that only the model has answered."""
     labelled = any(each.cells.get(column, "").strip() for each in before.records)
-    kind = answer_kind((row.label for row in known), (row.input for row in known))
+    known = _known(earlier)
+    kind = earlier.kind or answer_kind((row.label for row in known), (row.input for row in known))
     states = AnswerMatch(kind)
 
     def is_changed(cells: dict[str, str]) -> bool:

@@ -19,9 +19,10 @@ from fgt_dspy.learning.following import following
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import session
 from fgt_dspy.runs.evaluations import replay_evaluations
-from fgt_dspy.runs.folder import Run, check_target, holding, program_json, prompt_digest, write_run
+from fgt_dspy.runs.folder import Run, program_json, prompt_digest, write_run
 from fgt_dspy.runs.learning import PART, compute
 from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.protection import check_target, holding
 from fgt_dspy.runs.scores import replay_scores
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import using_wording

@@ -16,7 +16,7 @@ from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores, check_ratings, score
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.lm import Usage
-from fgt_dspy.runs.folder import Run, holding
+from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import (
     Changes,
     Measurement,
@@ -30,6 +30,7 @@ from fgt_dspy.runs.measurements import (
 )
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
+from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.trust import require_trust
 
 

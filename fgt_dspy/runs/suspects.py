@@ -10,6 +10,7 @@ from typing import Literal
 
 from fgt_dspy import retrieval
 from fgt_dspy.data.output import write_csv
+from fgt_dspy.data.table import SUSPECT_NOTES
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
@@ -70,11 +71,12 @@ def _outvoted(run: Run, errors: ErrorAnalysis) -> Iterator[SuspectRow]:
 
 
 def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
-    """Under the run's own column names. It starts with a byte-order mark, without which Excel misreads UTF-8."""
+    """Under the run's own column names, if its input is one. It has the byte-order mark by which Excel knows UTF-8."""
     columns, text = run.columns, io.StringIO(newline="")
-    names = [*columns.input, columns.label] if columns and columns.label and len(columns.input) == 1 else []
+    is_one_cell = columns and len(columns.input) == 1 and not columns.options
+    names = [*columns.input, columns.label] if columns and columns.label and is_one_cell else []
     cells = ((row.input, row.label, row.answer, row.place, row.reason) for row in rows)
-    write_csv(text, [*(names or ("input", "label")), "model_said", "found_in", "why_listed"], cells)
+    write_csv(text, [*(names or ("input", "label")), *SUSPECT_NOTES], cells)
     return f"\ufeff{text.getvalue()}"
 
 

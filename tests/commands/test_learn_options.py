@@ -10,7 +10,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs.written import read_policy, read_task
-from tests.standins import OWNERS, RULE, TASK, World, rule, tickets
+from tests.standins import OWNERS, RULE, TASK, World, rule, tagged, tickets
 
 LONG = (
     'You route tickets for {company}. Reply as {"team": "$team"} or {{team}}, never 100%s.\n\n'
@@ -179,3 +179,39 @@ def test_select_is_suggested_when_the_cap_cuts_many_and_then_keeps_them_all(fgt)
     assert fgt.json("ask", "run", "The router is down.")["answer"] == "Wren"
     assert len(RULE.findall(fgt.server.requests[-1]["messages"][0]["content"])) == 2
     assert fgt.json("replay", "run")["identical"]
+
+
+def test_a_dry_run_names_the_strategy_with_which_a_format_1_folder_resumes(fgt):
+    fgt(*fgt.learning(), "--limit", 2)
+    fgt.write("many.csv", tickets(201))
+    assert fgt.json(*fgt.learning("many.csv"), "--dry-run")["strategy"] == "pages"
+    manifest = Path("run/manifest.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 1}))
+    assert fgt.json(*fgt.learning("many.csv"), "--dry-run")["strategy"] == "rows"
+    assert "is not a run" in fgt(*fgt.learning(out="many.csv"), "--dry-run", code=2).stderr
+
+
+def test_labels_that_no_cue_parts_are_named(fgt):
+    class Puzzled(World):
+        def solve(self, prompt, question):
+            return "Answer: Falcon"
+
+        def review_mistakes(self, **_):
+            return tagged(analysis="Nothing tells them apart.", inseparable="Falcon | Heron")
+
+    fgt.server.respond = Puzzled()
+    fgt.write("two.csv", tickets(16, {"printer": "Falcon", "laptop": "Heron"}))
+    said = fgt(*fgt.learning("two.csv"), "--strategy", "pages").stdout
+    assert "No cue in the inputs parts these labels: 'Falcon' and 'Heron'." in said
+
+
+def test_a_guard_that_drops_most_guidelines_is_named_once(fgt):
+    class Copying(World):
+        def rules(self, question, expected):
+            return [f"When {question.split()[-1]} writes, answer {expected}."]
+
+    fgt.server.respond = Copying()
+    fgt.write("mail.csv", [row | {"input": f"{row['input']} kim{n}@example.com"} for n, row in enumerate(tickets(4))])
+    note = "dropped 4 of the 4 guidelines learned"
+    assert fgt(*fgt.learning("mail.csv")).output.count(note) == 1
+    assert sum(note in each for each in fgt.json(*fgt.learning("mail.csv"))["notes"]) == 1

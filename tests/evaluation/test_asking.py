@@ -8,6 +8,7 @@ import pytest
 from fgt_dspy import Guidebook
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.reading import read_like
+from fgt_dspy.runs.suspects import SuspectRow, suspects_csv
 from tests import server as faults
 from tests.evaluation.conftest import forget_columns, load, save
 from tests.evaluation.standins import Lab
@@ -189,3 +190,45 @@ def test_ask_eval_and_export_send_the_same_messages(fgt, server, task, flags, en
     assert ("\nAntwort: " in server.requests[-1]["messages"][0]["content"]) == (not flags)
     fgt("eval", "run", "--data", test, "--methods", "cot")
     assert "no working" not in server.requests[-1]["messages"][1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("task", "metric", "reply", "answer"),
+    [("Rate the urgency from 1 to 5.", "auto", "Answer: 3/5", "3"), (TASK, "rating", "Answer: 3 out of 5", "3")],
+)
+def test_an_answer_is_unchanged_if_it_is_what_the_run_reads_in_the_reply(fgt, server, task, metric, reply, answer):
+    rows = [row | {"label": 1 + at % 5} for at, row in enumerate(tickets(5))]
+    fgt("learn", save("train.csv", rows), "--task", task, "--metric", metric, *server.flags, "--out", "run")
+    server.respond = lambda said: reply
+    fgt("ask", "run", "--data", save("new.csv", [{"input": "One"}, {"input": "Two"}]), "--out", "a.csv")
+    answers = load("a.csv")
+    assert [row["answer"] for row in answers] == [answer] * 2
+    answers[1]["answer"] = "4"
+    data = read_like(Run("run").examples, save("a.csv", answers), learning=True)
+    assert [(row.input, row.label) for row in data.rows] == [("Two", "4")]
+
+
+@pytest.mark.parametrize("shape", ["one column", "forgotten", "two columns", "options"])
+def test_a_file_of_suspects_is_read_with_no_doubt_about_its_columns(fgt, server, shape):
+    rows, flags = desk(6), ["--input-column", "body", "--label-column", "team"]
+    if shape == "two columns":
+        flags += ["--input-column", "text"]
+    if shape == "options":
+        rows, flags = [{"question": row["body"], "A": "yes", "B": "no", "answer": "B"} for row in rows], []
+    fgt("learn", save("train.csv", rows), "--task", TASK, *server.flags, *flags, "--out", "run")
+    if shape == "forgotten":
+        forget_columns("run")
+    first = Run("run").examples.train[0]
+    suspect = SuspectRow(cause="wrong", place="Row 2", input=first.input, label="A", answer="B", reason="Odd.")
+    Path("fix.csv").write_text(suspects_csv(Run("run"), [suspect]), encoding="utf-8", newline="")
+    data = read_like(Run("run").examples, "fix.csv", learning=True)
+    assert ([(row.input, row.label) for row in data.rows], data.warnings) == ([(first.input, "A")], [])
+
+
+def test_suspects_that_are_all_held_out_are_not_sent_to_learn_alone(fgt, server):
+    test = save("test.csv", [row | {"label": "Comet"} for row in tickets(2, start=50)])
+    fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--test", test, "--out", "run")
+    assert "All are held-out rows" in fgt("errors", "run", "--suspects", "a.csv", "--with-wrong").stderr
+    fgt("eval", "run", "--data", save("more.csv", [row | {"label": "Comet"} for row in tickets(2, start=60)]))
+    assert "fgt learn b.csv --from run" in fgt("errors", "run", "--suspects", "b.csv", "--with-wrong").stderr
+    assert "names none of the labels" not in fgt("learn", "b.csv", "--from", "run", "--out", "next").stdout
