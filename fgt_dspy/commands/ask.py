@@ -52,7 +52,7 @@ def command(
     """
     from fgt_dspy.runs import Run
     from fgt_dspy.runs.programs import require_prompt
-    from fgt_dspy.runs.sheets import AnswerSheet, ask_file, questions_in
+    from fgt_dspy.runs.sheets import AnswerSheet, ask_file, check_replaceable, questions_in
     from fgt_dspy.runs.trust import require_trust
     from fgt_dspy.runs.using import ask, estimate_asking
 
@@ -61,6 +61,8 @@ def command(
     _check_out(out, data)
     run = Run(run_path, trust=trust)
     require_prompt(run, "ask")
+    if out:
+        check_replaceable(run, out)
     chosen = models.resolve(run.recipe.models)
     if not dry_run:
         require_trust(chosen.model)  # Before standard input is read.

@@ -22,6 +22,9 @@ def decode(raw: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
 
     used = encoding or chardet.detect(raw, include_encodings=_CANDIDATES, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
     try:
+        # As in the files that we write, which may be given with the flag that the user's own need.
+        if raw.startswith(codecs.BOM_UTF8) and not codecs.lookup(used).name.startswith("utf-8"):
+            raise InputError(f"{name} is marked as UTF-8, so it is not {used}. Leave out --encoding.")
         text = raw.decode(used, "surrogatepass")
     except LookupError:
         raise InputError(

@@ -54,6 +54,10 @@ def read_records(
         table = read_memory(source, wanted)
     if table.header_row and {"inputs", "expectations"} <= set(table.columns):
         table = _unwrapped(table, wanted)
+    if not header and table.records:
+        named = replace(table, columns=tuple(table.records[0].cells.values()))
+        if named.is_answers or named.is_suspects:
+            raise InputError(f"{table.name} has the header row that fgt wrote. Leave out --no-header.")
     if table.is_answers or table.is_suspects:
         for record in table.records:
             record.cells.update({column: unguarded(cell) for column, cell in record.cells.items()})

@@ -148,12 +148,12 @@ def _method_warnings(results: Mapping[str, MethodResult], majority: float, free_
     warnings = []
     for name, result in results.items():
         if result.failure:
-            warnings.append(f"{name} was not measured: {result.failure}.")
+            warnings.append(f"{name} was not measured: {result.failure.rstrip('.')}.")
             continue
         answers = [answer for sample in result.samples for answer in sample.answers]
         if left := next((answer for answer in answers if answer.left_out), None):
             first = f"Example {left.example}: {left.left_out}"
-            warnings.append(f"{name} left out {plural(result.left_out, 'row')}. {first}.")
+            warnings.append(f"{name} left out {plural(result.left_out, 'row')}. {first.rstrip('.')}.")
         if cut := sum(answer.cut_off for answer in answers):
             warnings.append(f"{name}: {cut:,} of {len(answers):,} replies were cut off. Raise --max-tokens.")
         if result.unparsed > _NOTABLE_SHARE * result.n:

@@ -12,7 +12,7 @@ from fgt_dspy.data import Columns, Dataset, Record, Row, Source, Table, limits, 
 from fgt_dspy.data.columns import resolve
 from fgt_dspy.data.names import LABEL, ends_with_one_of, is_one_of
 from fgt_dspy.data.table import quoted
-from fgt_dspy.grading import AnswerMatch, answer_kind, extract_answer
+from fgt_dspy.grading import AnswerKind, AnswerMatch, answer_kind, extract_answer
 from fgt_dspy.text import fold, plural
 
 if TYPE_CHECKING:
@@ -53,6 +53,12 @@ def read_like(
         label = _label_column(table, before, asked, like, _known(earlier))
         table = _corrected(table, before, label, earlier, learning)
         asked = asked.model_copy(update={"label": label})
+    elif labelled and not asked.label and _has_lost_process(table, like):
+        table.warnings.append(
+            "If `fgt ask` wrote this file, it has lost its 'process' column, without which a corrected 'answer' cannot "
+            "be told from the model's own. Put the column back or, if every answer was checked, add --label-column "
+            "answer."
+        )
     data = read_examples(table, asked, labelled=labelled, like=like)
     if earlier.columns is None and not asked.input and len(table.columns) > 2:
         also = f" and the label from {data.columns.label!r}" if labelled else ""
@@ -80,6 +86,11 @@ def columns_of(earlier: "Examples", table: Table, asked: Columns) -> Columns | N
     free = [name for name in free if name not in inputs and not (table.is_answers and name in ANSWER_COLUMNS)]
     label = only_holder({fold(row.label) for row in rows})
     return Columns(input=tuple(inputs), label=label[0] if label else None) if inputs or label else None
+
+
+def _has_lost_process(table: Table, like: Columns | None) -> bool:
+    """Whether it has a `question` and an `answer` that the run's own data had no use for."""
+    return {"question", "answer"} <= set(table.columns) and like is not None and "answer" not in like.names
 
 
 def _known(earlier: "Examples") -> list[Row]:
@@ -127,23 +138,27 @@ def _label_column(table: Table, before: Table, asked: Columns, like: Columns | N
     return stored or next(name for name in ("answer", "corrected answer") if not before.find(name))
 
 
-def _corrected(table: Table, before: Table, column: str, earlier: "Examples", learning: bool) -> Table:
-    """`before`, with each row's label in `column`, and less the rows that only the model has answered."""
-    labelled = any(each.cells.get(column, "").strip() for each in before.records)
-    known = _known(earlier)
-    kind = earlier.kind or answer_kind((row.label for row in known), (row.input for row in known))
+def changed_answers(table: Table, kind: AnswerKind) -> list[bool]:
+    """For each row of a file of answers, whether its `answer` is no longer the one that its `process` gives."""
     states = AnswerMatch(kind)
 
-    def is_changed(cells: dict[str, str]) -> bool:
+    def is_changed(question: str, reply: str, answer: str) -> bool:
         """Graded, not compared, since a spreadsheet may save `0.50` as `0.5`."""
-        question, reply, answer = cells["question"], cells["process"], cells["answer"].strip()
         return (
             bool(answer)
             and answer != extract_answer(reply, question, kind)
             and not states(question, reply, answer).correct
         )
 
-    changed = [is_changed(each.cells) for each in table.records]
+    return [is_changed(cells["question"], cells["process"], cells["answer"].strip()) for _, cells in table.records]
+
+
+def _corrected(table: Table, before: Table, column: str, earlier: "Examples", learning: bool) -> Table:
+    """`before`, with each row's label in `column`, and less the rows that only the model has answered."""
+    labelled = any(each.cells.get(column, "").strip() for each in before.records)
+    known = _known(earlier)
+    kind = earlier.kind or answer_kind((row.label for row in known), (row.input for row in known))
+    changed = changed_answers(table, kind)
     trusted = not labelled and not (learning and any(changed))
     settled = {row.input for row in known} if learning else set()
     kept, unchanged = [], 0

@@ -6,15 +6,19 @@ ask_file(Run("runs/tickets"), "new.csv").write("answered.csv")
 import io
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from fgt_dspy.data import Columns, Questions, Source, read_questions, read_table, write_csv
+from fgt_dspy.errors import InputError
 from fgt_dspy.files import replacing
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.models import Models
+from fgt_dspy.runs.places import destination
 from fgt_dspy.runs.programs import require_prompt
-from fgt_dspy.runs.reading import ANSWER_COLUMNS, CLASH, columns_of
+from fgt_dspy.runs.reading import ANSWER_COLUMNS, CLASH, changed_answers, columns_of
 from fgt_dspy.runs.using import AnsweredQuestion, ask
 
 _NOTHING = AnsweredQuestion(question="", answer=None, process="", error="the row has no input")
@@ -75,6 +79,18 @@ def questions_in(run: Run, data: Source | Questions, columns: Columns | None = N
         return data
     table = read_table(data, columns, like=run.columns)
     return read_questions(table, columns, like=columns_of(run.examples, table, columns or Columns()))
+
+
+def check_replaceable(run: Run, path: Path) -> None:
+    """Refuse to write answers over a file, unless it is empty or holds answers with none changed and no column added."""
+    if not (destination(run.path, path).is_file() and path.stat().st_size):
+        return
+    with suppress(InputError):
+        table = read_table(path)
+        as_written = table.is_answers and table.columns[-1] in ANSWER_COLUMNS
+        if as_written and not any(changed_answers(table, run.guidebook.answer_kind)):
+            return
+    raise InputError(f"{path} exists and holds corrections or other work, so it is left alone. Give --out a new file.")
 
 
 def ask_file(

@@ -232,3 +232,26 @@ def test_suspects_that_are_all_held_out_are_not_sent_to_learn_alone(fgt, server)
     fgt("eval", "run", "--data", save("more.csv", [row | {"label": "Comet"} for row in tickets(2, start=60)]))
     assert "fgt learn b.csv --from run" in fgt("errors", "run", "--suspects", "b.csv", "--with-wrong").stderr
     assert "names none of the labels" not in fgt("learn", "b.csv", "--from", "run", "--out", "next").stdout
+
+
+def test_answers_replace_earlier_answers_but_no_corrections_or_other_files(fgt, learn):
+    learn()
+    asking = ("ask", "run", "--data", save("new.csv", desk(2, start=50)), "--out")
+    fgt(*asking, "a.csv")
+    fgt(*asking, "a.csv")
+    save("b.csv", [row | {"checked": "Comet"} for row in load("a.csv")])
+    save("a.csv", [row | {"answer": "Comet"} for row in load("a.csv")])
+    for file in map(Path, ("a.csv", "b.csv", "train.csv", "run/guidelines.txt")):
+        before = file.read_bytes()
+        assert "left alone" in fgt(*asking, file, code=2).stderr
+        assert file.read_bytes() == before
+
+
+def test_a_file_of_answers_is_not_misread_in_silence(fgt, learn):
+    learn()
+    fgt("ask", "run", "--data", save("new.csv", desk(2, start=50)), "--out", "a.csv")
+    for flag, *value in (["--no-header"], ["--encoding", "cp1251"]):
+        assert f"Leave out {flag}" in fgt("eval", "run", "--data", "a.csv", flag, *value, code=2).stderr
+    cut = save("cut.csv", [{name: cell for name, cell in row.items() if name != "process"} for row in load("a.csv")])
+    assert "lost its 'process' column" in fgt("eval", "run", "--data", cut).stderr
+    assert "'process'" not in fgt("eval", "run", "--data", cut, "--label-column", "answer").stderr
