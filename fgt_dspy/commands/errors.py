@@ -72,7 +72,8 @@ def _save(run: "Run", path: Path, with_wrong: bool, as_json: bool) -> dict[str, 
         )
     elif not run.is_program:
         output.note(f"Correct the labels, then: fgt learn {path} --from {run.path} --out NEW")
-    output.note(FAIR_TEST)
+    if rows:
+        output.note(FAIR_TEST)
     return {"suspects": [row.model_dump() for row in rows], "file": str(path)}
 
 

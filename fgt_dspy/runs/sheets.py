@@ -82,7 +82,7 @@ def questions_in(run: Run, data: Source | Questions, columns: Columns | None = N
 
 
 def check_replaceable(run: Run, path: Path) -> None:
-    """Refuse to write answers over a file, unless it is empty or holds answers with none changed and no column added."""
+    """Refuse to write over a file, unless it is empty or holds answers with none changed and no column added."""
     if not (destination(run.path, path).is_file() and path.stat().st_size):
         return
     with suppress(InputError):

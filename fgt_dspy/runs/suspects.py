@@ -91,7 +91,7 @@ def save_suspects(run: Run | str | Path, suspects: str | Path, *, with_wrong: bo
     wrong = [row for row in errors.wrong if row.place not in listed] if errors and with_wrong else []
     rows += [SuspectRow(cause="wrong", reason="The model still gets it wrong.", **dict(row)) for row in wrong]
     text = suspects_csv(run, rows)
-    if path.exists() and not (path.is_file() and path.read_bytes() in (b"", text.encode(errors="backslashreplace"))):
+    if path.exists() and not (path.is_file() and text.encode(errors="backslashreplace").startswith(path.read_bytes())):
         raise InputError(f"{path} exists and may hold corrections, so it is left alone. Give --suspects a new file.")
     write_atomic(path, text)
     return rows

@@ -228,6 +228,7 @@ def test_a_file_of_suspects_is_read_with_no_doubt_about_its_columns(fgt, server,
 def test_suspects_that_are_all_held_out_are_not_sent_to_learn_alone(fgt, server):
     test = save("test.csv", [row | {"label": "Comet"} for row in tickets(2, start=50)])
     fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--test", test, "--out", "run")
+    assert "--with-wrong saves" in fgt("errors", "run", "--suspects", "a.csv").stderr
     assert "All are held-out rows" in fgt("errors", "run", "--suspects", "a.csv", "--with-wrong").stderr
     fgt("eval", "run", "--data", save("more.csv", [row | {"label": "Comet"} for row in tickets(2, start=60)]))
     assert "fgt learn b.csv --from run" in fgt("errors", "run", "--suspects", "b.csv", "--with-wrong").stderr
