@@ -22,6 +22,7 @@ from fgt_dspy.guidebook import Guidebook, Lesson
 from fgt_dspy.learning import following
 from fgt_dspy.learning.driver import after, drive, revision_of
 from fgt_dspy.learning.estimate import expected_calls, priced
+from fgt_dspy.learning.findings import log_findings
 from fgt_dspy.learning.prompt import PromptSubject
 from fgt_dspy.learning.rounds import default_cap, first_guidebook, guards_for, rows_for, warn_of_losses
 from fgt_dspy.learning.rows import Rows
@@ -91,21 +92,33 @@ class FGT(ThreadedModule):
             metric = build_metric(self.metric, book.answer_kind, self.teacher)
             subject = PromptSubject(self.solver, metric, self.settings, with_notes=not quiet)
             learned = drive(
-                subject, self.agents, self.settings, {"": book}, rows, held, calls=calls, reserve_calls=reserve_calls
+                subject,
+                self.agents,
+                self.settings,
+                {"": book},
+                rows,
+                held,
+                calls=calls,
+                reserve_calls=reserve_calls,
+                judged=self.metric == "judge",
             )
         book, provenance = learned[""]
         warn_of_losses(provenance)
+        log_findings(learned)
         return dspy.Prediction(guidebook=book, provenance=provenance, skipped=provenance.skipped, usage=calls.usage)
 
-    def estimate(self, examples: Any, valset: Any = None, test: Sequence[Row] = ()) -> Usage:
-        """The calls, tokens and cost with an empty cache, by stage. Learning's calls are a bound; the rest, guesses."""
+    def estimate(self, examples: Any, valset: Any = None, test: Sequence[Row] = (), earlier: int = 0) -> Usage:
+        """The calls, tokens and cost with an empty cache, by stage. Learning's calls are a bound; the rest, guesses.
+
+        `earlier` is the number of guidelines in a `start` that the examples will add to.
+        """
         rows, held = rows_for(self.first_guidebook(), examples, valset, self.settings)
-        teacher, calls = self.teacher or model_of(self.solver), self.expected_calls(rows, len(held), len(test))
+        teacher, calls = self.teacher or model_of(self.solver), self.expected_calls(rows, len(held), len(test), earlier)
         return priced(calls, self._callers(), teacher, rows, judged=self.metric == "judge")
 
-    def expected_calls(self, rows: Sequence[Row], held: int = 0, test: int = 0) -> list[Calls]:
+    def expected_calls(self, rows: Sequence[Row], held: int = 0, test: int = 0, earlier: int = 0) -> list[Calls]:
         """The calls behind `estimate`, in the order in which they wait for each other."""
-        return expected_calls(self._callers(), self.agents, self.settings, rows, held, test)
+        return expected_calls(self._callers(), self.agents, self.settings, rows, held, test, earlier)
 
     def learn(self, rows: Sequence[Row], attempt: Attempter, earlier: Learned, guards: Guards | None = None) -> Learned:
         """One round of the paper's Algorithm 1, added to what was learned earlier."""

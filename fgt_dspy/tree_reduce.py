@@ -54,15 +54,19 @@ class TreeReduce(ThreadedModule):
         items: Iterable[Any],
         merge: Callable[..., Any] | None = None,
         leaf: Callable[[Any], Any] | None = None,
+        unit: str = "examples",
     ) -> dspy.Prediction:
-        """Give `result`, and `levels`: every node, leaves first. `leaf` maps each item first, in the same pool."""
+        """Give `result`, and `levels`: every node, leaves first. `leaf` maps each item first, in the same pool.
+
+        Its progress is reported under the name `unit`.
+        """
         combine = _as_function(merge or self.merge)
         given = list(items)
         windows = plan(len(given), self.k)
         levels: list[list[Any]] = [given, *([None] * len(level) for level in windows)]
         missing = [[len(window) for window in level] for level in windows]
         lock = threading.Lock()
-        leaf_done = progress.counter("examples" if leaf else None, len(given))
+        leaf_done = progress.counter(unit if leaf else None, len(given))
         merge_done = progress.counter("merges", count_merges(len(given), self.k))
 
         def finish(level: int, index: int, value: Any) -> Job | None:

@@ -70,12 +70,14 @@ class TreeGatherAgent(ThreadedModule):
         leaf: Callable[[Any], Node] | None = None,
         teacher: dspy.BaseLM | None = None,
         combine: Callable[[Sequence[Node], str], Node] | None = None,
+        unit: str = "examples",
     ) -> dspy.Prediction:
         """Give `guidelines`, `levels` (every node of the tree) and `settled` (the last node).
 
         `lists` holds lists of texts or of `Guideline`s. A text's source is its list's number, from 1. With `leaf`,
         it holds any items, which are turned into nodes in the pool that also runs the merges. A `teacher` is
         the LM for the merges alone. `combine(nodes, name)` makes each merge in place of the method of that name.
+        `unit` is what the items are called in reports of progress.
         """
         checks = guards or Guards()
         if leaf is None:
@@ -86,7 +88,7 @@ class TreeGatherAgent(ThreadedModule):
             with taught_by(teacher):
                 return combine(nodes, name) if combine else self.combine(task, nodes, checks, name)
 
-        tree = self.tree(items=lists, merge=merge, leaf=leaf)
+        tree = self.tree(items=lists, merge=merge, leaf=leaf, unit=unit)
         settled = checks.settle(tree.result)
         return dspy.Prediction(guidelines=list(settled.guidelines), levels=tree.levels, settled=settled)
 

@@ -21,6 +21,12 @@ from fgt_dspy.signatures import phrase
 Shown = Mapping[str, Any]
 """A row as an agent sees it: its `question`, and any of `label`, `feedback`, `reply`, `judgement` and `trace`."""
 
+_NO_CITATION = re.compile(
+    r"(?<=[.!。])\s*\[(?:[^\w\]]|\b(?:all|rows?|none|n/a|various|several|most|above|general|etc|\d+)\b){0,60}\]\.?$",
+    re.IGNORECASE,
+)
+"""Brackets after a guideline that name no rows which can be read: "[]", "[all rows]", "[1, 2, ...]"."""
+
 
 class PageAgent(ThreadedModule):
     """Discuss, design and write guidelines for a page of rows, in one call."""
@@ -108,7 +114,8 @@ def _lines(rows: Sequence[Shown], first: int = 1) -> str:
 
 
 def _cited(text: str, most_repeats: int = 3) -> list[tuple[str, list[int]]]:
-    return [pair for pair in map(replies.cited, replies.rules(text, most_repeats)) if pair[0]]
+    pairs = map(replies.cited, replies.rules(text, most_repeats))
+    return [(rule if rows else _NO_CITATION.sub("", rule), rows) for rule, rows in pairs if rule]
 
 
 def _optional(text: str | None) -> list[tuple[str, list[int]]]:

@@ -51,6 +51,8 @@ class Lesson(Frozen):
     """Whether the budget ran out before it."""
     set_aside: bool = optional(False)
     """Whether it is a page of the rows that checked the draft. Its list joins the last of `closing`, not the tree."""
+    split_to: int | None = optional(None)
+    """The most rows that the model could take at once, if the page was too long for its context."""
     left_out: tuple[Suspect, ...] = optional(())
     """The rows of a page that could not be used, although the others were."""
     inseparable: tuple[LabelPair, ...] = optional(())

@@ -1,5 +1,6 @@
 """Turn a part's rows into pages, and each page into a lesson. A page that gives no usable reply is split."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, ExampleError, TooLongError
 from fgt_dspy.guidebook import Attempt, Guideline, LabelPair, Lesson, Suspect
+from fgt_dspy.guidebook.selection import nearest_guidelines
 from fgt_dspy.learning.evidence import classes_in, rows_behind
 from fgt_dspy.learning.rounds import Skips
 from fgt_dspy.learning.strategy import Agents
@@ -26,7 +28,7 @@ from fgt_dspy.signatures import phrase
 from fgt_dspy.text import count_tokens
 
 PAGE_TOKENS, PLAIN_PAGE_ROWS, ROW_FRAME = 8000, 3, 12
-_QUARTERS = 4
+_QUARTERS, _MOST_KNOWN = 4, 80
 _LONGEST = {"reply": 1200, "trace": 2000, "judgement": 800}
 
 Page = list[Row]
@@ -44,6 +46,7 @@ class Drafter:
         with taught_by(self.agents.teacher):
             self.lm = model_of(self.agents.guideline)
         self.plain = is_plain_for(self.settings.style, self.lm)
+        self.most_rows = min(self.settings.page_rows, PLAIN_PAGE_ROWS) if self.plain else self.settings.page_rows
         self._agent = PageAgent(self.settings.style)
 
     def run_first(self) -> tuple[list[Row], dict[int, str]]:
@@ -66,7 +69,7 @@ class Drafter:
 
     def shown(self, row: Row, tried: Attempt | None = None) -> Shown:
         """A row as the agents see it, with the subject's attempt at it if there is one."""
-        fields = {"question": row.input, "label": row.label, "feedback": row.feedback}
+        fields: dict[str, str | None] = dict(as_labelled(row))
         if tried := tried or self.attempts.get(row.id):
             fields |= {"question": tried.question, "label": tried.label, "reply": tried.reply or phrase("pages.none")}
             fields["judgement"] = judgement(tried.correct, tried.notes, tried.score)
@@ -75,17 +78,14 @@ class Drafter:
 
     def pages(self, rows: Sequence[Row]) -> list[Page]:
         """Every row on one page, beside those that look like it. Within a page, rows go by label."""
-        shown = [self.shown(row) for row in rows]
-        sizes = [ROW_FRAME + count_tokens(" ".join(each.values())) for each in shown]
-        most = min(self.settings.page_rows, PLAIN_PAGE_ROWS) if self.plain else self.settings.page_rows
-        groups = retrieval.group_alike([each["question"] for each in shown], most, sizes, PAGE_TOKENS)
+        groups = grouped([self.shown(row) for row in rows], self.most_rows)
         return [sorted((rows[at] for at in group), key=lambda row: row.label) for group in groups]
 
-    def lesson(self, page: Page, skips: Skips, known: Sequence[str] = ()) -> Lesson:
+    def lesson(self, page: Page, skips: Skips, known: Sequence[Guideline] = ()) -> Lesson:
         """What one page teaches beyond the `known` guidelines."""
         lesson: dict[str, Any] = {"example": page[0].id, "rows": [row.id for row in page]}
         try:
-            said, faults = self._read(page, known)
+            said, faults, overflowed = self._read(page, known)
         except BudgetError:
             return Lesson(**lesson, unreached=True)
         for number, fault in faults.items():
@@ -99,36 +99,48 @@ class Drafter:
             discussion="\n\n".join(reply.discussion for _, reply in said).strip(),
             design="\n\n".join(reply.design for _, reply in said).strip(),
             guidelines=tuple({rule.id: rule for rule in drawn}.values()),
+            split_to=max(len(piece) for piece, _ in said) if overflowed and not faults else None,
             left_out=tuple(Suspect(example=number, reason=fault) for number, fault in faults.items()),
             inseparable=tuple(pair for piece, reply in said for pair in self.pairs(reply.inseparable, piece)),
             against_policy=tuple(sorted(against)) if self.part.pins else (),
         )
 
-    def ask(self, page: Page, known: Sequence[str] = ()) -> dspy.Prediction:
-        """The guideline agent's reply to one page."""
+    def ask(self, page: Page, known: Sequence[Guideline] = (), share: float = 1) -> dspy.Prediction:
+        """The guideline agent's reply to a page, or to a `share` of one, which is shown as much less of the `known`."""
+        question = " ".join(row.input[:300] for row in page)
+        near = (
+            {rule.id for rule in nearest_guidelines(known, question, math.ceil(_MOST_KNOWN * share))} if known else ()
+        )
+        texts = [rule.text for rule in known if rule.id in near]
         room = self.part.guards.room
         with dspy.context(lm=self.lm):
             reply: dspy.Prediction = self._agent(
-                self.part.brief, list(map(self.shown, page)), known, room and room // 2
+                self.part.brief, list(map(self.shown, page)), texts, room and room // 2
             )
         return reply
 
-    def _read(self, page: Page, known: Sequence[str]) -> tuple[list[tuple[Page, dspy.Prediction]], dict[int, str]]:
-        """The replies to a page or to its pieces, and why any rows gave none. Halving finds one bad row among many."""
+    def _read(
+        self, page: Page, known: Sequence[Guideline]
+    ) -> tuple[list[tuple[Page, dspy.Prediction]], dict[int, str], bool]:
+        """The replies to a page or to its pieces, why any rows gave none, and whether the context was too small.
+
+        Halving finds one bad row among many.
+        """
         said: list[tuple[Page, dspy.Prediction]] = []
         faults: dict[int, str] = {}
-        pieces, unusable = [page], list[Reply]()
+        pieces, unusable, overflowed = [page], list[Reply](), False
         while pieces:
             failed = []
             for piece in pieces:
                 name = f"page from example {piece[0].id}" + f", part of {len(piece)} rows" * (piece is not page)
                 try:
                     with stage("draft", name), watch() as replies:
-                        said.append((piece, self.ask(piece, known)))
+                        said.append((piece, self.ask(piece, known, len(piece) / len(page))))
                 except ExampleError as error:
                     failed.append((piece, error))
                     unusable += replies
-            hopeless = not said and len(failed) == _QUARTERS and self._is_hopeless(failed, known)
+                    overflowed |= isinstance(error, TooLongError)
+            hopeless = not said and len(failed) == _QUARTERS and self._is_hopeless(failed)
             pieces = []
             for piece, fault in failed:
                 if len(piece) == 1 or hopeless:
@@ -138,16 +150,16 @@ class Drafter:
                     pieces += [piece[: len(piece) // 2], piece[len(piece) // 2 :]]
         if not said:
             reject(unusable)
-        return said, faults
+        return said, faults, overflowed
 
-    def _is_hopeless(self, quarters: Sequence[tuple[Page, ExampleError]], known: Sequence[str]) -> bool:
+    def _is_hopeless(self, quarters: Sequence[tuple[Page, ExampleError]]) -> bool:
         """Whether the fault is the model's and no row's, so that halving further would only cost calls."""
         if not any(_splits(fault) for _, fault in quarters):
             return True
         for piece, _ in quarters[::2]:
             shortest = min(piece, key=lambda row: len(row.input))
             with suppress(ExampleError), stage("draft", f"example {shortest.id}"):
-                self.ask([shortest], known)
+                self.ask([shortest])
                 return False
         return True
 
@@ -195,6 +207,21 @@ class Drafter:
                 named.append(label)
                 left = left.replace(label.casefold(), " ")
         return sorted(named)
+
+
+def as_labelled(row: Row) -> dict[str, str]:
+    """A row as the agents see it when nothing has been run on it."""
+    return {"question": row.input, "label": row.label} | ({"feedback": row.feedback} if row.feedback else {})
+
+
+def size_of(shown: Shown) -> int:
+    """The tokens that a row takes on a page."""
+    return ROW_FRAME + count_tokens(" ".join(shown.values()))
+
+
+def grouped(shown: Sequence[Shown], most: int) -> list[list[int]]:
+    """The positions of each page's rows."""
+    return retrieval.group_alike([each["question"] for each in shown], most, list(map(size_of, shown)), PAGE_TOKENS)
 
 
 def _splits(fault: ExampleError) -> bool:

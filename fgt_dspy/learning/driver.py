@@ -37,11 +37,12 @@ def drive(
     calls: Session,
     reserve_calls: int = 0,
     validate_empty: bool = True,
+    judged: bool = False,
 ) -> dict[str, Learned]:
     """Add to the guidebooks `start` from `rows`, and validate them on any `held` rows.
 
     A `BudgetError` carries the best guidebooks so far as its `partial`. Validation leaves `reserve_calls` of a budget
-    unspent, and without `validate_empty` it is left out when nothing was learned.
+    unspent, and without `validate_empty` it is left out when nothing was learned. `judged` says that a model grades.
     """
     made_by = revision_of(calls)
     name = "rows" if made_by == 1 and settings.strategy == "auto" else choose_strategy(agents, settings, len(rows))
@@ -66,7 +67,7 @@ def drive(
         with as_of(made_by):
             learned = learn(best)
             if held and (validate_empty or any(each.guidebook.guidelines for each in learned.values())):
-                validator = Validator(subject, start, rows, held, calls, settings, reserve_calls)
+                validator = Validator(subject, start, rows, held, calls, settings, reserve_calls, judged)
                 learned = following.validation(learned, partial(validator.refine, learned, learn))
     except BudgetError as error:
         error.partial = {part: Learned(book.replace(partial=True), story) for part, (book, story) in best.items()}

@@ -13,6 +13,7 @@ from fgt_dspy import signatures
 from fgt_dspy.data import Row
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.driver import choose_strategy
+from fgt_dspy.learning.gathering import merges_for
 from fgt_dspy.learning.lengths import ANSWER, GUIDELINE
 from fgt_dspy.learning.strategy import Agents, Calls, strategy_named
 from fgt_dspy.learning.subject import Caller
@@ -37,9 +38,18 @@ def stage_of(name: str, lm: dspy.BaseLM, calls: int, read: float, written: float
 
 
 def expected_calls(
-    callers: Sequence[Caller], agents: Agents, settings: Settings, rows: Sequence[Row], held: int, test: int = 0
+    callers: Sequence[Caller],
+    agents: Agents,
+    settings: Settings,
+    rows: Sequence[Row],
+    held: int,
+    test: int = 0,
+    earlier: int = 0,
 ) -> list[Calls]:
-    """The calls of learning from `rows`, validating on `held` rows and testing on `test` rows, for each part."""
+    """The calls of learning from `rows`, validating on `held` rows and testing on `test` rows, for each part.
+
+    `earlier` is the number of guidelines that learning adds to.
+    """
     several = len(callers) > 1
     trace = fmean(map(lengths.of_row, rows)) + ANSWER * sum(each.calls for each in callers) if several else 0
     strategy = strategy_named(choose_strategy(agents, settings, len(rows)))(agents, settings)
@@ -47,10 +57,11 @@ def expected_calls(
     listed = max(
         [lengths.GUIDELINES_A_ROW * GUIDELINE, *(each.written for each in once if each.stage in ("gather", "draft"))]
     )
-    merge = Calls("gather", 1, lengths.of_signature(signatures.gather.Merge) + 2 * listed, listed)
+    merges = merges_for(settings, earlier + lengths.GUIDELINES_A_ROW * len(rows) * settings.rounds)
+    merge = Calls("gather", merges, lengths.of_signature(signatures.gather.Merge) + 2 * listed, listed)
     calls = [
         *once * settings.rounds,
-        *[merge] * (settings.rounds - 1),
+        *[merge] * (settings.rounds - 1 + bool(earlier)),
         estimate_validation(held, settings.rounds, listed),
     ]
     return [each for each in (*calls, Calls("test", 2 * test, listed / 2, runs=True)) if each.number]

@@ -1,5 +1,6 @@
 """Tie guidelines to rows in code: which rows a guideline rests on, and which it concerns."""
 
+import functools
 import math
 import re
 from collections import Counter, defaultdict
@@ -8,8 +9,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fgt_dspy import retrieval
 from fgt_dspy.data import Row
 from fgt_dspy.guards import Guards
+from fgt_dspy.guards.reading import Reader
 from fgt_dspy.guidebook import Guidebook, Guideline
-from fgt_dspy.text import fold
 
 _STEM = 5
 _ROWS_FOR_CUES, _MOST_CUES = 40, 400
@@ -26,16 +27,35 @@ def classes_in(label: str, classes: Collection[str]) -> set[str]:
 
 
 def rows_behind(text: str, cited: Iterable[int], rows: Sequence[Row], guards: Guards) -> list[Row]:
-    """The rows that a guideline cites, counted from 1, or else those that share its labels and its rarest words."""
-    if found := [rows[number - 1] for number in dict.fromkeys(cited) if 1 <= number <= len(rows)]:
-        return found
+    """The rows that a guideline cites, counted from 1, or else those that share its labels and its rarest words.
+
+    Citations are not believed where they have neither its labels nor its words, or where few have its labels.
+    """
+    found = [rows[number - 1] for number in dict.fromkeys(cited) if 1 <= number <= len(rows)]
     named = set(guards.read(text).answers)
-    candidates = [row for row in rows if classes_in(row.label, named)] or list(rows)
-    stems = {row.id: {word[:_STEM] for word in retrieval.words_of(row.input)} for row in rows}
-    counts = Counter(stem for each in stems.values() for stem in each)
-    own = {word[:_STEM] for word in retrieval.words_of(text)}
+    agreeing = [row for row in found if classes_in(row.label, named)]
+    if found and (not named or 3 * len(agreeing) >= len(found)):
+        return found
+    if agreeing:
+        return _sharing_words(text, agreeing, rows)
+    if found and any(row in found for row in _sharing_words(text, rows, rows)):
+        return found
+    return _sharing_words(text, [row for row in rows if classes_in(row.label, named)] or rows, rows)
+
+
+def _sharing_words(text: str, candidates: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    """The candidates that best share a text's words, counting most those that are rare among `rows`."""
+    stems = {row.id: _stems(row.input) for row in rows}
+    own = _stems(text)
+    counts = Counter(stem for each in stems.values() for stem in own & each)
     scores = [sum(math.log(len(rows) / counts[stem]) for stem in sorted(own & stems[row.id])) for row in candidates]
-    return [row for row, score in zip(candidates, scores, strict=True) if 2 * score >= max(scores)]
+    best = max(scores)
+    return [row for row, score in zip(candidates, scores, strict=True) if 2 * score >= best]
+
+
+@functools.lru_cache(maxsize=1024)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word[:_STEM] for word in retrieval.words_of(text))
 
 
 def concerned(
@@ -49,30 +69,45 @@ def concerned(
     """The positions of the rows that each guideline concerns, by its position, with `a_row` guidelines for each row.
 
     A row goes first to the nearest guideline that names the answer which it was given, as that is likeliest to have
-    decided it, and then to the nearest of all.
+    decided it. It goes next to the nearest broad one, such as a method or an inner step's, which is tied to no label.
+    Those bear on any row, so each gets its share even if it is never the nearest.
     """
-    by_id = {row.id: row for row in training}
-    sources = ([by_id[n].input[:1000] for n in rule.sources[:_ROWS_FOR_CUES] if n in by_id] for rule in guidelines)
-    index = retrieval.Index(" ".join([rule.text, *texts]) for rule, texts in zip(guidelines, sources, strict=True))
-    texts, places = [fold(rule.text) for rule in guidelines], defaultdict(list)
+    by_id, read = {row.id: row for row in training}, Reader(classes).read
+    sources = [[by_id[n] for n in rule.sources[:_ROWS_FOR_CUES] if n in by_id] for rule in guidelines]
+    texts = [
+        " ".join([r.text, *(row.input[:1000] for row in each)]) for r, each in zip(guidelines, sources, strict=True)
+    ]
+    named = [read(rule.text).labels for rule in guidelines]
+    broad = [n for n, each in enumerate(sources) if not named[n] and (classes or len({r.label for r in each}) > 2)]
+    index, chosen = retrieval.Index(texts), []
     for at, row in enumerate(rows):
-        given = [fold(name) for name in classes_in(answers.get(at) or row.label, classes)]
-        naming = [number for number, text in enumerate(texts) if any(name in text for name in given)]
-        ranked = [*index.nearest(row.input, 1, naming), *index.nearest(row.input, a_row)]
-        for number in list(dict.fromkeys(ranked))[:a_row]:
+        given = classes_in(answers.get(at) or row.label, classes)
+        nearest = index.nearest(row.input, a_row)
+        first = index.nearest(row.input, 1, (n for n, labels in enumerate(named) if given & labels)) or nearest[:1]
+        chosen.append(list(dict.fromkeys([*first, *index.nearest(row.input, 1, broad), *nearest]))[:a_row])
+    counts, share = Counter(n for each in chosen for n in each), max(1, a_row * len(rows) // len(guidelines))
+    by_row = retrieval.Index(row.input for row in rows if broad)
+    for number in (n for n in broad if counts[n] < share):
+        for each in map(chosen.__getitem__, by_row.nearest(texts[number], len(rows))):
+            if counts[number] < share < counts[each[-1]] and number not in each:
+                counts.update({each[-1]: -1, number: 1})
+                each[-1] = number
+    places = defaultdict(list)
+    for at, each in enumerate(chosen):
+        for number in each:
             places[number].append(at)
     return dict(sorted(places.items()))
 
 
 def with_cues(book: Guidebook, rows: Mapping[int, Row]) -> Guidebook:
     """`book` with the words by which questions find each guideline, and with the general ones marked."""
+    read = Reader(book.labels).read
 
     def marked(rule: Guideline) -> Guideline:
         sources = [rows[source] for source in rule.sources if source in rows]
         if not sources:
             return rule
-        folded = fold(rule.text)
-        widespread = len({row.label for row in sources}) > 2 and not any(fold(each) in folded for each in book.labels)
+        widespread = len({row.label for row in sources}) > 2 and not read(rule.text).labels
         general = widespread and (bool(book.labels) or len(sources) >= _GENERAL_SHARE * len(rows))
         earlier = rule.cues.split() if len(sources) < rule.support else []
         words = [*earlier[:: 1 + 2 * len(earlier) // _MOST_CUES], *_common_words(sources)]

@@ -1,12 +1,29 @@
 """What a round found out about the data: labels that no cue parts, and rows that disagree with pinned guidelines."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from fgt_dspy.data import Row
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Guidebook, LabelPair, Round, Suspect
 from fgt_dspy.learning.evidence import classes_in
+from fgt_dspy.learning.subject import Learned
+
+_log = logging.getLogger("fgt_dspy.findings")
+
+
+def log_findings(learned: Mapping[str, Learned]) -> None:
+    """Log how the draft did, and what looks wrong in the data. The command line says these in its own way."""
+    books = [each.guidebook for each in learned.values()]
+    if check := next((done.check for each in learned.values() for done in each.provenance.rounds if done.check), None):
+        _log.info("%s", check)
+    for field, finding in {"suspects": "look wrong", "against_policy": "disagree with a pinned guideline"}.items():
+        if found := sorted({each.example for book in books for each in getattr(book, field)}):
+            shown = ", ".join(map(str, found[:10])) + ", …" * (len(found) > 10)
+            _log.warning("These examples, counted from 1, have labels that %s: %s. See `%s`.", finding, shown, field)
+    if pairs := dict.fromkeys(" and ".join(pair.labels) for book in books for pair in book.inseparable):
+        _log.warning("No cue in the inputs parts these labels: %s. See `inseparable`.", "; ".join(list(pairs)[:10]))
 
 
 def with_findings(book: Guidebook, done: Round, rows: Sequence[Row]) -> Guidebook:

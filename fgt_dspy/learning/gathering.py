@@ -3,6 +3,7 @@
 done = gather(agents, part, rows, lesson_from)
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -24,8 +25,13 @@ MOST_MERGED = 100
 UNPAID = "no reply, as the budget was spent"
 
 
-def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable[[T], Lesson]) -> Round:
-    """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there."""
+def gather(
+    agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable[[T], Lesson], unit: str = "examples"
+) -> Round:
+    """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there.
+
+    `unit` is what the items are called in reports of progress.
+    """
     lessons: dict[int, Lesson] = {}
     decided = following.nodes(part)
 
@@ -62,7 +68,13 @@ def gather(agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable
         return part.guards.close(joined)
 
     tree = agents.gather(
-        task=part.task, lists=range(len(items)), leaf=leaf, guards=part.guards, teacher=agents.teacher, combine=combine
+        task=part.task,
+        lists=range(len(items)),
+        leaf=leaf,
+        guards=part.guards,
+        teacher=agents.teacher,
+        combine=combine,
+        unit=unit,
     )
     earlier, root, closing = part.earlier.guidebook.guidelines, tree.levels[-1][0], []
     if before := tuple(rule for rule in earlier if not rule.pinned):
@@ -81,11 +93,22 @@ def admit(part: Part, lesson: Lesson) -> Node:
     return part.guards.admit(lesson.guidelines, lesson.attempt.question if lesson.attempt else "")
 
 
-def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:
+def merges_for(settings: Settings, guidelines: float) -> int:
+    """The calls that it takes to merge one window of this many guidelines."""
+    return math.ceil(guidelines / MOST_MERGED) if settings.select else 1
+
+
+def estimate_gathering(
+    settings: Settings, leaves: int, guidelines_a_leaf: float, most_a_leaf: int = 0
+) -> Iterator[Calls]:
+    """The merges, level by level. Their number allows for `most_a_leaf` guidelines, of which none is a repeat."""
+    most = max(most_a_leaf, guidelines_a_leaf)
     listed = guidelines_a_leaf * lengths.GUIDELINE
     longest = min(max(listed, lengths.GUIDELINES_AT_MOST * lengths.GUIDELINE), settings.max_prompt_tokens or 10**9)
     frame = lengths.of_signature(signatures.gather.Merge)
     for level in plan(leaves, settings.k):
         merged = min(longest, listed * 2)
-        yield Calls("gather", sum(len(window) > 1 for window in level), frame + settings.k * listed, merged)
+        calls = sum(merges_for(settings, len(window) * most) for window in level if len(window) > 1)
+        yield Calls("gather", calls, frame + settings.k * listed, merged)
+        most *= settings.k
         listed = merged

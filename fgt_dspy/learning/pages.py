@@ -13,9 +13,17 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, sample, split
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.guidebook import Check, Guidebook, Guideline, Lesson, Mistake, Node, Repair, Round, Suspect
-from fgt_dspy.guidebook.selection import nearest_guidelines
 from fgt_dspy.learning import lengths
-from fgt_dspy.learning.drafting import PAGE_TOKENS, PLAIN_PAGE_ROWS, ROW_FRAME, Drafter, Page
+from fgt_dspy.learning.drafting import (
+    PAGE_TOKENS,
+    PLAIN_PAGE_ROWS,
+    ROW_FRAME,
+    Drafter,
+    Page,
+    as_labelled,
+    grouped,
+    size_of,
+)
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.gathering import admit, estimate_gathering, gather
 from fgt_dspy.learning.repairing import (
@@ -25,6 +33,7 @@ from fgt_dspy.learning.repairing import (
     Repairer,
     judged,
     most_repairs,
+    refuted,
     runs_a_repair,
     with_repairs,
 )
@@ -35,7 +44,6 @@ from fgt_dspy.learning.subject import Graded, Learned, Part, Subject, graded
 MOST_SET_ASIDE = 200
 MOST_RUN = 1000
 """The rows to learn from, where the subject must be run on each before there is anything to show."""
-_MOST_KNOWN = 80
 
 
 @dataclass
@@ -64,8 +72,7 @@ class Pages(Strategy):
     def teach(self, subject: Subject, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> dict[str, Round]:
         if self.agents.users_own:
             raise InputError('Your own feedback= and guideline= agents take one row at a time. Use strategy="rows".')
-        suspects = outvoted_twins(rows) if self.settings.guards else {}
-        usable = [row for row in rows if row.id not in suspects] or list(rows)
+        usable, suspects = self._usable(rows)
         most = (
             len(usable) if subject.labelled else min(MOST_RUN, max(1, _runs(subject, "solve", 3 * MOST_RUN) * 2 // 3))
         )
@@ -83,6 +90,11 @@ class Pages(Strategy):
         }
         return {name: self._finish(each).model_copy(update=notes) for name, each in work.items()}
 
+    def _usable(self, rows: Sequence[Row]) -> tuple[list[Row], dict[int, str]]:
+        """The rows to learn from, and why the labels of any others look wrong."""
+        suspects = outvoted_twins(rows) if self.settings.guards else {}
+        return [row for row in rows if row.id not in suspects] or list(rows), suspects
+
     def _draft(self, subject: Subject, part: Part, aside: Sequence[Row]) -> _Work:
         """Draft from pages and gather. A later round starts from the guidebook that it is given."""
         drafter, held = Drafter(part, self.agents, self.settings), {row.id for row in aside}
@@ -93,7 +105,7 @@ class Pages(Strategy):
         skips = Skips(list(in_order.values()), self.settings.max_skipped)
         unrun = [skips.count(Lesson(example=number, skipped=why)) for number, why in failures.items()]
         if pages:
-            done = gather(self.agents, part, pages, partial(drafter.lesson, skips=skips))
+            done = gather(self.agents, part, pages, partial(drafter.lesson, skips=skips), "pages")
         else:
             start = Node(guidelines=part.earlier.guidebook.guidelines)
             done = Round(k=self.agents.gather.tree.k, lessons=(), levels=((),), closing=(start,))
@@ -153,33 +165,35 @@ class Pages(Strategy):
         learned = [rule for rule in so_far if not rule.pinned]
 
         def lesson(page: Page) -> Lesson:
-            near = nearest_guidelines(learned, " ".join(row.input[:300] for row in page), _MOST_KNOWN)
-            known = [rule.text for rule in learned if rule in near]
-            return work.drafter.lesson(page, work.skips, known).model_copy(update={"set_aside": True})
+            return work.drafter.lesson(page, work.skips, learned).model_copy(update={"set_aside": True})
 
-        if lessons := parallel_map(lesson, work.drafter.pages(work.aside), self.settings.concurrency):
+        if lessons := parallel_map(lesson, work.drafter.pages(work.aside), self.settings.concurrency, "last pages"):
             done = _with_leaves(done, part, lessons)
             new = [rule for leaf in done.levels[0][-len(lessons) :] for rule in leaf.guidelines]
-            again = {rule.text for repair in kept for rule in repair.removed}
+            said = {rule.text for rule in so_far}
+            wrong = refuted(part, [rule for rule in new if rule.text not in said], work.checked, work.repairs)
             ids = {rule.id for repair in kept for rule in repair.added}
             added = tuple(rule for rule in so_far if ids & {rule.id, *rule.parents} and not rule.pinned)
-            measured = Repair(mistakes=(), added=added, removed=tuple(rule for rule in new if rule.text in again))
+            measured = Repair(mistakes=(), added=added, removed=tuple(wrong))
             closing.append(with_repairs(part, [*so_far, *new], [measured], "final"))
         update = {"closing": (*done.closing, *closing), "check": _check_of(work), "repairs": tuple(work.repairs)}
         return done.model_copy(update=update)
 
     def estimate(self, rows: Sequence[Row], *, labelled: bool, trace: float) -> Iterator[Calls]:
         count = len(rows) if labelled else min(len(rows), MOST_RUN)
-        aside = min(MOST_SET_ASIDE, round(count / 4))
+        aside = min(MOST_SET_ASIDE, max(int(count > 1), round(count / 4)))
         row = ROW_FRAME + fmean(map(lengths.of_row, rows)) + (0 if labelled else lengths.ANSWER + trace / 4)
         most = PLAIN_PAGE_ROWS if self.settings.style == "plain" else self.settings.page_rows
         on_page = max(1, min(most, count, PAGE_TOKENS // row))
-        pages, drawn = math.ceil((count - aside) / on_page), min(on_page, lengths.GUIDELINES_A_PAGE)
+        pages, last_pages = math.ceil((count - aside) / on_page), math.ceil(aside / on_page)
+        if labelled:
+            pages, aside, last_pages = self._counted(rows, most)
+        drawn = min(on_page, lengths.GUIDELINES_A_PAGE)
         read, written = (
             lengths.of_signature(signatures.pages.Draft) + on_page * row,
             lengths.DRAWING + drawn * lengths.GUIDELINE,
         )
-        merges = list(estimate_gathering(self.settings, max(1, pages), drawn))
+        merges = list(estimate_gathering(self.settings, max(1, pages), drawn, most))
         listed = merges[-1].written if merges else drawn * lengths.GUIDELINE
         repairs = most_repairs(aside) * bool(aside)
         case = (3 + MOST_NEIGHBOURS) * row + 3 * lengths.ANSWER + MOST_CONCERNED * lengths.GUIDELINE
@@ -192,7 +206,23 @@ class Pages(Strategy):
             "repair", repairs, lengths.of_signature(signatures.pages.Repair) + case + lengths.DRAWING, lengths.DRAWING
         )
         yield Calls("check", repairs * runs_a_repair(aside), listed, runs=True)
-        yield Calls("draft", math.ceil(aside / on_page), read + listed, lengths.DRAWING)
+        yield Calls("draft", last_pages, read + listed, lengths.DRAWING)
+
+    def _counted(self, rows: Sequence[Row], most: int) -> tuple[int, int, int]:
+        """The pages, the rows set aside and their pages, at most. Long rows are dealt to pages to find out."""
+        usable, _ = self._usable(rows)
+        short = all(size_of(as_labelled(row)) * most <= PAGE_TOKENS for row in usable)
+
+        def pages(some: Sequence[Row]) -> int:
+            return math.ceil(len(some) / most) if short else len(grouped(list(map(as_labelled, some)), most))
+
+        # Whether the labels are classes is not known yet.
+        choices = {frozenset(row.id for row in set_aside(usable, each, self.settings.seed)) for each in (True, False)}
+        return (
+            max(pages([row for row in usable if row.id not in held]) for held in choices),
+            max(map(len, choices)),
+            max(pages([row for row in usable if row.id in held]) for held in choices),
+        )
 
 
 def set_aside(rows: Sequence[Row], classes: bool, seed: int, most: int = MOST_SET_ASIDE) -> list[Row]:

@@ -12,11 +12,11 @@ import dspy
 from fgt_dspy import retrieval
 from fgt_dspy.agents.pages import RepairAgent
 from fgt_dspy.data import Row
-from fgt_dspy.errors import ExampleError
+from fgt_dspy.errors import ExampleError, TooLongError
 from fgt_dspy.guards.checks import NodeBuilder, size
 from fgt_dspy.guidebook import Attempt, Drop, Guideline, Node, Repair
 from fgt_dspy.guidebook.selection import nearest_guidelines
-from fgt_dspy.learning.drafting import Drafter
+from fgt_dspy.learning.drafting import PAGE_TOKENS, Drafter, size_of
 from fgt_dspy.learning.evidence import classes_in
 from fgt_dspy.learning.subject import Part
 from fgt_dspy.lm import stage
@@ -25,6 +25,7 @@ from fgt_dspy.signatures import phrase
 MOST_MISTAKES, MOST_NEIGHBOURS, MOST_CONCERNED = 8, 20, 12
 _MOST_REPAIRS, _MOST_SEARCHED = 24, 300
 _REPLACED = "A repair that was tried on the rows took its place."
+_REFUTED = "Trying the draft or a repair on the rows showed it to be wrong."
 
 
 class Checked(NamedTuple):
@@ -64,7 +65,8 @@ def with_repairs(part: Part, others: Sequence[Guideline], repairs: Sequence[Repa
     beaten = {each.lost.id for each in settled.conflicts if each.kept.id in fixed}
     dropped = [drop for drop in (*folded.dropped, *settled.dropped) if drop.guideline.id not in beaten]
     replaced = [rule for rule in (*others, *folded.guidelines) if rule.id in beaten or rule.id in removed]
-    dropped += {rule.id: Drop(guideline=rule, reason="repaired", detail=_REPLACED) for rule in replaced}.values()
+    detail = _REPLACED if added else _REFUTED
+    dropped += {rule.id: Drop(guideline=rule, reason="repaired", detail=detail) for rule in replaced}.values()
     conflicts = tuple(each for each in settled.conflicts if each.lost.id not in beaten)
     return Node(name=name, guidelines=settled.guidelines, dropped=tuple(dropped), conflicts=conflicts)
 
@@ -91,9 +93,27 @@ class Repairer:
         return sorted(groups.values(), key=len, reverse=True)[:most]
 
     def propose(self, group: Sequence[Checked]) -> Proposed:
-        """Have the agents review a group of mistakes and write a repair."""
-        drafter, mistakes = self.drafter, group[:MOST_MISTAKES]
+        """Have the agents review a group of mistakes and write a repair, from less of the case if it is too long."""
+        drafter, mistakes = self.drafter, list(group[:MOST_MISTAKES])
         near, concerned = self._neighbours(mistakes), self._concerned(mistakes)
+        sizes = {each.row.id: size_of(drafter.shown(each.row, each.attempt)) for each in mistakes}
+        sizes |= {row.id: size_of(drafter.shown(row)) for row in near}
+        while True:
+            smallest = len(mistakes) == 1 and not near
+            if smallest or sum(sizes[row.id] for row in (*(each.row for each in mistakes), *near)) <= 2 * PAGE_TOKENS:
+                try:
+                    return self._propose(group, mistakes, near, concerned)
+                except TooLongError as error:
+                    if smallest or drafter.plain:
+                        ids = tuple(each.row.id for each in group)
+                        return Proposed(Repair(mistakes=ids, note=f"the agent gave none: {error}"))
+                    concerned = concerned[: max(3, len(concerned) // 2)]
+            mistakes, near = mistakes[: max(1, len(mistakes) // 2)], near[::2] if len(near) > 1 else []
+
+    def _propose(
+        self, group: Sequence[Checked], mistakes: Sequence[Checked], near: Sequence[Row], concerned: Sequence[Guideline]
+    ) -> Proposed:
+        drafter = self.drafter
         rows, repair = [*(each.row for each in mistakes), *near], Repair(mistakes=tuple(each.row.id for each in group))
         name = f"mistakes from example {rows[0].id}"
         try:
@@ -109,12 +129,16 @@ class Repairer:
                 with dspy.context(lm=drafter.lm), stage("feedback", name):
                     try:
                         review = agent.reviewed(case)
+                    except TooLongError:
+                        raise
                     except ExampleError:  # The guideline agent sees all that this one did.
                         review = dspy.Prediction(feedback="", inseparable=[])
                     pairs = tuple(drafter.pairs(review.inseparable, rows))
                     repair = repair.model_copy(update={"feedback": review.feedback, "inseparable": pairs})
                     with stage("repair"):
                         said = agent(case, review.feedback)
+        except TooLongError:
+            raise
         except ExampleError as error:
             return Proposed(repair.model_copy(update={"note": f"the agent gave none: {error}"}))
         removed = tuple(concerned[n - 1] for n in dict.fromkeys(said.remove) if 1 <= n <= len(concerned))
@@ -206,6 +230,24 @@ class Repairer:
         for row in self.learned_from:
             rows[row.label].append(row)
         return dict(rows)
+
+
+def refuted(
+    part: Part, rules: Sequence[Guideline], checked: Sequence[Checked], repairs: Sequence[Repair]
+) -> list[Guideline]:
+    """Those of some unmeasured guidelines that the check or a trial has already shown to be wrong.
+
+    They repeat what a repair removed, or a repair that did harm, or give a row of theirs the wrong answer that it got.
+    """
+    texts = {rule.text for each in repairs if each.kept for rule in each.removed}
+    texts |= {rule.text for each in repairs if len(each.broken) > len(each.fixed) for rule in each.added}
+    mistakes = {each.row.id: each for each in checked if not each.attempt.correct}
+
+    def repeats_a_mistake(rule: Guideline) -> bool:
+        reading, cited = part.guards.read(rule.text), (mistakes[n] for n in rule.sources if n in mistakes)
+        return any(each.answer in reading.answers and not classes_in(each.row.label, reading.labels) for each in cited)
+
+    return [rule for rule in rules if rule.text in texts or (part.guards.enabled and repeats_a_mistake(rule))]
 
 
 def judged(proposed: Sequence[Proposed], score: Callable[[int | None, Row], float | None]) -> list[Repair]:

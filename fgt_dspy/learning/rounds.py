@@ -85,6 +85,13 @@ def warn_of_losses(provenance: Provenance) -> None:
         _log.warning("Skipped %d more examples. The provenance names them all.", len(skipped) - 10)
     if failures := [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]:
         _log.warning("%s gave %s. The guidelines went on unmerged.", plural(len(failures), "merge"), failures[0])
+    if sizes := [lesson.split_to for each in provenance.rounds for lesson in each.lessons if lesson.split_to]:
+        _log.warning(
+            "The model's context was too small for %s, so they were read in pieces. In Python, page_rows=%d "
+            "saves the calls that failed.",
+            plural(len(sizes), "page"),
+            min(sizes),
+        )
     for loss in heavy_losses(provenance):
         _log.warning("%s", visible(loss))
 

@@ -40,6 +40,8 @@ class Validator:
     settings: Settings
     reserve_calls: int = 0
     """Calls to leave in the budget for what comes after."""
+    judged: bool = False
+    """Whether a model grades each answer, which doubles its calls."""
     _answers: dict[int, str | None] = field(default_factory=dict)
     """The latest answer to each row, by its position."""
 
@@ -50,6 +52,7 @@ class Validator:
 
         A row is answered five times at most: before, after, without each of two guidelines, and without the harmful
         ones. A second round takes the place of one of those guidelines, and each later round adds one time.
+        With a judge, before and after take four calls of five, and the last goes to the guidelines with most mistakes.
         """
         if self._affordable("baseline", books_of(first), 2) < 2:
             return self._conclude(first, [], [], 1)
@@ -58,12 +61,13 @@ class Validator:
         if every_round and not self._is_perfect(baseline, scores):
             best, scores = self._prune(first, scores, 0)
         while kept < self.settings.rounds and not self._is_perfect(scores, scores) and self._has_runs_for_a_round():
-            again, tried = learn_again(best), tried + 1
+            again, tried, answers = learn_again(best), tried + 1, dict(self._answers)
             (new_scores,) = self._score([books_of(again)])
             if every_round:
                 again, new_scores = self._prune(again, new_scores, 0)
             if _gain(scores, new_scores) <= 0:
                 best = {name: Learned(best[name].guidebook, _rejected(again[name].provenance)) for name in best}
+                self._answers = answers
                 break
             best, scores, kept = again, new_scores, kept + 1
         # Guidelines for labels that these rows lack outlive a fall-back, so they must not be what does the harm.
@@ -105,14 +109,14 @@ class Validator:
     def _is_perfect(self, before: Scores, after: Scores) -> bool:
         return all(first >= 1 and second <= first for first, second in _both(before, after))
 
-    def _left_out(self, books: Books, a_row: int) -> dict[Key, Scores]:
+    def _left_out(self, books: Books, scores: Scores, a_row: int) -> dict[Key, Scores]:
         """The scores without each guideline, on the rows that it concerns, with `a_row` guidelines for each row."""
         rules = [(name, rule) for name in books for rule in books[name].guidelines]
         found: dict[Key, Scores] = {}
 
         def measure(batch: Sequence[tuple[str, Guideline]], places: Sequence[Collection[int]] = ()) -> None:
-            scores = self._score([_without(books, [each]) for each in batch], places)
-            found.update(zip(((name, rule.id) for name, rule in batch), scores, strict=True))
+            results = self._score([_without(books, [each]) for each in batch], places)
+            found.update(zip(((name, rule.id) for name, rule in batch), results, strict=True))
 
         # One pass is held back, to check the guidebook that is left.
         if revision() == 1:  # Every row without every guideline, the least supported first.
@@ -122,13 +126,15 @@ class Validator:
                 del rules[:count]
         elif rules and (a_row := self._affordable("effects", books, a_row + 1) - 1) > 0:
             labels = {label for book in books.values() for label in book.labels}
+            a_row = 1 if self.judged else a_row
             places = concerned([rule for _, rule in rules], labels, self.training, self.rows, self._answers, a_row)
+            places = _most_mistaken(places, scores, len(self.rows) // 2) if self.judged else places
             measure([rules[number] for number in places], list(places.values()))
         return found
 
     def _prune(self, learned: dict[str, Learned], scores: Scores, a_row: int) -> tuple[dict[str, Learned], Scores]:
         """The guidebooks with each guideline's effect and without the harmful ones, and their scores."""
-        without = self._left_out(books_of(learned), a_row)
+        without = self._left_out(books_of(learned), scores, a_row)
 
         def measured(name: str, rule: Guideline) -> Guideline:
             rows = _both(without[name, rule.id], scores) if (name, rule.id) in without else None
@@ -143,13 +149,16 @@ class Validator:
         }
         harmful = [(name, rule) for name in books for rule in books[name].guidelines if _harm(rule) <= HARM_P]
         harmful.sort(key=lambda each: _harm(each[1]))
-        if harmful:
+        if harmful and self.judged and revision() > 1:  # Each was left out on rows of its own, which give the scores.
+            books = _without(books, harmful)
+            for name, rule in harmful:
+                scores = _updated(scores, without[name, rule.id])
+        elif harmful:
             # Two guidelines may hurt only together, so taking out all of them is weighed against the worst alone.
             choices = [_without(books, harmful[:1]), _without(books, harmful)]
             results = self._score(choices if revision() == 1 else choices[1:])
             if revision() > 1:  # Rows that the worst does not concern keep their scores.
-                known = zip(without[harmful[0][0], harmful[0][1].id], scores, strict=True)
-                results.insert(0, [old if new is None else new for new, old in known])
+                results.insert(0, _updated(scores, without[harmful[0][0], harmful[0][1].id]))
             best = int(_gain(*results) >= 0 or len(harmful) == 1)
             books, scores = choices[best], results[best]
         return {name: Learned(books[name], learned[name].provenance) for name in books}, scores
@@ -190,6 +199,20 @@ class Validator:
 
 def estimate_validation(rows: int, rounds: int, listed: float) -> Calls:
     return Calls("validate", rows * max(5, 3 + rounds), listed, runs=True, waves=2 + rounds)
+
+
+def _most_mistaken(places: dict[int, list[int]], scores: Scores, runs: int) -> dict[int, list[int]]:
+    """The rows of as many guidelines as `runs` allow, starting with those whose rows are most often wrong."""
+    kept = {}
+    for number in sorted(places, key=lambda number: fmean(scores[at] or 0 for at in places[number])):
+        if runs > 0:
+            kept[number] = places[number][:runs]
+            runs -= len(kept[number])
+    return kept
+
+
+def _updated(scores: Scores, newer: Scores) -> Scores:
+    return [old if new is None else new for old, new in zip(scores, newer, strict=True)]
 
 
 def _gain(before: Scores, after: Scores) -> float:

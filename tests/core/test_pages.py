@@ -6,6 +6,7 @@ import dspy
 import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook, Guideline, GuidelineAgent, record, replay, session
+from fgt_dspy.concurrency.progress import listening
 from fgt_dspy.errors import BudgetError, TooManySkippedError
 from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, TASK, World, fields_of, in_process, role_of, rule, tagged, tickets
@@ -275,3 +276,69 @@ def test_the_plain_style_drafts_from_small_pages_and_ignores_its_format_examples
         return "\n".join(["- Choose Amber for violin.", *(f"- {rule(q.split()[1], label)}" for q, label in rows)])
 
     assert texts(pages(tiny, tickets(24), style="plain")) == RULES
+
+
+@pytest.mark.parametrize("citation", ["[]", "[all rows]", "[1, 2, ...]", "[1]", "[1-60]", "[0, 999]"])
+def test_nonsense_citations_reach_neither_the_prompt_nor_the_sources(citation):
+    class Careless(World):
+        def draft(self, rows, **_):
+            return tagged(guidelines="\n".join(f"- {text} {citation}" for text in self.rules_for(rows)))
+
+    book = pages(Careless(), tickets(48)).guidebook
+    assert {each.text for each in book.guidelines} == RULES
+    assert next(each.sources for each in book.guidelines if "router" in each.text) == tuple(range(6, 49, 6))
+
+
+def test_the_last_page_cannot_bring_back_a_measured_mistake_in_other_words():
+    class Stubborn(Misled):
+        def draft(self, rows, known, **_):
+            reply = super().draft(rows)
+            return (
+                reply if known == "(none)" else reply.replace("printer, answer Wren.", "printer or ink, answer Wren.")
+            )
+
+    assert texts(pages(Stubborn(), tickets(63))) == RULES
+
+
+def test_a_small_context_loses_no_row_and_no_repair(caplog):
+    class Small(Misled):
+        def __call__(self, messages):
+            if sum(len(each["content"]) for each in messages) > 4500:
+                raise dspy.ContextWindowExceededError(model="stand-in/world")
+            return super().__call__(messages)
+
+    owners = OWNERS | many_owners(30)
+    result = pages(Small(), tickets(144, owners))
+    assert (texts(result), result.skipped) == ({rule(*pair) for pair in owners.items()}, {})
+    assert "page_rows=" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "earlier"),
+    [
+        (tickets(2), {}, []),
+        ([row | {"feedback": "That is why. " * 150} for row in tickets(60)], {}, []),
+        ([row | {"input": row["input"] + " Help." * 1500 * (n % 3 == 0)} for n, row in enumerate(tickets(30))], {}, []),
+        (tickets(160, many_owners(160)), {"select": 5}, []),
+        (tickets(12), {}, [rule("desk", "Swift")]),
+    ],
+    ids=["two rows", "feedback", "long rows", "select", "from"],
+)
+def test_the_estimate_bounds_each_stage(rows, options, earlier):
+    result = pages(World(), rows, None, Guidebook(task=TASK, guidelines=earlier), **options)
+    with dspy.context(lm=in_process()):
+        bound = FGT(TASK, strategy="pages", **options).estimate(rows, earlier=len(earlier))
+    assert all(calls(result, stage) <= bound.stages[stage].live.calls for stage in result.usage.stages)
+
+
+def test_progress_counts_pages_and_findings_are_logged(caplog):
+    class Frank(World):
+        def draft(self, **fields):
+            return super().draft(**fields) + tagged(inseparable="- Wren | Heron: both are asked alike")
+
+    totals = {}
+    with listening(lambda name, _, total: totals.update({name: total})), caplog.at_level("INFO", "fgt_dspy"):
+        pages(Frank(), tickets(120))
+    assert totals == {"pages": 2, "merges": 1, "check": 30, "last pages": 1}
+    assert "The draft got 30 of 30 right" in caplog.text
+    assert "parts these labels: Heron and Wren" in caplog.text

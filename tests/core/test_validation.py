@@ -127,3 +127,22 @@ def test_a_label_that_validation_lacks_keeps_its_guideline():
 def test_a_guideline_that_breaks_rows_of_other_labels_is_not_kept_as_untested():
     book = learn(World(), tickets(12), tickets(6, dict.fromkeys(OWNERS, "Falcon"), start=600)).guidebook
     assert (book.prompt, book.validation.verdict, book.validation.unseen_labels) == (TASK, "nothing to gain", ())
+
+
+def test_a_judge_is_counted_among_the_five_calls():
+    result = learn(Misled(), tickets(12), VALSET, metric="judge", strategy="pages")
+    checks = result.usage.stages["check"].live.calls
+    assert sum(result.usage.stages[name].live.calls for name in ("validate", "judge")) - checks <= 5 * len(VALSET)
+    result = learn(Misled(), tickets(12), VALSET, metric="judge")
+    assert [drop.guideline.text for drop in result.guidebook.dropped if drop.reason == "harmful"] == [
+        rule("printer", "Wren")
+    ]
+    assert result.guidebook.validation.after == 1
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_guidelines_that_name_no_label_are_measured_too(rounds):
+    """Such are a method's and an inner step's. No row is nearest to them."""
+    general = ["Think about who would mend it.", "Extract only what matters."]
+    book = learn(Misled(), tickets(12), VALSET, Guidebook(task=TASK, guidelines=general), rounds=rounds).guidebook
+    assert [each.effect.rows >= 3 for each in book.guidelines if each.text in general] == [True, True]
