@@ -45,6 +45,10 @@ class Settings(BaseModel):
     max_skipped: float = Field(default=0.25, ge=0, le=1)
     """The share of examples that may be skipped before the run fails."""
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """Give an earlier release's pickle, as `save_program=True` writes, the fields that were added since."""
+        super().__setstate__(state | {"__dict__": vars(self.model_construct(**state["__dict__"]))})
+
     @classmethod
     def of(cls, base: Self | None = None, /, *, preset: str | None = None, **options: Any) -> Self:
         """Settings from a base, then a preset, then single options."""

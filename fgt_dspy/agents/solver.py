@@ -19,6 +19,8 @@ class Solver(ThreadedModule):
     Without `process`, that line asks for the answer alone.
     """
 
+    process = True  # For a program that format 1 pickled.
+
     def __init__(self, *, process: bool = True) -> None:
         super().__init__()
         self.process = process

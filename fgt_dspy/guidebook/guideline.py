@@ -14,6 +14,10 @@ T = TypeVar("T")
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """Give an earlier release's pickle, as `save_program=True` writes, the fields that were added since."""
+        super().__setstate__(state | {"__dict__": vars(self.model_construct(**state["__dict__"]))})
+
 
 def optional(default: T) -> T:
     """A field that is written only when it differs from its default, so that files without it stay as they were."""

@@ -80,7 +80,7 @@ def _read(source: Any) -> list[Row]:
 def warn_of_losses(provenance: Provenance) -> None:
     skipped = provenance.skipped
     for example in sorted(skipped)[:10]:
-        _log.warning("Skipped example %d: %s.", example, skipped[example])
+        _log.warning("Skipped example %d: %s.", example, skipped[example].rstrip("."))
     if len(skipped) > 10:
         _log.warning("Skipped %d more examples. The provenance names them all.", len(skipped) - 10)
     if failures := [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]:
