@@ -29,12 +29,13 @@ from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs.evaluations import StoredEvaluation
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Run, begin_run, check_target, holding, keeping_edits, write_run
+from fgt_dspy.runs.folder import Run, begin_run, write_run
 from fgt_dspy.runs.learning import PART
 from fgt_dspy.runs.manifest import Manifest, Predictor
 from fgt_dspy.runs.measurements import common_fields, keep
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import folder_of, predictors_of
+from fgt_dspy.runs.protection import check_target, holding, keeping_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.starting import start_for
 from fgt_dspy.settings import Settings
