@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook.programs import Records, attach, attached, with_guidebooks
+from fgt_dspy.learning import findings
 from fgt_dspy.learning.rounds import warn_of_losses
 from fgt_dspy.learning.subject import Learned, books_of
 from fgt_dspy.lm import Usage
@@ -58,12 +59,7 @@ def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> Non
         if not (skipped := set(provenance.skipped.items())) or not skipped <= told:
             warn_of_losses(provenance)
         told |= skipped
-    for field, finding in {"suspects": "look wrong", "against_policy": "disagree with a pinned guideline"}.items():
-        if found := sorted({each.example for book in books for each in getattr(book, field)}):
-            shown = ", ".join(map(str, found[:10])) + ", …" * (len(found) > 10)
-            _log.warning("These examples, counted from 1, have labels that %s: %s. See `%s`.", finding, shown, field)
-    if pairs := dict.fromkeys(" and ".join(pair.labels) for book in books for pair in book.inseparable):
-        _log.warning("No cue in the inputs parts these labels: %s. See `inseparable`.", "; ".join(list(pairs)[:10]))
+    findings.log_findings(learned)
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
     elif not any(rule.sources for book in books for rule in book.guidelines):
