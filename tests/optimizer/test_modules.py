@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 
+import cloudpickle
 import dspy
 import pytest
 from dspy.utils import DummyLM
@@ -188,3 +189,12 @@ def test_a_guidebook_displays_in_a_notebook_with_text_as_text():
     assert "<table>" in page
     assert "Route &lt;b&gt;it" in page
     assert "&lt;script&gt;x&lt;/script&gt; costs $5, answer A &amp; B." in page
+
+
+def test_a_program_pickled_before_a_field_was_added_still_learns(lm):
+    program, book = FGT(TASK), Guidebook(task=TASK)
+    for each, added in ((program.settings, "strategy"), (program.solver, "process"), (book, "seen")):
+        del vars(each)[added]
+    program, book = cloudpickle.loads(cloudpickle.dumps((program, book)))
+    assert (program.settings.strategy, book.seen) == ("auto", ())
+    assert rule("laptop", "Heron") in texts(program(examples=tickets(2), start=book).guidebook)
