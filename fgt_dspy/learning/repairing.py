@@ -3,7 +3,7 @@
 import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -77,6 +77,7 @@ class Repairer:
     draft: Sequence[Guideline]
     learned_from: Sequence[Row]
     checked: Sequence[Checked]
+    _indexes: dict[tuple[int, ...], "retrieval.Index"] = field(default_factory=dict)
 
     def groups(self) -> list[list[Checked]]:
         """Related mistakes, the most numerous first: those of one label, or of two that are taken for each other."""
@@ -173,7 +174,7 @@ class Repairer:
             self._by_id[n].label for old in removed for n in old.sources if n in self._by_id
         }
         right = [each.row for each in self.checked if each.attempt.correct]
-        right = _nearest(right, " ".join(row.input for row in rows), len(right))
+        right = self._nearest(right, " ".join(row.input for row in rows), len(right))
         related = [row for row in right if row.label in at_risk or row.label == rows[0].label]
         rivals = [row for row in near if row.label in at_risk - {rows[0].label}]
         runs -= len(rows)
@@ -189,10 +190,16 @@ class Repairer:
         labels = dict.fromkeys((*(each.row.label for each in mistakes), *(each.answer for each in mistakes)))
         pools = [self._by_label[label] for label in labels if label in self._by_label][:4] if self._classes else []
         for pool in pools or [list(self.learned_from)]:
-            found += _nearest(
+            found += self._nearest(
                 pool[:: 1 + len(pool) // _MOST_SEARCHED], query, max(2, MOST_NEIGHBOURS // max(2, len(pools)))
             )
         return found
+
+    def _nearest(self, rows: Sequence[Row], query: str, count: int) -> list[Row]:
+        """The nearest of some rows. Repairs search the same rows again and again, so their index is kept."""
+        if (ids := tuple(row.id for row in rows)) not in self._indexes:
+            self._indexes[ids] = retrieval.Index(row.input for row in rows)
+        return [rows[at] for at in self._indexes[ids].nearest(query, count)]
 
     def _concerned(self, mistakes: Sequence[Checked]) -> list[Guideline]:
         """The guidelines nearest to the mistakes, with room kept for those that give either label."""
@@ -269,7 +276,3 @@ def judged(proposed: Sequence[Proposed], score: Callable[[int | None, Row], floa
             repairs[number] = repair.model_copy(update={"kept": not clash, "note": note})
             gone |= set() if clash else removed
     return repairs
-
-
-def _nearest(rows: Sequence[Row], query: str, count: int) -> list[Row]:
-    return [rows[at] for at in retrieval.Index(row.input for row in rows).nearest(query, count)]
