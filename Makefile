@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
 export LITELLM_LOCAL_MODEL_COST_MAP := True
+# Packages are installed uncompiled, which is quicker. With this set, every process would compile DSPy again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow lint reference cassettes
 

@@ -4,6 +4,7 @@ book = FGT(task="Route the ticket to a team.", k=5)(examples=trainset).guidebook
 print(book.prompt)
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ import dspy
 
 from fgt_dspy.agents import Solver, build_metric
 from fgt_dspy.agents.asking import is_plain_for, model_of
-from fgt_dspy.compat.revision import as_of
+from fgt_dspy.compat.revision import as_of, revision
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
@@ -131,7 +132,9 @@ class FGT(ThreadedModule):
 
     def first_guidebook(self, start: Guidebook | None = None) -> Guidebook:
         """The guidebook that learning adds to: `start` or an empty one, for this task."""
-        return first_guidebook(self.task, self.settings, start)
+        # On the same line, our sentence would spoil a closing code fence or the last item of a list.
+        unfinished = revision() > 1 and re.search(r"\n.*[^.!?。\s]\Z", self.task)
+        return first_guidebook(self.task, self.settings, start).replace(separator="\n\n" if unfinished else " ")
 
     @property
     def agents(self) -> Agents:

@@ -72,4 +72,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_command_reference_is_fresh():
-    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "Run `make reference`."
+    # In a new process: Click keeps a command's help option as the first test to use it had it.
+    code = "import sys; from tests import reference; sys.stdout.buffer.write(reference.page().encode())"
+    fresh = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True).stdout.decode()
+    assert reference.PAGE.read_text(encoding="utf-8") == fresh, "Run `make reference`."

@@ -24,8 +24,9 @@ from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.runs.evaluations import evaluate_run
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Run, holding, sha256
+from fgt_dspy.runs.folder import Run, sha256
 from fgt_dspy.runs.learning import estimate_run, learn, using
+from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.scores import score_run
 from fgt_dspy.settings import Settings

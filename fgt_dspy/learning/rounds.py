@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.grading import answer_kind
@@ -47,8 +46,6 @@ _log = logging.getLogger("fgt_dspy")
 def first_guidebook(task: str, settings: Settings, start: Guidebook | None = None) -> Guidebook:
     """The guidebook that learning adds to: `start` or an empty one, for this task."""
     words = {"task": task, "process": sentence("process", task) if settings.process else ""}
-    # On the same line, our sentence would spoil a closing code fence or the last item of a list.
-    words["separator"] = "\n\n" if revision() > 1 and re.search(r"\n.*[^.!?。\s]\Z", task) else " "
     if start is None or start.heading in (phrase("solver.heading"), sentence("heading", start.task)):
         words["heading"] = sentence("heading", task)
     return (start or Guidebook(task=task)).replace(**words)

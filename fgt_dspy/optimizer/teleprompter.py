@@ -236,9 +236,7 @@ def _first_guidebooks(student: Student, settings: Settings, start: Books, classe
     books = {}
     for name in student.chosen:
         book = first_guidebook(student.task(name), settings, start.get(name))
-        # A block is not joined to the task, so it needs no separator, nor the format that has one.
-        labels = sorted({*book.labels, *classes, *student.choices(name)})
-        books[name] = book.replace(labels=labels, separator=" ", format=1)
+        books[name] = book.replace(labels=sorted({*book.labels, *classes, *student.choices(name)}))
         guards_for(books[name], [], settings, count_task=False)
     return books
 

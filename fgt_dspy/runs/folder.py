@@ -26,9 +26,6 @@ from fgt_dspy.runs.manifest import Manifest as Manifest
 from fgt_dspy.runs.manifest import Predictor as Predictor
 from fgt_dspy.runs.manifest import sha256 as sha256
 from fgt_dspy.runs.protection import check_links, manifest_in
-from fgt_dspy.runs.protection import check_target as check_target
-from fgt_dspy.runs.protection import holding as holding
-from fgt_dspy.runs.protection import keeping_edits as keeping_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Wording

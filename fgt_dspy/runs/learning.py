@@ -69,7 +69,9 @@ def compute(recipe: Recipe, examples: Examples, start: Guidebook | None) -> tupl
 def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
     """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key."""
     with _program(recipe) as fgt:
-        return fgt.estimate(list(examples.train), list(examples.validation) or None, examples.test)
+        return fgt.estimate(
+            list(examples.train), list(examples.validation) or None, examples.test, len(examples.earlier)
+        )
 
 
 def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | None = None) -> dict[str, Plan]:
@@ -83,7 +85,9 @@ def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | No
     for name in dict.fromkeys((chosen, "rows", "pages")):
         each = _with_strategy(recipe, name)
         with _program(each) as fgt:
-            calls = fgt.expected_calls(examples.train, len(examples.validation), len(examples.test))
+            calls = fgt.expected_calls(
+                examples.train, len(examples.validation), len(examples.test), len(examples.earlier)
+            )
         plans[name] = Plan(estimate_run(each, examples), sum(stage.waves for stage in calls))
     return plans
 

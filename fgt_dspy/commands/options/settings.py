@@ -35,6 +35,7 @@ settings_options = grouped(
         help="rows is the paper's method, at about 3 calls a row. pages drafts from pages of rows, then checks and "
         "repairs, for far fewer. auto (the default) is pages above 200 rows.",
     ),
+    click.option("--page-rows", type=int, metavar="N", help="The most rows on a page.  [default: 60]"),
     click.option("--select", type=int, metavar="N", help="Give each question only its N nearest guidelines, or 0 all."),
     click.option("--process/--no-process", default=None, help="Whether the prompt asks for the working (the default)."),
     click.option("--k", type=int, help="How many lists one merge takes.  [default: 5]"),
