@@ -61,8 +61,6 @@ def command(
     _check_out(out, data)
     run = Run(run_path, trust=trust)
     require_prompt(run, "ask")
-    if out:
-        check_replaceable(run, out)
     chosen = models.resolve(run.recipe.models)
     if not dry_run:
         require_trust(chosen.model)  # Before standard input is read.
@@ -70,6 +68,8 @@ def command(
     if source is None:
         questions = [sys.stdin.read() if question == "-" else question or ""]
     else:
+        if out:
+            check_replaceable(run, out, source)
         output.warn(source.warnings)
         questions = [line.input for line in source.lines if line.input]
     if dry_run:

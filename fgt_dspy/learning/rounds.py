@@ -84,8 +84,8 @@ def warn_of_losses(provenance: Provenance) -> None:
         _log.warning("%s gave %s. The guidelines went on unmerged.", plural(len(failures), "merge"), failures[0])
     if sizes := [lesson.split_to for each in provenance.rounds for lesson in each.lessons if lesson.split_to]:
         _log.warning(
-            "The model's context was too small for %s, so they were read in pieces. In Python, page_rows=%d "
-            "saves the calls that failed.",
+            "The model's context was too small for %s, so they were read in pieces. --page-rows %d "
+            "(in Python, page_rows=) saves the calls that failed.",
             plural(len(sizes), "page"),
             min(sizes),
         )

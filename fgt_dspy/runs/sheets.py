@@ -81,14 +81,18 @@ def questions_in(run: Run, data: Source | Questions, columns: Columns | None = N
     return read_questions(table, columns, like=columns_of(run.examples, table, columns or Columns()))
 
 
-def check_replaceable(run: Run, path: Path) -> None:
-    """Refuse to write over a file, unless it is empty or holds answers with none changed and no column added."""
+def check_replaceable(run: Run, path: Path, source: Questions) -> None:
+    """Refuse to write over a file, unless it is empty or holds answers with no answer, label or column changed."""
     if not (destination(run.path, path).is_file() and path.stat().st_size):
         return
     with suppress(InputError):
         table = read_table(path)
         as_written = table.is_answers and table.columns[-1] in ANSWER_COLUMNS
-        if as_written and not any(changed_answers(table, run.guidebook.answer_kind)):
+        label = (run.columns and run.columns.label) or ""
+        given = [line.cells.get(label) for line in source.lines]
+        typed = [record.cells.get(label) for record in table.records if label not in ANSWER_COLUMNS]
+        relabelled = any(typed) and list(filter(None, typed)) != list(filter(None, given))
+        if as_written and not relabelled and not any(changed_answers(table, run.guidebook.answer_kind)):
             return
     raise InputError(f"{path} exists and holds corrections or other work, so it is left alone. Give --out a new file.")
 

@@ -310,7 +310,7 @@ def test_a_small_context_loses_no_row_and_no_repair(caplog):
     owners = OWNERS | many_owners(30)
     result = pages(Small(), tickets(144, owners))
     assert (texts(result), result.skipped) == ({rule(*pair) for pair in owners.items()}, {})
-    assert "page_rows=" in caplog.text
+    assert "--page-rows" in caplog.text
 
 
 @pytest.mark.parametrize(

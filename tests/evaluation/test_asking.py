@@ -240,9 +240,10 @@ def test_answers_replace_earlier_answers_but_no_corrections_or_other_files(fgt, 
     asking = ("ask", "run", "--data", save("new.csv", desk(2, start=50)), "--out")
     fgt(*asking, "a.csv")
     fgt(*asking, "a.csv")
+    save("c.csv", [{Run("run").columns.label: ""} | row | {Run("run").columns.label: "Comet"} for row in load("a.csv")])
     save("b.csv", [row | {"checked": "Comet"} for row in load("a.csv")])
     save("a.csv", [row | {"answer": "Comet"} for row in load("a.csv")])
-    for file in map(Path, ("a.csv", "b.csv", "train.csv", "run/guidelines.txt")):
+    for file in map(Path, ("a.csv", "b.csv", "c.csv", "train.csv", "run/guidelines.txt")):
         before = file.read_bytes()
         assert "left alone" in fgt(*asking, file, code=2).stderr
         assert file.read_bytes() == before
