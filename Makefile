@@ -18,7 +18,8 @@ test: .venv/.dev  ## The offline tests: no network and no model
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/.dev .venv/.local  ## Real local models, two browsers, fresh installs and the docs' commands
-	$(BIN)/pytest --quiet --numprocesses 3 --dist loadfile -m "model or browser or install or docs"
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile -m "model or browser or install or docs" \
+		$$(grep -rlE "mark\.(model|browser|install|docs)" tests --include="test_*.py")
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,9 +1,12 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+# As the command line does: imports and records are many objects and few cycles.
+gc.set_threshold(50_000, 20, 50)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

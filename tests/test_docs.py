@@ -34,8 +34,11 @@ def blocks(page, *languages):
 
 
 @pytest.mark.docs
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "bash", "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES[1:] if blocks(page, "sh", "bash", "python")], ids=lambda p: p.name
+)
 def test_a_pages_commands_run(page, tmp_path):
+    """The README's are run from each fresh install, in `test_install.py`."""
     run_page(page, Path(sys.executable).parent, tmp_path)
 
 
