@@ -44,7 +44,16 @@ def test_a_limit_on_calls_at_once_lowers_the_concurrency(fgt):
     world = World()
     fgt.write("tickets.csv", tickets(16))
     fgt.server.latency = 0.002
-    fgt.server.respond = lambda messages: server.rate_limit() if fgt.server.in_flight > 3 else world(messages)
+    crowded = threading.Event()
+
+    def respond(messages):
+        if fgt.server.in_flight > 3:
+            crowded.set()
+            return server.rate_limit()
+        crowded.wait(30)  # On a busy machine the calls might never overlap by themselves.
+        return world(messages)
+
+    fgt.server.respond = respond
     said = fgt.learn("--concurrency", 16)
     assert (said["skipped"], fgt.rules()) == (0, RULES)
     assert 0 < fgt.server.calls - said["calls"]["live"] < said["calls"]["live"]
