@@ -4,9 +4,8 @@ Particulars(questions, allowed=[task, *labels]).find("When Priya writes, ...", q
 """
 
 import functools
+import re
 from collections.abc import Iterable
-
-import regex
 
 from fgt_dspy.guards import forms
 from fgt_dspy.guards.evidence import WORD, Evidence, normal, spaced, without_links
@@ -16,16 +15,16 @@ from fgt_dspy.text import UNSPACED, fold, language_of
 PASSAGE_WORDS = 10
 PASSAGE_CHARACTERS = 20
 
-_SEPARATOR = regex.compile(r"[ ()./ー‐–-]")
-_ROUND = regex.compile(r"\d{1,2}(?:0+|0?(?:[ .]000)+)")
-_IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_PAIR = regex.compile(rf"(?<![^\W{UNSPACED}])(?=({forms.NAME}) ({forms.NAME}))")
+_SEPARATOR = re.compile(r"[ ()./ー‐–-]")
+_ROUND = re.compile(r"\d{1,2}(?:0+|0?(?:[ .]000)+)")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_PAIR = re.compile(rf"(?<![^\W{UNSPACED}])(?=({forms.NAME}) ({forms.NAME}))")
 _CALENDAR = word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
     september october november december"""
 )
 _OPENERS = word_set("when whenever if for where the a an do never always use treat check answer please in on to")
-_ASIDE = regex.compile(
+_ASIDE = re.compile(
     r"\s*[(（][^()（）]*[)）]|,? (?:such as|e\.g\.,?|for example,?|like|z\. ?B\.|par exemple,?) [^,;]*?(?=[,;]|\.?$)"
 )
 
@@ -60,7 +59,7 @@ class Particulars:
     def find(self, guideline: str, question: str) -> tuple[str, str] | None:
         """The kind and the text of the first particular, if there is one. `question` may be a page of them."""
         guideline, source = normal(guideline), self._source(question)
-        if regex.search(r"[\d@/]", guideline) and (found := self._address_or_number(guideline, source)):
+        if re.search(r"[\d@/]", guideline) and (found := self._address_or_number(guideline, source)):
             return found
         if name := self._name(guideline, source) or self._unspaced_name(guideline, source):
             return "a name", name
@@ -155,7 +154,7 @@ class Particulars:
             if run < length or (text := f" {' '.join(words[end - length : end])} ") not in source.spaced:
                 continue
             if text not in self._allowed_spaced and not self._rows.shares(text.split()):
-                return regex.sub(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])", "", text.strip())
+                return re.sub(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])", "", text.strip())
         return None
 
 
@@ -166,7 +165,7 @@ def _is_capitalised(word: str) -> bool:
     """Acronyms and CamelCase are taken for terms, but "McDonald" is not."""
     if len(word) < 2 or not word[0].isupper() or not word.isalpha():
         return False
-    return regex.sub(r"^(?:Mc|Mac|De)(?=[A-Z])", "", word).istitle()
+    return re.sub(r"^(?:Mc|Mac|De)(?=[A-Z])", "", word).istitle()
 
 
 def _has_determiner(noun: str, text: str) -> bool:
@@ -174,7 +173,7 @@ def _has_determiner(noun: str, text: str) -> bool:
     before = (part.split()[-2:] for part in text.split(noun)[:-1])
     return any(
         words[-1].casefold() in forms.GERMAN_DETERMINERS
-        or (words[0].casefold() in forms.GERMAN_DETERMINERS and regex.fullmatch(r"[a-zäöüß]+e[mnrs]?", words[-1]))
+        or (words[0].casefold() in forms.GERMAN_DETERMINERS and re.fullmatch(r"[a-zäöüß]+e[mnrs]?", words[-1]))
         for words in before
         if words
     )

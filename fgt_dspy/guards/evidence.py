@@ -3,19 +3,18 @@
 Evidence(["The printer jams.", "A printer is off."]).rows_with("printer")  # 2
 """
 
+import re
 import threading
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import regex
-
 from fgt_dspy.text import UNSPACED, fold, language_of
 
-WORD = regex.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]")
+WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]")
 """A word, or one character of a script with no spaces."""
 
-_LINK = regex.compile(r"(?<![!-~])[!-~]*(?:@|://)[!-~]*")
+_LINK = re.compile(r"(?<![!-~])[!-~]*(?:@|://)[!-~]*")
 _SAMPLE = 25
 
 

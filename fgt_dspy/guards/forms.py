@@ -1,6 +1,6 @@
 """The forms that addresses, numbers and people's names take, in the languages that the guards know."""
 
-import regex
+import re
 
 from fgt_dspy.guards.tokens import word_set
 from fgt_dspy.text import UNSPACED
@@ -21,22 +21,22 @@ _STREETS = (
 )
 # These are particular however many rows hold them: a customer who writes twice is still a customer.
 ALWAYS = {
-    "an email address": regex.compile(rf"(?<!{_MAILBOX}){_MAILBOX}+@(?:{_W}|-)+(?:\.(?:{_W}|-)+)+"),
-    "an account or phone number": regex.compile(
+    "an email address": re.compile(rf"(?<!{_MAILBOX}){_MAILBOX}+@(?:{_W}|-)+(?:\.(?:{_W}|-)+)+"),
+    "an account or phone number": re.compile(
         rf"(?<!{_W})(?<!\d[.,])(?:(?:[A-Za-z]{{2}})?\d(?:[ ().ー‐–-]{{0,2}}\d){{7,}}"
         r"|0\d{2,4} ?/ ?\d(?:[ -]?\d){4,})"
     ),
-    "a street address": regex.compile(
+    "a street address": re.compile(
         rf"(?<!{_W})(?:{'|'.join(_STREETS)})(?!{_W})"
         rf"|{_HAN}[路街道巷弄] ?\d+ ?[号號]|{_HAN}\d*丁目 ?\d+|\d+番地|\d+番\d+号"
         rf"|{_HAN}\d{{1,2}}-\d+-\d+|〒 ?\d{{3}}-?\d{{4}}"
     ),
 }
-URL = regex.compile(rf"https?://[^\s/]+/[^\s\"'){UNSPACED}]*{_W}")
-CODE = regex.compile(rf"(?<!{_W}|-)(?=(?:{_W}|-)*?\d{{4}})(?:{_W}|-){{5,}}")
-STREET_NAME = regex.compile(r"\w{3}(?:stra(?:ß|ss)e|gasse|allee)$")
+URL = re.compile(rf"https?://[^\s/]+/[^\s\"'){UNSPACED}]*{_W}")
+CODE = re.compile(rf"(?<!{_W}|-)(?=(?:{_W}|-)*?\d{{4}})(?:{_W}|-){{5,}}")
+STREET_NAME = re.compile(r"\w{3}(?:stra(?:ß|ss)e|gasse|allee)$")
 
-INTRODUCED = regex.compile(
+INTRODUCED = re.compile(
     r"(?:(?im:\b(?:my name is|ich hei(?:ß|ss)e|mein name ist|je m['’]appelle|me llamo|mi chiamo)"
     r"|^(?:customer|name|kunde|client|nom) ?:|\b(?:regards|sincerely|cordialement),)"
     r"|\b(?:Mrs?|Ms|Dr)\.?"
@@ -54,7 +54,7 @@ _JAPANESE_FAMILY = (
 )
 _NO_PARTICLE = "(?![的了是在和说])"
 # Where there are no capitals, a name shows by a title or an introduction, or else by its family name.
-UNSPACED_INTRODUCED = regex.compile(
+UNSPACED_INTRODUCED = re.compile(
     rf"(?:我叫|名字是|姓名[:是] ?|氏名[:は] ?|名前は)(?![了的过])({_HAN}{{2}})"
     rf"|我是([{_FAMILY}]{_HAN}){_HAN}?(?!{_HAN})"
     rf"|([{_FAMILY}](?:{_NO_PARTICLE}{_HAN}){{0,2}}?(?:先生|女士|小姐))"
@@ -62,7 +62,7 @@ UNSPACED_INTRODUCED = regex.compile(
     rf"(?= ?{_HAN}{{0,3}}(?<![客仕同多模者員屋])(?:さん|さま|様|と申し))"
     rf"|({_KATAKANA}{{2,12}})(?<!ユーザー)(?=さん|さま|様|と申し)"
 )
-UNSPACED_NAME = regex.compile(
+UNSPACED_NAME = re.compile(
     rf"{'|'.join(_JAPANESE_FAMILY.split())}"
     rf"|(?:[{_PLAIN_FAMILY}]|(?<!行)李|(?<![\d一二两三四五六七八九十几这那哪每多某纸主紧扩夸开出拡緊])[张張]){_NO_PARTICLE}{_HAN}"
 )

@@ -7,10 +7,10 @@ The word lists are English. In other languages labels and numbers are still read
 """
 
 import functools
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
-import regex
 from rapidfuzz.distance import Prefix
 
 from fgt_dspy.text import UNSPACED
@@ -46,17 +46,15 @@ _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine"
 _NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS, 2)}
 # "No" is a label in "answer no." and an ordinary word in "there is no path".
 _EVERYDAY = _FILLER | _ANSWER_VERBS | _NEGATIONS | word_set("yes none other or all right correct")
-_ENDS_AN_ANSWER = regex.compile(
-    r"""\s*(?:$|[^\w\s-]|(?:when|whenever|if|for|unless|only|because)\b)""", regex.IGNORECASE
-)
+_ENDS_AN_ANSWER = re.compile(r"""\s*(?:$|[^\w\s-]|(?:when|whenever|if|for|unless|only|because)\b)""", re.IGNORECASE)
 # Scripts with no spaces, or with endings joined to a word, are read a character at a time.
 _LETTER = rf"[^\W{UNSPACED}]"
 _NUMBER = rf"(?<!{_LETTER}|\.)-?\d+(?:,\d{{3}})*(?:\.\d+)?"
 _TOKEN = rf"(?P<number>{_NUMBER})|(?P<word>{_LETTER}+(?:[-'’]{_LETTER}+)*)|(?P<mark>\S)"
-_NAME = regex.compile(r"[A-Z][a-z]+|[A-Za-z]+(?:_[A-Za-z]+)+")
-_ENUMERATOR = regex.compile(r"\(\d\)|(?<![\w(])\d\)|\b(?:e\.g|i\.e)\.|\bstep \d\b", regex.IGNORECASE)
-_PLURAL = regex.compile(r"(?:(?<=x)|(?<=ch|sh|ss))es$|(?<=\w\w[^s])s$")
-_ENDING = regex.compile(r"(?<=\w{4})(?:ing|ed)$|(?<=\w{5})e$")
+_NAME = re.compile(r"[A-Z][a-z]+|[A-Za-z]+(?:_[A-Za-z]+)+")
+_ENUMERATOR = re.compile(r"\(\d\)|(?<![\w(])\d\)|\b(?:e\.g|i\.e)\.|\bstep \d\b", re.IGNORECASE)
+_PLURAL = re.compile(r"(?:(?<=x)|(?<=ch|sh|ss))es$|(?<=\w\w[^s])s$")
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed)$|(?<=\w{5})e$")
 _STOPS = {".", ";", "!", "?", "。", "；", "but", "whereas", "otherwise"}
 _PAUSES = {",", "，", "、", "and", "then", "while"}
 _SILENT = set("\"'`‘’“”*:…—–")
@@ -64,12 +62,12 @@ _SILENT = set("\"'`‘’“”*:…—–")
 
 def stem(word: str) -> str:
     """Light on purpose: "note" must not become "not", nor "plane" "plan"."""
-    word = _PLURAL.sub("", regex.sub(r"(?<=\w\w)ies$", "y", word))
+    word = _PLURAL.sub("", re.sub(r"(?<=\w\w)ies$", "y", word))
     return _ENDING.sub("", word)
 
 
 def _spelling(label: str) -> str:
-    return " ".join(regex.split(r"[\s_]+", label.casefold().strip(" ?!.")))
+    return " ".join(re.split(r"[\s_]+", label.casefold().strip(" ?!.")))
 
 
 _SAME_STEMS = {stem(word): stem(same) for word, same in _SAME.items()}
@@ -89,7 +87,7 @@ def _token(written: str, is_number: bool, is_first: bool) -> Token | None:
     if value in _CUES:
         return "cue", value
     if (value not in _FILLER and value not in _SILENT) or (written == "A" and not is_first):
-        word = stem(regex.sub(r"['’]s$", "", value))
+        word = stem(re.sub(r"['’]s$", "", value))
         return "word", _SAME_STEMS.get(word, word)
     return None
 
@@ -99,19 +97,19 @@ def _any_of(spellings: list[str]) -> str:
     shared = spellings[0][: Prefix.similarity(spellings[0], spellings[-1])]
     rests = [spelling[len(shared) :] for spelling in spellings]
     branches = [_any_of(list(group)) for first, group in groupby(rests, lambda rest: rest[:1]) if first]
-    start = r"[\s_]+".join(map(regex.escape, shared.split(" ")))
+    start = r"[\s_]+".join(map(re.escape, shared.split(" ")))
     return f"{start}(?:{'|'.join(branches)}){'?' * ('' in rests)}" if branches else start
 
 
 class Tokenizer:
     def __init__(self, labels: Iterable[str] = ()) -> None:
         # "(B)" means another thing in each question, so it is no label to a guideline.
-        self.labels = {_spelling(label): label for label in labels if not regex.fullmatch(r"\(\w\)|\W*", label)}
+        self.labels = {_spelling(label): label for label in labels if not re.fullmatch(r"\(\w\)|\W*", label)}
         anyone = _any_of(sorted(self.labels)) if self.labels else "(?!)"
         label = rf"(?<!{_LETTER}|-)(?:{anyone})(?!{_LETTER}|-|[.,]\d)"
-        self._pattern = regex.compile(rf"(?P<label>{label})|{_TOKEN}", regex.IGNORECASE)
+        self._pattern = re.compile(rf"(?P<label>{label})|{_TOKEN}", re.IGNORECASE)
 
-    def _label(self, match: regex.Match[str], after_verb: bool) -> str | None:
+    def _label(self, match: re.Match[str], after_verb: bool) -> str | None:
         spelling = _spelling(match[0]) if match.lastgroup == "label" else ""
         if spelling in self.labels:
             label = self.labels[spelling]
@@ -146,5 +144,5 @@ class Tokenizer:
         return tokens
 
 
-def _ends_an_answer(match: regex.Match[str]) -> bool:
+def _ends_an_answer(match: re.Match[str]) -> bool:
     return bool(_ENDS_AN_ANSWER.match(match.string, match.end()))
