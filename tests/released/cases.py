@@ -67,6 +67,13 @@ class Scripted(Lab):
         return super().gather(guidelines)
 
 
+class Misled(Lab):
+    """Its drafts give printers to Wren, until a repair puts that right."""
+
+    def draft(self, rows, **fields):
+        return super().draft(rows, **fields).replace(rule("printer", "Falcon"), rule("printer", "Wren"))
+
+
 OWNER = "|".join(OWNERS.values())
 
 

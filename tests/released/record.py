@@ -1,6 +1,6 @@
 """Record the pins that are missing, and never one that is there.
 
-PYTHONPATH=CHECKOUT_OF_B0FA05C python tests/released/record.py
+PYTHONPATH=CHECKOUT_OF_3AC0438 python tests/released/record.py
 """
 
 import contextlib
@@ -10,6 +10,7 @@ import json
 import sys
 import tarfile
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import cases
@@ -127,6 +128,62 @@ def cache(server):
         dspy.LM(MODEL, api_base=URL)("Who owns the laptop?")
 
 
+def paged(server, *steps):
+    """Commands against a stand-in whose drafts are wrong about printers, so that `pages` has repairs to keep."""
+    server.respond = cases.Misled()
+    write("rows.jsonl", [*tickets(63), cases.about("laptop", "Wren", floor=1), cases.about("kettle", "Plover")])
+    write("more.jsonl", [*tickets(12, start=90), *cases.many("sofa", "Plover", 6)])
+    for step in steps:
+        step() if callable(step) else fgt(*step)
+
+
+def by_hand(file):
+    """Pin a guideline, rewrite one, delete one and add one."""
+    lines = [f"! {line}" if "router" in line else line for line in Path(file).read_text().splitlines()]
+    kept = [line.replace("answer Heron", "answer Osprey") for line in lines if "badge" not in line]
+    Path(file).write_text("\n".join([*kept, rule("fridge", "Wren")]) + "\n")
+
+
+def compiled(server, case, before=None):
+    """The run folder of a compile. With `before`, it is compiled again after an edit."""
+    server.respond = cases.Scripted()
+    with dspy.context(lm=dspy.LM(MODEL, api_base=URL)), fgt_dspy.session(cache_dir="cache"):
+        if before:
+            programs.compile_program(**case, log_dir="pin/run")
+            by_hand(before)
+        result = programs.compile_program(**case, log_dir="pin/run")
+    Path("pin/expected.json").write_text(json.dumps({"arguments": case, "result": result}))
+
+
+def format_2():
+    pages, adding = ["learn", "rows.jsonl", "--strategy", "pages", *LEARN], ["--from", "old", *LEARN, "pin"]
+    pin("runs/2-pages", paged, [*pages, "pin"])
+    pin("runs/2-pages-select", paged, [*pages, "pin", "--select", "2", "--holdout", "0.1"])
+    pin("runs/2-pages-validate", paged, [*pages, "pin", "--validate", "0.2", "--rounds", "2"])
+    pin("runs/2-pages-capped", paged, [*pages, "pin", "--max-prompt-tokens", "90"])
+    pin("runs/2-pages-from", paged, [*pages, "old"], ["learn", "more.jsonl", "--strategy", "pages", *adding])
+    pin(
+        "runs/2-pages-evaluations",
+        paged,
+        [*pages, "pin", "--holdout", "0.1"],
+        ["eval", "pin", "--methods", "io,few-shot,nearest,fgt", "--seeds", "2"],
+        ["score", "pin", "--test", "--prompts", "2"],
+    )
+    edit = partial(by_hand, "pin/guidelines.txt")
+    pin("runs/2-pages-edited", paged, [*pages, "pin"], edit, ["eval", "pin", "--data", "more.jsonl", "--limit", "4"])
+    pin("runs/2-pages-edited-relearned", paged, [*pages, "pin"], edit, [*pages, "pin"])
+    pin("runs/2-rows", paged, ["learn", "more.jsonl", *LEARN, "pin", "--holdout", "0.2", "--validate", "0.2"])
+    pin("unfinished/2-pages", unfinished, 203, 12)
+    few, more = {"train": tickets(8)}, {"train": tickets(30), "strategy": "pages"}
+    pin("compiles/2-rows", compiled, few | {"steps": 2, "valset": tickets(4, start=40)})
+    pin("compiles/2-pages", compiled, more | {"valset": tickets(6, start=40)})
+    pin("compiles/2-edited", compiled, few, "pin/run/predictors/self/guidelines.txt")
+    pin("journals/2-rows", journal, "learn", few)
+    pin("journals/2-rows-valset", journal, "learn", few | {"valset": tickets(6, start=40)})
+    pin("journals/2-pages", journal, "learn", more)
+    pin("journals/2-compile", journal, "compile_program", few | {"steps": 2})
+
+
 if __name__ == "__main__":
     if HERE.parents[1] in Path(fgt_dspy.__file__).resolve().parents:
         sys.exit(__doc__)
@@ -160,3 +217,4 @@ if __name__ == "__main__":
     pin("unfinished/few-rows", unfinished, 8, 13)
     pin("unfinished/many-rows", unfinished, 203, 560)
     pin("caches/one-call", cache)
+    format_2()
