@@ -6,6 +6,7 @@
   or with 3 for `BatchPendingError`.
 """
 
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,22 @@ class ExampleError(FGTError):
     """One example cannot be learned from or answered."""
 
 
+class ReplyFault(Enum):
+    """Why a reply cannot be used. The values are keys: what a model is told of each is in `signatures`."""
+
+    CUT_OFF = "cut_off"
+    EMPTY = "empty"
+    REFUSED = "refused"
+    LOOPING = "looping"
+    MALFORMED = "malformed"
+
+
 class BadReplyError(ExampleError):
-    """An agent's reply was cut off, empty, refused, looping or unparsable."""
+    """A reply cannot be used. Its `fault` is for programs, and its message for people."""
+
+    def __init__(self, message: str = "", fault: ReplyFault = ReplyFault.MALFORMED) -> None:
+        super().__init__(message)
+        self.fault = fault
 
 
 class TooLongError(ExampleError):

@@ -9,7 +9,9 @@ from .labels import watch as watch
 from .models import build_lm as build_lm
 from .models import check_model as check_model
 from .prices import Price as Price
+from .prices import longest_reply as longest_reply
 from .prices import price as price
+from .prices import window as window
 from .records import RecordedCall as RecordedCall
 from .scopes import checked_replies as checked_replies
 from .scopes import record as record

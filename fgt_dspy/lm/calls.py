@@ -10,7 +10,7 @@ from dataclasses import replace
 import dspy
 
 from fgt_dspy.concurrency.deferring import current_job
-from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, StorageError
+from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, ReplyFault, StorageError
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.batch.queue import BatchQueue
 from fgt_dspy.lm.batch.sending import BatchSender
@@ -89,7 +89,7 @@ class _Call:
         if outcome.error == "too_long":
             raise dspy.ContextWindowExceededError(model=lm.model, message=outcome.message)
         if outcome.error:
-            raise BadReplyError(f"{lm.model} refused the request: {outcome.message}")
+            raise BadReplyError(f"{lm.model} refused the request: {outcome.message}", ReplyFault.REFUSED)
         if len(self._results) == len(outcome.answers):
             return seam.joined(lm, self._results)
         return seam.hit(lm, self._prepared, [wire.to_response(a, lm.model) for a in outcome.answers], outcome.cost)
@@ -224,7 +224,16 @@ class _Call:
         for answer in outcome.answers:
             refused = answer.refusal is not None or answer.finish == "content_filter"
             tokens = answer.input_tokens or 0, answer.output_tokens or 0
-            reply = Reply(self._key, answer.text or "", answer.finish, refused, *tokens, forget)
+            reply = Reply(
+                self._key,
+                answer.text or "",
+                answer.finish,
+                refused,
+                *tokens,
+                forget,
+                answer.cached_tokens or 0,
+                answer.seconds,
+            )
             for replies in watchers:
                 replies.append(reply)
 

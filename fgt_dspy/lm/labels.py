@@ -14,6 +14,9 @@ from typing import Any, Self
 
 import dspy
 
+from fgt_dspy.errors import ReplyFault
+from fgt_dspy.text import strip_thinking
+
 _UNLABELLED = ("other", "")
 
 
@@ -43,6 +46,21 @@ class Reply:
     output_tokens: int
     forget: Callable[[], None] | None = field(default=None, repr=False, compare=False)
     """What `reject` calls."""
+    cached_tokens: int = 0
+    """Those of `input_tokens` that came from the provider's prompt cache."""
+    seconds: float | None = field(default=None, compare=False)
+    """How long the call took when it was live, even if it now comes from the cache. None if it was not timed."""
+
+    @property
+    def fault(self) -> ReplyFault | None:
+        """What is wrong with it, whatever was asked."""
+        if self.refused:
+            return ReplyFault.REFUSED
+        if self.finish_reason == "length":
+            return ReplyFault.CUT_OFF
+        if self.finish_reason != "tool_call" and not strip_thinking(self.text).strip():
+            return ReplyFault.EMPTY
+        return None
 
 
 @dataclass(frozen=True)

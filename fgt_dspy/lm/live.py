@@ -4,6 +4,7 @@ result, outcome = await Sender(session, lm, route, endpoint, waiter).send(attemp
 """
 
 import logging
+import time
 from dataclasses import dataclass
 
 import dspy
@@ -58,8 +59,11 @@ class Sender:
             tries += 1
             successes, cost, kind = self._throttle.successes, None, None
             try:
+                start = time.monotonic()
                 result = await self._waiter.send(self.lm, attempt)
                 outcome, cost = self._record(attempt, result)
+                for answer in outcome.answers:
+                    answer.seconds = round(time.monotonic() - start, 3)
                 return None if outcome.error else result, outcome
             except (dspy.LMError, ImportError) as error:
                 kind = faults.diagnose(error, attempt.request)
@@ -104,7 +108,7 @@ class Sender:
         prompt = len(wire.request_text(request).encode()) + _TEMPLATE_TOKENS * (len(request.messages) + 1)
         reply = request.config.max_tokens
         written = prompt if request.config.cache else 0
-        worst = max(self._price.cost(prompt, reply or 0), self._price.cost(prompt, reply or 0, cache_write=written))
+        worst = max(self._price.cost(prompt, reply or 0), self._price.cost(prompt, reply or 0, stored=written))
         return CostBound(self.lm.model, worst, covers_reply=reply is not None)
 
     def _admit(self, bound: CostBound | None) -> _Admission | None:

@@ -54,6 +54,10 @@ class Completion(BaseModel):
     model: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cached_tokens: int | None = None
+    """Those of `input_tokens` that came from the provider's prompt cache."""
+    seconds: float | None = None
+    """How long the request that brought it took. None in a batch."""
     rich: dict[str, Any] | None = None
     """The whole response in lm15's published JSON form, when it holds more than text: tool calls, media, logprobs."""
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import dspy
 
 from fgt_dspy.compat.revision import revision
-from fgt_dspy.errors import BadReplyError, BudgetError, InputError, RunError
+from fgt_dspy.errors import BadReplyError, BudgetError, InputError, ReplyFault, RunError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import calls, seam
 from fgt_dspy.lm.batch.queue import BatchQueue
@@ -27,6 +27,7 @@ from fgt_dspy.lm.cache import Cache, batch_folder
 from fgt_dspy.lm.journal import JOURNAL, Journal
 from fgt_dspy.lm.labels import Reply, watch
 from fgt_dspy.lm.limits import Budget
+from fgt_dspy.lm.prices import Prices, given_prices
 from fgt_dspy.lm.recording import Recorder
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import Session, Stores, current_session
@@ -49,6 +50,7 @@ def session(
     on_call: Callable[[Usage], None] | None = None,
     batch: bool = False,
     batch_dir: str | Path | None = None,
+    prices: Prices | None = None,
 ) -> Iterator[Session]:
     """Cache, retry, limit and count every DSPy LM call made inside.
 
@@ -71,6 +73,8 @@ def session(
         batch: Send calls through the provider's batch API, a round at a time, and wait for each.
         batch_dir: Write each round to this folder in OpenAI's batch format, and raise `BatchPendingError`. Once the
             results are beside it, running the same block again goes on.
+        prices: By a model's name, the dollars for a million tokens in and out. They serve budgets, totals and
+            estimates, in place of the list's.
     """
     budget, outer = Budget(max_calls, max_cost), current_session()
     if replaying and journal is None and not (outer and outer.replaying):
@@ -78,6 +82,8 @@ def session(
     if batch and batch_dir is not None:
         raise InputError("Give --batch or --batch-dir, not both.")
     with ExitStack() as stack:
+        if prices:
+            stack.enter_context(dspy.context(fgt_prices=given_prices(prices)))
         last = stack.enter_context(ExitStack())  # Results are retired only once the cache and the journal hold them.
         stores = outer.stores if outer else None
         if stores is None or cache_dir is not None:
@@ -155,6 +161,7 @@ def record(
     on_call: Callable[[Usage], None] | None = None,
     batch: bool = False,
     batch_dir: str | Path | None = None,
+    prices: Prices | None = None,
 ) -> AbstractContextManager[Session]:
     """A `session` that journals every LM call to `folder/calls.jsonl`, and resumes from what is there.
 
@@ -169,6 +176,7 @@ def record(
         on_call=on_call,
         batch=batch,
         batch_dir=batch_dir,
+        prices=prices,
     )
 
 
@@ -191,14 +199,14 @@ def reject(replies: Iterable[Reply]) -> None:
 
 
 @contextmanager
-def checked_replies() -> Iterator[None]:
+def checked_replies() -> Iterator[list[Reply]]:
     """`reject` the empty and refused replies made inside. If the last was refused, raise `BadReplyError`.
 
     So a refusal is left out of a score whether it came as a reply or as an error. Revision 1 scored it as an answer.
     """
     with watch() as replies:
         try:
-            yield
+            yield replies
         except dspy.AdapterParseError:
             _reject_blanks(replies)
             raise
@@ -208,4 +216,4 @@ def checked_replies() -> Iterator[None]:
 def _reject_blanks(replies: list[Reply]) -> None:
     reject(r for r in replies if r.refused or not (strip_thinking(r.text).strip() or r.finish_reason == "tool_call"))
     if replies and replies[-1].refused and revision() > 1:
-        raise BadReplyError("the model refused to answer")
+        raise BadReplyError("the model refused to answer", ReplyFault.REFUSED)

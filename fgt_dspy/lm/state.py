@@ -118,7 +118,8 @@ class Session(NotCopied):
         """
         if not self.replaying and any(s.budget.max_cost is not None for s in self.chain) and price(lm) is None:
             raise InputError(
-                f"The price of {lm.model} is unknown, so --max-cost cannot be kept. Limit the run with --max-calls."
+                f"The price of {lm.model} is unknown, so --max-cost cannot be kept. Give the dollars for a million "
+                f"tokens in and out, as in --price {lm.model}=0.2/0.8, or limit the run with --max-calls."
             )
 
     def check_batches(self, lms: Sequence[dspy.BaseLM]) -> None:

@@ -113,6 +113,7 @@ def stored_completion(response: Response) -> Completion:
         model=response.model,
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
+        cached_tokens=usage.cache_read_tokens or None,
     )
     if response.logprobs is None and tuple(part.type for part in parts) in _PLAIN_REPLIES:
         for part in parts:

@@ -1,6 +1,7 @@
 """`--batch` and `--batch-dir` on the command line."""
 
 import json
+import re
 import signal
 
 import pytest
@@ -45,7 +46,8 @@ def test_files_give_the_bytes_and_the_totals_of_live_calls(fgt, strategy):
     assert rounds <= fgt.learn(*options, "--dry-run", "--batch-dir", "batches")["rounds"]
     live = fgt.learn(*options, "--cache-dir", "other", out="live")
     assert said | {"run": "live"} == live
-    assert [files_in("run")[name] for name in RESULT] == [files_in("live")[name] for name in RESULT]
+    untimed = {name: re.sub(rb',"seconds":[\d.]+', b"", content) for name, content in files_in("live").items()}
+    assert [files_in("run")[name] for name in RESULT] == [untimed[name] for name in RESULT]
     fgt.assert_replays()
 
 

@@ -180,7 +180,7 @@ def test_a_public_spec_holds_no_credentials(url, public):
 
 def test_prices():
     assert price(dspy.LM("openai/gpt-4o-mini")).cost(10**6, 10**6) == pytest.approx(0.75)
-    assert price(dspy.LM("gpt-4o-mini")).cost(10**6, 0, cache_read=10**6) == pytest.approx(0.075)
+    assert price(dspy.LM("gpt-4o-mini")).cost(10**6, 0, cached=10**6) == pytest.approx(0.075)
     assert price(dspy.LM("anthropic/claude-sonnet-4-5")).cost(1000, 1000) == pytest.approx(0.018)
     pro = price(dspy.LM("gemini/gemini-2.5-pro"))
     assert pro.cost(300_000, 0) == pytest.approx(2 * 3 * pro.cost(100_000, 0))

@@ -1,10 +1,11 @@
 """The options that limit, cache and pace calls."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -26,6 +27,7 @@ class Spending:
     max_cost: float | None
     batch: bool = False
     batch_dir: Path | None = None
+    prices: dict[str, tuple[float, float]] | None = None
 
     def threads(self, models: "Models") -> int:
         """A local model takes concurrent requests as one batch, so it is given more."""
@@ -49,6 +51,31 @@ class Spending:
             raise
 
 
+def _spending(price: dict[str, tuple[float, float]], **values: Any) -> Spending:
+    context = click.get_current_context()
+    if price and context.params.get("dry_run"):  # An estimate makes no call, and so opens no session of its own.
+        from fgt_dspy.lm import session
+
+        context.with_resource(session(prices=price))
+    return Spending(**values, prices=price)
+
+
+def _prices(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, tuple[float, float]]:
+    prices = {}
+    for text in given:
+        model, _, rates = text.rpartition("=")
+        try:
+            read, written = (float(rate.strip().removeprefix("$")) for rate in rates.split("/"))
+        except ValueError:
+            read = written = math.nan
+        if not (model.strip() and 0 <= read < math.inf and 0 <= written < math.inf):
+            raise click.BadParameter(
+                f"Give dollars for a million tokens in and out, as in --price hosted_vllm/qwen=0.2/0.8, not {text!r}."
+            )
+        prices[model.strip()] = read, written
+    return prices
+
+
 concurrency_option = click.option(
     "--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Calls in flight.  [default: 8, or 32 for local/]"
 )
@@ -57,11 +84,18 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Make no call; est
 
 spending_options = grouped(
     "spending",
-    Spending,
+    _spending,
     concurrency_option,
     cache_option,
     click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop, resumably, at N live calls."),
     click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Stop, resumably, at this cost."),
+    click.option(
+        "--price",
+        multiple=True,
+        callback=_prices,
+        metavar="MODEL=IN/OUT",
+        help="A model's dollars for a million tokens, for budgets and estimates. Repeat it for others.",
+    ),
     click.option("--batch", is_flag=True, help="Use the provider's batch API, at half price, and wait for it."),
     click.option("--batch-dir", type=PATH, metavar="DIR", help="Write calls as OpenAI batch files, and exit with 3."),
 )

@@ -7,7 +7,9 @@ Nothing is imported or loaded until the first call, so a replay needs neither to
 """
 
 import asyncio
+import contextlib
 import hashlib
+import json
 import os
 import threading
 from concurrent.futures import Future
@@ -19,7 +21,7 @@ from typing import Any, Self
 from dspy import lm15
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local.batching import Batcher, BatchModel, Generation, GenerationJob, Sampling
+from fgt_dspy.lm.local.batching import Batcher, BatchModel, Generation, GenerationJob, Sampling, context_of
 
 DEFAULT_MAX_TOKENS = 1024
 _UNSUPPORTED = ("response_format", "logprobs", "frequency_penalty", "presence_penalty", "extensions")
@@ -31,6 +33,8 @@ _batchers_lock = threading.Lock()
 
 class LocalEngine:
     """Serves a chat or encoder-decoder model, named by its hub id or its folder, and batches concurrent requests."""
+
+    longest_reply = DEFAULT_MAX_TOKENS
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -47,6 +51,17 @@ class LocalEngine:
         # Hashing gigabytes would cost each command many seconds; training again always changes the times.
         files = sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in folder.glob("*") if f.is_file())
         return f"local:{hashlib.sha256(ascii((str(folder), files)).encode()).hexdigest()[:32]}"
+
+    @property
+    def window(self) -> int | None:
+        """The model's context, in tokens. None until its `config.json` is on this machine."""
+        folder = self._folder()
+        path = folder / "config.json" if folder else _downloaded_config(self.name)
+        try:
+            config = json.loads(path.read_bytes()) if path else None
+        except (OSError, ValueError):  # `check`, or loading the model, says what is wrong.
+            return None
+        return None if config is None else context_of(config)
 
     def is_deterministic(self, request: lm15.Request) -> bool:
         """Whether decoding is greedy, so that asking again is pointless."""
@@ -116,6 +131,17 @@ class AsyncLocalEngine:
     @classmethod
     def load_state(cls, state: dict[str, Any]) -> Self:
         return cls(state["name"])
+
+
+def _downloaded_config(name: str) -> Path | None:
+    if find_spec("huggingface_hub") is None:
+        return None
+    import huggingface_hub as hub
+
+    with contextlib.suppress(ValueError):  # It is no hub id.
+        path = hub.try_to_load_from_cache(name, "config.json")
+        return Path(path) if isinstance(path, str) else None
+    return None
 
 
 def _check_hub(name: str) -> None:

@@ -11,14 +11,24 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 MAX_ROWS = 32
+_UNSTATED_CONTEXT = 4096
 # Threads that were answered together ask again a few milliseconds apart. Without a pause the first would run alone.
 _PAUSE = 0.02
 
 exiting = threading.Event()
 """Set when Python exits. A model checks it between layers, because torch aborts if its thread is killed mid-call."""
+
+
+def context_of(config: dict[str, Any]) -> int:
+    """The tokens that a model can hold, from its `config.json`."""
+    config = config.get("text_config") or config
+    stated = config.get("max_position_embeddings")
+    if not config.get("is_encoder_decoder"):  # T5's positions are relative, so its 512 is a habit and not a wall.
+        stated = stated or config.get("n_positions")
+    return int(stated or _UNSTATED_CONTEXT)
 
 
 @dataclass(frozen=True)
