@@ -14,6 +14,11 @@ from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import extract_answer
 from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.book import is_process
+from fgt_dspy.guidebook.confidence import mark_in, numbered, read_marks, used_in
+from fgt_dspy.signatures import phrase
+
+_MARK_FIELDS = {"guidelines_used": "confidence.used_field", "confidence": "confidence.mark_field"}
 
 
 class Guidance(Parameter):
@@ -36,36 +41,74 @@ class Guidance(Parameter):
 
 
 class Guided(ThreadedModule):
-    """A module that wears a guidebook. `save` and `load` keep it, so `Guided()` with none can be loaded into.
+    """A module that answers with a guidebook. `save` and `load` keep it, so `Guided()` with none can be loaded into.
 
     Args:
         guidebook: with `select`, each call is given only the pinned, general and nearest guidelines.
         predictor: your own `Predict` or `ChainOfThought`, whose instructions get the guidelines on each call.
             Without one, `question` is answered exactly as by `fgt ask`.
+        confidence: add the outputs `confidence`, which is "sure", "torn", "uncovered" or None for no mark, and
+            `guidelines_used`, the ids of those that the model names.
+
+    Example:
+        route = Guided(Guidebook.load("runs/tickets/guidebook.json"), confidence=True)
+        said = route(question="The printer is jammed.")
+        team = said.answer if said.confidence == "sure" else "a person"
     """
 
-    def __init__(self, guidebook: Guidebook | None = None, predictor: dspy.Module | None = None) -> None:
+    def __init__(
+        self, guidebook: Guidebook | None = None, predictor: dspy.Module | None = None, *, confidence: bool = False
+    ) -> None:
         super().__init__()
         if not isinstance(guidebook, Guidebook | None):
             raise InputError('Guided takes a guidebook, as in Guided(Guidebook.load("runs/a/guidebook.json")).')
         if predictor is not None and type(predictor) not in (dspy.Predict, dspy.ChainOfThought):
             raise InputError("Guided takes one dspy.Predict or dspy.ChainOfThought. Wrap each step on its own.")
-        self.guidance = Guidance(guidebook)
-        self.predictor = predictor or Solver()
+        if predictor is not None and confidence:
+            for name in _MARK_FIELDS.keys() & predictor.predictors()[0].signature.fields.keys():
+                raise InputError(f"confidence=True adds the field `{name}`, which the predictor has. Rename its own.")
+        self.guidance, self.confidence = Guidance(guidebook), confidence
+        self.predictor = predictor or Solver(confidence=confidence)
 
     def forward(self, **inputs: Any) -> dspy.Prediction:
-        """Give the predictor's outputs, or else `answer` and `reply`; and `guidelines`, those that it was given."""
-        if (whole := self.guidance.guidebook) is None:
+        """Give the predictor's outputs, or else `answer`, `reply` and `cut_off`; and `guidelines`, those given."""
+        if self.guidance.guidebook is None:
             raise InputError("This module has no guidebook. Give it one, or call its load() first.")
         question = "\n".join(map(str, inputs.values()))
-        book = whole.for_question(question)
+        book = self.guidance.guidebook.for_question(question)
         if isinstance(self.predictor, Solver):
             self.predictor.process = bool(book.process)
-            reply = self.predictor(prompt=book.prompt, question=question).reply
-            said = dspy.Prediction(answer=extract_answer(reply, question, book.answer_kind), reply=reply)
+            said = answer_with(self.predictor, book, question)
         else:
-            (predict,) = self.predictor.predictors()
-            said = self.predictor(**inputs, signature=book.signature_for(predict.signature))
+            said = self._predict(book, inputs)
         if "guidelines" not in said:
             said.guidelines = book.guidelines
         return said
+
+    def _predict(self, book: Guidebook, inputs: dict[str, Any]) -> dspy.Prediction:
+        (predict,) = self.predictor.predictors()
+        if not self.confidence:
+            return self.predictor(**inputs, signature=book.signature_for(predict.signature))
+        said = self.predictor(**inputs, signature=_marking(numbered(book).signature_for(predict.signature)))
+        said.confidence = mark_in(said.confidence or "")
+        said.guidelines_used = used_in(said.guidelines_used or "", book.guidelines)
+        return said
+
+
+def answer_with(solver: Solver, book: Guidebook, question: str) -> dspy.Prediction:
+    """`answer`, `reply` and `cut_off`, and the marks if the solver asks for them. `book` is this question's own."""
+    solved = solver(prompt=(numbered(book) if solver.confidence else book).prompt, question=question)
+    answer = extract_answer(solved.graded, question, book.answer_kind)
+    said = dspy.Prediction(answer=answer, reply=solved.reply, cut_off=solved.cut_off)
+    if solver.confidence:
+        # To be sure of no answer is no reason to accept it.
+        said.confidence, said.guidelines_used = read_marks("" if answer is None else solved.reply, book.guidelines)
+    return said
+
+
+def _marking(signature: Any) -> Any:
+    """`signature` with the marks before its results and after its working. A reply without them still parses."""
+    place = sum(is_process(name, field) for name, field in signature.output_fields.items())
+    for name, key in reversed(_MARK_FIELDS.items()):
+        signature = signature.insert(place, name, dspy.OutputField(desc=phrase(key), default=""), str)
+    return signature.with_instructions(f"{signature.instructions}\n\n{phrase('confidence.meaning')}")

@@ -8,30 +8,53 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import calling, model_of
 from fgt_dspy.concurrency.pool import ThreadedModule
+from fgt_dspy.guidebook.confidence import without_marks
 from fgt_dspy.guidebook.language import answer_line
-from fgt_dspy.lm import checked_replies
+from fgt_dspy.lm import checked_replies, watch
 from fgt_dspy.lm.adapters import PlainAdapter
+
+CUT_OFF = "the reply was cut off at its limit of tokens (raise --max-tokens)"
 
 
 class Solver(ThreadedModule):
     """The system message is the prompt. The user message is the question and one fixed answer-format line.
 
-    Without `process`, that line asks for the answer alone.
+    Args:
+        process: False asks for the answer alone, with no working.
+        confidence: also ask for a mark and the guidelines used, which `guidebook.confidence` numbers and reads.
+
+    Example:
+        Solver(process=False)(prompt="Route the ticket.", question="The printer is jammed.").reply
     """
 
-    process = True  # For a program that format 1 pickled.
-
-    def __init__(self, *, process: bool = True) -> None:
+    def __init__(self, *, process: bool = True, confidence: bool = False) -> None:
         super().__init__()
-        self.process = process
+        self.process, self.confidence = process, confidence
         self.answer = signatures.predictor(signatures.solver.Answer)
 
+    def frame(self, prompt: str) -> tuple[str, str]:
+        """The system message, and what follows the question."""
+        if not self.confidence:
+            return prompt, answer_line(prompt, process=self.process)
+        lines = [answer_line(prompt), signatures.phrase("confidence.lines")]
+        if not self.process:
+            lines.insert(0, signatures.phrase("confidence.no_working"))
+        return f"{prompt}\n\n{signatures.phrase('confidence.meaning')}", "\n".join(lines)
+
     def forward(self, prompt: str, question: str) -> dspy.Prediction:
-        """Give `reply`, the working and the answer as one text. An empty reply is the model's answer, not a fault."""
+        """Give `reply`, the whole text; `cut_off`; and `graded`, the text in which to look for the answer.
+
+        `graded` is empty if the reply was cut off: "It looks like Otter. But the guidelines say" has chosen nothing.
+        An empty reply is the model's answer, not a fault.
+        """
         model_of(self.answer)
-        with calling(PlainAdapter(answer_line(prompt, process=self.process), system=prompt)):
+        system, ending = self.frame(prompt)
+        with calling(PlainAdapter(ending, system=system)), watch() as replies:
             try:
                 with checked_replies():
-                    return dspy.Prediction(reply=self.answer(question=question).reply)
+                    reply = self.answer(question=question).reply
             except dspy.AdapterParseError:
-                return dspy.Prediction(reply="")
+                reply = ""
+        if replies and replies[-1].finish_reason == "length":
+            return dspy.Prediction(reply=reply, graded="", cut_off=True)
+        return dspy.Prediction(reply=reply, graded=without_marks(reply) if self.confidence else reply, cut_off=False)
