@@ -1,4 +1,5 @@
 from .agents import FeedbackAgent as FeedbackAgent
+from .agents import Guided as Guided
 from .agents import GuidelineAgent as GuidelineAgent
 from .agents import TreeGatherAgent as TreeGatherAgent
 from .data import read_examples as read_examples
@@ -10,8 +11,8 @@ from .lm import replay as replay
 from .lm import session as session
 from .optimizer import FGTOptimizer as FGTOptimizer
 from .program import FGT as FGT
+from .runs.bars import progress_bars as progress_bars
 from .settings import Settings as Settings
 from .tree_reduce import TreeReduce as TreeReduce
 
 __version__: str
-from .agents import Guided as Guided

@@ -11,24 +11,14 @@ import click
 
 from fgt_dspy import __version__
 from fgt_dspy.commands import defaults, output, streams
+from fgt_dspy.commands.subcommand import prepared
 from fgt_dspy.errors import BatchPendingError, FGTError, InputError
 
-COMMANDS = (
-    "learn",
-    "ask",
-    "eval",
-    "show",
-    "errors",
-    "diff",
-    "report",
-    "export",
-    "replay",
-    "data",
-    "grade",
-    "score",
-    "bench",
-    "cache",
-)
+COMMANDS = {
+    "Everyday commands": ("learn", "ask", "eval", "show", "errors", "diff", "report", "export"),
+    "Checks and upkeep": ("data", "grade", "replay", "cache"),
+    "The paper's experiments": ("bench", "score"),
+}
 WAITING = 3
 INTERRUPTED = 130
 
@@ -39,12 +29,19 @@ class _Fgt(click.Group):
             return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for names in COMMANDS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
-        return defaults.with_variables(importlib.import_module(f"{__name__}.{cmd_name}").command)
+        return prepared(importlib.import_module(f"{__name__}.{cmd_name}").command)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for title, names in COMMANDS.items():
+            commands = {name.ljust(width): self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in commands.items() if each])
 
     def invoke(self, ctx: click.Context) -> Any:
         logger, handler = logging.getLogger("fgt_dspy"), output.Warnings()

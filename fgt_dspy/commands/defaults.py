@@ -13,19 +13,14 @@ from fgt_dspy.errors import InputError
 _OWN = {"out", "data", "format", "from", "test"}
 
 
-def _options(command: click.Command) -> dict[str, click.Option]:
+def options_of(command: click.Command) -> dict[str, click.Option]:
     """A command's options by their long names, as in `api-base`."""
     options = [each for each in command.params if isinstance(each, click.Option)]
     return {max(option.opts, key=len).lstrip("-"): option for option in options}
 
 
-def with_variables(command: click.Command) -> click.Command:
-    for name, option in _options(command).items():
-        if name not in _OWN:
-            option.envvar = f"FGT_{name.upper().replace('-', '_')}"
-    for child in getattr(command, "commands", {}).values():
-        with_variables(child)
-    return command
+def variable_for(name: str) -> str | None:
+    return None if name in _OWN else f"FGT_{name.upper().replace('-', '_')}"
 
 
 def from_project(group: click.Group, ctx: click.Context) -> dict[str, Any]:
@@ -57,7 +52,7 @@ def _default_map(
         elif own_table:
             found |= _default_map({name: command}, inherited | values, own_table, f"{where}.{name}")
         else:
-            options = _options(command)
+            options = options_of(command)
             found[name] = {
                 options[key].name: [value] if options[key].multiple and isinstance(value, str) else value
                 for key, value in (inherited | values).items()
@@ -67,7 +62,7 @@ def _default_map(
 
 
 def _names(command: click.Command) -> set[str]:
-    return set(_options(command)).union(*map(_names, getattr(command, "commands", {}).values()))
+    return set(options_of(command)).union(*map(_names, getattr(command, "commands", {}).values()))
 
 
 def _is_run(folder: Path) -> bool:

@@ -3,13 +3,13 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from fgt_dspy.concurrency import progress
+from fgt_dspy.runs.bars import above_bars
+from fgt_dspy.runs.bars import progress_bars as progress_bars
 from fgt_dspy.text import plural, visible
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def say(text: str = "", style: str | None = None) -> None:
 
 
 def note(text: str, style: str | None = None) -> None:
-    _console(stderr=True).print(visible(text), style=style, soft_wrap=not sys.stderr.isatty())
+    with above_bars():
+        _console(stderr=True).print(visible(text), style=style, soft_wrap=not sys.stderr.isatty())
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -67,7 +68,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text_colum
 
 
 def money(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.2f}" if cost >= 1 or cost == 0 else f"${cost:.4f}"
+    if cost is None:
+        return "unknown"
+    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
 
 
 def say_usage(usage: "Usage") -> None:
@@ -135,28 +138,3 @@ class Warnings(logging.Handler):
         elif record.levelno >= logging.WARNING and record.getMessage() not in self._seen:
             self._seen.add(record.getMessage())
             warn([record.getMessage()])
-
-
-@contextmanager
-def progress_bars() -> Iterator[None]:
-    """A bar for each kind of work, if stderr is a terminal."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich import progress as bars
-
-    columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn())
-    display = bars.Progress(
-        *columns, bars.TimeElapsedColumn(), console=_console(stderr=True), transient=True, redirect_stdout=False
-    )
-    tasks: dict[str, bars.TaskID] = {}
-
-    def update(name: str, done: int, total: int) -> None:
-        if name not in tasks:
-            tasks[name] = display.add_task(visible(name), total=total)
-        elif done == 0:
-            display.reset(tasks[name], total=total)
-        display.update(tasks[name], completed=done)
-
-    with display, progress.listening(update):
-        yield

@@ -23,6 +23,10 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
+def has_listener() -> bool:
+    return _listener.get() is not None
+
+
 def counter(name: str | None, total: int) -> Callable[[], None]:
     """Announce `total` steps of work. Call the result, from any thread, as each one ends."""
     listener = _listener.get()

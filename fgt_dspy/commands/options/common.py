@@ -10,6 +10,9 @@ from click.core import ParameterSource
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+GROUP = "fgt_group"
+"""The attribute of an option that names its group, and so its section of the help."""
+
 PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(min=1)
 FRACTION = click.FloatRange(0, 1, min_open=True, max_open=True)
@@ -37,7 +40,10 @@ def grouped(name: str, build: Callable[..., Any], *options: Decorator) -> Decora
 
         for option in reversed(options):
             option(command)
-        keys = [each.name for each in command.__click_params__[-len(options) :]]  # type: ignore[attr-defined]
+        added = command.__click_params__[-len(options) :]  # type: ignore[attr-defined]
+        keys = [each.name for each in added]
+        for each in added:
+            setattr(each, GROUP, name)
         return command
 
     return decorate
