@@ -53,7 +53,7 @@ def _verdict(bench: Bench) -> Verdict:
 
 def _notes(bench: Bench, examples: bool) -> list[str]:
     """They name models by their whole path, and say why a method failed, which may quote a row."""
-    swaps = {spec.model: display.model_name(spec) for spec in bench.setup.models.specs}
+    swaps = {spec.model: display.model_name(spec.model) for spec in bench.setup.models.specs}
     for result in (result for task in bench.tasks.values() for result in task.methods.values()):
         if result.failure:
             swaps[result.failure] = display.scrubbed(result.failure) if examples else "the reason is left out"

@@ -5,7 +5,6 @@ scrubbed("Cannot load /home/ada/models/tiny")    # "Cannot load …/tiny"
 
 import re
 
-from fgt_dspy.lm import ModelSpec
 from fgt_dspy.runs import Models
 
 _ADDRESS = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S*[^\s.,;:)'\"]")
@@ -31,16 +30,16 @@ def file_name(path: str) -> str:
     return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
 
 
-def model_name(spec: ModelSpec) -> str:
+def model_name(model: str) -> str:
     """A model that is served from a folder is named by that folder alone."""
-    provider, _, name = spec.model.partition("/")
-    is_path = not _HUB_ID.fullmatch(name) if spec.is_local else bool(re.match(r"[/\\~.]|[A-Za-z]:[/\\]", name))
-    return f"{provider}/…/{file_name(name)}" if is_path else spec.model
+    provider, _, name = model.partition("/")
+    is_path = not _HUB_ID.fullmatch(name) if provider == "local" else bool(re.match(r"[/\\~.]|[A-Za-z]:[/\\]", name))
+    return f"{provider}/…/{file_name(name)}" if is_path else model
 
 
 def model_names(models: Models) -> str:
     """As in "openai/gpt-5.4-mini, taught by openai/gpt-6.1-terra"."""
-    names = dict.fromkeys(map(model_name, models.specs))
+    names = dict.fromkeys(model_name(spec.model) for spec in models.specs)
     return ", taught by ".join(names)
 
 

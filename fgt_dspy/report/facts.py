@@ -7,7 +7,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.report import display
 from fgt_dspy.report.learning import Part, evidence
 from fgt_dspy.runs import Run
-from fgt_dspy.runs.analysis import Tested
+from fgt_dspy.runs.answered_rows import Tested
 from fgt_dspy.text import plural
 
 _STRATEGIES = {"rows": "Row by row", "pages": "Pages: draft from pages of similar rows, check, repair"}
@@ -67,8 +67,8 @@ def about_run(run: Run) -> list[tuple[str, str]]:
     validation = run.guidebook.validation
     as_learned = "Before the edits: " * (run.edited.prompt != run.guidebook.prompt)
     facts = {
-        "Answering model": display.model_name(recipe.models.model),
-        "Agents' model": display.model_name(recipe.models.specs[-1]),
+        "Answering model": display.model_name(recipe.models.model.model),
+        "Agents' model": display.model_name(recipe.models.specs[-1].model),
         "Sampling": ", ".join(f"{name} {value:g}" for name, value in sampling.items()) or "The model's defaults",
         "Strategy": _STRATEGIES.get(strategy, strategy),
         "Rows": ", ".join(counts),

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.grading import figure_text, figure_title
-from fgt_dspy.lm import Usage
-from fgt_dspy.lm.usage import Tally
+from fgt_dspy.lm import Totals, Usage
 from fgt_dspy.report import charts
 from fgt_dspy.report.display import file_name, model_names, number, percent
 from fgt_dspy.report.privacy import Disclosure, shown_warnings
@@ -108,24 +107,24 @@ def _other_figures(evaluation: Evaluation, allowed: Disclosure) -> Iterator[tupl
 class Stage(NamedTuple):
     name: str
     meaning: str
-    tally: Tally
+    tally: Totals
     share: float
     """Of the whole cost, or of all tokens where the cost is unknown or nil."""
 
 
 class Costs(NamedTuple):
     stages: list[Stage]
-    total: Tally
+    total: Totals
 
 
 def costs_of(usage: Usage) -> Costs:
     total, order = usage.total, {name: place for place, name in enumerate(_STAGES)}
 
-    def weight(tally: Tally) -> float:
+    def weight(tally: Totals) -> float:
         return (tally.cost or 0) if total.cost else tally.input_tokens + tally.output_tokens
 
     # Tests are one stage: two methods with the same prompt share their calls, and one would seem to be free.
-    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+    tallies: defaultdict[str, Totals] = defaultdict(Totals)
     for name, spent in sorted(usage.stages.items()):
         tallies["test" if name.startswith("test ") else name or "other"] += spent.live + spent.cached
     stages = [

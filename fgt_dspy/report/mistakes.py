@@ -6,8 +6,9 @@ from typing import NamedTuple
 from fgt_dspy.grading import Marked, compare
 from fgt_dspy.report.entries import Entry, Links
 from fgt_dspy.report.learning import Part, in_short
-from fgt_dspy.runs.confusions import slips
-from fgt_dspy.runs.mistakes import AnsweredRow, ErrorAnalysis, NearGuideline
+from fgt_dspy.runs.answered_rows import AnsweredRow, NearGuideline
+from fgt_dspy.runs.error_analysis import ErrorAnalysis
+from fgt_dspy.runs.label_figures import slips
 from fgt_dspy.runs.suspects import SuspectRow
 from fgt_dspy.text import shorten, visible
 

@@ -61,7 +61,16 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters = (display.percent, display.points, display.number, display.dollars, plural, shorten, title_of)
+    filters = (
+        display.percent,
+        display.points,
+        display.number,
+        display.dollars,
+        display.model_name,
+        plural,
+        shorten,
+        title_of,
+    )
     environment.filters |= {each.__name__: each for each in filters}
     return environment
 

@@ -17,7 +17,8 @@ from fgt_dspy.report.privacy import shown_warnings
 from fgt_dspy.report.trace import Trace, levels_of
 from fgt_dspy.report.verdict import leading, verdict_of
 from fgt_dspy.runs import Run, evaluations_of, scores_of
-from fgt_dspy.runs.analysis import Tested, analyse, measures_guidelines
+from fgt_dspy.runs.answered_rows import Tested
+from fgt_dspy.runs.error_analysis import analyse, latest
 from fgt_dspy.runs.notes import reason_in_words
 from fgt_dspy.runs.programs import instructions_of, predictors_of
 from fgt_dspy.runs.suspects import FAIR_TEST, suspects_csv, suspects_of
@@ -44,7 +45,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
     every = {name: evaluations_of(each, stale=True) for name, each in runs.items()}
     fresh = {name: [kept for kept in every[name] if kept.fingerprint == runs[name].fingerprint] for name in runs}
     leads = {name: Tested(runs[name], kept) for name in runs if (kept := leading(runs[name], fresh[name]))}
-    tested = leads if len(leads) == len(runs) and all(measures_guidelines(each.kept) for each in leads.values()) else {}
+    tested = latest(runs, fresh)
     # A compile's evaluation, rows and models are the same in each predictor's folder.
     first = next(iter(parts.values()))
     main, evaluations = first.run, fresh[first.name]
@@ -54,7 +55,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
 
     trace = Trace(list(parts.values()), {name: each.kept.guidebook for name, each in tested.items()})
     mistakes = Mistakes(analyse(tested), parts) if tested else None
-    suspects = suspects_of(runs, mistakes.found if mistakes else None)
+    suspects = suspects_of(runs)
     lists = _learning_lists(list(parts.values())) | (mistakes.lists() if mistakes else {})
     lists["suspects"] = [suspect_entry(row, examples=examples) for row in suspects if row.cause != "policy"]
     lists["policy"] = [suspect_entry(row, examples=examples) for row in suspects if row.cause == "policy"]
@@ -97,7 +98,7 @@ def run_page(run: Run, *, examples: bool = True) -> Page:
         "block_size": _BLOCK,
         "fair_test": FAIR_TEST,
         "scores": scores[-1].result if scores else None,
-        "rater": display.model_name(scores[-1].models.specs[-1]) if scores else None,
+        "rater": display.model_name(scores[-1].models.specs[-1].model) if scores else None,
         "facts": facts.about_run(main),
         "data_warnings": shown_warnings(main.examples.warnings, examples=examples),
         "width": width if width < LONGEST_TEXT else None,

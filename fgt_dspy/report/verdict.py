@@ -84,7 +84,7 @@ def verdict_of(
 
 
 def _figures(run: Run, kept: StoredEvaluation) -> str:
-    fgt, model = kept.result.methods["fgt"], model_name(kept.models.model)
+    fgt, model = kept.result.methods["fgt"], model_name(kept.models.model.model)
     rows = plural(fgt.n, "validation row" if run.is_program else "test row")
     start = f"On {rows}, {model} got {percent(fgt.accuracy)} right with the guidelines"
     if (test := fgt.against_io) is None:

@@ -4,19 +4,17 @@ save_suspects("runs/tickets", "to-correct.csv")
 """
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from fgt_dspy import retrieval
 from fgt_dspy.data.output import write_csv
 from fgt_dspy.data.table import SUSPECT_NOTES
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
-from fgt_dspy.runs.analysis import COMPARED, analyse, latest
+from fgt_dspy.runs.error_analysis import analyse_errors
 from fgt_dspy.runs.folder import Run
-from fgt_dspy.runs.mistakes import ErrorAnalysis
 from fgt_dspy.runs.places import Places, destination
 from fgt_dspy.runs.programs import predictors_of
 
@@ -24,12 +22,11 @@ FAIR_TEST = (
     "Test rows that you learn from stop being a fair test, and correcting only those that were answered wrong "
     "flatters the score. Measure on fresh rows afterwards."
 )
-_NEIGHBOURS, _MOST_SEARCHED = 3, 20_000
 
 
 class SuspectRow(Frozen):
-    cause: Literal["doubted", "policy", "neighbours", "wrong"]
-    """Learning doubted it; a pinned guideline or the nearest training rows disagree; or it is only answered wrong."""
+    cause: Literal["doubted", "policy", "wrong"]
+    """Learning doubted it; a pinned guideline disagrees; or it is only answered wrong."""
     place: str
     input: str
     label: str
@@ -37,8 +34,8 @@ class SuspectRow(Frozen):
     reason: str
 
 
-def suspects_of(parts: Mapping[str, Run], errors: ErrorAnalysis | None) -> list[SuspectRow]:
-    """The training rows that learning doubted, then the test rows whose answer looks likelier than their label."""
+def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:
+    """The training rows that learning doubted."""
     found: dict[int, SuspectRow] = {}
     for run in parts.values():
         book, places = run.edited, Places(run)
@@ -52,22 +49,7 @@ def suspects_of(parts: Mapping[str, Run], errors: ErrorAnalysis | None) -> list[
                     label=row.label,
                     reason=each.reason,
                 )
-    return [*found.values(), *(_outvoted(next(iter(parts.values())), errors) if errors else ())]
-
-
-def _outvoted(run: Run, errors: ErrorAnalysis) -> Iterator[SuspectRow]:
-    """Wrong rows whose nearest training rows all have the model's answer as their label."""
-    train = (*run.examples.earlier, *run.examples.train)
-    train = train[:: 1 + len(train) // _MOST_SEARCHED]
-    answers = {example: each.answer for each in errors.confusions for example in each.examples}
-    if errors.kind.name != "class" or not errors.wrong or len(train) < _NEIGHBOURS:
-        return
-    index = retrieval.Index(row.input[:COMPARED] for row in train)
-    for row in errors.wrong:
-        near = {train[at].label for at in index.nearest(row.input[:COMPARED], _NEIGHBOURS)}
-        if row.wrong_seeds == errors.seeds and near == {answers.get(row.example)}:
-            reason = f'The model and the {_NEIGHBOURS} most similar training rows all say "{answers[row.example]}".'
-            yield SuspectRow(cause="neighbours", reason=reason, **dict(row))
+    return list(found.values())
 
 
 def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
@@ -80,16 +62,16 @@ def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def save_suspects(run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False) -> list[SuspectRow]:
+def save_suspects(
+    run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False, model: str | None = None
+) -> list[SuspectRow]:
     """Write the suspect rows to a new CSV file, and return them. `with_wrong` adds every row that is still wrong."""
     run = run if isinstance(run, Run) else Run(run)
     path = destination(run.path, Path(suspects))
-    parts = predictors_of(run)
-    errors = analyse(tested) if (tested := latest(parts)) else None
-    rows = suspects_of(parts, errors)
-    listed = {row.place for row in rows}
-    wrong = [row for row in errors.wrong if row.place not in listed] if errors and with_wrong else []
-    rows += [SuspectRow(cause="wrong", reason="The model still gets it wrong.", **dict(row)) for row in wrong]
+    rows = suspects_of(predictors_of(run))
+    if with_wrong:
+        wrong = analyse_errors(run, model=model).wrong
+        rows += [SuspectRow(cause="wrong", reason="The model still gets it wrong.", **dict(row)) for row in wrong]
     text = suspects_csv(run, rows)
     if path.exists() and not (path.is_file() and text.encode(errors="backslashreplace").startswith(path.read_bytes())):
         raise InputError(f"{path} exists and may hold corrections, so it is left alone. Give --suspects a new file.")

@@ -4,13 +4,16 @@ import csv
 import json
 import re
 
+import dspy
 import pytest
 
-from fgt_dspy import runs
+from fgt_dspy import FGTOptimizer, runs
 from fgt_dspy.errors import InputError
+from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.suspects import save_suspects
+from tests.optimizer.programs import Desk
 from tests.report.making import edit, evaluate, fgt, make, serving
-from tests.standins import World, rule, tickets
+from tests.standins import World, in_process, rule, tagged, tickets
 
 
 def errors(run, *flags):
@@ -64,6 +67,81 @@ def test_the_latest_evaluation_is_used_and_an_edit_is_told(run):
     edit(run, lambda text: text.replace("Heron", "Wren"))
     assert "edited after this evaluation" in fgt("errors", run.path).stderr
     assert errors(run)["wrong"][1]["guidelines"][0]["text"] == rule("laptop", "Heron")
+
+
+def test_errors_and_the_report_show_one_evaluation_and_name_its_model(run, report):
+    with serving(World(), run.path, "hosted_vllm/other") as models:
+        runs.evaluate_run(run, run.examples.test[:3], ["fgt"], models=models)
+    said = fgt("errors", run.path).stdout
+    for text in (said, report(run)["errors"]):
+        assert "2 of 3 test rows are still wrong." in text
+        assert "Answered by hosted_vllm/other." in text
+    own = errors(run, "--model", "openai/gpt-4o-mini")
+    assert (own["model"], own["rows"]) == ("openai/gpt-4o-mini", 36)
+    assert "Choose from: hosted_vllm/other, openai/" in fgt("errors", run.path, "--model", "x", code=2).stderr
+
+
+def test_a_guideline_counts_as_used_only_if_the_working_quotes_it(run):
+    class Quoting(World):
+        def solve(self, prompt, question):
+            return (
+                f"I follow: {rule('badge', 'Osprey').lower()}\nAnswer: Osprey" if "printer" in question else "Answer: X"
+            )
+
+    echo = {"input": f"The printer says: {rule('badge', 'Osprey')}", "label": "Falcon"}
+    evaluate(run, Quoting(), [*tickets(2, start=600), echo], methods=["fgt"])
+    quoting, silent, echoing = errors(run)["wrong"]
+    assert ([each["text"] for each in quoting["used"]], quoting["used_from"]) == ([rule("badge", "Osprey")], "working")
+    assert [(row["used"], row["used_from"]) for row in (silent, echoing)] == [([], None)] * 2
+    said = fgt("errors", run.path).stdout
+    assert (said.count("Its working quotes:"), said.count("(a guess: it cites no guideline)")) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "You work at the desk of a large firm, and must read each ticket with care. " * 20 + "{}",
+        "Ticket {n} " + "please read on " * 900 + "{} " + "Sent from my phone, so excuse any slips. " * 9,
+        "あなたは大きな会社の受付で働いています。" * 30 + "{}",
+    ],
+    ids=["preamble", "round it", "unspaced"],
+)
+def test_an_excerpt_is_the_part_that_differs(form):
+    subjects = ["My parcel is late", "Where is the refund", "Cancel it all", "Nothing works"]
+    rows = [form.format(subject, n=n) for n, subject in enumerate(subjects)]
+    excerpts = Excerpts([*rows, rows[0], "Short."])
+    assert all(subject in excerpts.of(row, 60) for subject, row in zip(subjects, rows, strict=True))
+    assert excerpts.of("Short.", 60) == "Short."
+
+
+def test_long_rows_with_one_preamble_are_told_apart(run):
+    preamble = "You work at the desk of a large firm, and must read each ticket with care. " * 20
+    rows = [{"input": preamble + text, "label": "Wren"} for text in ("My laptop is slow.", "A badge was lost.")]
+    evaluate(run, World(), rows, methods=["fgt"])
+    said = fgt("errors", run.path).stdout
+    assert re.search(r"Test row 1 .*: … My laptop is slow\.\n", said)
+    assert re.search(r"Test row 2 .*: … A badge was lost\.\n", said)
+
+
+def test_a_compile_whose_output_is_a_list_has_figures_for_each_label(tmp_path):
+    class Tagger(Desk):
+        def step(self, outputs, prompt, given, messages):
+            return tagged(tags='["joy"]')
+
+        def taught(self, *_):
+            return "Name every feeling."
+
+    labels = [["joy"], ["joy", "fear"], ["anger"], ["fear", "joy"]]
+    rows = [dspy.Example(text=f"Case {n}.", tags=tags).with_inputs("text") for n, tags in enumerate(labels * 2)]
+    with dspy.context(lm=in_process(Tagger())):
+        optimizer = FGTOptimizer(lambda gold, pred, trace=None: gold.tags == pred.tags, log_dir=tmp_path / "run")
+        optimizer.compile(dspy.Predict("text -> tags: list[str]"), trainset=rows[:4], valset=rows[4:])
+    found = runs.analyse_errors(tmp_path / "run")
+    assert {each.name: (each.rows, each.score) for each in found.labels} == {
+        "joy": (3, 6 / 7),
+        "fear": (2, 0),
+        "anger": (1, 0),
+    }
 
 
 def test_with_no_evaluation_it_says_what_to_run(tmp_path):
@@ -129,9 +207,9 @@ def test_suspects_are_corrected_and_learned_from(tmp_path, report):
         for name, each in (("a.csv", rows), ("b.csv", test))
     ]
     run = make(tmp_path / "run", files[0], Doubting(), test=files[1])
-    said = fgt("errors", run.path, "--suspects", tmp_path / "fix.csv")
+    assert [row.place for row in save_suspects(run.path, tmp_path / "doubted.csv")] == ["Training row 2 of a.csv"]
+    said = fgt("errors", run.path, "--suspects", tmp_path / "fix.csv", "--with-wrong")
     assert "stop being a fair test" in said.stderr
-    assert "stop being a fair test" in report(run)["suspects"]
     with (tmp_path / "fix.csv").open(encoding="utf-8-sig", newline="") as file:
         header, training, tested = csv.reader(file)
     assert header[:2] == ["Ticket", "Category"]

@@ -8,7 +8,6 @@ from fgt_dspy import runs
 from fgt_dspy.bench.results import Setup, TaskResult
 from fgt_dspy.bench.tables import tabulate
 from fgt_dspy.errors import ExampleError
-from fgt_dspy.lm import ModelSpec
 from fgt_dspy.report import display, page, write_report
 from fgt_dspy.report.bench_page import bench_page
 from tests.report.making import Chatty, edit, make, serving
@@ -123,7 +122,7 @@ def test_the_policy_allows_nothing_from_outside_and_the_script_writes_no_markup(
     ],
 )
 def test_a_model_is_named_without_its_folder(model, name):
-    assert display.model_name(ModelSpec(model=model)) == name
+    assert display.model_name(model) == name
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Group wrong answers by what was mistaken for what, and score each label or field."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import computed_field
@@ -56,7 +56,8 @@ def confusions_of(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusi
 def slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | None, str | None]]:
     """What one wrong answer got wrong, each as a field, what the label has and what the answer has."""
     parts = [part for part in compare(kind, row) if not part.right]
-    missed, added = ([part.name for part in parts if (part.expected is None) is extra] for extra in (False, True))
+    missed = [part.name for part in parts if part.expected is not None]
+    added = [part.name for part in parts if part.expected is None]
     if not parts or (kind.name == "json" and row.answer is None):
         yield None, kind.parts(row.label)[0] if kind.name == "worked" else row.label, row.answer
     elif kind.name == "json":
@@ -86,11 +87,3 @@ def label_scores(
         if each.support or each.name in kind.classes
     ]
     return sorted(scores, key=lambda each: (not each.rows, each.score, -len(each.missed), each.name))
-
-
-def commonest_answer(confusions: Sequence[Confusion]) -> tuple[str | None, int]:
-    """The wrong answer that was given most often, and to how many rows."""
-    counts: Counter[str | None] = Counter()
-    for each in confusions:
-        counts[each.answer] += each.count
-    return counts.most_common(1)[0] if counts else (None, 0)
