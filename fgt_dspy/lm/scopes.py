@@ -51,6 +51,7 @@ def session(
     batch: bool = False,
     batch_dir: str | Path | None = None,
     prices: Prices | None = None,
+    isolated: bool = False,
 ) -> Iterator[Session]:
     """Cache, retry, limit and count every DSPy LM call made inside.
 
@@ -75,6 +76,7 @@ def session(
             results are beside it, running the same block again goes on.
         prices: By a model's name, the dollars for a million tokens in and out. They serve budgets, totals and
             estimates, in place of the list's.
+        isolated: Let a model's failure stop this session alone, and not those that enclose it.
     """
     budget, outer = Budget(max_calls, max_cost), current_session()
     if replaying and journal is None and not (outer and outer.replaying):
@@ -93,6 +95,7 @@ def session(
         if journal is not None:
             stores = _with_journal(stores, Path(journal).expanduser().absolute(), part, replaying, stack)
         opened = Session(outer, stores, budget, on_call)
+        opened.isolated = isolated
         if (batch or batch_dir is not None) and not opened.replaying:
             folder = batch_folder(stores.cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
             batches = BatchQueue(opened, folder, hosted=batch)

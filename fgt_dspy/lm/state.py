@@ -11,6 +11,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import dspy
@@ -82,7 +83,7 @@ class Session(NotCopied):
         self.error: FGTError | None = None
         self.busy = 0
         """Blocking calls under way, here or in a nested session."""
-        self.ended = False
+        self.ended = self.isolated = False
         self._stages: dict[str, StageUsage] = {}
         self._on_call = on_call
         self._reporting = threading.RLock()
@@ -102,6 +103,16 @@ class Session(NotCopied):
     def replaying(self) -> bool:
         """Whether answers come only from a journal."""
         return self.stores.replayer is not None
+
+    @property
+    def replayed(self) -> Path | None:
+        """The journal that is being replayed."""
+        return self.stores.replayer.journal.path if self.stores.replayer else None
+
+    @property
+    def batching(self) -> bool:
+        """Whether calls go out a round at a time."""
+        return self.stores.batches is not None
 
     def check(self) -> None:
         """Raise the error that stopped this session or an enclosing one, if there is any."""
@@ -185,6 +196,8 @@ class Session(NotCopied):
             chain = tuple(s for s in chain if s is self or s.stores.recorders)
         for session in chain:
             session.stop(error)
+            if session.isolated and not isinstance(error, ReplayMissError | StorageError):
+                break
 
     def stop(self, error: FGTError) -> None:
         """Stop this session and those nested in it, and wake their waiting calls. The first error stands."""

@@ -300,6 +300,14 @@ def test_an_inner_session_s_fault_stops_the_outer_one(server):
         lm_at(server)("hello")
 
 
+def test_an_isolated_session_s_fault_stops_it_alone(server):
+    server.respond = in_turn(stand_in.quota(), "fine")
+    with session():
+        with pytest.raises(ProviderError), session(isolated=True), contextlib.suppress(ProviderError), session():
+            lm_at(server)("hello")
+        assert lm_at(server)("hello") == ["fine"]
+
+
 def test_a_fatal_error_wakes_threads_in_back_off(server, monkeypatch):
     monkeypatch.setattr(faults, "RETRIES", faults.Retries(first=3600, longest=3600))
     server.respond = lambda messages: stand_in.bad_key() if server.calls == 4 else stand_in.server_error()
