@@ -6,7 +6,7 @@ write_atomic(folder / "prompt.txt", prompt)
 import contextlib
 import errno
 import os
-import shutil
+import stat
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,16 +48,41 @@ def inside(folder: str | Path, name: str | Path) -> Path:
     return path
 
 
+def openness(*sources: object) -> int:
+    """The permission bits that a copy of these files or folders may have. A source that is no file sets no limit."""
+    allowed = 0o777
+    for source in sources:
+        if isinstance(source, str | Path) and os.path.exists(source):  # noqa: PTH110 (Path.exists raises on long text)
+            status = Path(source).stat()
+            if not status.st_mode & stat.S_IROTH:
+                # A copy belongs to the user's own group, which may be a wider one.
+                same_readers = status.st_mode & stat.S_IRGRP and status.st_gid == os.getegid()
+                allowed &= 0o770 if same_readers else 0o700
+    return allowed
+
+
+def restrict(path: Path, allowed: int) -> None:
+    """Take from a file or folder the permissions that are not `allowed`."""
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if excess := mode & 0o777 & ~allowed:
+        with contextlib.suppress(PermissionError):  # A memory stick keeps none, and another's file is theirs to set.
+            path.chmod(mode - excess)
+
+
 @contextlib.contextmanager
-def replacing(path: str | Path) -> Iterator[BinaryIO]:
-    """A binary file that takes the place of `path` once the block ends without error. Missing folders are made."""
+def replacing(path: str | Path, like: str | Path | None = None) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` once the block ends without error. Missing folders are made.
+
+    It is no more open than `like`: the data file or run folder whose rows it holds.
+    """
     target = Path(os.path.realpath(path))  # Through the user's own link. A run's files pass `inside` first.
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             with contextlib.suppress(OSError):
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode)
+            restrict(draft, openness(like))
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -69,8 +94,8 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_atomic(path: str | Path, text: str) -> None:
+def write_atomic(path: str | Path, text: str, like: str | Path | None = None) -> None:
     """Write `text` as UTF-8, with the same bytes on every platform, or raise `StorageError` and change nothing."""
-    with replacing(path) as file:
+    with replacing(path, like) as file:
         # A model can send half an emoji. As `\ud83d` it is still valid inside a JSON string.
         file.write(text.encode(errors="backslashreplace"))

@@ -150,7 +150,7 @@ class Run:
 
     def save(self, name: str, value: BaseModel, indent: int | None = 1) -> None:
         # As bytes: by way of a str, a large run's provenance would be in memory three times over.
-        with replacing(self.file(name)) as file:
+        with replacing(self.file(name), like=self.path) as file:
             file.writelines([TypeAdapter(type(value)).dump_json(value, indent=indent), b"\n"])
 
     def update_manifest(self, **fields: Any) -> None:
@@ -202,6 +202,15 @@ class Run:
         except (json.JSONDecodeError, UnicodeError, ValidationError, KeyError, TypeError, AttributeError) as error:
             cause = " ".join(str(error).splitlines()[:2])
             raise InputError(f"{self.path / name} is damaged ({cause}). {_MEND}") from None
+
+
+def as_run(run: Run | str | Path, *, finished: bool = True, trust: bool = False) -> Run:
+    """The run itself, or the one at a path."""
+    if isinstance(run, Run):
+        return run
+    if not isinstance(run, str | Path):
+        raise InputError(f'A {type(run).__name__} is not a run. Give a Run, or its folder, as in "runs/tickets".')
+    return Run(Path(run).expanduser(), finished=finished, trust=trust)
 
 
 def prompt_digest(prompt: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import filelock
 
 from fgt_dspy.errors import InputError, StorageError
-from fgt_dspy.files import inside, storage_error
+from fgt_dspy.files import inside, restrict, storage_error
 
 _LOCK = ".run.lock"
 _WRITTEN = (
@@ -85,6 +85,16 @@ def keeping_edits(*folders: Path, on_exit: bool = True) -> Iterator[Callable[[],
     yield check
     if on_exit:
         check()
+
+
+def close_off(path: Path, allowed: int) -> None:
+    """Take from a run's folder, and from our files in it, the permissions that `files.openness` has not `allowed`."""
+    restrict(path, allowed)
+    for top in (path / name for name in (*_WRITTEN, "report.html")):
+        if top.exists() and not top.is_symlink():
+            for each in (top, *top.rglob("*")):
+                if not each.is_symlink():
+                    restrict(each, allowed)
 
 
 def check_links(path: Path) -> None:

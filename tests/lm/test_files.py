@@ -5,7 +5,7 @@ import os
 import pytest
 
 from fgt_dspy.errors import StorageError
-from fgt_dspy.files import write_atomic
+from fgt_dspy.files import openness, write_atomic
 
 
 def test_text_is_written_as_it_is(tmp_path):
@@ -22,6 +22,17 @@ def test_a_link_and_the_file_s_mode_survive(tmp_path):
     link.symlink_to(real)
     write_atomic(link, "new")
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+@pytest.mark.parametrize(("mode", "allowed"), [(0o600, 0o700), (0o640, 0o770), (0o644, 0o777)])
+def test_a_copy_is_no_more_open_than_its_source(tmp_path, mode, allowed):
+    source, copy = tmp_path / "source", tmp_path / "copy"
+    for path, bits in ((source, mode), (copy, 0o666)):
+        path.touch()
+        path.chmod(bits)
+    assert openness(source, "-", [{"input": "a"}], "long " * 999) == allowed
+    write_atomic(copy, "rows", like=source)
+    assert copy.stat().st_mode & 0o777 == 0o666 & allowed
 
 
 @pytest.mark.parametrize(("code", "fix"), [(errno.ENOSPC, "Free some space"), (errno.EROFS, "can write to")])
