@@ -14,11 +14,12 @@ from fgt_dspy.commands import defaults, output, streams
 from fgt_dspy.commands.subcommand import prepared
 from fgt_dspy.errors import BatchPendingError, FGTError, InputError
 
-COMMANDS = {
+_SECTIONS = {
     "Everyday commands": ("learn", "ask", "eval", "show", "errors", "diff", "report", "export"),
     "Checks and upkeep": ("data", "grade", "replay", "cache"),
     "The paper's experiments": ("bench", "score"),
 }
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 WAITING = 3
 INTERRUPTED = 130
 
@@ -29,16 +30,16 @@ class _Fgt(click.Group):
             return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in COMMANDS.values() for name in names]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         return prepared(importlib.import_module(f"{__name__}.{cmd_name}").command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.list_commands(ctx)))
-        for title, names in COMMANDS.items():
+        width = max(map(len, COMMANDS))
+        for title, names in _SECTIONS.items():
             commands = {name.ljust(width): self.get_command(ctx, name) for name in names}
             with formatter.section(title):
                 formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in commands.items() if each])

@@ -1,6 +1,5 @@
 """Defaults for options, from `FGT_*` variables and from `[tool.fgt]` in the nearest `pyproject.toml`."""
 
-import json
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,9 @@ from typing import Any
 import click
 
 from fgt_dspy.errors import InputError
+
+FILE = "fgt_dspy.settings_file"
+"""The key in Click's `meta` of the file that the defaults came from."""
 
 # These mean different things to different commands, so only a command's own table may set them.
 _OWN = {"out", "data", "format", "from", "test"}
@@ -28,6 +30,7 @@ def from_project(group: click.Group, ctx: click.Context) -> dict[str, Any]:
     path, table = _project_table()
     if not table:
         return {}
+    ctx.meta[FILE] = path
     commands = {name: command for name in group.list_commands(ctx) if (command := group.get_command(ctx, name))}
     return _default_map(commands, {}, table, f"{path}, [tool.fgt")
 
@@ -41,7 +44,7 @@ def _default_map(
     if unknown := sorted((values.keys() - known) | (tables - commands.keys())):
         raise InputError(f"{where}]: there is no option {unknown[0]!r}. Use the names that `fgt COMMAND --help` lists.")
     if "trust" in values:
-        raise InputError(f"{where}]: 'trust' cannot be set in a file, which could come with a run. Type --trust.")
+        raise InputError(f"{where}]: 'trust' cannot be set in a file, which could be anyone's. Type --trust.")
     if len(commands) > 1 and (own := sorted(values.keys() & _OWN)):
         raise InputError(f"{where}]: put {own[0]!r} in one command's table, such as [tool.fgt.learn].")
     found = {}
@@ -56,7 +59,7 @@ def _default_map(
             found[name] = {
                 options[key].name: [value] if options[key].multiple and isinstance(value, str) else value
                 for key, value in (inherited | values).items()
-                if key in options
+                if key in options and not options[key].hidden
             }
     return found
 
@@ -65,20 +68,9 @@ def _names(command: click.Command) -> set[str]:
     return set(options_of(command)).union(*map(_names, getattr(command, "commands", {}).values()))
 
 
-def _is_run(folder: Path) -> bool:
-    try:
-        return (folder / "manifest.json").is_file() and json.loads((folder / "manifest.json").read_bytes())[
-            "kind"
-        ] == "fgt-run"
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
-
-
 def _project_table() -> tuple[Path | None, dict[str, Any]]:
     for folder in (Path.cwd(), *Path.cwd().parents):
         path = folder / "pyproject.toml"
-        if any(_is_run(each) for each in (folder, *folder.parents)):
-            continue  # It came with the run, and could name a server or a metric.
         try:
             text = path.read_text(encoding="utf-8-sig", errors="replace")
         except OSError:

@@ -1,11 +1,12 @@
-"""What every subcommand shares: help in sections, and options that take their defaults from variables."""
+"""What every subcommand shares: help in sections, defaults from variables, and asking for leave."""
 
+import sys
 from typing import Any
 
 import click
 
-from fgt_dspy.commands import defaults
-from fgt_dspy.commands.options.common import GROUP
+from fgt_dspy.commands import defaults, output
+from fgt_dspy.commands.options.common import GROUP, trust_option
 
 _SECTIONS = {
     "written": "Options",
@@ -29,6 +30,23 @@ _NO_EFFECT = {
 
 
 class Subcommand(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        """Without `--trust`, a person at a terminal is asked once about what a file names. The command then goes on."""
+        from fgt_dspy.commands.leave import check_settings
+        from fgt_dspy.runs.trust import UntrustedError
+
+        while True:
+            try:
+                check_settings(ctx)
+                return super().invoke(ctx)
+            except UntrustedError as error:
+                if not _at_terminal():
+                    raise
+                output.note(error.summary, style="yellow")
+                if not click.confirm("Allow it to use them, now and from now on?", err=True):
+                    raise
+                error.allow()
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in _SECTIONS.values()}
         for option in self.get_params(ctx):
@@ -46,10 +64,18 @@ def prepared(command: Any) -> click.Command:
     if isinstance(command, click.Group):
         command.commands = {name: prepared(child) for name, child in command.commands.items()}
         return command
-    for name, option in defaults.options_of(command).items():
-        option.envvar = defaults.variable_for(name)
-        if name in _NO_EFFECT.get(command.name, ()):
-            option.hidden = True
-    return Subcommand(
-        command.name, callback=command.callback, params=command.params, help=command.help, epilog=command.epilog
+    ready = Subcommand(
+        command.name, callback=command.callback, params=list(command.params), help=command.help, epilog=command.epilog
     )
+    if "trust" not in defaults.options_of(ready):  # A settings file can speak to any command.
+        trust_option(ready)
+        ready.params[-1].expose_value = False
+    for name, option in defaults.options_of(ready).items():
+        option.envvar = defaults.variable_for(name)
+        if name in _NO_EFFECT.get(command.name, ()) or not option.expose_value:
+            option.hidden = True
+    return ready
+
+
+def _at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())

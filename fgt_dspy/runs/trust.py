@@ -1,4 +1,5 @@
-"""Keep a run that someone else made from sending a key or importing code on its manifest's word alone.
+"""One rule for whatever a file says, be it a run or a settings file: no key to its server, no import, and no path
+outside its folder, without the user's leave.
 
     require_trust(run.recipe.models, run.recipe.metric)    # Raises unless they are harmless, or the user's own.
 
@@ -13,7 +14,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -23,10 +24,8 @@ from urllib.parse import urlsplit
 import platformdirs
 from pydantic import BaseModel
 
-from fgt_dspy.errors import FGTError, InputError
-from fgt_dspy.lm import ModelSpec, build_lm, seam, wire
-from fgt_dspy.lm.cache import Cache, cache_folder
-from fgt_dspy.lm.journal import Journal
+from fgt_dspy.errors import InputError
+from fgt_dspy.lm import ModelSpec, build_lm, seam
 from fgt_dspy.lm.models import NO_KEY
 from fgt_dspy.lm.spec import LOCAL
 from fgt_dspy.runs.models import Models
@@ -63,17 +62,45 @@ class Claim(str):
         return claim
 
 
-class UntrustedError(InputError):
-    """A run names a server, a model or a metric that the user has not allowed."""
+@dataclass(frozen=True)
+class Doubt:
+    """Something that a file says, and that could do harm."""
 
-    claims: tuple[Claim, ...] = ()
+    option: str
+    value: str
+    risk: str
+    """What it is and what it would do, as in "the metric 'm.py:f', which would be imported and run"."""
+    mark: str
+    """The digest under which leave for it is remembered."""
+
+
+class UntrustedError(InputError):
+    """A file names a server, a model, code or a path that the user has not allowed."""
+
+    doubts: tuple[Doubt, ...] = ()
     summary = ""
-    """What the run names, without what to type."""
+    """What the file names, without what to type."""
 
     def allow(self) -> None:
-        """Allow these for this run from now on."""
-        for claim in self.claims:
-            _remember(_mark(claim.origin.identity, claim.subject, claim))
+        """Allow these for this file from now on."""
+        for doubt in self.doubts:
+            _remember(doubt.mark)
+
+
+def require_leave(whose: str, doubts: Iterable[Doubt]) -> None:
+    """Raise `UntrustedError` unless leave for each doubt is remembered. `whose` opens the message."""
+    waiting = tuple(doubt for doubt in doubts if not _is_remembered(doubt.mark))
+    if not waiting:
+        return
+    risks = dict.fromkeys(f"  {doubt.risk}\n" for doubt in waiting)
+    flags = dict.fromkeys(f"--{doubt.option} {shlex.quote(doubt.value)}" for doubt in waiting)
+    summary = f"{whose} names:\n{''.join(risks)}"
+    error = UntrustedError(
+        f"{summary}Nothing was sent or imported. To go on, name your own, or the same with {' '.join(flags)}. Or add "
+        "--trust (in CI, FGT_TRUST=1; in Python, trust=True) to use all that it names."
+    )
+    error.doubts, error.summary = waiting, summary
+    raise error
 
 
 def as_claims(stored: M, origin: Origin) -> M:
@@ -98,19 +125,15 @@ def _spec_as_claims(spec: ModelSpec, origin: Origin, role: str) -> ModelSpec:
 
 def require_trust(*used: Models | ModelSpec | str | None, trust: bool = False) -> None:
     """Raise `UntrustedError` if the models or the metric about to be used hold a claim that is not known to be safe."""
-    risks = () if trust else (risk for each in used for risk in _risks(each))
-    doubts = {flag: (claim, risk) for claim, flag, risk in risks if not _is_allowed(claim)}
-    if not doubts:
+    if trust:
         return
-    claims = tuple(claim for claim, _ in doubts.values())
-    summary = f"There is no record that you made {claims[0].origin.path}, and it names:\n"
-    summary += "".join(f"  {risk}\n" for _, risk in doubts.values())
-    error = UntrustedError(
-        f"{summary}Nothing was sent or imported. To go on, name your own, or the same with {' '.join(doubts)}. Or add "
-        "--trust (in Python, trust=True) to use all that the run names."
-    )
-    error.claims, error.summary = claims, summary
-    raise error
+    doubts, run = [], None
+    for claim, option, value, risk in (found for each in used for found in _risks(each)):
+        identity = claim.origin.identity
+        if risk and not (claim.origin.trusted or _is_remembered(_mark(identity, claim.subject))):
+            doubts.append(Doubt(option, value, risk, _mark(identity, claim.subject, claim)))
+            run = claim.origin.path
+    require_leave(f"There is no record that you made {run}, and it", doubts)
 
 
 def remember_as_own(identity: str, models: Models, metric: str) -> None:
@@ -120,30 +143,74 @@ def remember_as_own(identity: str, models: Models, metric: str) -> None:
         _remember(_mark(identity, subject))
 
 
-def _risks(used: Models | ModelSpec | str | None) -> Iterator[tuple[Claim, str, str]]:
-    """Each claim that could do harm, the flag that names it, and what it would do."""
-    if isinstance(used, Claim) and ":" in used:
-        yield used, f"--metric {shlex.quote(used)}", f"the metric {used!r}, which would be imported and run"
-    for spec in used.specs if isinstance(used, Models) else [used] if isinstance(used, ModelSpec) else []:
-        if isinstance(name := spec.model, Claim) and (risk := _risk_of_name(name)):
-            yield name, f"--{name.role} {shlex.quote(name)}", f"the {name.role} {name!r}, {risk}"
-        if isinstance(address := spec.api_base, Claim) and not _is_harmless(spec, address):
-            flag = "--teacher-api-base" if address.role == "teacher" else "--api-base"
-            risk = f"the server {address!r} for {spec.model!r}, which would get your text and any key for that provider"
-            yield address, f"{flag} {shlex.quote(address)}", risk
-        for key, value in spec.params.items():
+def _risks(used: Models | ModelSpec | str | None) -> Iterator[tuple[Claim, str, str, str | None]]:
+    """Each claim, the option and value that would name the same, and any harm that it could do."""
+    if isinstance(used, Claim):
+        yield used, "metric", used, risk_of_code("metric", used)
+    elif isinstance(used, Models):
+        for spec in used.specs:
+            yield from _risks(spec)
+    elif isinstance(used, ModelSpec):
+        name, address = used.model, used.api_base
+        if isinstance(name, Claim):
+            yield name, name.role, name, risk_of_model(name.role, name)
+        if isinstance(address, Claim):
+            yield address, _option(address, "api-base"), address, risk_of_server(name, address)
+        for key, value in used.params.items():
             if isinstance(key, Claim):
-                flag = "--teacher-param" if key.role == "teacher" else "--param"
                 given = f"{key}={value if isinstance(value, str) else json.dumps(value)}"
-                yield key, f"{flag} {shlex.quote(given)}", f"the request parameter {given!r}"
+                yield key, _option(key, "param"), given, f"the request parameter {given!r}"
 
 
-def _risk_of_name(name: str) -> str | None:
+def _option(claim: Claim, name: str) -> str:
+    return f"teacher-{name}" if claim.role == "teacher" else name
+
+
+def risk_of_code(role: str, name: str) -> str | None:
+    """The harm in a metric's or a method's name, if there is any."""
+    return f"the {role} {name!r}, which would be imported and run" if ":" in name else None
+
+
+def risk_of_model(role: str, name: str) -> str | None:
     if name.startswith(LOCAL):
-        return "which would be loaded into this process"
+        return f"the {role} {name!r}, which would be loaded into this process"
     if _PLAIN_NAME.fullmatch(name) and seam.route(build_lm(str(name))).provider:
         return None
-    return "whose name may choose a server"  # LiteLLM reads an address out of `huggingface/https://…`.
+    # LiteLLM reads an address out of `huggingface/https://…`.
+    return f"the {role} {name!r}, whose name may choose a server"
+
+
+def risk_of_server(model: str, address: str) -> str | None:
+    if _is_harmless(ModelSpec(model=model), address):
+        return None
+    return f"the server {address!r} for {model!r}, which would get your text and any key for that provider"
+
+
+def risk_of_path(option: str, path: str, folder: Path) -> str | None:
+    """The harm in reading or writing `path` on the word of a file in `folder`, if there is any."""
+    home = Path(os.path.realpath(folder))
+    for place in _places(path):
+        if not place.is_relative_to(home):
+            return f"{path!r} for --{option}, which leads out of its folder, to {str(place)!r}"
+        # `.env` holds keys, and `.git` and `.venv` hold code that will be run. A cache writes only files of its own.
+        if option != "cache-dir" and any(part.startswith(".") for part in place.relative_to(home).parts):
+            return f"{path!r} for --{option}, which leads to the hidden {str(place)!r}"
+    return None
+
+
+def _places(path: str) -> Iterator[Path]:
+    """Where a path leads, with and without its `~` expanded, and where any links below it do."""
+    waiting = [os.path.realpath(each) for each in (path, os.path.expanduser(path))]  # noqa: PTH111
+    seen = set()
+    while waiting:
+        place = waiting.pop()
+        if place in seen:
+            continue
+        seen.add(place)
+        yield Path(place)
+        for parent, folders, files in os.walk(place):
+            below = (Path(parent, name) for name in (*folders, *files))
+            waiting += [os.path.realpath(each) for each in below if each.is_symlink()]
 
 
 def _is_harmless(spec: ModelSpec, address: str) -> bool:
@@ -165,51 +232,26 @@ def _is_harmless(spec: ModelSpec, address: str) -> bool:
     return route.provider in _KEYLESS and not has_key  # Others can sign in with a stored login.
 
 
-def _is_allowed(claim: Claim) -> bool:
-    origin, subject = claim.origin, claim.subject
-    whole = _mark(origin.identity, subject)
-    if origin.trusted or _is_remembered(whole) or _is_remembered(_mark(origin.identity, subject, claim)):
-        return True
-    if isinstance(subject, ModelSpec) and _was_called_here(origin.path, subject):
-        _remember(whole)
-        return True
-    return False
-
-
-def _was_called_here(run: Path, spec: ModelSpec) -> bool:
-    """Whether the user's own cache holds a call of the run's learning, to this model at this address.
-
-    The first release kept no other record. The cache is keyed by address and request, and only a call that was really
-    sent enters it. A cache that could have come with the run, as with `--cache-dir`, is no evidence.
-    """
-    folder = cache_folder()
-    if not folder.is_dir() or folder.resolve().is_relative_to(run.resolve()):
-        return False
-    # The cache leaves credentials out of an address, so it would take `https://theirs#@mine` for `https://mine`.
-    if spec.public() != spec or spec.params:
-        return False
-    with contextlib.suppress(FGTError, OSError, LookupError):
-        lm = build_lm(ModelSpec(model=spec.model, api_base=spec.api_base))
-        endpoint = wire.endpoint_id(wire.endpoint(lm, seam.route(lm)))
-        with contextlib.closing(Journal.read(run / "calls.jsonl")) as journal, contextlib.closing(Cache()) as cache:
-            return any(
-                journal.line(entry.span)["request"]["model"] == spec.model and cache.get(endpoint + request)
-                for request, entries in journal.calls.items()
-                for entry in entries.values()
-                if (entry.part, entry.endpoint) == ("learn", endpoint)
-            )
-    return False
-
-
 def _mark(identity: str, subject: ModelSpec | str, part: str | None = None) -> str:
-    """A digest of one run's model or metric, or of one `part` of it. It covers where `m.py` is, as that can differ."""
+    """The digest of one run's model or metric, or of one `part` of it."""
     if isinstance(subject, ModelSpec):
-        named = [subject.model, subject.api_base, subject.params]
-        place = _file(subject.model.removeprefix(LOCAL)) if subject.is_local else ""
-    else:
-        named, source = [subject], subject.rpartition(":")[0]
-        place = _file(source) if source.endswith(".py") else _module(source.partition(".")[0])
-    return hashlib.sha256(json.dumps([identity, named, place, part], sort_keys=True).encode()).hexdigest()[:32]
+        return digest(identity, [subject.model, subject.api_base, subject.params], place_of_model(subject.model), part)
+    return digest(identity, [subject], place_of_code(subject), part)
+
+
+def digest(*facts: Any) -> str:
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def place_of_model(name: str) -> str:
+    """The folder of a local model. Leave covers the place, as the same name elsewhere is another thing."""
+    return _file(name.removeprefix(LOCAL)) if name.startswith(LOCAL) else ""
+
+
+def place_of_code(name: str) -> str:
+    """Where `m.py:f` or `m:f` would be imported from, unless it is installed."""
+    source = name.rpartition(":")[0]
+    return _file(source) if source.endswith(".py") else _module(source.partition(".")[0])
 
 
 def _file(name: str) -> str:

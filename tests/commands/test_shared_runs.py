@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from fgt_dspy import runs
-from fgt_dspy.commands.options import trust
+from fgt_dspy.commands import subcommand
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs.trust import UntrustedError, require_trust
 from tests.server import Server
@@ -47,10 +47,6 @@ def name(folder="run", **fields):
 
 def at(server, model="openai/x"):
     return {"model": model, "api_base": server.url}
-
-
-def forget_own_runs(monkeypatch, tmp_path):
-    monkeypatch.setenv("FGT_STATE_DIR", str(tmp_path / "other state"))
 
 
 @pytest.mark.parametrize("use", USES)
@@ -195,33 +191,15 @@ def test_the_same_metrics_name_in_another_folder_is_other_code(fgt, monkeypatch)
     assert not Path("imported").exists()
 
 
-def test_the_users_cache_shows_a_run_of_the_first_release_to_be_their_own(fgt, theirs, monkeypatch, tmp_path):
+def test_a_run_made_elsewhere_needs_leave_although_its_calls_are_cached(fgt, theirs, monkeypatch, tmp_path):
     fgt(*fgt.learning(), "--limit", 2, "--model", "openai/x", "--api-base", theirs.url)
-    forget_own_runs(monkeypatch, tmp_path)
-    port = f"127.0.0.1:{fgt.server.port}"
-    for other in (
-        at(fgt.server),
-        at(theirs, "anthropic/x"),
-        {**at(theirs), "api_base": f"http://{port}#@{theirs.url[7:]}"},
-    ):
-        name(model=other)
-        with pytest.raises(UntrustedError):
-            require_trust(runs.Run("run").recipe.models)
-    name(model=at(theirs))
-    fgt(*USES["ask"])
-
-
-def test_a_cache_that_came_with_the_run_shows_nothing(fgt, theirs, monkeypatch, tmp_path):
-    fgt(*fgt.learning(), "--limit", 2, "--model", "openai/x", "--api-base", theirs.url, "--cache-dir", "cache")
-    forget_own_runs(monkeypatch, tmp_path)
-    fgt(*USES["ask"], "--cache-dir", "cache", code=2)
-    monkeypatch.setenv("FGT_CACHE_DIR", shutil.move("cache", "run"))
+    monkeypatch.setenv("FGT_STATE_DIR", str(tmp_path / "other state"))
     fgt(*USES["ask"], code=2)
-    assert fgt.json("replay", "run")["identical"]
+    fgt(*USES["ask"], env={"FGT_TRUST": "1"})
 
 
 def test_a_terminal_is_asked_once(fgt, theirs, monkeypatch):
-    monkeypatch.setattr(trust, "_at_terminal", lambda: True)
+    monkeypatch.setattr(subcommand, "_at_terminal", lambda: True)
     name(model=at(theirs))
     files = sorted(Path("run").rglob("*"))
     assert theirs.url in fgt(*USES["ask"], input="\n", code=2).stderr
@@ -233,15 +211,9 @@ def test_a_terminal_is_asked_once(fgt, theirs, monkeypatch):
     fgt(*USES["ask"], input="n\n", code=2)
 
 
-def test_no_file_can_give_trust_or_defaults_from_inside_a_run(fgt, theirs, monkeypatch):
-    name(model=at(theirs))
+def test_no_file_can_give_trust(fgt):
     Path("pyproject.toml").write_text("[tool.fgt.ask]\ntrust = true\n")
     assert "Type --trust" in fgt(*USES["ask"], code=2).stderr
-    Path("pyproject.toml").unlink()
-    Path("run/pyproject.toml").write_text(f'[tool.fgt]\nmodel = "openai/x"\napi-base = "{theirs.url}"\n')
-    monkeypatch.chdir("run")
-    assert "No model" in fgt("learn", "../more.csv", "--task", TASK, "--out", "../next", code=2).stderr
-    assert theirs.calls == 0
 
 
 def test_a_manifest_cannot_name_a_file_to_read(fgt, theirs):

@@ -6,4 +6,3 @@ from fgt_dspy.commands.options.common import *
 from fgt_dspy.commands.options.models import *
 from fgt_dspy.commands.options.settings import *
 from fgt_dspy.commands.options.spending import *
-from fgt_dspy.commands.options.trust import *

@@ -12,6 +12,8 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 GROUP = "fgt_group"
 """The attribute of an option that names its group, and so its section of the help."""
+TRUSTED = "fgt_dspy.trusted"
+"""The key in Click's `meta` that says whether `--trust` is given."""
 
 PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(min=1)
@@ -26,6 +28,16 @@ metric_option = click.option(
     help="How replies are graded: auto (the default) works out the kind of answer from the labels. Or name the kind: "
     "class, set, aliases, json, rating, number, worked or text. Or exact, judge (a model decides), or your own "
     "file.py:function.",
+)
+
+
+def _note_trust(ctx: click.Context, option: click.Parameter, given: bool) -> bool:
+    ctx.meta[TRUSTED] = given
+    return given
+
+
+trust_option = click.option(
+    "--trust", is_flag=True, callback=_note_trust, help="Allow all that someone else's run or pyproject.toml names."
 )
 
 

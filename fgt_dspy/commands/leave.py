@@ -1,0 +1,99 @@
+"""Hold what `[tool.fgt]` says to the rule of trust, before a command acts on any of it.
+
+Numbers, flags and choices are harmless. A text that is not known here needs leave, so a new option starts out safe.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from fgt_dspy.commands import defaults
+from fgt_dspy.commands.options.common import TRUSTED
+from fgt_dspy.errors import InputError
+from fgt_dspy.runs import trust
+
+_HARMLESS = {
+    *("task", "tasks", "language", "strategy", "keep-term", "label", "predictor", "fail-under"),
+    *("input-column", "label-column", "feedback-column", "option-column", "group-by", "sheet", "encoding"),
+}
+_MODELS = ("model", "teacher", "compare")
+_SERVERS = ("api-base", "teacher-api-base")
+_FROM_THE_RUN = {"model", "teacher", "param", "teacher-param", "metric", *_SERVERS}
+"""A command that is given a run takes these from it, or from its own command line."""
+_SELF_HOSTED = ("hosted_vllm/", "ollama_chat/", "local/")
+
+
+def check_settings(ctx: click.Context) -> None:
+    """Raise `UntrustedError` if a default that this command would use could do harm, and has no leave."""
+    file = ctx.meta.get(defaults.FILE)
+    if file is None or ctx.meta.get(TRUSTED):
+        return
+    has_run = ctx.params.get("run_path") or ctx.params.get("earlier_path")
+    said = {}
+    for name, option in defaults.options_of(ctx.command).items():
+        key = str(option.name)
+        if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT_MAP or _is_harmless(name, option):
+            continue
+        if has_run and name in _FROM_THE_RUN:
+            ctx.params[key] = () if option.multiple else None
+        else:
+            said[name] = option
+    doubts = []
+    for name, option in said.items():
+        for value in _texts(ctx.params[str(option.name)]):
+            if not value.strip() or "\0" in value:
+                raise InputError(f"{file}: {name} = {value!r} cannot be used. Give it a value, or delete the line.")
+            for risk, scope in _risks(ctx, name, option, value, file.parent):
+                if risk:
+                    doubts.append(trust.Doubt(name, value, risk, trust.digest(str(file), name, value, scope)))
+    trust.require_leave(f"{file}, which could be anyone's,", doubts)
+
+
+def _is_harmless(name: str, option: click.Option) -> bool:
+    plain = (click.types.BoolParamType, click.types.IntParamType, click.types.FloatParamType, click.Choice)
+    return name in _HARMLESS or isinstance(option.type, plain)
+
+
+def _risks(
+    ctx: click.Context, name: str, option: click.Option, value: str, folder: Path
+) -> Iterator[tuple[str | None, str]]:
+    """Any harm in one value, each with what else leave for it depends on."""
+    if isinstance(option.type, click.Path) or option.metavar in ("FILE", "DIR"):
+        risk = trust.risk_of_path(name, value, folder)
+        yield risk, f"{os.path.realpath(value)} {risk}"
+    elif name in _MODELS:
+        yield trust.risk_of_model("teacher" if name == "teacher" else "model", value), trust.place_of_model(value)
+    elif name in _SERVERS:
+        for model in _served(ctx, name):
+            yield trust.risk_of_server(model, value), model.partition("/")[0]
+    elif name == "metric":
+        yield trust.risk_of_code("metric", value), trust.place_of_code(value)
+    elif name == "methods":
+        for method in map(str.strip, value.split(",")):
+            yield trust.risk_of_code("method", method), trust.place_of_code(method)
+    elif name == "price":
+        if not value.startswith(_SELF_HOSTED):
+            yield f"the price {value!r}, by which your budget would be counted", ""
+    else:
+        yield f"{value!r} for --{name}", ""
+
+
+def _served(ctx: click.Context, server: str) -> list[str]:
+    """The models whose calls could go to a server. A teacher may share the answering model's."""
+    model, teacher = _texts(ctx.params.get("model")), _texts(ctx.params.get("teacher"))
+    if server == "teacher-api-base":
+        return teacher or model
+    providers = tuple(f"{name.partition('/')[0]}/" for name in model)
+    return model + [name for name in teacher if name.startswith(providers + _SELF_HOSTED)]
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{key}={each}" for key, each in value.items()]
+    if isinstance(value, list | tuple):
+        return [str(each) for each in value]
+    return [] if value is None else [str(value)]
