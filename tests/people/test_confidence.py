@@ -57,7 +57,7 @@ def test_marks_alone_or_a_cut_off_reply_are_no_answer_and_not_sure(reply):
 @pytest.mark.parametrize("marks", [{"guidelines_used": "G6", "confidence": "Sure."}, {}])
 def test_a_users_predictor_gains_the_marks_for_the_call_only(kind, marks):
     predictor = kind("ticket -> team")
-    working = {"reasoning": "Hm."} if kind is dspy.ChainOfThought else {}
+    working = {"plan": "Hm."} if kind is dspy.ChainOfThought else {}
     lm = in_process(lambda _: tagged(**working, **marks, team="Wren"), cache=False)
     with dspy.context(lm=lm):
         said = Guided(BOOK, predictor, confidence=True)(ticket="My router died.")
