@@ -3,10 +3,17 @@
 import functools
 import math
 import re
+from typing import NamedTuple
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """For a character class: the scripts with no spaces between words, or with endings joined to any word."""
 
+# `\w` leaves out combining marks, which would cut a Hindi word at each vowel.
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
+TOKEN = re.compile(rf"(?:(?<![\w)])-)?\d+(?:[./:]\d+|,\d{{3}}(?!\d))*(?!{_LETTER})|{_LETTER}+(?:'{_LETTER}+)?|\S")
+"""A number, a word or a symbol. Scripts with no spaces are read a character at a time."""
+
+_SILENT = frozenset("_,;\"'«»「」、")
 _THINK = r"(?:think|thinking|thought)"
 _THINK_TAG = re.compile(rf"</?{_THINK}>", re.IGNORECASE)
 _CLOSED = re.compile(rf"\A.*</{_THINK}>", re.DOTALL | re.IGNORECASE)
@@ -22,6 +29,23 @@ _SMALL_PIECE = re.compile(r"[A-Za-z]{1,5}|\S|\n")
 _OPENING = re.compile(r".{0,79}?[.!?。](?=\n\n)|.{0,20}.{0,60}?(?=\n\n|\Z)|.{80}", re.DOTALL)
 # Short English tasks score up to 0.56 for another language: "Determine genre" does for French.
 _SURE_OF_LANGUAGE = 0.6
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> list[Token]:
+    """Case-folded words, numbers and symbols, with their places. Symbols count, or `C++` would be `C#`."""
+    found = []
+    for match in TOKEN.finditer(text):
+        start, end = match.span()
+        joins_words = match[0] == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
+        if match[0] not in _SILENT and not joins_words:
+            found.append(Token(match[0].casefold(), start, end))
+    return found
 
 
 def strip_thinking(reply: str) -> str:

@@ -37,7 +37,7 @@ def command(file: str, columns: "Columns", metric: str | None, limit: int | None
     found, counts = data.columns, data.label_counts
     kind = answer_kind((row.label for row in data), (row.input for row in data), metric=metric or "auto")
     if as_json:
-        read = {"format": data.format, "columns": found.model_dump(), "labels": counts, "skipped": data.skipped}
+        read = {"format": data.format, "columns": found.model_dump(), "labels": counts, "skipped": len(data.skipped)}
         examples = [row.model_dump() for row in data.rows]
         output.say_json(read | {"kind": kind.name, "examples": examples, "warnings": data.warnings})
         return

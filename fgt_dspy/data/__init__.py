@@ -4,11 +4,12 @@ data = read_examples("tickets.csv", Columns(input=("subject", "body"), label="te
 train, test = split(data.rows, 0.25, seed=0)
 """
 
-from fgt_dspy.data.checks import conflicting_twins, overlap
+from fgt_dspy.data.checks import conflicting_twins
 from fgt_dspy.data.columns import Columns
+from fgt_dspy.data.copies import families, overlap
 from fgt_dspy.data.dataset import Dataset, Question, Questions, read_examples, read_questions, read_table
 from fgt_dspy.data.output import spreadsheet_safe, write_csv
-from fgt_dspy.data.row import Row
+from fgt_dspy.data.row import Row, Skipped
 from fgt_dspy.data.sources import Source, read_records
 from fgt_dspy.data.splits import sample, split
 from fgt_dspy.data.table import Record, Table
@@ -20,9 +21,11 @@ __all__ = [
     "Questions",
     "Record",
     "Row",
+    "Skipped",
     "Source",
     "Table",
     "conflicting_twins",
+    "families",
     "overlap",
     "read_examples",
     "read_questions",

@@ -81,5 +81,7 @@ def report_unused(table: Table, inputs: Sequence[str], label: str | None, unused
 
 
 def flag_for(table: Table, role: str) -> str:
+    if role == "group":
+        return 'group_by="NAME"' if table.in_memory else "--group-by NAME"
     python = {"input": 'input=("NAME", ...)', "option": 'options=("NAME", ...)'}.get(role, f'{role}="NAME"')
     return f"Columns({python}) (--{role}-column on the command line)" if table.in_memory else f"--{role}-column NAME"

@@ -23,6 +23,7 @@ _TOTAL = re.compile(
     r" ?:?(?: \(?\d[\d,. ]*(?:rows|records|items)?\)?)?",
     re.IGNORECASE,
 )
+_A_TOTAL = "a total, not an example."
 # Shared by all rows: a set of their own would weigh more than their text.
 _FIELDS = set(Row.model_fields)
 _NUMBER = re.compile(r"[-+$€£]?\d[\d,. ]*(?:%|rows|records|items)?")
@@ -60,7 +61,7 @@ def examples(table: Table, columns: Columns, *, labelled: bool) -> tuple[list[Ro
             if answer and answer.strip() and not (answer := named_option(answer.strip(), options, columns.index_from)):
                 problem = f"the label in {columns.label!r} names none of the options."
         if number in totals:
-            skipped["a total, not an example."].append(number)
+            skipped[_A_TOTAL].append(number)
         elif not text:
             skipped[no_input].append(number)
         elif labelled and not (answer and answer.strip()):
@@ -70,10 +71,11 @@ def examples(table: Table, columns: Columns, *, labelled: bool) -> tuple[list[Ro
             label = sys.intern(unicodedata.normalize("NFC", answer or ""))
             feedback = trim(cells[columns.feedback]) if columns.feedback else ""
             fields = {"input": text, "label": trim(label), "feedback": feedback or None, "row": number}
-            rows.append(Row.model_construct(_FIELDS, id=len(rows) + 1, **fields))
+            group = sys.intern(cells[columns.group].strip()) if columns.group else ""
+            rows.append(Row.model_construct(_FIELDS, id=len(rows) + 1, group=group or None, **fields))
             written.append((number, label))
     for reason, numbers in skipped.items():
-        table.skip(numbers, reason)
+        table.skip(numbers, reason, lost=reason not in (no_input, no_label, _A_TOTAL))
     return rows, written
 
 

@@ -1,6 +1,6 @@
-"""Faults that lie between rows: twins, near-identical labels, and test rows seen in training.
+"""Faults that lie between rows: twins, and near-identical labels.
 
-leaked = overlap(train, test)
+disputed = conflicting_twins(rows)
 """
 
 import re
@@ -19,12 +19,6 @@ def by_input(rows: Iterable[Row]) -> dict[str, list[Row]]:
     for row in rows:
         groups[fold(row.input)].append(row)
     return groups
-
-
-def overlap(train: Iterable[Row], test: Iterable[Row]) -> list[Row]:
-    """The test rows whose input also occurs in the training rows."""
-    seen = {fold(row.input) for row in train}
-    return [row for row in test if fold(row.input) in seen]
 
 
 def conflicting_twins(rows: Iterable[Row]) -> list[list[Row]]:

@@ -7,15 +7,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from fgt_dspy.data import exports, names
 from fgt_dspy.data.advice import check_header, flag_for, report_unused, undecided
 from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
-from fgt_dspy.data.table import SUSPECT_NOTES, Table, quoted
+from fgt_dspy.data.table import SUSPECT_NOTES, WHY_PICKED, Table, quoted
 from fgt_dspy.errors import InputError
 
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
@@ -40,6 +40,8 @@ class Columns(BaseModel):
     """A text file's encoding, such as "cp1250"."""
     header: bool = True
     """False if the first row is an example. The columns are then `column 1`, `column 2` and so on."""
+    group: str | None = Field(default=None, exclude_if=lambda group: group is None)
+    """Rows that share its value stay on one side of every split. It may be an input too."""
 
     @field_validator("input", "options", mode="before")
     @classmethod
@@ -49,7 +51,11 @@ class Columns(BaseModel):
     @property
     def names(self) -> list[str]:
         """Every column that has a role."""
-        return [name for name in (*self.input, *self.options, self.label, self.feedback) if name]
+        return [name for name in (*self.input, *self.options, self.label, self.feedback, self.group) if name]
+
+    def overridden(self, **fields: str | None) -> Self:
+        """A copy with those of `fields` that are given."""
+        return self.model_copy(update={name: value for name, value in fields.items() if value})
 
 
 def resolve(table: Table, asked: Columns, *, labelled: bool, like: Columns | None = None) -> Columns:
@@ -82,7 +88,7 @@ def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> 
         ]
         return tuple(filter(None, found)) if all(found) else ()
 
-    taken = {table.find(name) for name in asked.names}
+    taken = {table.find(name) for name in asked.names if name != asked.group}
     inputs, options, feedback = here(like.input), here(like.options), here([like.feedback] if like.feedback else [])
     label = table.find(like.label) if like.label else None
     if labelled and not (label and any(record.cells[label].strip() for record in table.records)):
@@ -92,6 +98,7 @@ def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> 
         "options": asked.options or (options if inputs and not taken & set(options) else ()),
         "label": asked.label or (None if label in taken else label),
         "feedback": asked.feedback or next((column for column in feedback if column not in taken), None),
+        "group": asked.group or (table.find(like.group) if like.group else None),
     }
     for role, stored in (("input", like.input), ("options", like.options), ("label", [like.label] * labelled)):
         if not carried[role] and any(stored):
@@ -132,22 +139,29 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
         return None if not name else given(name, role) if labelled else table.find(name)
 
     label, feedback = optional(asked.label, "label"), optional(asked.feedback, "feedback")
+    group = optional(asked.group, "group")
     options = tuple(given(name, "option") for name in asked.options)
     inputs = tuple(dict.fromkeys(given(name, "input") for name in asked.input))
     inputs = inputs or tuple(column for column in table.inputs if column not in (label, feedback, *options))
     taken = [column for column in (*inputs, *options, label, feedback) if column]
     if twice := [column for column in taken if taken.count(column) > 1]:
         raise InputError(f"Column {twice[0]!r} is given two roles. Input, label and feedback each need their own.")
-    notes = {*exports.tool_columns(table.columns), *SUSPECT_NOTES * table.is_suspects}
+    notes = {*exports.tool_columns(table.columns), WHY_PICKED}
+    if table.is_suspects:
+        notes.update(SUSPECT_NOTES)
 
     def free() -> list[str]:
         return [column for column in table.columns if column not in (*inputs, *options, *notes, label, feedback)]
 
+    if group and not names.is_one_of(group, names.INPUT[0] | names.LABEL[0]):
+        notes.add(group)
     if table.header_row == 0 and not inputs and not label:
         inputs, label = _unnamed(table, _informative(table, free()))
     label = label or _find_label(table, free(), has_options=bool(options), required=labelled)
     inputs = inputs or _find_inputs(table, free(), label, has_label=bool(label) or not labelled)
     feedback = feedback or _find_feedback(table, free(), inputs, label, sure=sure or bool(table.inputs))
+    if group and group == label:
+        raise InputError(f"Grouped by the label {label!r}, no held-out label would be taught. Group by another column.")
     rest = [column for column in _informative(table, free()) if names.name_key(column) != "feedback"]
     if labelled and not label:
         label = _only(table, "label", rest, required=True) if table.labels is None else None
@@ -161,7 +175,7 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
 
     if not asked.input:
         report_unused(table, inputs, label, [column for column in rest if column != label])
-    return Columns(input=inputs, label=label, feedback=feedback, options=options)
+    return Columns(input=inputs, label=label, feedback=feedback, options=options, group=group)
 
 
 def _unnamed(table: Table, columns: list[str]) -> tuple[tuple[str, ...], str | None]:

@@ -15,7 +15,7 @@ from fgt_dspy.data import limits
 from fgt_dspy.data.building import examples
 from fgt_dspy.data.checks import conflicting_twins, label_spellings, not_options
 from fgt_dspy.data.columns import Columns, resolve
-from fgt_dspy.data.row import Row
+from fgt_dspy.data.row import Row, Skipped
 from fgt_dspy.data.sources import Source, read_records
 from fgt_dspy.data.table import SHOWN, Table, listed, name_rows, quoted
 from fgt_dspy.errors import InputError
@@ -30,8 +30,8 @@ class Dataset:
     format: str
     """csv, tsv, xlsx, json, jsonl, parquet, records, dataframe, huggingface or rows."""
     columns: Columns
-    skipped: int = 0
-    """Rows that could not be used. The warnings name them."""
+    skipped: tuple[Skipped, ...] = field(default=(), repr=False)
+    """The rows that gave no example, each with its reason. The warnings name them too."""
 
     @property
     def label_counts(self) -> dict[str, int]:
@@ -66,7 +66,7 @@ class Questions(NamedTuple):
 def read_table(source: Source | Table, columns: Columns | None = None, *, like: Columns | None = None) -> Table:
     """Read a source's cells as `read_examples` does, which then takes the table in place of the source."""
     if isinstance(source, Table):
-        return replace(source, warnings=list(source.warnings))
+        return replace(source, warnings=list(source.warnings), skipped=list(source.skipped))
     asked = columns or Columns()
     wanted = asked.names + (like.names if like else [])
     return read_records(source, sheet=asked.sheet, wanted=wanted, encoding=asked.encoding, header=asked.header)
@@ -79,27 +79,41 @@ def read_examples(
     labelled: bool = True,
     like: Columns | None = None,
     encoding: str | None = None,
+    group_by: str | None = None,
 ) -> Dataset:
-    """Read a file, standard input ("-") or rows in memory. With `labelled=False` a missing label is "".
+    """Read labelled examples.
 
-    `like` is an earlier data set's `columns`. They are used where `columns` names none and this source has them.
+    Args:
+        source: A path, "-" for standard input, rows in memory, a DataFrame or a Hugging Face split.
+        columns: Where the examples are. Whatever it leaves unset is recognised by its name.
+        labelled: False for questions. A missing label is then "".
+        like: An earlier data set's `columns`, used where `columns` names none and this source has them.
+        encoding: A text file's encoding. It is detected by default.
+        group_by: A column. Rows that share its value stay on one side of every split.
+
+    Example:
+        `data = read_examples("tickets.csv", Columns(input="ticket", label="team"), group_by="customer")`
     """
+    asked = (columns or Columns()).overridden(encoding=encoding, group=group_by)
     if isinstance(source, Dataset):
         if labelled and not any(row.label for row in source.rows):
             raise InputError("The data has no labels. Read it again with labelled=True and a label column.")
+        _require_groups(source.rows, asked)
         return source
     if isinstance(source, Iterator) and not isinstance(source, io.IOBase):
         source = list(islice(source, limits.MAX_ROWS + 1))
     if isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source):
-        return _from_rows(source)
-    asked = (columns or Columns()).model_copy(update={"encoding": encoding} if encoding else {})
+        data = _from_rows(source)
+        _require_groups(data.rows, asked)
+        return data
     table = read_table(source, asked, like=like)
     found = resolve(table, asked, labelled=labelled, like=like)
     rows, written = examples(table, found, labelled=labelled)
     if not rows:
         raise InputError(f"{table.name} has no usable rows. {' '.join(table.warnings)} {table.listing}")
     table.records = []  # The checks below need the memory.
-    return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, found, table.skipped)
+    skipped = tuple(sorted(table.skipped, key=lambda each: each.row))
+    return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, found, skipped)
 
 
 def read_questions(source: Source | Table, columns: Columns | None = None, *, like: Columns | None = None) -> Questions:
@@ -117,6 +131,14 @@ def read_questions(source: Source | Table, columns: Columns | None = None, *, li
         blank = (number for number in range(table.header_row + 1, max(taken)) if number not in taken)
         lines += [Question(number, dict.fromkeys(table.columns, ""), "") for number in blank]
     return Questions(table.columns, sorted(lines, key=lambda line: line.row), found, table.warnings)
+
+
+def _require_groups(rows: Sequence[Row], asked: Columns) -> None:
+    if asked.group and not any(row.group for row in rows):
+        raise InputError(
+            f"These rows were read already, so they have no column {asked.group!r} to group by."
+            f" Use read_examples(source, group_by={asked.group!r}), or give each Row its `group`."
+        )
 
 
 def _from_rows(items: Sequence[object]) -> Dataset:

@@ -82,7 +82,7 @@ def grid_table(
     # A title is passed over in silence. Rows as wide as the table may be data.
     if above := [number for number, cells in lines[: max(start, 0)] if filled(cells) >= max(filled(titles), 2)]:
         table.warnings.append(f"Took row {table.header_row} as the header, and left out {name_rows(above)} above it.")
-    table.skip(repeats, "a repeat of the header.")
+    table.skip(repeats, "a repeat of the header.", lost=False)
     fix = "Put double quotes round text that holds the separator."
     table.skip(spilled, f"more cells than the {'header has' if header else 'other rows have'}. {fix}")
     if doubtful:

@@ -56,9 +56,9 @@ def read_records(
         table = _unwrapped(table, wanted)
     if not header and table.records:
         named = replace(table, columns=tuple(table.records[0].cells.values()))
-        if named.is_answers or named.is_suspects:
+        if named.is_ours:
             raise InputError(f"{table.name} has the header row that fgt wrote. Leave out --no-header.")
-    if table.is_answers or table.is_suspects:
+    if table.is_ours:
         for record in table.records:
             record.cells.update({column: unguarded(cell) for column, cell in record.cells.items()})
     if not table.records:
@@ -77,7 +77,7 @@ def _unwrapped(table: Table, wanted: Sequence[str]) -> Table:
     if table.damaged or not find_layout([cells for _, cells in rows]):
         return table
     flat = object_table(rows, table.name, table.format, wanted)
-    return replace(flat, warnings=table.warnings + flat.warnings, sheet=table.sheet)
+    return replace(flat, warnings=table.warnings + flat.warnings, skipped=table.skipped, sheet=table.sheet)
 
 
 def _read_bytes(path: str | os.PathLike[str], name: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Seeded, stratified samples and splits that keep duplicates together.
+"""Seeded, stratified samples and splits that keep copies together.
 
 train, test = split(sample(rows, 200, seed=0), 0.25, seed=0)
 
@@ -12,28 +12,50 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from fgt_dspy.data.copies import inseparable
 from fgt_dspy.data.row import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import fold, plural
 
 Group = tuple[str, list[int]]
-"""A folded input, and the positions of the rows that have it."""
+"""The least folded input of some rows that stay together, and their positions."""
 
 
 def sample(rows: Sequence[Row], n: int, seed: int = 0) -> list[Row]:
-    """At most `n` rows, in their order, with each label's share kept to within one row."""
+    """At most `n` rows, in their order, with each label's share kept to within one row.
+
+    Args:
+        rows: The rows to choose from. Those with one input are taken or left together.
+        n: How many to take.
+        seed: Another seed gives another choice.
+
+    Example:
+        `few = sample(data.rows, 200, seed=0)`
+    """
     if n < 1:
         raise InputError(f"Cannot take {n} rows. Give --limit a number of 1 or more.")
     if n >= len(rows):
         return list(rows)
-    order = _rank(_strata(rows).values(), Fraction(n, len(rows)), f"sample {seed}", cover=True)
+    copies = defaultdict(list)
+    for position, row in enumerate(rows):
+        copies[fold(row.input)].append(position)
+    order = _rank(_strata(rows, copies.values()), Fraction(n, len(rows)), f"sample {seed}", cover=True)
     # If every input is repeated more than n times, the limit matters more than keeping copies together.
     chosen = _take(order, n, most=n) or set(order[0][:n])
     return [row for position, row in enumerate(rows) if position in chosen]
 
 
 def split(rows: Sequence[Row], fraction: float, seed: int = 0) -> tuple[list[Row], list[Row]]:
-    """`(rest, held)`, each in its order. `held` has `fraction` of the rows, rounded half up."""
+    """`(rest, held)`, each in its order. `held` has `fraction` of the rows, rounded half up.
+
+    Args:
+        rows: Copies, near-copies and rows with one `group` stay on one side, even if the sizes then shift.
+        fraction: The share to hold out, between 0 and 1.
+        seed: Another seed gives another choice.
+
+    Example:
+        `train, test = split(data.rows, 0.25, seed=0)`
+    """
     if not 0 < fraction < 1:
         raise InputError(f"Cannot hold out a fraction of {fraction}. Give a number between 0 and 1, such as 0.25.")
     share = Fraction(fraction).limit_denominator(10**6)  # As floats, 0.29 * 50 falls just short of 14.5.
@@ -43,26 +65,28 @@ def split(rows: Sequence[Row], fraction: float, seed: int = 0) -> tuple[list[Row
             f"Holding out {fraction:g} of {plural(len(rows), 'row')} leaves one side empty."
             f" Add rows, or give a {'smaller' if size else 'larger'} fraction."
         )
-    strata = list(_strata(rows).values())
+    strata = _strata(rows, inseparable(rows))
     # Free-text answers are not classes. As one stratum, they get their exact share.
     unique = [groups[0] for groups in strata if len(groups) == 1]
     strata = [groups for groups in strata if len(groups) > 1] + [unique]
     chosen = _take(_rank(strata, share, f"split {seed}", cover=False), size, most=len(rows) - 1)
     if not chosen:
-        raise InputError(f"All {len(rows):,} rows have the same input, so none can be held out. Add different rows.")
+        grouped = any(row.group for row in rows)
+        cause = "are in one group, or in groups that share inputs" if grouped else "have much the same input"
+        fix = "Give --group-by a column with more values" if grouped else "Add different rows"
+        raise InputError(f"All {len(rows):,} rows {cause}, so none can be held out. {fix}.")
     held = [row for position, row in enumerate(rows) if position in chosen]
     return [row for position, row in enumerate(rows) if position not in chosen], held
 
 
-def _strata(rows: Sequence[Row]) -> dict[str, list[Group]]:
-    positions = defaultdict(list)
-    for position, row in enumerate(rows):
-        positions[fold(row.input)].append(position)
+def _strata(rows: Sequence[Row], together: Iterable[list[int]]) -> list[list[Group]]:
+    """The sets of positions in `together`, by label."""
     strata = defaultdict(list)
     labels = {label: fold(label) for label in {row.label for row in rows}}
-    for text, members in positions.items():
-        strata[min([labels[rows[position].label] for position in members])].append((text, members))
-    return strata
+    for members in together:
+        label = min(labels[rows[position].label] for position in members)
+        strata[label].append((min(fold(rows[position].input) for position in members), members))
+    return list(strata.values())
 
 
 def _draw(salt: str, text: str) -> float:
@@ -102,7 +126,7 @@ def _take(order: list[list[int]], size: int, most: int) -> set[int]:
     for members in order:
         if len(chosen) + len(members) <= size:
             chosen.update(members)
-    if len(chosen) == size:
+    if size - len(chosen) <= size // 1000:  # The search below is quadratic, and not worth a row in a thousand.
         return chosen
 
     # Groups of 3, 2 and 2 do make 4, but not in that order. Bit t of `totals` says that some groups make t rows.

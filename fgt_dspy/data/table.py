@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fgt_dspy.data.names import name_key
+from fgt_dspy.data.row import Skipped
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import shorten
 
@@ -18,6 +19,8 @@ SHOWN = 10
 
 SUSPECT_NOTES = ("model_said", "found_in", "why_listed")
 """The columns that `fgt errors --suspects` writes beside the input and the label."""
+WHY_PICKED = "why_picked"
+"""The column in which `fgt pick` gives its reason."""
 
 
 class Record(NamedTuple):
@@ -37,8 +40,8 @@ class Table:
     columns: tuple[str, ...]
     records: list[Record] = field(repr=False)
     warnings: list[str] = field(default_factory=list)
-    skipped: int = 0
-    """Rows too damaged to have cells. The warnings name them."""
+    skipped: list[Skipped] = field(default_factory=list, repr=False)
+    """The warnings name them too."""
     inputs: tuple[str, ...] = ()
     """The columns that the source itself marks as its input."""
     sheet: str | None = None
@@ -64,6 +67,16 @@ class Table:
     def is_suspects(self) -> bool:
         """Whether this is what `fgt errors --suspects` writes."""
         return set(SUSPECT_NOTES) <= set(self.columns)
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether this is what `fgt pick` writes."""
+        return WHY_PICKED in self.columns
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether fgt wrote it, with a header row and with apostrophes before what looks like a formula."""
+        return self.is_answers or self.is_suspects or self.is_picked
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that is present. Case and spacing are ignored."""
@@ -91,10 +104,10 @@ class Table:
         """The sentence that lists the columns in an error."""
         return f"Its columns are {quoted(self.columns, 40)}."
 
-    def skip(self, rows: Sequence[int], reason: str) -> None:
+    def skip(self, rows: Sequence[int], reason: str, *, lost: bool = True) -> None:
         """Count and report rows that were left out."""
         if rows:
-            self.skipped += len(rows)
+            self.skipped += [Skipped(row=row, reason=reason, lost=lost) for row in rows]
             self.warnings.append(f"Skipped {name_rows(rows)}: {reason}")
 
     def skip_text(self, lines: Sequence[tuple[int, str]], reason: str) -> None:

@@ -9,11 +9,12 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from ..text import tokens
 from . import polarity
 from .labels import family, letter_of, listed_labels, options
 from .markup import plain, trim
 from .numbers import NUMBER_WORDS, as_quantity
-from .phrases import FILLERS, key, sentences, tokens, without_reason
+from .phrases import FILLERS, key, sentences, without_reason
 from .values import as_date
 
 _LETTER = re.compile(

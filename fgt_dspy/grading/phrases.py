@@ -4,13 +4,9 @@ key("Card_Arrival?") == key("card arrival")
 """
 
 import re
-from typing import NamedTuple
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-# `\w` leaves out combining marks, which would cut a Hindi word at each vowel.
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
-_TOKEN = re.compile(rf"(?:(?<![\w)])-)?\d+(?:[./:]\d+|,\d{{3}}(?!\d))*(?!{_LETTER})|{_LETTER}+(?:'{_LETTER}+)?|\S")
-_SILENT = frozenset("_,;\"'«»「」、")
+from ..text import tokens
+
 _STOP = re.compile(r"(?<=[.!?।])[\"']? +(?![a-z])|(?<=。)|\n")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|St|Mt|Jr|Sr|Prof|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|(?<![^ .])[A-Z])\. $"
@@ -24,23 +20,6 @@ _REASON = re.compile(
 
 CONCLUSION = re.compile(r"(?:so|therefore|thus|hence|overall|in (?:conclusion|summary|total)|conclusion)\b[,:]? ", re.I)
 FILLERS = frozenset(["a", "an", "the", "of", "to", "is", "it", "it's", "this", "that", "following", "in", "be"])
-
-
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-
-def tokens(text: str) -> list[Token]:
-    """Case-folded words, numbers and symbols. Symbols count, or `C++` would be `C#`."""
-    found = []
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        joins_words = match[0] == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
-        if match[0] not in _SILENT and not joins_words:
-            found.append(Token(match[0].casefold(), start, end))
-    return found
 
 
 def key(text: str) -> tuple[str, ...]:

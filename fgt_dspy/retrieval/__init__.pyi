@@ -1,3 +1,5 @@
 from .grouping import group_alike as group_alike
 from .index import Index as Index
+from .terms import stem as stem
+from .terms import words as words
 from .terms import words_of as words_of

@@ -105,7 +105,7 @@ def test_faulty_rows_are_named(read):
         (3, 6, "yes"),
         (4, 7, "No"),
     ]
-    assert (data.skipped, data.label_counts) == (2, {"No": 2, "Yes": 1, "yes": 1})
+    assert (len(data.skipped), data.label_counts) == (2, {"No": 2, "Yes": 1, "yes": 1})
     assert data.warnings == [
         "Skipped row 3: no input in 'text'.",
         "Skipped row 4: no label in 'label'.",

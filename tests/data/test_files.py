@@ -78,7 +78,7 @@ def test_rows_are_numbered_as_the_user_sees_them(read):
 
 def test_an_unquoted_comma_is_reported_and_not_read_as_a_label(read):
     data = read("text,label\nHello, world,greeting\nBye,farewell\ntext,label\n")
-    assert (pairs(data), data.skipped) == ([("Bye", "farewell")], 2)
+    assert (pairs(data), len(data.skipped)) == ([("Bye", "farewell")], 2)
     assert "row 4: a repeat of the header" in data.warnings[0]
     assert "row 2: more cells than the header" in data.warnings[1]
 
@@ -103,7 +103,7 @@ def test_json_labels_keep_their_spelling(read):
 
 def test_a_torn_line_is_reported_but_broken_json_is_refused(read):
     data = read(JSONL + '7\n{"text": "cut')
-    assert (pairs(data), data.skipped) == (PAIRS, 2)
+    assert (pairs(data), len(data.skipped)) == (PAIRS, 2)
     assert data.warnings[1] == "Skipped row 7: not valid JSON."
     with pytest.raises(InputError, match=r"not valid JSON.*line \d+"):
         read("[\n" + ",\n".join(map(json.dumps, DICTS)))

@@ -53,7 +53,7 @@ def test_python_values_become_text():
     values = [0, False, 3.0, 2.5, {"b", "a"}, enum.Enum("Team", {"BILLING": "billing"}).BILLING, None, float("nan")]
     data = read_examples([{"text": f"q {i}", "label": value} for i, value in enumerate(values)])
     assert [row.label for row in data.rows] == ["0", "False", "3", "2.5", '["a", "b"]', "billing"]
-    assert data.skipped == 2
+    assert len(data.skipped) == 2
 
 
 def test_rows_are_kept_as_they_are():
@@ -76,7 +76,7 @@ def test_dataframe():
 def test_class_numbers_become_names():
     source = FakeHubData({"text": text, "label": label} for text, label in [("a", 1), ("b", 0), ("c", -1)])
     data = read_examples(source)
-    assert (pairs(data), data.format, data.skipped) == ([("a", "yes"), ("b", "no")], "huggingface", 1)
+    assert (pairs(data), data.format, len(data.skipped)) == ([("a", "yes"), ("b", "no")], "huggingface", 1)
     with pytest.raises(InputError, match=r"data\['train'\]"):
         read_examples({"train": source, "test": source})
 

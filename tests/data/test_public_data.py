@@ -26,5 +26,5 @@ def test_all_of_bbh():
 @pytest.mark.parametrize(("part", "count"), [("train", 10_003), ("test", 3_080)])
 def test_banking77(part, count):
     data = read_examples(DATA / "banking77" / f"{part}.csv")
-    assert (len(data), len(data.label_counts), data.skipped) == (count, 77, 0)
+    assert (len(data), len(data.label_counts), len(data.skipped)) == (count, 77, 0)
     assert len({row.label for row in sample(data.rows, 62, 0)}) == 62

@@ -15,13 +15,14 @@ def _columns(
     label_column: str | None,
     feedback_column: str | None,
     option_column: tuple[str, ...],
+    group_by: str | None,
     no_header: bool,
     **same_names: Any,
 ) -> "Columns":
     from fgt_dspy.data import Columns
 
     roles = {"input": input_column, "label": label_column, "feedback": feedback_column, "options": option_column}
-    return Columns.model_validate(roles | same_names | {"header": not no_header})
+    return Columns.model_validate(roles | same_names | {"group": group_by, "header": not no_header})
 
 
 column_options = grouped(
@@ -31,6 +32,7 @@ column_options = grouped(
     click.option("--label-column", metavar="NAME", help="The right answer."),
     click.option("--feedback-column", metavar="NAME", help="Written feedback, used in place of the feedback agent."),
     click.option("--option-column", multiple=True, metavar="NAME", help="A list of options, or repeat it for each."),
+    click.option("--group-by", metavar="COLUMN", help="Rows that share its value stay on one side of every split."),
     click.option("--index-from", type=click.IntRange(0, 1), metavar="0|1", help="The number of the first option."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--no-header", is_flag=True, help="The first row is an example."),
