@@ -10,7 +10,6 @@ several words which hardly any other has may differ in that way too, as a resent
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import TypeAlias
 
 from rapidfuzz.distance import OSA, Indel
 
@@ -27,8 +26,6 @@ _RARE_SHARED = 6
 _MOST_SWAPPED = 2
 _LARGEST_FAMILY = 50
 
-Words: TypeAlias = "array[int]"
-
 
 def families(texts: Iterable[str]) -> list[int]:
     """For each text, the position of the first that is a copy or near-copy of it, which may be its own.
@@ -40,7 +37,7 @@ def families(texts: Iterable[str]) -> list[int]:
     # Each of "a b c d", "a b c d e", "a b c d e f"… is near the next. The limit keeps them from becoming one.
     links = Links(len(corpus.texts), largest=min(_LARGEST_FAMILY, max(_RARE, len(corpus.texts) // 4)))
     for a, b in corpus.candidates():
-        if links.root(a) != links.root(b) and corpus.are_near(corpus.texts[a], corpus.texts[b]):
+        if corpus.are_near(a, b):
             links.join(a, b)
     first: dict[int, int] = {}
     return [first.setdefault(links.root(text), position) for position, text in enumerate(corpus.places)]
@@ -126,6 +123,8 @@ class _Corpus:
         for numbered in self.texts:
             for number in set(numbered):
                 self.holders[number] += 1
+        rare = {number for number, word in enumerate(self.words) if self.holders[number] <= _RARE and word.isalpha()}
+        self.has_rare = [not rare.isdisjoint(numbered) for numbered in self.texts]
 
     def candidates(self) -> Iterator[tuple[int, int]]:
         """A few pairs for each text: it and the next that has the same two of its four rarest words."""
@@ -145,8 +144,11 @@ class _Corpus:
         ]
         return (divmod(int(pair), len(self.texts)) for pair in np.unique(np.concatenate(pairs)))
 
-    def are_near(self, a: Words, b: Words) -> bool:
-        if Indel.distance(a, b, score_cutoff=_MOST_EDITS) > _MOST_EDITS:
+    def are_near(self, first: int, second: int) -> bool:
+        a, b = self.texts[first], self.texts[second]
+        # With no rare word there is no typo and no swap, which leaves only added words. Most pairs end here.
+        most = _MOST_EDITS if self.has_rare[first] or self.has_rare[second] else min(_MOST_EDITS, abs(len(a) - len(b)))
+        if not most or Indel.distance(a, b, score_cutoff=most) > most:
             return False
         edits = Indel.editops(a, b).as_list()
         lost = [a[at] for kind, at, _ in edits if kind == "delete"]

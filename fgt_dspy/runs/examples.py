@@ -10,13 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from fgt_dspy.data import Columns, Row, Skipped, Source, read_examples, sample, split
 from fgt_dspy.data.checks import by_input
 from fgt_dspy.data.copies import inseparable
 from fgt_dspy.data.table import listed, name_rows
 from fgt_dspy.errors import InputError, TooManySkippedError
+from fgt_dspy.files import openness
 from fgt_dspy.grading import AnswerKind
 from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
@@ -43,6 +44,8 @@ class Examples(BaseModel):
     """How the run that holds them reads an answer out of a reply."""
     skipped: tuple[Skipped, ...] = ()
     """The rows of the files that gave no example."""
+    openness: int = Field(default=0o777, exclude=True)
+    """The permissions that its files all give. A run is no more open."""
     usable: int = 0
     """How many examples the training file gave, before any were sampled or left out. A run does not store it."""
     unlearned: tuple[int, ...] = ()
@@ -127,6 +130,7 @@ class Examples(BaseModel):
             files={name: file for name, file in files.items() if file},
             skipped=tuple(skipped),
             usable=len(data.rows),
+            openness=openness(source, test) & before.openness,
         )
 
     def check_lost(self, max_skipped: float) -> None:
