@@ -105,7 +105,12 @@ class Session(NotCopied):
         return self.stores.replayer is not None
 
     @property
-    def replayed(self) -> Path | None:
+    def recording(self) -> bool:
+        """Whether calls are being written to a journal."""
+        return bool(self.stores.recorders)
+
+    @property
+    def replayed_from(self) -> Path | None:
         """The journal that is being replayed."""
         return self.stores.replayer.journal.path if self.stores.replayer else None
 
