@@ -31,6 +31,11 @@ class ReplyFault(Enum):
     REFUSED = "refused"
     LOOPING = "looping"
     MALFORMED = "malformed"
+    NOT_A_LIST = "not_a_list"
+    NO_VERDICT = "no_verdict"
+    NO_BLAME = "no_blame"
+    NO_RATING = "no_rating"
+    OFF_TOPIC = "off_topic"
 
 
 class BadReplyError(ExampleError):

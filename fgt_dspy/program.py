@@ -6,31 +6,27 @@ print(book.prompt)
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import dspy
 
 from fgt_dspy.agents import Solver, build_metric
 from fgt_dspy.agents.asking import is_plain_for, model_of
-from fgt_dspy.compat.revision import as_of, revision
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import KINDS, answer_kind
-from fgt_dspy.guards import Guards
-from fgt_dspy.guidebook import Guidebook, Lesson
-from fgt_dspy.learning import following
-from fgt_dspy.learning.driver import after, drive, revision_of
+from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.findings import log_findings
 from fgt_dspy.learning.prompt import PromptSubject
-from fgt_dspy.learning.rounds import default_cap, first_guidebook, guards_for, rows_for, warn_of_losses
-from fgt_dspy.learning.rows import Rows
+from fgt_dspy.learning.rounds import default_cap, first_guidebook, rows_for, warn_of_losses
 from fgt_dspy.learning.strategy import Agents, Calls
-from fgt_dspy.learning.subject import Attempter, Caller, Learned, Part
+from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import Prompts, current_wording
 from fgt_dspy.text import count_tokens
 
 
@@ -43,6 +39,7 @@ class FGT(ThreadedModule):
         metric: "auto", a kind of answer such as "set", "exact", "judge", an import path, or a DSPy metric.
         teacher: the agents' LM. The configured LM answers, and by default runs the agents too.
         solver, feedback, guideline, gather: your own modules, in place of the built-in ones.
+        prompts: a run's stored words, in place of the built-in ones.
         options: `preset="paper"`, or any field of `Settings`, such as `concurrency=16`.
     """
 
@@ -58,6 +55,7 @@ class FGT(ThreadedModule):
         feedback: dspy.Module | None = None,
         guideline: dspy.Module | None = None,
         gather: dspy.Module | None = None,
+        prompts: Prompts | None = None,
         **options: Any,
     ) -> None:
         super().__init__()
@@ -67,8 +65,9 @@ class FGT(ThreadedModule):
         if settings is None and not options.get("preset"):
             options.setdefault("max_prompt_tokens", default_cap(self.task))
         self.settings = Settings.of(settings, **(options if k is None else options | {"k": k}))
-        self.solver = solver or Solver(process=self.settings.process)
-        agents = Agents.of(self.settings, teacher, feedback, guideline, gather)
+        self.prompts = prompts or current_wording()
+        self.solver = solver or Solver(process=self.settings.process, prompts=prompts, language=self.settings.language)
+        agents = Agents.of(self.settings, teacher, feedback, guideline, gather, prompts)
         self.feedback, self.guideline, self.gather = agents.feedback, agents.guideline, agents.gather
 
     def forward(
@@ -79,18 +78,18 @@ class FGT(ThreadedModule):
         With a `valset`, guidelines are measured and must earn their place, leaving `reserve_calls` of any budget
         unspent. With `start`, the examples add to that guidebook.
         """
-        with session() as calls, as_of(revision_of(calls)):
+        with session() as calls:
             book = self.first_guidebook(start)
             rows, held = rows_for(book, examples, valset, self.settings)
             labels, questions = zip(*((row.label, row.input) for row in (*rows, *held)), strict=True)
             kind = answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=book.answer_kind)
-            book = book.with_kind(kind).replace(labels=following.labels(kind.classes))
+            book = book.with_kind(kind)
             # In the plain style the grader's notes would take the place of the review, which finds the cue.
             quiet = is_plain_for(self.settings.style, self.teacher or dspy.settings.lm) and self.metric in (
                 "auto",
                 *KINDS,
             )
-            metric = build_metric(self.metric, book.answer_kind, self.teacher)
+            metric = build_metric(self.metric, book.answer_kind, self.teacher, self.prompts)
             subject = PromptSubject(self.solver, metric, self.settings, with_notes=not quiet)
             learned = drive(
                 subject,
@@ -121,25 +120,17 @@ class FGT(ThreadedModule):
         """The calls behind `estimate`, in the order in which they wait for each other."""
         return expected_calls(self._callers(), self.agents, self.settings, rows, held, test, earlier)
 
-    def learn(self, rows: Sequence[Row], attempt: Attempter, earlier: Learned, guards: Guards | None = None) -> Learned:
-        """One round of the paper's Algorithm 1, added to what was learned earlier."""
-        part = Part("", self.task, earlier, rows, attempt, guards or guards_for(earlier.guidebook, rows, self.settings))
-        return after(earlier, Rows(self.agents, self.settings).teach_part(part), rows)
-
-    def study(self, row: Row, attempt: Attempter, round_number: int = 1) -> Lesson:
-        """Equations 1 and 2 of the paper: feedback on one answer, then guidelines from that feedback."""
-        return Rows(self.agents, self.settings).study(self.task, row, attempt, round_number)
-
     def first_guidebook(self, start: Guidebook | None = None) -> Guidebook:
         """The guidebook that learning adds to: `start` or an empty one, for this task."""
         # On the same line, our sentence would spoil a closing code fence or the last item of a list.
-        unfinished = revision() > 1 and re.search(r"\n.*[^.!?。\s]\Z", self.task)
-        return first_guidebook(self.task, self.settings, start).replace(separator="\n\n" if unfinished else " ")
+        unfinished = re.search(r"\n.*[^.!?。\s]\Z", self.task)
+        return first_guidebook(self.task, self.settings, start, self.prompts).replace(
+            separator="\n\n" if unfinished else " "
+        )
 
     @property
     def agents(self) -> Agents:
-        agents = Agents.of(self.settings, self.teacher, self.feedback, self.guideline, self.gather)
-        return agents if type(self).study is FGT.study else replace(agents, study=self.study)
+        return Agents.of(self.settings, self.teacher, self.feedback, self.guideline, self.gather, self.prompts)
 
     def _callers(self) -> list[Caller]:
         return [Caller(model_of(self.solver), count_tokens(self.task))]

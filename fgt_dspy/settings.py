@@ -1,8 +1,4 @@
-"""How FGT learns.
-
-Settings(k=3, max_prompt_tokens=500)
-Settings.of(preset="paper")
-"""
+"""How FGT learns."""
 
 from typing import Any, Literal, Self
 
@@ -12,11 +8,18 @@ from fgt_dspy.errors import InputError
 
 Style = Literal["auto", "structured", "staged", "plain"]
 
-PAPER_SETTINGS = {"guards": False, "max_prompt_tokens": None, "strategy": "rows"}
+PAPER_SETTINGS = {"guards": False, "max_prompt_tokens": None, "strategy": "rows", "check": False}
 PAPER_SAMPLING = {"temperature": 0.7, "top_p": 0.95}
 
 
 class Settings(BaseModel):
+    """How FGT learns. `FGT` and `FGTOptimizer` take each field as a keyword too.
+
+    Example:
+        Settings(k=3, strategy="pages")
+        Settings.of(preset="paper")
+    """
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     k: int = Field(default=5, ge=2)
@@ -44,10 +47,12 @@ class Settings(BaseModel):
     rounds: int = Field(default=1, ge=1)
     max_skipped: float = Field(default=0.25, ge=0, le=1)
     """The share of examples that may be skipped before the run fails."""
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        """Give an earlier release's pickle, as `save_program=True` writes, the fields that were added since."""
-        super().__setstate__(state | {"__dict__": vars(self.model_construct(**state["__dict__"]))})
+    language: str | None = Field(default=None, pattern="^[a-z]{2,3}$")
+    """The code of the language for guidelines and our own sentences, such as "de". By default it is the task's."""
+    check: bool = True
+    """End with a verdict against the starting prompt, and have the teacher read the result for personal data."""
+    ship_worse: bool = False
+    """Ship a guidebook even if the check finds it worse than the starting prompt."""
 
     @classmethod
     def of(cls, base: Self | None = None, /, *, preset: str | None = None, **options: Any) -> Self:

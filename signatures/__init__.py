@@ -1,10 +1,10 @@
 """Every word said to a model, one file an agent.
 
-Take a signature through `predictor` and a fixed sentence through `phrase`, never directly. Both give the words that a
-run stored while that run is replayed, so rewording anything here leaves old runs whole.
+Take a signature or a fixed sentence from a `Prompts`, never directly. A run stores its own, and is used and replayed
+with them.
 
-    review = signatures.predictor(signatures.feedback.Review)
-    line = signatures.phrase("solver.answer_format")
+    review = prompts.predictor(signatures.feedback.Review)
+    line = prompts.phrase("solver.answer_format")
 """
 
 from . import (
@@ -23,12 +23,14 @@ from . import (
     scorer,
     solver,
 )
-from .wording import Wording, current_wording, phrase, predictor, using_wording
+from .prompts import Prompts, Wording, built_in, current_wording, phrase, predictor, using_wording
 
 __all__ = [
+    "Prompts",
     "Wording",
     "ape",
     "baselines",
+    "built_in",
     "current_wording",
     "feedback",
     "gather",

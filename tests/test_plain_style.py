@@ -4,8 +4,11 @@ import dspy
 import pytest
 from dspy import lm15
 
+from fgt_dspy import signatures
 from fgt_dspy.agents import plain
+from fgt_dspy.agents.asking import Agent
 from fgt_dspy.errors import BadReplyError
+from fgt_dspy.signatures import built_in
 
 TASK, QUESTION = "Route the ticket.", "The printer is jammed."
 
@@ -24,7 +27,7 @@ class Scripted:
 
 def write(engine, feedback="Printers go to Falcon.", label="Falcon", model="local/stand-in", **options):
     with dspy.context(lm=dspy.LM(model, engine=engine, **options)):
-        return plain.write(plain.writer(), TASK, QUESTION, label, feedback)
+        return plain.write(Agent(), built_in().predictor(signatures.plain.WriteRule), TASK, QUESTION, label, feedback)
 
 
 @pytest.mark.parametrize(("feedback", "shown"), [("Printers go to Falcon.", False), ("Wrong team.", True)])
@@ -50,7 +53,7 @@ def test_a_users_label_may_be_one_of_the_examples():
 
 def test_a_merge_that_gives_nothing_is_refused():
     with dspy.context(lm=dspy.LM("local/stand-in", engine=Scripted("None"))), pytest.raises(BadReplyError):
-        plain.merge(plain.merger(), TASK, "1. Be brief.\n2. Be kind.", 2)
+        plain.merge(Agent(), built_in().predictor(signatures.plain.Merge), TASK, "1. Be brief.\n2. Be kind.", 2)
 
 
 def test_only_a_local_model_with_no_limit_of_its_own_is_given_one():

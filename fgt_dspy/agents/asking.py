@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 
 import dspy
 
-from fgt_dspy.errors import BadReplyError, InputError, TooLongError
+from fgt_dspy.agents.replies import unusable
+from fgt_dspy.concurrency.pool import ThreadedModule
+from fgt_dspy.errors import BadReplyError, InputError, ReplyFault, TooLongError
 from fgt_dspy.guidebook.language import language_note
 from fgt_dspy.lm import EXAMPLE_MODEL, current_session, reject, session, watch
 from fgt_dspy.lm.adapters import PlainAdapter, TagAdapter
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import phrase
-from fgt_dspy.text import strip_thinking
+from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.text import language_of, strip_thinking
 
 T = TypeVar("T")
 
@@ -36,10 +38,6 @@ def taught_by(teacher: dspy.BaseLM | None) -> AbstractContextManager[object]:
     return dspy.context(lm=teacher) if teacher else nullcontext()
 
 
-def is_plain(style: Style, predictor: dspy.Predict) -> bool:
-    return is_plain_for(style, predictor.lm or dspy.settings.lm)
-
-
 def is_plain_for(style: Style, lm: object) -> bool:
     if style != "auto":
         return style == "plain"
@@ -56,59 +54,90 @@ def calling(adapter: dspy.Adapter) -> Iterator[None]:
             raise TooLongError("too long for the model's context") from None
 
 
+class Agent(ThreadedModule):
+    """A module that speaks to a model in the words of `prompts`.
+
+    Args:
+        style: how it asks. See `Settings.style`.
+        prompts: a run's stored words, in place of the built-in ones.
+        language: the code of the language to write in. By default it is that of the task.
+    """
+
+    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
+        super().__init__()
+        self.style = style
+        self.prompts = prompts or current_wording()
+        self.language = language
+
+    def is_plain(self, predictor: dspy.Predict) -> bool:
+        return is_plain_for(self.style, predictor.lm or dspy.settings.lm)
+
+    def ask(self, predictor: dspy.Predict, read: Callable[[dspy.Prediction], T], **options: Any) -> T:
+        return ask(predictor, read, prompts=self.prompts, language=self.language, **options)
+
+
 def ask(
     predictor: dspy.Predict,
     read: Callable[[dspy.Prediction], T],
     *,
+    prompts: Prompts | None = None,
+    language: str | None = None,
     plain: bool = False,
-    splittable: bool = False,
+    once: bool = False,
     task_for_language: str = "",
     config: Mapping[str, Any] | None = None,
     **inputs: str,
 ) -> T:
-    """`read` of the first usable reply. `read` raises `BadReplyError`, naming the fault, to ask again.
+    """`read` of the first usable reply. `read` raises `BadReplyError`, with its fault, to ask again.
 
-    An agent with a `task` input is told its language, and one with none that of `task_for_language`.
-    A `splittable` request gets one try, and a bad reply stays in the cache: the caller splits the request, and a
-    rerun splits it the same way at no cost.
+    An agent with a `task` input, or a `task_for_language`, is told to write in `language`, or else in the task's.
+    With `once` there is one try, and a bad reply stays in the cache: the caller splits the request or does without,
+    and a rerun does the same at no cost.
     """
     model_of(predictor)
-    fault, note = "", language_note(inputs.get("task", task_for_language))
+    prompts = prompts or current_wording()
+    task = inputs.get("task", task_for_language)
+    note = language_note(language or language_of(task), prompts) if task else ""
+    reminder, options = "", dict(config or {})
     with nullcontext() if current_session() else session(), watch() as replies:
-        for attempt in range(ATTEMPTS):
-            # At temperature 0 the same words would get the same reply, so say what was wrong.
-            adapter = _adapter(plain, note, phrase("layout.again", fault=fault) if attempt else "")
-            options = {**(config or {}), **({"rollout_id": f"fgt-retry-{attempt}"} if attempt else {})}
+        for attempt in range(1, ATTEMPTS + 1):
             seen = len(replies)
             try:
                 try:
-                    with calling(adapter):
+                    with calling(_adapter(plain, note, reminder, prompts)):
                         prediction = predictor(**inputs, config=options)
                 finally:
                     _check_whole(replies[seen:])
                 return read(prediction)
             except dspy.AdapterParseError as error:
-                fault = "not in the form asked" if strip_thinking(error.lm_response) else "empty"
+                fault = ReplyFault.MALFORMED if strip_thinking(error.lm_response) else ReplyFault.EMPTY
             except BadReplyError as error:
-                fault = str(error) if len(replies) > seen else "a refusal"
-            if splittable:
-                raise BadReplyError(fault)
+                fault = error.fault
+            words = prompts.phrase(f"layout.fault.{fault.value}")
+            if once:
+                raise BadReplyError(words, fault)
+            # At temperature 0 the same words would get the same reply, so say what was wrong.
+            reminder = prompts.phrase("layout.again", fault=words)
+            options = options | {"rollout_id": f"fgt-retry-{attempt}"}
         reject(replies)
-    raise BadReplyError(f"no usable reply in {ATTEMPTS} tries (the last was {fault})")
+    raise BadReplyError(f"no usable reply in {ATTEMPTS} tries (the last was {words})", fault)
 
 
 def _check_whole(replies: list[Any]) -> None:
     for reply in replies:
         if reply.finish_reason == "length":
-            raise BadReplyError("cut off")
+            raise unusable(ReplyFault.CUT_OFF)
         if reply.refused:
-            raise BadReplyError("a refusal")
+            raise unusable(ReplyFault.REFUSED)
 
 
-def _adapter(plain: bool, note: str, reminder: str) -> dspy.Adapter:
+def _adapter(plain: bool, note: str, reminder: str, prompts: Prompts) -> dspy.Adapter:
     chosen: Any = dspy.settings.adapter
-    if plain or chosen is None:
-        return (PlainAdapter if plain else TagAdapter)(f"{note}\n\n{reminder}".strip())
+    closing = f"{note}\n\n{reminder}".strip()
+    if plain:
+        return PlainAdapter(closing)
+    if chosen is None:
+        return TagAdapter(closing, prompts)
     # The host's own adapter, but with no JSON fallback, which can repair a cut-off reply into a success.
     guarded = copy.copy(chosen)
     guarded.use_json_adapter_fallback = False

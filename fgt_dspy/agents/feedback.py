@@ -9,20 +9,23 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
-from fgt_dspy.agents.asking import ask, is_plain
-from fgt_dspy.concurrency.pool import ThreadedModule
+from fgt_dspy.agents.asking import Agent
+from fgt_dspy.errors import ReplyFault
 from fgt_dspy.grading import AnswerMatch
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import Prompts
+
+_RESPONSIBLE, _BLAMELESS = ("responsible", "yes"), ("blameless", "not", "no")
 
 
-class FeedbackAgent(ThreadedModule):
-    def __init__(self, style: Style = "auto") -> None:
-        super().__init__()
-        self.style = style
-        self.review = signatures.predictor(signatures.feedback.Review)
-        self.review_step = signatures.predictor(signatures.feedback.ReviewStep)
-        self.review_plainly = plain.reviewer()
+class FeedbackAgent(Agent):
+    """Review one answer. It takes the arguments of `Agent`."""
+
+    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
+        super().__init__(style, prompts=prompts, language=language)
+        self.review = self.prompts.predictor(signatures.feedback.Review)
+        self.review_step = self.prompts.predictor(signatures.feedback.ReviewStep)
+        self.review_plainly = self.prompts.predictor(signatures.plain.Review)
 
     def forward(
         self,
@@ -43,12 +46,12 @@ class FeedbackAgent(ThreadedModule):
         """
         if correct is None:
             correct = AnswerMatch()(question, answer, expected).correct
-        if is_plain(self.style, self.review_plainly):
-            feedback = notes or plain.review(self.review_plainly, task, question, answer, expected, correct)
+        if self.is_plain(self.review_plainly):
+            feedback = notes or plain.review(self, self.review_plainly, task, question, answer, expected, correct)
             return dspy.Prediction(feedback=feedback, correct=correct, doubtful=False, blameless=False)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            blamed = trace is None or replies.choice(said.blame, ("responsible", "yes"), ("blameless", "not", "no"))
+            blamed = trace is None or replies.choice(said.blame, _RESPONSIBLE, _BLAMELESS, ReplyFault.NO_BLAME)
             return dspy.Prediction(
                 feedback=replies.prose(said.analysis),
                 correct=correct,
@@ -56,24 +59,26 @@ class FeedbackAgent(ThreadedModule):
                 blameless=not blamed,
             )
 
-        case: dict[str, Any] = describe_case(task, question, answer, expected) | {
-            "judgement": judgement(correct, notes, score)
-        }
+        case = describe_case(self.prompts, task, question, answer, expected)
+        case["judgement"] = judgement(self.prompts, correct, notes, score)
         if trace is None:
-            return ask(self.review, read, **case)
-        return ask(self.review_step, read, trace=trace, **case)
+            return self.ask(self.review, read, **case)
+        return self.ask(self.review_step, read, trace=trace, **case)
 
 
-def judgement(correct: bool, notes: str | None, score: float | None = None) -> str:
-    verdict = phrase("feedback.right" if correct else "feedback.wrong" if score is None else "feedback.partly")
-    return phrase("feedback.notes", judgement=verdict, notes=notes) if notes else verdict
+def judgement(prompts: Prompts, correct: bool, notes: str | None, score: float | None = None) -> str:
+    if correct:
+        verdict = prompts.phrase("feedback.right")
+    else:
+        verdict = prompts.phrase("feedback.wrong" if score is None else "feedback.partly")
+    return prompts.phrase("feedback.notes", judgement=verdict, notes=notes) if notes else verdict
 
 
-def describe_case(task: str, question: str, answer: str, expected: str) -> dict[str, Any]:
+def describe_case(prompts: Prompts, task: str, question: str, answer: str, expected: str) -> dict[str, Any]:
     """The fields that open every request about one example, the one that never changes first."""
     return {
         "task": task,
         "question": question,
-        "answer": answer or phrase("feedback.no_answer"),
-        "expected": expected or phrase("feedback.no_label"),
+        "answer": answer or prompts.phrase("feedback.no_answer"),
+        "expected": expected or prompts.phrase("feedback.no_label"),
     }

@@ -10,16 +10,15 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
-from fgt_dspy.agents.asking import ask, is_plain, taught_by
-from fgt_dspy.compat.revision import revision
+from fgt_dspy.agents.asking import Agent, taught_by
 from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.errors import BadReplyError, TooLongError
+from fgt_dspy.errors import BadReplyError, ReplyFault, TooLongError
 from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
 from fgt_dspy.guards.evidence import WORD
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.lm import stage
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import Prompts, phrase
 from fgt_dspy.text import most_tokens
 from fgt_dspy.tree_reduce import TreeReduce
 
@@ -27,29 +26,28 @@ from fgt_dspy.tree_reduce import TreeReduce
 _TOKENS_A_WORD = 2
 
 
-class Merger(ThreadedModule):
+class Merger(Agent):
     """One merge, in one call. Replace it with any module that takes these arguments and gives `guidelines`."""
 
-    def __init__(self, style: Style = "auto") -> None:
-        super().__init__()
-        self.style = style
-        self.merge = signatures.predictor(signatures.gather.Merge)
-        self.merge_plainly = plain.merger()
+    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
+        super().__init__(style, prompts=prompts, language=language)
+        self.merge = self.prompts.predictor(signatures.gather.Merge)
+        self.merge_plainly = self.prompts.predictor(signatures.plain.Merge)
 
     def forward(self, task: str, guidelines: list[str], length: str) -> dspy.Prediction:
         """Give `guidelines`, each ending with its sources' numbers as "[1, 3]", and `conflicts`, pairs of numbers."""
         numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(guidelines, 1))
-        if is_plain(self.style, self.merge_plainly):
-            copied = plain.merge(self.merge_plainly, task, numbered, len(guidelines))
+        if self.is_plain(self.merge_plainly):
+            copied = plain.merge(self, self.merge_plainly, task, numbered, len(guidelines))
             return dspy.Prediction(guidelines=copied, verbatim=True)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
             merged = replies.rules(said.merged, most_repeats=max(3, len(guidelines)))
             if not merged:
-                raise BadReplyError("empty")
+                raise replies.unusable(ReplyFault.EMPTY)
             return dspy.Prediction(guidelines=merged, conflicts=replies.pairs(said.conflicts))
 
-        return ask(self.merge, read, task=task, length=length, guidelines=numbered)
+        return self.ask(self.merge, read, task=task, length=length, guidelines=numbered)
 
 
 class TreeGatherAgent(ThreadedModule):
@@ -127,7 +125,7 @@ def _length(drafts: Sequence[Draft], guards: Guards) -> str:
         return phrase("gather.any_length")
     cautious = guards.room if guards.cautious_room is None else guards.cautious_room
     tokens = sum(size(draft.text) for draft in drafts)
-    if revision() == 1 or sum(most_tokens(f"\n- {draft.text}") for draft in drafts) <= cautious:
+    if sum(most_tokens(f"\n- {draft.text}") for draft in drafts) <= cautious:
         words = cautious // _TOKENS_A_WORD  # These requests are in users' caches.
     else:
         words = guards.room * sum(len(WORD.findall(draft.text)) for draft in drafts) // tokens

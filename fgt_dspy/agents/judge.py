@@ -13,8 +13,8 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import replies
-from fgt_dspy.agents.asking import ask
-from fgt_dspy.concurrency.pool import ThreadedModule
+from fgt_dspy.agents.asking import Agent
+from fgt_dspy.errors import ReplyFault
 from fgt_dspy.grading import (
     AnswerKind,
     AnswerMatch,
@@ -27,18 +27,19 @@ from fgt_dspy.grading import (
     load_metric,
 )
 from fgt_dspy.lm import current_session, stage
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import Prompts, current_wording
 from fgt_dspy.text import shorten
 
 _MOST_TOLD = 10
+_RIGHT, _WRONG = ("right", "correct", "yes"), ("wrong", "incorrect", "no", "not")
 
 
-class Judge(ThreadedModule):
+class Judge(Agent):
     """A metric for free-text answers: a model compares the reply with the label."""
 
-    def __init__(self, lm: dspy.BaseLM | None = None) -> None:
-        super().__init__()
-        self.judge = signatures.predictor(signatures.feedback.Judge)
+    def __init__(self, lm: dspy.BaseLM | None = None, *, prompts: Prompts | None = None) -> None:
+        super().__init__(prompts=prompts)
+        self.judge = self.prompts.predictor(signatures.feedback.Judge)
         self.judge.lm = lm
 
     def forward(self, question: str, reply: str, label: str) -> Grade:
@@ -46,26 +47,29 @@ class Judge(ThreadedModule):
             return Grade(answer=None, correct=False, score=0)
 
         def read(said: dspy.Prediction) -> Grade:
-            correct = replies.choice(said.verdict, ("right", "correct", "yes"), ("wrong", "incorrect", "no", "not"))
+            correct = replies.choice(said.verdict, _RIGHT, _WRONG, ReplyFault.NO_VERDICT)
             answer = extract_answer(reply, question) or shorten(reply, 200)
             return Grade(answer=answer, correct=correct, score=float(correct), feedback=said.comparison)
 
         with stage("judge", shorten(question, 40)):
-            return ask(self.judge, read, question=question, answer=reply, expected=label)
+            return self.ask(self.judge, read, question=question, answer=reply, expected=label)
 
 
 def build_metric(
-    metric: str | Callable[..., Any], labels: Collection[str] | AnswerKind = (), teacher: dspy.BaseLM | None = None
+    metric: str | Callable[..., Any],
+    labels: Collection[str] | AnswerKind = (),
+    teacher: dspy.BaseLM | None = None,
+    prompts: Prompts | None = None,
 ) -> Metric:
     """The metric for "auto", "exact", "judge", a kind of answer, an import path or a DSPy metric."""
     if not isinstance(metric, str):
         return from_dspy_metric(metric, labels)
     if metric == "judge":
-        return cast(Metric, Judge(teacher))
+        return cast(Metric, Judge(teacher, prompts=prompts))
     if ":" not in metric:
         built_in = load_metric(metric, labels)
         several = isinstance(built_in, AnswerMatch) and built_in.kind.name in ("set", "json")
-        return _explaining(cast(AnswerMatch, built_in)) if several else built_in
+        return _explaining(cast(AnswerMatch, built_in), prompts) if several else built_in
     imported = cache(lambda: load_metric(metric, labels))
 
     def journalled(question: str, reply: str, label: str) -> Grade:
@@ -81,21 +85,22 @@ def build_metric(
     return journalled
 
 
-def _explaining(metric: AnswerMatch) -> Metric:
+def _explaining(metric: AnswerMatch, prompts: Prompts | None) -> Metric:
     """`metric`, with feedback that names the classes or the fields that a wrong answer got wrong."""
 
     def explained(question: str, reply: str, label: str) -> Grade:
         grade = metric(question, reply, label)
         if grade.correct:
             return grade
-        feedback = what_was_wrong(metric.kind, Marked(question, label, grade.answer, grade.correct))
+        feedback = what_was_wrong(metric.kind, Marked(question, label, grade.answer, grade.correct), prompts)
         return grade.model_copy(update={"feedback": feedback})
 
     return explained
 
 
-def what_was_wrong(kind: AnswerKind, row: Marked) -> str | None:
+def what_was_wrong(kind: AnswerKind, row: Marked, prompts: Prompts | None = None) -> str | None:
     """The classes of a set, or the fields of a JSON value, that an answer got wrong, in words for the agents."""
+    phrase = (prompts or current_wording()).phrase
     wrong = [part for part in compare(kind, row) if not part.right]
     if kind.name not in ("set", "json") or not wrong:
         return None
@@ -114,4 +119,6 @@ def what_was_wrong(kind: AnswerKind, row: Marked) -> str | None:
         )
         for part in wrong[:_MOST_TOLD]
     ]
-    return " ".join(told + [phrase("grading.more", count=len(wrong) - len(told))] * (len(wrong) > len(told)))
+    if len(wrong) > len(told):
+        told.append(phrase("grading.more", count=len(wrong) - len(told)))
+    return " ".join(told)

@@ -12,11 +12,11 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import replies
-from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.agents.asking import Agent, ask
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import BadReplyError
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import Prompts, phrase
 
 Shown = Mapping[str, Any]
 """A row as an agent sees it: its `question`, and any of `label`, `feedback`, `reply`, `judgement` and `trace`."""
@@ -28,12 +28,11 @@ _NO_CITATION = re.compile(
 """Brackets after a guideline that name no rows which can be read: "[]", "[all rows]", "[1, 2, ...]"."""
 
 
-class PageAgent(ThreadedModule):
+class PageAgent(Agent):
     """Discuss, design and write guidelines for a page of rows, in one call."""
 
-    def __init__(self, style: Style = "auto") -> None:
-        super().__init__()
-        self.style = style
+    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
+        super().__init__(style, prompts=prompts, language=language)
         self.draft = signatures.predictor(signatures.pages.Draft)
         self.draft_from_runs = signatures.predictor(signatures.pages.DraftFromRuns)
         self.draft_plainly = signatures.predictor(signatures.pages.DraftPlainly)
@@ -56,13 +55,13 @@ class PageAgent(ThreadedModule):
                 against_policy=_numbers(said.get("against_policy")),
             )
 
-        if is_plain(self.style, self.draft_plainly):
+        if self.is_plain(self.draft_plainly):
             lines = (phrase("pages.plain_row", **{"label": "", **row}).replace("\n", " ") for row in rows)
-            return ask(self.draft_plainly, read, plain=True, splittable=several, rows="\n".join(lines))
+            return ask(self.draft_plainly, read, plain=True, once=several, rows="\n".join(lines))
         return ask(
             self.draft_from_runs if "reply" in rows[0] else self.draft,
             read,
-            splittable=several,
+            once=several,
             task=task,
             length=phrase("pages.within", words=words) if words else phrase("pages.any_length"),
             known="\n".join(f"- {text}" for text in known) or phrase("pages.none"),

@@ -1,6 +1,6 @@
 """The agents' plain style, for models that cannot follow markup: one field a call.
 
-write(writer(), "Route the ticket.", "The printer is jammed.", "Falcon", "Printers belong to Falcon.")
+write(agent, predictor, "Route the ticket.", "The printer is jammed.", "Falcon", "Printers belong to Falcon.")
 """
 
 import re
@@ -8,10 +8,9 @@ from typing import Any, cast
 
 import dspy
 
-from fgt_dspy import signatures
 from fgt_dspy.agents import replies
-from fgt_dspy.agents.asking import ask, model_of
-from fgt_dspy.errors import BadReplyError
+from fgt_dspy.agents.asking import Agent, model_of
+from fgt_dspy.errors import ReplyFault
 from fgt_dspy.guards.reading import Reader
 from fgt_dspy.text import fold, most_tokens
 
@@ -19,17 +18,19 @@ _SENTENCE_TOKENS = 80
 _CHOSEN = re.compile(r"Choose (\S+) for ")
 
 
-def review(predictor: dspy.Predict, task: str, question: str, answer: str, expected: str, correct: bool) -> str:
+def review(
+    agent: Agent, predictor: dspy.Predict, task: str, question: str, answer: str, expected: str, correct: bool
+) -> str:
     """The feedback on one answer. The task and the answer are left out, as a tiny model is only distracted by them."""
 
     def read(said: dspy.Prediction) -> str:
         return _own(replies.prose(said.reason), predictor, task, question, expected)
 
     config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
-    return ask(predictor, read, plain=True, config=config, question=question, correct_answer=expected)
+    return agent.ask(predictor, read, plain=True, config=config, question=question, correct_answer=expected)
 
 
-def write(predictor: dspy.Predict, task: str, question: str, expected: str, feedback: str) -> list[str]:
+def write(agent: Agent, predictor: dspy.Predict, task: str, question: str, expected: str, feedback: str) -> list[str]:
     """The guidelines from one example."""
 
     def read(said: dspy.Prediction) -> list[str]:
@@ -42,31 +43,19 @@ def write(predictor: dspy.Predict, task: str, question: str, expected: str, feed
         "correct_answer": expected,
     }
     config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
-    return ask(predictor, read, plain=True, config=config, task_for_language=task, feedback=feedback, **inputs)
+    return agent.ask(predictor, read, plain=True, config=config, task_for_language=task, feedback=feedback, **inputs)
 
 
-def merge(predictor: dspy.Predict, task: str, numbered: str, count: int) -> list[str]:
+def merge(agent: Agent, predictor: dspy.Predict, task: str, numbered: str, count: int) -> list[str]:
     """`count` numbered guidelines, merged."""
 
     def read(said: dspy.Prediction) -> list[str]:
         if rules := replies.rules(said.merged_rules, max(3, count)):
             return rules
-        raise BadReplyError("empty")
+        raise replies.unusable(ReplyFault.EMPTY)
 
     config = _limit(predictor, _SENTENCE_TOKENS // 4 + most_tokens(numbered))
-    return ask(predictor, read, plain=True, config=config, rules=numbered)
-
-
-def reviewer() -> dspy.Predict:
-    return signatures.predictor(signatures.plain.Review)
-
-
-def writer() -> dspy.Predict:
-    return signatures.predictor(signatures.plain.WriteRule)
-
-
-def merger() -> dspy.Predict:
-    return signatures.predictor(signatures.plain.Merge)
+    return agent.ask(predictor, read, plain=True, config=config, rules=numbered)
 
 
 def _limit(predictor: dspy.Predict, tokens: int) -> dict[str, int]:
@@ -103,5 +92,5 @@ def _own(reply: str, predictor: dspy.Predict, *given: str) -> str:
         if (named.search(said) and not named.search(known)) or (
             said == fold(demo.get(output) or "") and not _stands_alone(reply, known)
         ):
-            raise BadReplyError("about an earlier example, not this one")
+            raise replies.unusable(ReplyFault.OFF_TOPIC)
     return reply

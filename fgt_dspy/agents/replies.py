@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from fgt_dspy.errors import BadReplyError
+from fgt_dspy.errors import BadReplyError, ReplyFault
+from fgt_dspy.signatures import built_in
 from fgt_dspy.text import fold
 
 _BULLET = re.compile(
@@ -45,14 +46,18 @@ _DENIAL = re.compile(
 )
 
 
+def unusable(fault: ReplyFault) -> BadReplyError:
+    return BadReplyError(built_in().phrase(f"layout.fault.{fault.value}"), fault)
+
+
 def prose(text: str) -> str:
     """The text, if it is not empty, a refusal or a loop."""
     if not text.strip():
-        raise BadReplyError("empty")
+        raise unusable(ReplyFault.EMPTY)
     if _REFUSAL.match(text):
-        raise BadReplyError("a refusal")
+        raise unusable(ReplyFault.REFUSED)
     if _loops(re.findall(r"[^\W\d_]{2,}", text.casefold())):
-        raise BadReplyError("looping")
+        raise unusable(ReplyFault.LOOPING)
     return text.strip()
 
 
@@ -77,7 +82,7 @@ def rules(text: str, most_repeats: int = 3) -> list[str]:
         line for line in text.split("\n") if line.strip(" \r\t-*_=") and not line.lstrip().startswith(("```", "#"))
     ]
     if not lines:
-        raise BadReplyError("empty")
+        raise unusable(ReplyFault.EMPTY)
     margins = [len(line) - len(line.lstrip()) for line in lines if _BULLET.match(line)]
     if _NOTHING.match(lines[0]) and len(margins) <= bool(_BULLET.match(lines[0])):
         return []
@@ -101,9 +106,9 @@ def rules(text: str, most_repeats: int = 3) -> list[str]:
         elif _CONDITION.match(item) or not (margins or _CHAT.match(item)):
             found.append(lead + item)
     if not found:
-        raise BadReplyError("not a list of guidelines")
+        raise unusable(ReplyFault.NOT_A_LIST)
     if max(Counter(map(fold, found)).values()) > most_repeats:
-        raise BadReplyError("looping")
+        raise unusable(ReplyFault.LOOPING)
     return [prose(rule) for rule in found if not (_NOTHING.match(rule) or _is_title(rule))]
 
 
@@ -124,7 +129,9 @@ def cited(rule: str) -> tuple[str, list[int]]:
     text = _CITED_WITHIN.sub("", text)
     text = text.removeprefix("**") if text.count("**") == 1 else text
     stop = match[0].rstrip()[-1]
-    return text + stop * (stop in ".。" and not text.endswith(stop)), numbers
+    if stop in ".。" and not text.endswith(stop):
+        text += stop
+    return text, numbers
 
 
 def pairs(text: str) -> list[tuple[int, int]]:
@@ -134,11 +141,11 @@ def pairs(text: str) -> list[tuple[int, int]]:
     return [(int(first), int(second)) for first, second in found]
 
 
-def choice(text: str, yes: tuple[str, ...], no: tuple[str, ...]) -> bool:
+def choice(text: str, yes: tuple[str, ...], no: tuple[str, ...], fault: ReplyFault) -> bool:
     """Read a one-word verdict by its first word, so that "not responsible" is never taken for "responsible"."""
     word = "".join(re.findall(r"[a-z]+", text.casefold())[:1])
     if word not in (*yes, *no):
-        raise BadReplyError(f'not "{yes[0]}" or "{no[0]}"')
+        raise unusable(fault)
     return word in yes
 
 

@@ -6,17 +6,17 @@ Solver()(prompt=book.prompt, question="The printer is jammed.").reply
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents.asking import calling, model_of
-from fgt_dspy.concurrency.pool import ThreadedModule
+from fgt_dspy.agents.asking import Agent, calling, model_of
 from fgt_dspy.guidebook.confidence import without_marks
 from fgt_dspy.guidebook.language import answer_line
 from fgt_dspy.lm import checked_replies, watch
 from fgt_dspy.lm.adapters import PlainAdapter
+from fgt_dspy.signatures import Prompts
 
 CUT_OFF = "the reply was cut off at its limit of tokens (raise --max-tokens)"
 
 
-class Solver(ThreadedModule):
+class Solver(Agent):
     """The system message is the prompt. The user message is the question and one fixed answer-format line.
 
     Args:
@@ -27,19 +27,29 @@ class Solver(ThreadedModule):
         Solver(process=False)(prompt="Route the ticket.", question="The printer is jammed.").reply
     """
 
-    def __init__(self, *, process: bool = True, confidence: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        *,
+        process: bool = True,
+        confidence: bool = False,
+        prompts: Prompts | None = None,
+        language: str | None = None,
+    ) -> None:
+        super().__init__(prompts=prompts, language=language)
         self.process, self.confidence = process, confidence
-        self.answer = signatures.predictor(signatures.solver.Answer)
+        self.answer = self.prompts.predictor(signatures.solver.Answer)
 
     def frame(self, prompt: str) -> tuple[str, str]:
         """The system message, and what follows the question."""
         if not self.confidence:
-            return prompt, answer_line(prompt, process=self.process)
-        lines = [answer_line(prompt), signatures.phrase("confidence.lines")]
+            return prompt, answer_line(prompt, process=self.process, prompts=self.prompts, language=self.language)
+        lines = [
+            answer_line(prompt, prompts=self.prompts, language=self.language),
+            self.prompts.phrase("confidence.lines"),
+        ]
         if not self.process:
-            lines.insert(0, signatures.phrase("confidence.no_working"))
-        return f"{prompt}\n\n{signatures.phrase('confidence.meaning')}", "\n".join(lines)
+            lines.insert(0, self.prompts.phrase("confidence.no_working"))
+        return f"{prompt}\n\n{self.prompts.phrase('confidence.meaning')}", "\n".join(lines)
 
     def forward(self, prompt: str, question: str) -> dspy.Prediction:
         """Give `reply`, the whole text; `cut_off`; and `graded`, the text in which to look for the answer.

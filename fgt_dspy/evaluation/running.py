@@ -11,7 +11,6 @@ from typing import NamedTuple
 import dspy
 
 from fgt_dspy.agents import Solver, build_metric
-from fgt_dspy.compat.revision import as_of
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
@@ -21,7 +20,6 @@ from fgt_dspy.evaluation.results import Answer, Evaluation, Sample, Spend
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
 from fgt_dspy.grading import load_metric
-from fgt_dspy.learning.driver import revision_of
 from fgt_dspy.lm import Reply, current_session, session, stage, watch
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens, plural, shorten
@@ -50,7 +48,7 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
     """
     chosen = check(trial, methods)
     trainings = [trial.training(repeat) for repeat in range(trial.seeds)]
-    with session() as calls, as_of(revision_of(calls)):
+    with session() as calls:
         calls.check_price(trial.lm)
         if trial.teacher and (trial.guidebook is None or any(method.taught for method in chosen)):
             calls.check_price(trial.teacher)

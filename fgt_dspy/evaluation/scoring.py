@@ -12,9 +12,9 @@ from typing import Any
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents.asking import ask, is_plain
+from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
-from fgt_dspy.errors import BadReplyError, ExampleError, InputError
+from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault
 from fgt_dspy.evaluation.guidelines import combined
 from fgt_dspy.evaluation.methods import Method
 from fgt_dspy.evaluation.running import evaluate
@@ -155,7 +155,7 @@ def _rate(training: Training, level: str, prompt: str) -> Rating:
         return {name: read_rating(said[name]) for name in CRITERIA}
 
     try:
-        if is_plain(training.settings.style, rate):
+        if is_plain_for(training.settings.style, rate.lm or dspy.settings.lm):
             criteria = {name: one(name) for name in CRITERIA}
         else:
             criteria = ask(rate, read, task=training.task, prompt=prompt)
@@ -169,7 +169,7 @@ def read_rating(text: str) -> float:
     found = _RATING.match(text.strip())
     scale = int(found[2] or 100) if found else 0
     if not found or not scale or float(found[1]) > scale:
-        raise BadReplyError("not a number from 0 to 100")
+        raise BadReplyError("not a number from 0 to 100", ReplyFault.NO_RATING)
     return 100 * float(found[1]) / scale
 
 

@@ -13,8 +13,7 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import Solver, build_metric, replies
-from fgt_dspy.agents.asking import ask, is_plain
-from fgt_dspy.compat.revision import revision
+from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import ExampleError, InputError, TooManySkippedError
@@ -66,7 +65,7 @@ class _Setting:
     """Worked examples that come with the task. They are the shots of `few-shot`, `few-shot-cot` and `leap`."""
 
     def _kind_of(self, rows: Sequence[Row]) -> AnswerKind:
-        earlier = self.guidebook.answer_kind if self.guidebook and revision() > 1 else None
+        earlier = self.guidebook.answer_kind if self.guidebook else None
         labels, questions = (row.label for row in rows), (row.input for row in rows)
         return answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=earlier)
 
@@ -125,7 +124,7 @@ class Training(_Setting):
         predictor, (output,) = signatures.predictor(signature), signature.output_fields
         teacher = self.teacher or self.lm
         with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
-            plain = is_plain(self.settings.style, predictor)
+            plain = is_plain_for(self.settings.style, predictor.lm or dspy.settings.lm)
             given: dict[str, Any] = {"plain": plain, "task_for_language": self.task, **inputs}
             return ask(predictor, lambda said: replies.prose(said[output]), **given)
 

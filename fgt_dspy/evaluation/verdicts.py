@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 from math import fsum
 from statistics import fmean
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row, overlap
 from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, MethodResult, Sample
 from fgt_dspy.evaluation.trial import Trial
@@ -24,7 +23,7 @@ _NOTABLE_SHARE = 0.1
 
 def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Sequence[str]) -> Evaluation:
     """The evaluation that these graded answers amount to."""
-    kind = trial.kind if revision() > 1 else None
+    kind = trial.kind
     results = {name: _result(each, trial.test, kind) for name, each in samples.items()}
     measured = [name for name, result in results.items() if result.failure is None]
     others = [name for name in measured if name not in ("io", "fgt")]

@@ -11,7 +11,6 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from ..compat.revision import revision
 from . import ratings, sets, structured
 from .labels import label_set
 from .numbers import as_quantity
@@ -90,8 +89,6 @@ def answer_kind(
     # Questions are long and alike, so a spread of them is read.
     sample = rows[:: len(rows) // _SAMPLE + 1]
     earlier = earlier or AnswerKind()
-    if revision() == 1:
-        return AnswerKind.of(label_set([*earlier.classes, *texts]))
     name = next((kind for kind in KINDS if kind == metric), None)
     if name is None and earlier.name == "class":
         name = "set" if _are_sets([*earlier.classes, *texts], sample, task) else "class"

@@ -9,7 +9,6 @@ from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict
 
-from ..compat.revision import revision
 from ..text import strip_thinking
 from . import ratings, structured
 from .choices import Choices
@@ -49,8 +48,6 @@ class AnswerMatch:
 
     def __call__(self, question: str, reply: str, label: str) -> Grade:
         kind, label = self.kind, label.strip()
-        if revision() == 1:  # It knew only single answers, and its journals hold requests that quote its grades.
-            return self._single(question, reply, label)
         if kind.name == "set":
             # As with single classes, a few training rows may lack one of this row's.
             classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))

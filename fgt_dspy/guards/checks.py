@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.guards.comparing import garbles, opposes, repeat_keys, repeats, situation_key
 from fgt_dspy.guards.copying import Particulars
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, Twins
@@ -250,7 +249,7 @@ class Guards:
         if self.room is None or sum(size(draft.text) for draft in drafts) <= self.room:
             return drafts
         served = {label for pin in pins or () for label in self.read(pin.text).answers}
-        final = pins is not None or revision() == 1
+        final = pins is not None
         candidates = list(map(self._candidate, drafts))
         kept = fitting(candidates, self.room, final=final, served=served)
         for index in by_value(candidates):

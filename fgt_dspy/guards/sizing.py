@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from fgt_dspy.compat.revision import revision
-from fgt_dspy.text import count_tokens, most_tokens
+from fgt_dspy.text import count_tokens
 
 
 def cap_tokens(text: str) -> int:
     """A text's tokens, as the cap counts them."""
-    return most_tokens(text) if revision() == 1 else count_tokens(text)
+    return count_tokens(text)
 
 
 def size(text: str) -> int:
@@ -53,7 +52,7 @@ def fitting(candidates: Sequence[Candidate], room: int, *, final: bool, served: 
         return kept
 
     kept = fill([], order)
-    if not missing(kept) or revision() == 1:
+    if not missing(kept):
         return set(kept)
     kept = []
     # A later guideline for several labels can make an earlier one needless, which frees room for a further label.

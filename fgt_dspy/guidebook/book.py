@@ -1,13 +1,10 @@
-"""The learned guidelines, and the prompt that they render to.
-
-book = Guidebook(task="Route the ticket.", guidelines=["When it is about a printer, answer Facilities."])
-print(book.prompt)
-tuned = book.apply(dspy.Predict("ticket -> team"))
-"""
+"""The learned guidelines, and the prompt that they render to."""
 
 import html
 import json
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
@@ -18,12 +15,21 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, write_atomic
 from fgt_dspy.grading import AnswerKind
 from fgt_dspy.guidebook import selection
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, Validation, optional
+from fgt_dspy.guidebook.guideline import (
+    Check,
+    Conflict,
+    Drop,
+    Frozen,
+    Guideline,
+    LabelPair,
+    Suspect,
+    Validation,
+    optional,
+)
 from fgt_dspy.guidebook.language import sentence
-from fgt_dspy.text import count_tokens, shorten
+from fgt_dspy.text import count_tokens, language_of, plural, shorten
 
-FORMAT = 2
-"""The newest. A guidebook that needs nothing of format 2 is still written as format 1."""
+FORMAT = 3
 
 M = TypeVar("M", bound=dspy.Module)
 Which = Guideline | str | int
@@ -34,12 +40,28 @@ _PROCESS_FIELDS = {"reasoning", "rationale", "process", "next_thought", "thought
 
 
 class Guidebook(Frozen):
-    format: int = 1
+    """Guidelines, with their sources and what learning found. It never changes: each edit gives a copy.
+
+    Args:
+        task: what the model is to do. It opens the prompt.
+        guidelines: `Guideline`s, or their texts.
+        select: give each question only this many guidelines, its nearest, besides the pinned and general ones.
+
+    Example:
+        book = Guidebook.load("runs/tickets/guidebook.json").add("Send refunds to Maple.", section="Money")
+        print(book.prompt)
+        tuned = book.apply(dspy.Predict("ticket -> team"))
+    """
+
+    format: int = FORMAT
     task: str
     guidelines: tuple[Guideline, ...] = ()
-    process: str = Field(default_factory=lambda data: sentence("process", data.get("task", "")))
+    """Those in force, in the prompt's order."""
+    language: str | None = optional(None)
+    """The code of the prompt's language, if it was named. Otherwise it is the task's."""
+    process: str = Field(default_factory=lambda fields: _sentence("process", fields))
     """The sentence that asks for the working, or "" for none."""
-    heading: str = Field(default_factory=lambda data: sentence("heading", data.get("task", "")))
+    heading: str = Field(default_factory=lambda fields: _sentence("heading", fields))
     separator: str = optional(" ")
     """What follows the task in the prompt."""
     labels: tuple[str, ...] = ()
@@ -52,6 +74,9 @@ class Guidebook(Frozen):
     deleted: tuple[str, ...] = ()
     """Texts that a person deleted. Learning again keeps them out."""
     validation: Validation | None = None
+    check: Check | None = optional(None)
+    withheld: tuple[Guideline, ...] = optional(())
+    """The guidelines that were learned, if the check found them worse. `guidelines` are then the starting ones."""
     last_example: int = 0
     """The highest example id so far. Examples added later are numbered after it."""
     seen: tuple[str, ...] = optional(())
@@ -73,17 +98,23 @@ class Guidebook(Frozen):
             return rules
         return [Guideline.written(rule) if isinstance(rule, str) else rule for rule in rules]
 
+    @field_validator("guidelines")
+    @classmethod
+    def _by_section(cls, rules: tuple[Guideline, ...]) -> tuple[Guideline, ...]:
+        """Keep each section together. Guidelines with none come first, or they would seem to be in the last."""
+        headings = dict.fromkeys(["", *(rule.section for rule in rules)])
+        places = {heading: place for place, heading in enumerate(headings)}
+        return tuple(sorted(rules, key=lambda rule: places[rule.section]))
+
     @model_validator(mode="after")
-    def _with_format(self) -> Self:
-        """An earlier release must refuse what it would misread, by sending every guideline or losing sources."""
-        if (
-            self.select
-            or self.separator != " "
-            or any(rule.read for rule in self.guidelines)
-            or any(d.reason in ("repaired", "corrected") for d in self.dropped)
-        ):
-            object.__setattr__(self, "format", 2)
+    def _in_todays_format(self) -> Self:
+        object.__setattr__(self, "format", FORMAT)
         return self
+
+    @property
+    def sections(self) -> list[tuple[str, tuple[Guideline, ...]]]:
+        """The guidelines under their headings, in order. The heading of those that have none is ""."""
+        return sections_of(self.guidelines)
 
     @property
     def answer_kind(self) -> AnswerKind:
@@ -116,7 +147,7 @@ class Guidebook(Frozen):
         return tuple(selection.select(self.guidelines, question, self.select, room))
 
     def _listing(self, process: str) -> str:
-        return "\n".join([f"{process} {self.heading}".strip(), *(f"- {rule.text}" for rule in self.guidelines)])
+        return f"{process} {self.heading}".strip() + "\n" + listed(self.guidelines)
 
     def block(self, *, process: bool = True) -> str:
         """The delimited text that `apply` adds to a predictor's instructions."""
@@ -139,13 +170,13 @@ class Guidebook(Frozen):
         block = f"\n\n{self.block(process=shows_process(signature))}" if self.guidelines else ""
         return signature.with_instructions(own_instructions(signature) + block)
 
-    def add(self, text: str) -> Self:
-        """A copy with one more guideline, which is pinned."""
-        rule = _typed(text)
+    def add(self, text: str, section: str = "") -> Self:
+        """A copy with one more guideline, which is pinned, at the end of its section."""
+        rule = _typed(text, section)
         if any(each.text == rule.text for each in self.guidelines):
             return self.pin(rule.text)
         deleted = [each for each in self.deleted if each != rule.text]
-        return self.replace(guidelines=(*self.guidelines, rule), deleted=deleted, validation=None)
+        return self.replace(guidelines=(*self.guidelines, rule), deleted=deleted, validation=None, check=None)
 
     def pin(self, which: Which, pinned: bool = True) -> Self:
         """A copy in which a guideline is never merged, cut or removed by learning. `pinned=False` frees it."""
@@ -182,7 +213,7 @@ class Guidebook(Frozen):
 
     def _retire(self, rule: Guideline, detail: str) -> Self:
         book = self.without([Drop(guideline=rule, reason="deleted", detail=detail)])
-        return book.replace(deleted=tuple(dict.fromkeys((*self.deleted, rule.text))), validation=None)
+        return book.replace(deleted=tuple(dict.fromkeys((*self.deleted, rule.text))), validation=None, check=None)
 
     def replace(self, **fields: Any) -> Self:
         """A checked copy with some fields changed."""
@@ -215,23 +246,40 @@ class Guidebook(Frozen):
     def __str__(self) -> str:
         return self.prompt
 
+    def __repr__(self) -> str:
+        return f"Guidebook(task={shorten(self.task, 60)!r}, with {plural(len(self.guidelines), 'guideline')})"
+
     def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><td style='text-align:left'>{html.escape(rule.text)}{' <i>(pinned)</i>' * rule.pinned}</td>"
-            f"<td>{len(rule.wrong)}</td><td>{len(rule.right)}</td><td>{rule.effect or 'untested'}</td></tr>"
-            for rule in self.guidelines
-        )
-        return (
-            f"<div class='tex2jax_ignore mathjax_ignore'><p><b>{html.escape(self.task)}</b></p><table><tr>"
-            "<th style='text-align:left'>Guideline</th><th>From wrong answers</th><th>From right answers</th>"
-            f"<th>Effect</th></tr>{rows}</table><p>{self.validation or ''}</p></div>"
-        )
+        parts = [f"<p><b>{html.escape(shorten(self.task, 500))}</b></p>"]
+        for heading, rules in self.sections:
+            items = "".join(f"<li>{html.escape(rule.text)} <i>({rule.standing})</i></li>" for rule in rules)
+            parts.append(f"<h5>{html.escape(heading)}</h5><ul>{items}</ul>")
+        parts += [f"<p>{html.escape(str(verdict))}</p>" for verdict in (self.check, self.validation) if verdict]
+        return f"<div class='tex2jax_ignore mathjax_ignore'>{''.join(parts)}</div>"
 
 
-def _typed(text: str) -> Guideline:
+def sections_of(guidelines: Iterable[Guideline]) -> list[tuple[str, tuple[Guideline, ...]]]:
+    return [(heading, tuple(rules)) for heading, rules in groupby(guidelines, key=lambda rule: rule.section)]
+
+
+def listed(guidelines: Iterable[Guideline]) -> str:
+    """One guideline a line, under the headings of their sections."""
+    lines = []
+    for heading, rules in sections_of(guidelines):
+        if heading:
+            lines += ["", f"## {heading}"]
+        lines += [f"- {rule.text}" for rule in rules]
+    return "\n".join(lines)
+
+
+def _sentence(name: str, fields: dict[str, Any]) -> str:
+    return sentence(name, fields.get("language") or language_of(fields.get("task", "")))
+
+
+def _typed(text: str, section: str = "") -> Guideline:
     if not isinstance(text, str) or not text.strip():
         raise InputError('A guideline is a sentence, as in book.add("Send refunds to Billing.").')
-    return Guideline.written(" ".join(text.split()), pinned=True)
+    return Guideline.written(" ".join(text.split()), pinned=True, section=section)
 
 
 def shows_process(signature: Any) -> bool:

@@ -7,16 +7,13 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
 
 from fgt_dspy.statistics import Paired
+from fgt_dspy.text import plural, shorten
 
 T = TypeVar("T")
 
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        """Give an earlier release's pickle, as `save_program=True` writes, the fields that were added since."""
-        super().__setstate__(state | {"__dict__": vars(self.model_construct(**state["__dict__"]))})
 
 
 def optional(default: T) -> T:
@@ -37,13 +34,17 @@ class Effect(Frozen):
 
 class Guideline(Frozen):
     id: str
-    """`e12.1` is example 12's first guideline. `g…` is from a page, `r…` a repair, `m…` a merge and `p…` a person."""
+    """`e12.1` is example 12's first guideline. `g…` is from a page, `r…` a revision, `m…` a merge and `p…` a person."""
     text: str
+    section: str = optional("")
+    """The heading that it stands under."""
     right: tuple[int, ...] = ()
     """The examples behind it that the model had answered right."""
     wrong: tuple[int, ...] = ()
     read: tuple[int, ...] = optional(())
     """The examples behind it that were read with their labels, and not answered."""
+    sampled: bool = optional(False)
+    """Whether its sources are only a sample of the examples that it decides."""
     parents: tuple[str, ...] = ()
     """The guidelines that it absorbed."""
     pinned: bool = False
@@ -53,7 +54,7 @@ class Guideline(Frozen):
     cues: str = optional("")
     """In a guidebook that selects: the common words of the examples behind it, sorted, by which questions find it."""
 
-    @field_validator("text")
+    @field_validator("text", "section")
     @classmethod
     def _one_line(cls, text: str) -> str:
         """A line break would let one guideline pass for several."""
@@ -68,30 +69,44 @@ class Guideline(Frozen):
     def support(self) -> int:
         return len({*self.right, *self.wrong, *self.read})
 
+    @property
+    def standing(self) -> str:
+        """What it rests on, in a few words."""
+        if self.pinned:
+            return "pinned"
+        examples = plural(self.support, "example")
+        return f"{examples} or more" if self.sampled else examples
+
     def __str__(self) -> str:
         return self.text
 
     @classmethod
-    def written(cls, text: str, *, pinned: bool = False) -> Self:
+    def written(cls, text: str, *, pinned: bool = False, section: str = "") -> Self:
         """A guideline that comes from a person, not from an example."""
-        return cls(id=_digest("p", text), text=text, pinned=pinned)
+        return cls(id=_digest("p", text), text=text, pinned=pinned, section=section)
 
     @classmethod
-    def drawn(cls, kind: Literal["g", "r"], text: str, **sources: Any) -> Self:
-        """A guideline from a page or a repair, with the examples behind it as `right`, `wrong` and `read`."""
-        return cls(id=_digest(kind, text, str(sources)), text=text, **sources)
+    def drawn(cls, kind: Literal["g", "r"], text: str, section: str = "", **sources: Any) -> Self:
+        """A guideline from a page or a revision, with the examples behind it as `right`, `wrong` and `read`."""
+        return cls(id=_digest(kind, text, str(sources)), text=text, section=section, **sources)
 
     @classmethod
-    def absorbing(cls, text: str, parents: Sequence[Self]) -> Self:
-        """The guideline that stands for `parents`: the parent itself, if it is alone and says the same."""
+    def absorbing(cls, text: str, parents: Sequence[Self], section: str = "") -> Self:
+        """The guideline that stands for `parents`: the parent itself, if it is alone and says the same.
+
+        By default it is in the section of the first parent that has one.
+        """
+        section = section or next((parent.section for parent in parents if parent.section), "")
         if len(parents) == 1 and parents[0].text == text:
-            return parents[0]
+            return parents[0].model_copy(update={"section": section})
         ids = tuple(dict.fromkeys(parent.id for parent in parents))
         wrong = {source for parent in parents for source in parent.wrong}
         right = {source for parent in parents for source in parent.right} - wrong
         return cls(
             id=_digest("m", text, *ids),
             text=text,
+            section=section,
+            sampled=any(parent.sampled for parent in parents),
             right=tuple(sorted(right)),
             wrong=tuple(sorted(wrong)),
             read=tuple(sorted({source for parent in parents for source in parent.read} - wrong - right)),
@@ -131,6 +146,10 @@ class Suspect(Frozen):
 
     example: int
     reason: str
+    guideline: str | None = optional(None)
+    """The id of the guideline that the label contradicts."""
+    expected: str | None = optional(None)
+    """The label that the guideline gives."""
 
 
 class LabelPair(Frozen):
@@ -139,6 +158,36 @@ class LabelPair(Frozen):
     labels: tuple[str, str]
     examples: tuple[int, ...] = ()
     note: str = ""
+
+
+class Check(Frozen):
+    """The guidebook against the prompt that learning started from, paired row by row."""
+
+    verdict: Literal["better", "worse", "no measurable difference", "no harm found", "not measured"]
+    """Rows that were learned from can show harm but no gain, so they give "worse" or "no harm found"."""
+    source: Literal["set aside", "training", "validation", "test"]
+    rows: int = 0
+    """Those that were answered both ways."""
+    before: float = 0
+    after: float = 0
+    fixed: int = 0
+    broken: int = 0
+    against: Literal["the task alone", "the starting guidebook"] = "the task alone"
+
+    def __str__(self) -> str:
+        if self.verdict == "not measured":
+            return f"Not checked against {self.against}: no rows, or no budget, were left for it."
+        rows = (
+            plural(self.rows, "row") + " set aside"
+            if self.source == "set aside"
+            else plural(self.rows, f"{self.source} row")
+        )
+        scores = f"{self.after:.0%} against {self.before:.0%} on {rows} ({self.fixed} fixed, {self.broken} broken)."
+        if self.verdict == "no harm found":
+            return f"No harm found against {self.against}: {scores} Rows that were learned from cannot show a gain."
+        if self.verdict == "no measurable difference":
+            return f"No measurable difference from {self.against}: {scores}"
+        return f"{self.verdict.capitalize()} than {self.against}: {scores}"
 
 
 class Validation(Frozen):
@@ -163,7 +212,7 @@ class Validation(Frozen):
             return f"Nothing to gain: the original prompt gets all {self.rows} validation rows right, so it is kept."
         scores = f"{self.after:.1%} against {self.before:.1%} for the original prompt, on {self.rows} validation rows"
         if self.verdict == "no better" and self.unseen_labels:
-            missing = ", ".join(self.unseen_labels[:5]) + ", …" * (len(self.unseen_labels) > 5)
+            missing = shorten(", ".join(self.unseen_labels), 100)
             return (
                 f"The guidelines did no better ({scores}), so those that were tested are dropped. No validation row "
                 f"has the label {missing}: the guidelines for those are kept, untested."

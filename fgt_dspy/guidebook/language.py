@@ -1,37 +1,40 @@
 """Our own sentences in a prompt, in the language of its task.
 
-sentence("heading", "Ordne das Ticket einem Team zu.")  # "Befolge diese Richtlinien:"
+sentence("heading", "de")  # "Befolge diese Richtlinien:"
 """
 
-from fgt_dspy.compat.revision import revision
-from fgt_dspy.signatures import current_wording, phrase
+from fgt_dspy.signatures import Prompts, current_wording
 from fgt_dspy.text import language_of
 
-
-def task_language(task: str) -> str:
-    """The code of the language in which a task's prompt is written. Revision 1 wrote all in English."""
-    return "en" if revision() == 1 else language_of(task)
+task_language = language_of
 
 
-def sentence(name: str, task: str) -> str:
-    """The sentence `solver.<name>` for this task, or "" in a language for which there is none."""
-    return _translated(name, task_language(task))
+def sentence(name: str, language: str, prompts: Prompts | None = None) -> str:
+    """The sentence `solver.<name>`, or "" in a language for which there is none."""
+    key = f"solver.{name}" if language == "en" else f"languages.{language}.{name}"
+    return (prompts or current_wording()).phrases.get(key, current_wording().phrases.get(key, ""))
 
 
-def answer_line(prompt: str, *, process: bool = True) -> str:
-    """The line that follows each question. It is in the language of the prompt's heading, or else of its task."""
-    headings = ((key, text) for key, text in current_wording().phrases.items() if key.endswith(".heading"))
-    codes = {text: key.split(".")[1] for key, text in headings if key.startswith("languages.")}
-    headed = (code for text, code in {phrase("solver.heading"): "en", **codes}.items() if f"{text}\n- " in prompt)
-    name = "answer_format" if process or revision() == 1 else "answer_only"
-    return _translated(name, next(headed, None) or task_language(prompt))
+def answer_line(
+    prompt: str, *, process: bool = True, prompts: Prompts | None = None, language: str | None = None
+) -> str:
+    """The line that follows each question. By default it is in the language of the prompt's heading, or its task's."""
+    prompts = prompts or current_wording()
+    language = language or _language_of_heading(prompt, prompts) or language_of(prompt)
+    return sentence("answer_format" if process else "answer_only", language, prompts)
 
 
-def language_note(task: str) -> str:
+def language_note(language: str, prompts: Prompts) -> str:
     """What an agent is told of the task's language: nothing, if it is English."""
-    code = task_language(task)
-    return "" if code == "en" else phrase("layout.language", language=_translated("name", code) or f"`{code}`")
+    if language == "en":
+        return ""
+    return prompts.phrase("layout.language", language=sentence("name", language, prompts) or f"`{language}`")
 
 
-def _translated(name: str, code: str) -> str:
-    return current_wording().phrases.get(f"solver.{name}" if code == "en" else f"languages.{code}.{name}", "")
+def _language_of_heading(prompt: str, prompts: Prompts) -> str | None:
+    if f"{prompts.phrase('solver.heading')}\n" in prompt:
+        return "en"
+    for key, heading in prompts.phrases.items():
+        if key.startswith("languages.") and key.endswith(".heading") and f"{heading}\n" in prompt:
+            return key.split(".")[1]
+    return None

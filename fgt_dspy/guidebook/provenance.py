@@ -7,8 +7,6 @@ for leaf in provenance.leaves_of(book.guidelines[0]):
 from collections.abc import Iterator
 from functools import cached_property
 
-from pydantic import ValidationInfo, field_validator
-
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, optional
 
 
@@ -35,7 +33,7 @@ class Lesson(Frozen):
     example: int
     """The example, or the first of `rows`."""
     rows: tuple[int, ...] = optional(())
-    """The examples, if there are several."""
+    """The examples of a page, which `discussion` calls row 1, row 2 and so on."""
     attempt: Attempt | None = None
     feedback: str = ""
     discussion: str = ""
@@ -78,7 +76,7 @@ class Node(Frozen):
     """
 
     name: str = optional("")
-    """For a node of `closing` in the `pages` strategy: "draft", "repaired" or "final"."""
+    """For a node of `closing`: "draft", "revised" or "final"."""
     children: tuple[int, ...] = optional(())
     """The positions, in the level below, of the lists that went in. A leaf has none."""
     guidelines: tuple[Guideline, ...] = ()
@@ -94,47 +92,85 @@ class Node(Frozen):
 
 
 class Mistake(Frozen):
-    """A row set aside that the draft got wrong."""
+    """A row that the answering model got wrong."""
 
     example: int
     label: str
     answer: str | None
     reply: str
+    """Or why there was none."""
 
 
-class Check(Frozen):
-    """How the draft did on the rows set aside."""
+class Answers(Frozen):
+    """How the answering model did on some rows, under a guidebook."""
 
     examples: tuple[int, ...]
-    """Those that were answered."""
     score: float
     mistakes: tuple[Mistake, ...] = ()
     unseen: bool = True
-    """False after the first round, when every row has been learned from."""
+    """Whether the guidebook was learned without these rows."""
 
     def __str__(self) -> str:
-        right, rows = len(self.examples) - len(self.mistakes), "that it had not seen" if self.unseen else "set aside"
-        return f"The draft got {right} of {len(self.examples)} right, on rows {rows} (a score of {self.score:.1%})."
+        right = len(self.examples) - len(self.mistakes)
+        rows = "rows set aside" if self.unseen else "training rows"
+        return f"The model got {right} of {len(self.examples)} {rows} right (a score of {self.score:.1%})."
 
 
-class Repair(Frozen):
-    """A change to the draft that was proposed for some related mistakes, and what it did when it was tried."""
+class Miss(Frozen):
+    """A row whose label the guidebook contradicts, as the teacher read them both."""
 
-    mistakes: tuple[int, ...]
-    feedback: str = ""
-    added: tuple[Guideline, ...] = ()
-    removed: tuple[Guideline, ...] = ()
+    example: int
+    guideline: str
+    """The id of the guideline that decides the row."""
+    expected: str
+    """The label that the guideline gives."""
+    recurring: bool = optional(False)
+    """Whether other rows miss in the same way, so that it was put to the revision."""
+
+
+class Audit(Frozen):
+    """The guidebook, read against the rows."""
+
+    rows: int
+    """How many were read."""
+    unread: int = 0
+    """How many were on pages that gave no usable reply."""
+    misses: tuple[Miss, ...] = ()
+
+
+class Tried(Frozen):
+    """A change to the draft, and what it did to the rows that it was tried on."""
+
     tried: tuple[int, ...] = ()
     fixed: tuple[int, ...] = ()
     broken: tuple[int, ...] = ()
     kept: bool = False
     note: str = ""
     """Why it was not tried or not kept, where the counts do not say."""
-    inseparable: tuple[LabelPair, ...] = ()
 
     def __str__(self) -> str:
-        counts = f"fixed {len(self.fixed)} and broke {len(self.broken)} of {len(self.tried)} rows" * bool(self.tried)
+        counts = f"fixed {len(self.fixed)} and broke {len(self.broken)} of {len(self.tried)} rows" if self.tried else ""
         return f"{'Kept' if self.kept else 'Not kept'}: {'; '.join(filter(None, (counts, self.note)))}."
+
+
+class Repair(Tried):
+    """A revision of the draft, written from mistakes that recur and tried on other rows."""
+
+    mistakes: tuple[int, ...]
+    feedback: str = ""
+    added: tuple[Guideline, ...] = ()
+    removed: tuple[Guideline, ...] = ()
+    inseparable: tuple[LabelPair, ...] = ()
+    guidelines_shown: tuple[str, ...] = optional(())
+    """The ids of the guidelines that `feedback` calls G1, G2 and so on."""
+    rows_shown: tuple[int, ...] = optional(())
+    """The examples that it calls row 1, row 2 and so on."""
+
+
+class Fit(Tried):
+    """Guidelines by question, tried because the answering model often failed to follow the whole list."""
+
+    select: int
 
 
 Levels = tuple[tuple[Node, ...], ...]
@@ -151,23 +187,21 @@ class Round(Frozen):
     closing: tuple[Node, ...] = ()
     """After the root: the merge with an earlier guidebook, if any, then the settling of conflicts, pins and size."""
     kept: bool = True
-    check: Check | None = optional(None)
+    page_tokens: int | None = optional(None)
+    """The size of a page, if the teacher's context made it smaller than usual."""
+    audit: Audit | None = optional(None)
+    trial: Answers | None = optional(None)
+    """The draft, on some training rows."""
+    fit: Fit | None = optional(None)
     repairs: tuple[Repair, ...] = optional(())
+    check: Answers | None = optional(None)
+    """The rows that checked the result."""
+    inseparable: tuple[LabelPair, ...] = optional(())
     sample: int | None = optional(None)
     """How many of the rows were learned from, if the subject had to be run on them and they were too many."""
     suspects: tuple[Suspect, ...] = optional(())
-    """Examples that were kept off the pages, as their labels look wrong."""
-
-    @field_validator("levels")
-    @classmethod
-    def _with_children(cls, levels: Levels, info: ValidationInfo) -> Levels:
-        """Give nodes that name no children, as those of format 1, their window of k."""
-        k, named = info.data.get("k", 0), list(levels[:1])
-        for level in levels[1:]:
-            windows = (tuple(range(at * k, min(at * k + k, len(named[-1])))) for at in range(len(level)))
-            pairs = zip(level, windows, strict=True)
-            named.append(tuple(n if n.children else n.model_copy(update={"children": window}) for n, window in pairs))
-        return tuple(named)
+    """Examples whose labels look wrong: twins that were kept off the pages, and the audit's scattered misses."""
+    against_policy: tuple[Suspect, ...] = optional(())
 
     def nodes(self) -> Iterator[Node]:
         """Each node once: one with a single child repeats that child."""

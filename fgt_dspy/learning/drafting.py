@@ -72,7 +72,7 @@ class Drafter:
         fields: dict[str, str | None] = dict(as_labelled(row))
         if tried := tried or self.attempts.get(row.id):
             fields |= {"question": tried.question, "label": tried.label, "reply": tried.reply or phrase("pages.none")}
-            fields["judgement"] = judgement(tried.correct, tried.notes, tried.score)
+            fields["judgement"] = judgement(self._agent.prompts, tried.correct, tried.notes, tried.score)
             fields["trace"] = None if tried.correct else tried.trace
         return {name: _clipped(text, _LONGEST.get(name)) for name, text in fields.items() if text or name == "question"}
 

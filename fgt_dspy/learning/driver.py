@@ -4,16 +4,13 @@ learned = drive(subject, agents, settings, {"": Guidebook(task=task)}, rows, hel
 """
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 import dspy
 
 from fgt_dspy.agents.asking import is_plain_for, taught_by
-from fgt_dspy.compat.revision import as_of, is_set, revision
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.guidebook import Provenance, Round
-from fgt_dspy.learning import following
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.findings import with_findings
 from fgt_dspy.learning.rounds import guidebook_after
@@ -44,8 +41,7 @@ def drive(
     A `BudgetError` carries the best guidebooks so far as its `partial`. Validation leaves `reserve_calls` of a budget
     unspent, and without `validate_empty` it is left out when nothing was learned. `judged` says that a model grades.
     """
-    made_by = revision_of(calls)
-    name = "rows" if made_by == 1 and settings.strategy == "auto" else choose_strategy(agents, settings, len(rows))
+    name = choose_strategy(agents, settings, len(rows))
     strategy = strategy_named(name)(agents, settings)
     cap = settings.select and settings.max_prompt_tokens
     start = {part: book.replace(select=settings.select, max_prompt_tokens=cap) for part, book in start.items()}
@@ -64,11 +60,11 @@ def drive(
         return learned
 
     try:
-        with as_of(made_by):
-            learned = learn(best)
-            if held and (validate_empty or any(each.guidebook.guidelines for each in learned.values())):
-                validator = Validator(subject, start, rows, held, calls, settings, reserve_calls, judged)
-                learned = following.validation(learned, partial(validator.refine, learned, learn))
+        learned = learn(best)
+        if held and (validate_empty or any(each.guidebook.guidelines for each in learned.values())):
+            learned = Validator(subject, start, rows, held, calls, settings, reserve_calls, judged).refine(
+                learned, learn
+            )
     except BudgetError as error:
         error.partial = {part: Learned(book.replace(partial=True), story) for part, (book, story) in best.items()}
         raise
@@ -78,8 +74,7 @@ def drive(
 def after(earlier: Learned, done: Round, rows: Sequence[Row]) -> Learned:
     """What was learned earlier, with one more round on these rows."""
     book = guidebook_after(earlier.guidebook, done)
-    if revision() > 1:
-        book = with_findings(book, done, rows)
+    book = with_findings(book, done, rows)
     if book.select:
         book = with_cues(book, {row.id: row for row in rows})
     return Learned(book, Provenance(rounds=(*earlier.provenance.rounds, done)))
@@ -94,11 +89,3 @@ def choose_strategy(agents: Agents, settings: Settings, rows: int) -> str:
             settings.style, next((each.lm for each in agents.guideline.predictors()), None) or dspy.settings.lm
         )
     return "rows" if rows <= MOST_ROW_BY_ROW or plain or agents.users_own else "pages"
-
-
-def revision_of(calls: Session) -> int:
-    """The revision that made the `record()` journal in use, which a new one is told. One of format 1 names none."""
-    if is_set():
-        return revision()
-    first = not calls.decided("revision") and (calls.replaying or calls.recorded("solve"))
-    return 1 if first else calls.decide("revision", revision)

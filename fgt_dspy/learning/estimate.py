@@ -1,11 +1,10 @@
 """What learning will take, worked out with no call. The strategy says which calls it makes, and this prices them.
 
-estimate(FGT(task), examples).total    # calls, tokens and cost
+FGT(task).estimate(examples).total    # calls, tokens and cost
 """
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 import dspy
 
@@ -18,22 +17,16 @@ from fgt_dspy.learning.lengths import ANSWER, GUIDELINE
 from fgt_dspy.learning.strategy import Agents, Calls, strategy_named
 from fgt_dspy.learning.subject import Caller
 from fgt_dspy.learning.validation import estimate_validation
-from fgt_dspy.lm import StageUsage, Tally, Usage, price
+from fgt_dspy.lm import StageUsage, Totals, Usage, price
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
 
 
-def estimate(fgt: Any, examples: Any, valset: Any = None, test: Sequence[Row] = ()) -> Usage:
-    """`fgt.estimate`, as a function."""
-    usage: Usage = fgt.estimate(examples, valset, test)
-    return usage
-
-
-def stage_of(name: str, lm: dspy.BaseLM, calls: int, read: float, written: float) -> Usage:
-    """The usage of `calls` calls that each read and write this many tokens."""
+def stage_of(name: str, lm: dspy.BaseLM, calls: int, read: float, written: float, shared: float = 0) -> Usage:
+    """The usage of `calls` calls that each read and write this many tokens, of which all read the same `shared`."""
     rate = price(lm)
-    cost = round(calls * rate.cost(read, written), 6) if rate else None
-    tally = Tally(calls=calls, input_tokens=round(calls * read), output_tokens=round(calls * written), cost=cost)
+    cost = round(rate.cost_of_calls(calls, read, written, shared), 6) if rate else None
+    tally = Totals(calls=calls, input_tokens=round(calls * read), output_tokens=round(calls * written), cost=cost)
     return Usage(stages={name: StageUsage(live=tally)} if calls else {})
 
 

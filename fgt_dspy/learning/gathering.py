@@ -13,7 +13,8 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.guards.checks import NodeBuilder
 from fgt_dspy.guidebook import Lesson, Node, Round
-from fgt_dspy.learning import following, lengths
+from fgt_dspy.guidebook.provenance import Levels
+from fgt_dspy.learning import lengths
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Part
 from fgt_dspy.settings import Settings
@@ -33,15 +34,14 @@ def gather(
     `unit` is what the items are called in reports of progress.
     """
     lessons: dict[int, Lesson] = {}
-    decided = following.nodes(part)
 
     def leaf(index: int) -> Node:
         lessons[index] = lesson = lesson_from(items[index])
-        return decided(f"leaf {index + 1}", [Node(guidelines=lesson.guidelines)], lambda _: admit(part, lesson))
+        return admit(part, lesson)
 
     def merge(nodes: Sequence[Node], name: str) -> Node:
         try:
-            return decided(name, nodes, lambda g: agents.gather.combine(part.brief, nodes, g, name))
+            return agents.gather.combine(part.brief, nodes, part.guards, name)
         except BudgetError:
             drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
             return part.guards.close(NodeBuilder(drafts, failure=UNPAID))
@@ -80,10 +80,23 @@ def gather(
     if before := tuple(rule for rule in earlier if not rule.pinned):
         with taught_by(agents.teacher):
             closing.append(root := combine([Node(guidelines=before), root], "the earlier guidebook"))
-    pins = part.pins
-    closing.append(decided("settled", [root, Node(guidelines=pins)], lambda g: g.settle(root, pins)))
+    closing.append(part.guards.settle(root, part.pins))
     in_order = tuple(lessons[index] for index in range(len(items)))
-    return Round(k=agents.gather.tree.k, lessons=in_order, levels=tree.levels, closing=tuple(closing))
+    return Round(
+        k=agents.gather.tree.k,
+        lessons=in_order,
+        levels=_linked(tree.levels, agents.gather.tree.k),
+        closing=tuple(closing),
+    )
+
+
+def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
+    """The tree, in which each node above the leaves names its children."""
+    linked = [tuple(levels[0])]
+    for nodes, windows in zip(levels[1:], plan(len(levels[0]), k), strict=True):
+        pairs = zip(nodes, windows, strict=True)
+        linked.append(tuple(node.model_copy(update={"children": tuple(window)}) for node, window in pairs))
+    return tuple(linked)
 
 
 def admit(part: Part, lesson: Lesson) -> Node:

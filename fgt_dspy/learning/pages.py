@@ -12,7 +12,7 @@ from fgt_dspy import signatures
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, sample, split
 from fgt_dspy.errors import BudgetError, InputError
-from fgt_dspy.guidebook import Check, Guidebook, Guideline, Lesson, Mistake, Node, Repair, Round, Suspect
+from fgt_dspy.guidebook import Answers, Guidebook, Guideline, Lesson, Mistake, Node, Repair, Round, Suspect
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.drafting import (
     PAGE_TOKENS,
@@ -248,10 +248,10 @@ def _with_leaves(done: Round, part: Part, lessons: Sequence[Lesson]) -> Round:
     return done.model_copy(update={"lessons": (*done.lessons, *lessons), "levels": levels})
 
 
-def _check_of(work: _Work) -> Check | None:
+def _check_of(work: _Work) -> Answers | None:
     if not work.checked:
         return None
-    return Check(
+    return Answers(
         examples=tuple(each.row.id for each in work.checked),
         score=fmean(each.score for each in work.checked),
         mistakes=tuple(

@@ -17,8 +17,8 @@ from fgt_dspy.guidebook import Guidebook, Lesson, Provenance, Round, Suspect
 from fgt_dspy.guidebook.guideline import Reason
 from fgt_dspy.guidebook.language import sentence
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import phrase
-from fgt_dspy.text import count_tokens, fold, most_tokens, plural, shorten, visible
+from fgt_dspy.signatures import Prompts
+from fgt_dspy.text import count_tokens, fold, language_of, most_tokens, plural, shorten, visible
 
 _MOST_LABELS = 1000
 _MOST_RATINGS = 11
@@ -43,12 +43,22 @@ _ADVICE: dict[Reason, tuple[str, str]] = {
 _log = logging.getLogger("fgt_dspy")
 
 
-def first_guidebook(task: str, settings: Settings, start: Guidebook | None = None) -> Guidebook:
+def first_guidebook(
+    task: str, settings: Settings, start: Guidebook | None = None, prompts: Prompts | None = None
+) -> Guidebook:
     """The guidebook that learning adds to: `start` or an empty one, for this task."""
-    words = {"task": task, "process": sentence("process", task) if settings.process else ""}
-    if start is None or start.heading in (phrase("solver.heading"), sentence("heading", start.task)):
-        words["heading"] = sentence("heading", task)
-    return (start or Guidebook(task=task)).replace(**words)
+    book = start or Guidebook(task=task)
+    named = settings.language or book.language
+    language = named or language_of(task)
+    words = {
+        "task": task,
+        "language": named,
+        "process": sentence("process", language, prompts) if settings.process else "",
+    }
+    ours = [sentence("heading", each, prompts) for each in ("en", book.language or language_of(book.task))]
+    if start is None or start.heading in ours:
+        words["heading"] = sentence("heading", language, prompts)
+    return book.replace(**words)
 
 
 def rows_for(book: Guidebook, examples: Any, valset: Any, settings: Settings) -> tuple[list[Row], list[Row]]:

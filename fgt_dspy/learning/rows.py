@@ -14,7 +14,7 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, ExampleError
 from fgt_dspy.guidebook import Guideline, Lesson, Round
-from fgt_dspy.learning import following, lengths
+from fgt_dspy.learning import lengths
 from fgt_dspy.learning.gathering import estimate_gathering, gather
 from fgt_dspy.learning.rounds import Skips, outvoted_twins
 from fgt_dspy.learning.strategy import Calls, Strategy
@@ -29,18 +29,17 @@ class Rows(Strategy):
     def teach_part(self, part: Part) -> Round:
         suspects = outvoted_twins(part.rows) if self.settings.guards else {}
         skips = Skips(part.rows, self.settings.max_skipped)
-        study = self.agents.study or partial(self.study, part.brief)
 
         def lesson_from(row: Row) -> Lesson:
             if row.id in suspects:
                 return Lesson(example=row.id, suspect=suspects[row.id])
             try:
-                return study(row, following.attempter(part), part.round)
+                return self.study(part.brief, row, part.attempt, part.round)
             except BudgetError:
                 return Lesson(example=row.id, unreached=True)
 
         def counted(row: Row) -> Lesson:
-            return skips.count(following.lesson(part, row, partial(lesson_from, row)))
+            return skips.count(lesson_from(row))
 
         # One step of several is reviewed on its program's failures first, and on the rest only if it caused any.
         passed = part.passed or {}

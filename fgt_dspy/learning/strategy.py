@@ -2,20 +2,21 @@
 
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import dspy
 
-from fgt_dspy.agents import FeedbackAgent, GuidelineAgent, TreeGatherAgent
+from fgt_dspy.agents import FeedbackAgent, GuidelineAgent, Merger, TreeGatherAgent
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook import Lesson, Round
-from fgt_dspy.learning.subject import Attempter, Learned, Subject
+from fgt_dspy.guidebook import Round
+from fgt_dspy.learning.subject import Learned, Subject
 from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import Prompts, current_wording
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,13 @@ class Agents:
     feedback: dspy.Module
     guideline: dspy.Module
     gather: TreeGatherAgent
-    teacher: dspy.BaseLM | None = None
-    study: Callable[[Row, Attempter, int], Lesson] | None = None
-    """Takes the place of `rows.study`, so that a subclass of `FGT` can override it."""
+    teacher: dspy.BaseLM | None
+    prompts: Prompts
 
     @property
     def users_own(self) -> bool:
         """Whether the user has put code of their own in the place of an agent that sees one row."""
-        return bool(self.study) or (type(self.feedback), type(self.guideline)) != (FeedbackAgent, GuidelineAgent)
+        return (type(self.feedback), type(self.guideline)) != (FeedbackAgent, GuidelineAgent)
 
     @classmethod
     def of(
@@ -42,14 +42,16 @@ class Agents:
         feedback: dspy.Module | None = None,
         guideline: dspy.Module | None = None,
         gather: dspy.Module | None = None,
+        prompts: Prompts | None = None,
     ) -> Self:
         """The built-in agents, or the user's. Their `gather` makes single merges, in the same tree and guards."""
         if teacher is not None and not isinstance(teacher, dspy.BaseLM):
             raise InputError('The teacher must be an LM, as in teacher=dspy.LM("provider/model").')
+        prompts = prompts or current_wording()
+        words: dict[str, Any] = {"style": settings.style, "prompts": prompts, "language": settings.language}
         if not isinstance(gather, TreeGatherAgent):
-            gather = TreeGatherAgent(settings.k, settings.style, concurrency=settings.concurrency, merger=gather)
-        style = settings.style
-        return cls(feedback or FeedbackAgent(style), guideline or GuidelineAgent(style), gather, teacher)
+            gather = TreeGatherAgent(settings.k, concurrency=settings.concurrency, merger=gather or Merger(**words))
+        return cls(feedback or FeedbackAgent(**words), guideline or GuidelineAgent(**words), gather, teacher, prompts)
 
 
 class Calls(NamedTuple):

@@ -6,7 +6,6 @@ from typing import NamedTuple, Protocol
 
 import dspy
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.guards import Guards
@@ -56,7 +55,7 @@ class Part:
     @property
     def brief(self) -> str:
         """The task as the agents are told it, with any pinned guidelines."""
-        if not self.pins or revision() == 1:
+        if not self.pins:
             return self.task
         return phrase("guideline.policy", task=self.task, guidelines="\n".join(f"- {rule}" for rule in self.pins))
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
@@ -57,14 +56,10 @@ class Validator:
         if self._affordable("baseline", books_of(first), 2) < 2:
             return self._conclude(first, [], [], 1)
         baseline, scores = self._score([self.start, books_of(first)])
-        best, kept, tried, every_round = first, 1, 1, revision() == 1
-        if every_round and not self._is_perfect(baseline, scores):
-            best, scores = self._prune(first, scores, 0)
+        best, kept, tried = first, 1, 1
         while kept < self.settings.rounds and not self._is_perfect(scores, scores) and self._has_runs_for_a_round():
             again, tried, answers = learn_again(best), tried + 1, dict(self._answers)
             (new_scores,) = self._score([books_of(again)])
-            if every_round:
-                again, new_scores = self._prune(again, new_scores, 0)
             if _gain(scores, new_scores) <= 0:
                 best = {name: Learned(best[name].guidebook, _rejected(again[name].provenance)) for name in best}
                 self._answers = answers
@@ -72,7 +67,7 @@ class Validator:
             best, scores, kept = again, new_scores, kept + 1
         # Guidelines for labels that these rows lack outlive a fall-back, so they must not be what does the harm.
         at_risk = _gain(baseline, scores) < 0 and any(self._unseen(best[n].guidebook, self.start[n]) for n in best)
-        if not every_round and (at_risk or not self._is_perfect(baseline, scores)):
+        if at_risk or not self._is_perfect(baseline, scores):
             best, scores = self._prune(best, scores, 2 if tried == 1 else 1)
         return self._conclude(best, baseline, scores, kept)
 
@@ -119,12 +114,7 @@ class Validator:
             found.update(zip(((name, rule.id) for name, rule in batch), results, strict=True))
 
         # One pass is held back, to check the guidebook that is left.
-        if revision() == 1:  # Every row without every guideline, the least supported first.
-            rules.sort(key=lambda each: each[1].support)
-            while rules and (count := self._affordable(f"effects-{len(found)}", books, len(rules) + 1) - 1) > 0:
-                measure(rules[:count])
-                del rules[:count]
-        elif rules and (a_row := self._affordable("effects", books, a_row + 1) - 1) > 0:
+        if rules and (a_row := self._affordable("effects", books, a_row + 1) - 1) > 0:
             labels = {label for book in books.values() for label in book.labels}
             a_row = 1 if self.judged else a_row
             places = concerned([rule for _, rule in rules], labels, self.training, self.rows, self._answers, a_row)
@@ -149,16 +139,15 @@ class Validator:
         }
         harmful = [(name, rule) for name in books for rule in books[name].guidelines if _harm(rule) <= HARM_P]
         harmful.sort(key=lambda each: _harm(each[1]))
-        if harmful and self.judged and revision() > 1:  # Each was left out on rows of its own, which give the scores.
+        if harmful and self.judged:  # Each was left out on rows of its own, which give the scores.
             books = _without(books, harmful)
             for name, rule in harmful:
                 scores = _updated(scores, without[name, rule.id])
         elif harmful:
             # Two guidelines may hurt only together, so taking out all of them is weighed against the worst alone.
             choices = [_without(books, harmful[:1]), _without(books, harmful)]
-            results = self._score(choices if revision() == 1 else choices[1:])
-            if revision() > 1:  # Rows that the worst does not concern keep their scores.
-                results.insert(0, _updated(scores, without[harmful[0][0], harmful[0][1].id]))
+            # Rows that the worst does not concern keep their scores.
+            results = [_updated(scores, without[harmful[0][0], harmful[0][1].id]), *self._score(choices[1:])]
             best = int(_gain(*results) >= 0 or len(harmful) == 1)
             books, scores = choices[best], results[best]
         return {name: Learned(books[name], learned[name].provenance) for name in books}, scores
@@ -181,14 +170,14 @@ class Validator:
             after=fmean(after or [0]),
             verdict=verdict,
             rounds=rounds,
-            paired=test if revision() > 1 else None,
+            paired=test,
             unseen_labels=tuple(missing),
         )
         return {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
 
     def _unseen(self, book: Guidebook, start: Guidebook) -> dict[str, set[str]]:
         """The new guidelines, by id, that rest on labels which no validation row has, with those labels."""
-        classes, old = set(book.labels if revision() > 1 else ()), {rule.id for rule in start.guidelines}
+        classes, old = set(book.labels), {rule.id for rule in start.guidelines}
         absent = classes.difference(*(classes_in(row.label, classes) for row in self.rows))
         taught = {row.id: found for row in self.training if absent and (found := classes_in(row.label, absent))}
         # One that broke rows with other labels has been tested after all.

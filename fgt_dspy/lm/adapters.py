@@ -15,10 +15,8 @@ import dspy
 from dspy.adapters.base import Prompt
 from dspy.lm15 import Message
 
-from fgt_dspy.signatures import current_wording, phrase
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import strip_thinking, well_formed
-
-_LAYOUT = [f"layout.{name}" for name in ("field", "inputs", "outputs", "material", "format")]
 
 
 @lru_cache(maxsize=256)
@@ -93,7 +91,10 @@ class TagAdapter(_TextAdapter):
     A reply that copies an escaped tag gets the tag back, unless the inputs themselves had it so.
     """
 
-    _literal: frozenset[str] = frozenset()
+    def __init__(self, reminder: str = "", prompts: Prompts | None = None) -> None:
+        super().__init__(reminder)
+        self.prompts = prompts or built_in()
+        self._literal: frozenset[str] = frozenset()
 
     def format(self, signature: Any, demos: list[dict[str, Any]], inputs: dict[str, Any]) -> Prompt:
         escaped = _Fields(signature).escaped_tag
@@ -101,8 +102,7 @@ class TagAdapter(_TextAdapter):
         return super().format(signature, demos, inputs)
 
     def _system(self, signature: Any) -> str:
-        phrases = current_wording().phrases
-        return f"{signature.instructions}\n\n{_layout(signature, tuple(phrases[key] for key in _LAYOUT))}"
+        return f"{signature.instructions}\n\n{_layout(signature, self.prompts)}"
 
     def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
         return _tagged(signature, _Fields(signature).inputs, values)
@@ -128,25 +128,25 @@ class TagAdapter(_TextAdapter):
         return tag[0] if tag[0] in self._literal else tag[0].replace("&lt;", "<").replace("&gt;", ">")
 
 
-@lru_cache(maxsize=256)
-def _layout(signature: Any, words: tuple[str, ...]) -> str:
-    """What follows the instructions. `words` are the phrases in force, so that other wording is cached apart."""
+def _layout(signature: Any, prompts: Prompts) -> str:
+    """What follows the instructions."""
+    own = _Fields(signature)
 
     def listing(fields: Mapping[str, Any]) -> list[str]:
         return [
-            phrase("layout.field", number=number, name=name, description=field.json_schema_extra["desc"])
+            prompts.phrase("layout.field", number=number, name=name, description=field.json_schema_extra["desc"])
             for number, (name, field) in enumerate(fields.items(), 1)
         ]
 
     return "\n".join(
         [
-            phrase("layout.inputs"),
-            *listing(signature.input_fields),
-            phrase("layout.outputs"),
-            *listing(signature.output_fields),
-            f"\n{phrase('layout.material')}",
-            phrase("layout.format"),
-            *(f"<{name}>\n{{{name}}}\n</{name}>" for name in signature.output_fields),
+            prompts.phrase("layout.inputs"),
+            *listing(own.inputs),
+            prompts.phrase("layout.outputs"),
+            *listing(own.outputs),
+            f"\n{prompts.phrase('layout.material')}",
+            prompts.phrase("layout.format"),
+            *(f"<{name}>\n{{{name}}}\n</{name}>" for name in own.outputs),
         ]
     )
 

@@ -18,7 +18,6 @@ from pathlib import Path
 
 import dspy
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.errors import BadReplyError, BudgetError, InputError, ReplyFault, RunError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import calls, seam
@@ -205,7 +204,7 @@ def reject(replies: Iterable[Reply]) -> None:
 def checked_replies() -> Iterator[list[Reply]]:
     """`reject` the empty and refused replies made inside. If the last was refused, raise `BadReplyError`.
 
-    So a refusal is left out of a score whether it came as a reply or as an error. Revision 1 scored it as an answer.
+    So a refusal is left out of a score whether it came as a reply or as an error.
     """
     with watch() as replies:
         try:
@@ -218,5 +217,5 @@ def checked_replies() -> Iterator[list[Reply]]:
 
 def _reject_blanks(replies: list[Reply]) -> None:
     reject(r for r in replies if r.refused or not (strip_thinking(r.text).strip() or r.finish_reason == "tool_call"))
-    if replies and replies[-1].refused and revision() > 1:
+    if replies and replies[-1].refused:
         raise BadReplyError("the model refused to answer", ReplyFault.REFUSED)

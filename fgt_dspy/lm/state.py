@@ -152,12 +152,15 @@ class Session(NotCopied):
             counts = [count for session in self.chain if (count := session.budget.affordable()) is not None]
         return None if self.replaying else min(counts, default=None)
 
-    def decide(self, name: str, compute: Callable[[], T]) -> T:
+    def decide(self, name: str, compute: Callable[[], T], missing: T | None = None) -> T:
         """Journal a JSON value that depends on the budget, such as how many rules to test. A replay returns that value.
 
-        The value comes back as JSON would give it (a tuple as a list). Repeats of a name replay in order.
+        The value comes back as JSON would give it (a tuple as a list). Repeats of a name replay in order. A replayed
+        journal that lacks the decision gives `missing`, if that is set.
         """
         replayer = self.stores.replayer
+        if replayer and missing is not None and not self.decided(name):
+            return missing
         try:
             value = replayer.decision(name) if replayer else json.loads(encode(compute()))
             for recorder, part in self.stores.recorders:

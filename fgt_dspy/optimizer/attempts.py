@@ -8,7 +8,6 @@ from typing import Any, cast
 
 import dspy
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.guidebook import Attempt, own_instructions
 from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.fields import differing, is_blameless, result_of
@@ -51,9 +50,9 @@ def attempt_of(name: str, case: Case, outcome: ScoredRun, student: Student, scor
     score = phrase("program.score", score=f"{outcome.score:.4g}", perfect=f"{scoring.perfect:.4g}")
     trace = f"{_story(name, case, outcome, student)}\n\n{score}" if several else None
     label = show_fields(case.labels, _ASIDE, bare=not several)
-    if revision() > 1 and several and not outcome.correct and is_blameless(name, case, outcome.trace, student):
+    if several and not outcome.correct and is_blameless(name, case, outcome.trace, student):
         return Attempt(question=question, reply=reply, label=label, correct=True, trace=trace, blameless=True)
-    partly = revision() > 1 and not outcome.correct and outcome.score > scoring.failure
+    partly = not outcome.correct and outcome.score > scoring.failure
     notes = [clip(plain(scoring.feedback_for(name, case, outcome) or ""), _ASIDE)]
     if partly:
         notes += [score, _differences(case, outcome)]

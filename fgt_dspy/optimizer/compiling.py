@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fgt_dspy.compat.revision import as_of, revision
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.programs import attach, with_guidebooks
-from fgt_dspy.learning.driver import choose_strategy, drive, revision_of
+from fgt_dspy.learning.driver import choose_strategy, drive
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Session
@@ -44,13 +43,12 @@ class Compile:
     def run(self, calls: Session, folder: Folder) -> Any:
         """The tuned copy. A `BudgetError` carries the best one so far as its `program`."""
         validated, given = bool(self.held), self.held or self.cases
-        with as_of(revision_of(calls)), Awaiter(self.student.program, self.settings.concurrency) as awaiter:
+        with Awaiter(self.student.program, self.settings.concurrency) as awaiter:
             scored = self._choose_examples()
             subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.settings, awaiter)
             learned: dict[str, Learned] = {}
             try:
-                with folder.decisions():
-                    learned = self._learn(subject, calls)
+                learned = self._learn(subject, calls)
                 passes = self._passes(subject, books_of(learned), scored, calls)
             except BudgetError as error:
                 best = error.partial or {n: Learned(book.replace(partial=True), s) for n, (book, s) in learned.items()}
@@ -107,8 +105,7 @@ class Compile:
         return self._noted(learned)
 
     def _noted(self, learned: Mapping[str, Learned]) -> dict[str, Learned]:
-        cases = self.cases if revision() > 1 else ()  # Revision 1 learned from a row as often as it was given.
-        return {name: with_seen(each, cases) for name, each in learned.items()}
+        return {name: with_seen(each, self.cases) for name, each in learned.items()}
 
     def _passes(self, subject: ProgramSubject, books: Books, cases: Sequence[Case], calls: Session) -> Passes:
         """A run of each example with no guidelines and with `books`, or none if the budget cannot pay for them."""
@@ -120,7 +117,7 @@ class Compile:
             live, metric = calls.affordable_calls(), subject.affordable_runs("validate")
             return (live is None or live >= missing * subject.calls_per_row) and (metric is None or metric >= missing)
 
-        if not cases or (missing and not (revision() > 1 and calls.decide("verdict", affordable))):
+        if not cases or (missing and not calls.decide("verdict", affordable, missing=False)):
             return {}
         return {method: subject.runs(each, cases, "validate") for method, each in variants.items()}
 

@@ -13,14 +13,12 @@ from typing import Any
 import dspy
 
 from fgt_dspy import __version__
-from fgt_dspy.compat.revision import REVISION, revision
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Spend
 from fgt_dspy.files import storage_error
 from fgt_dspy.guidebook import Guidebook, Provenance, own_instructions
 from fgt_dspy.guidebook.book import shows_process
-from fgt_dspy.learning.following import following
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import ModelSpec, Session, current_session, session
 from fgt_dspy.optimizer.examples import Case
@@ -31,10 +29,10 @@ from fgt_dspy.runs.evaluations import StoredEvaluation
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run, begin_run, write_run
 from fgt_dspy.runs.learning import PART
-from fgt_dspy.runs.manifest import Manifest, Predictor
+from fgt_dspy.runs.manifest import REVISION, Manifest, Predictor
 from fgt_dspy.runs.measurements import common_fields, keep
 from fgt_dspy.runs.models import Models
-from fgt_dspy.runs.programs import folder_of, predictors_of
+from fgt_dspy.runs.programs import folder_of
 from fgt_dspy.runs.protection import check_target, holding, keeping_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.starting import start_for
@@ -61,17 +59,7 @@ class Folder:
     def words(self) -> AbstractContextManager[None]:
         """The agents' prompts: those of the run that is being replayed, if there is one."""
         part = self._replayed and _run_of(self._replayed.path, self._replayed.manifest.predictors[0])
-        return using_wording(part.wording) if part and part.manifest.has_result else nullcontext()
-
-    def decisions(self) -> AbstractContextManager[object]:
-        """While a run of an earlier revision is replayed, follow its choices where today's guards would differ."""
-        run = self._replayed
-        if not (run and run.manifest.finished and run.manifest.revision < REVISION):
-            return nullcontext()
-        parts = predictors_of(run)
-        if parts.keys() != set(self._student.chosen):
-            return nullcontext()
-        return following({n: Learned(part.guidebook, Provenance(rounds=part.own_rounds)) for n, part in parts.items()})
+        return using_wording(part.prompts) if part and part.manifest.has_result else nullcontext()
 
     @contextmanager
     def opened(self, settings: Settings, metric: Callable[..., Any], lm: Any, teacher: Any) -> Iterator[Session]:
@@ -90,7 +78,7 @@ class Folder:
         )
         self._manifest = Manifest(
             recipe=recipe,
-            revision=revision(),
+            revision=REVISION,
             data_sha256="",
             predictors=tuple(self._student.chosen),
             adapter={"program": type(dspy.settings.adapter or dspy.XMLAdapter()).__name__},

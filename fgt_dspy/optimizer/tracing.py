@@ -12,7 +12,6 @@ from typing import Any
 import dspy
 from dspy.utils.callback import BaseCallback
 
-from fgt_dspy.compat.revision import revision
 from fgt_dspy.errors import ExampleError, ProviderError, RunError, TooLongError
 from fgt_dspy.lm import checked_replies, current_session
 from fgt_dspy.optimizer.awaiting import Awaiter
@@ -84,8 +83,6 @@ class _Tracer(BaseCallback):
             self._home = _place()
             return method(**inputs)
 
-        if revision() == 1 and not awaiter.only_async:  # Its journals hold the errors that async tools then gave.
-            return start(program)
         return awaiter.run(lambda: start(program.acall)) if awaiter.awaits else awaiter.call(lambda: start(program))
 
     def on_module_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:

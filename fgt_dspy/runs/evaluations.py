@@ -8,13 +8,11 @@ from typing import Literal, Unpack
 
 import dspy
 
-from fgt_dspy.compat.revision import REVISION
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import METHODS, Evaluation, Shot, Spend, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.bars import Bars, check_bars, check_bars_apply
 from fgt_dspy.evaluation.estimates import estimate_trial
-from fgt_dspy.evaluation.following import follow_evaluation
 from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.guidebook import Guidebook
@@ -130,13 +128,8 @@ def evaluations_of(run: Run, *, stale: bool = False) -> list[StoredEvaluation]:
     return [each for each in stored(run, StoredEvaluation).values() if stale or not each.is_stale(run)]
 
 
-def replay_evaluations(
-    run: Run, concurrency: int = 8, followed: list[object] | None = None
-) -> tuple[dict[str, bool], list[str]]:
-    """For each stored evaluation's file, whether recomputing it gives the same; and notes on those left out.
-
-    `followed` gains each decision of an earlier revision that was followed.
-    """
+def replay_evaluations(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
+    """For each stored evaluation's file, whether recomputing it gives the same; and notes on those left out."""
 
     def left_out(kept: StoredEvaluation) -> str | None:
         if own := [name for name in kept.methods if name in kept.own_methods or name not in METHODS]:
@@ -150,12 +143,8 @@ def replay_evaluations(
     def same(kept: StoredEvaluation, part: str) -> bool:
         trial = _trial(run, kept, {"concurrency": concurrency})
         with journalled(run, kept, trial.lm, replaying=part):
-            if kept.revision < REVISION:
-                again = follow_evaluation(trial, kept.result, journal_usage(run.journal, part), decisions)
-                return comparable(again) == comparable(kept.result)
             return comparable(evaluate(trial, kept.methods)) == comparable(kept.result)
 
-    decisions = [] if followed is None else followed
     return replay_each(run, StoredEvaluation, same, left_out)
 
 

@@ -65,7 +65,7 @@ def _guidebook(run: Run) -> dict[str, Any]:
 
 
 def _messages(run: Run, prompt: str) -> list[dict[str, str]]:
-    with using_wording(run.wording):
+    with using_wording(run.prompts):
         question = f"{{question}}\n\n{answer_line(prompt, process=asks_for_process(run))}".strip()
     return [{"role": "system", "content": prompt}, {"role": "user", "content": question}]
 

@@ -25,10 +25,11 @@ from fgt_dspy.runs.manifest import FORMAT
 from fgt_dspy.runs.manifest import Manifest as Manifest
 from fgt_dspy.runs.manifest import Predictor as Predictor
 from fgt_dspy.runs.manifest import sha256 as sha256
+from fgt_dspy.runs.migrations import with_children
 from fgt_dspy.runs.protection import check_links, manifest_in
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.trust import Origin, as_claims
-from fgt_dspy.signatures import Wording
+from fgt_dspy.signatures import Prompts
 
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 
@@ -107,7 +108,7 @@ class Run:
 
     @cached_property
     def provenance(self) -> Provenance:
-        return self.load("provenance.json", Provenance)
+        return with_children(self.load("provenance.json", Provenance))
 
     @property
     def own_rounds(self) -> tuple[Round, ...]:
@@ -119,8 +120,8 @@ class Run:
         return Provenance(rounds=self.own_rounds).skipped
 
     @cached_property
-    def wording(self) -> Wording:
-        return self.load("prompts.json", Wording)
+    def prompts(self) -> Prompts:
+        return self.load("prompts.json", Prompts)
 
     @cached_property
     def examples(self) -> Examples:
@@ -230,7 +231,7 @@ def write_run(
     manifest: Manifest,
     examples: Examples,
     start: Guidebook | None,
-    wording: Wording,
+    prompts: Prompts,
     book: Guidebook,
     provenance: Provenance,
 ) -> Run:
@@ -246,7 +247,7 @@ def write_run(
     write_atomic(path / "guidelines.txt", as_editable(book))
     lines = (json.dumps({"split": name, **row.model_dump()}, ensure_ascii=False) for name, row in examples.splits())
     write_atomic(path / "examples.jsonl", "".join(f"{line}\n" for line in lines))
-    run.save("prompts.json", wording)
+    run.save("prompts.json", prompts)
     run.save("provenance.json", provenance, indent=None)
     run.guidebook, run.provenance = book, provenance
     run.examples = examples.model_copy(update={"kind": None if run.is_program else book.answer_kind})

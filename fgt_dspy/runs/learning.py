@@ -12,7 +12,6 @@ from typing import NamedTuple
 import dspy
 
 from fgt_dspy import __version__
-from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
@@ -23,6 +22,7 @@ from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run, begin_run, write_run
+from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.protection import check_target, holding, keeping_edits
 from fgt_dspy.runs.recipe import Recipe
@@ -127,7 +127,7 @@ def learn(
         # So do its calls: with a new reply in the place of a bad one, it would no longer replay if this try stopped.
         part = "relearn" if existing.manifest.finished else PART
         try:
-            with as_of(REVISION), session(journal=existing.journal, part=part) as calls:
+            with session(journal=existing.journal, part=part) as calls:
                 book, provenance = compute(recipe, examples, start)
                 check_edits()
                 calls.supersede(PART)

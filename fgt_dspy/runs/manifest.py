@@ -9,7 +9,9 @@ from fgt_dspy.data import Columns
 from fgt_dspy.guidebook.guideline import optional
 from fgt_dspy.runs.recipe import Recipe
 
-FORMAT = 2
+FORMAT = 3
+REVISION = 3
+"""Of the method. Raise it in any release that would ask or decide otherwise on the same rows and replies."""
 
 
 class Predictor(BaseModel):

@@ -13,7 +13,6 @@ from typing import Any, ClassVar, TypedDict, TypeVar
 import dspy
 from pydantic import BaseModel, ConfigDict
 
-from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ReplayMissError
 from fgt_dspy.files import check_format
@@ -21,6 +20,7 @@ from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.lm import session
 from fgt_dspy.runs.folder import Run, sha256
 from fgt_dspy.runs.learning import using
+from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.models import Models
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Wording, current_wording, using_wording
@@ -97,7 +97,7 @@ def asks_for_process(run: Run) -> bool:
 
 def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, Any]:
     """The fields of a `Measurement` of this run as it is now."""
-    with using_wording(run.wording):
+    with using_wording(run.prompts):
         wording = current_wording()
     return {
         "revision": REVISION,
@@ -134,7 +134,7 @@ def trial_fields(run: Run, plan: Measurement, changes: Changes) -> dict[str, Any
 def journalled(run: Run, plan: Measurement, lm: dspy.BaseLM, replaying: str | None = None) -> Iterator[None]:
     """Record calls as the measurement's own part of the run's journal, or answer them from the part `replaying`."""
     calls = session(journal=run.journal, part=replaying or plan.name, replaying=replaying is not None)
-    with using_wording(plan.wording), as_of(plan.revision), using(lm), calls:
+    with using_wording(plan.wording), using(lm), calls:
         yield
 
 

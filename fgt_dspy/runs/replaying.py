@@ -6,17 +6,13 @@ replay_run(Run("runs/tickets")).identical
 import inspect
 import json
 import shutil
-from contextlib import nullcontext
 from pathlib import Path
 
 from pydantic import BaseModel, computed_field
 
-from fgt_dspy.compat.revision import REVISION, as_of
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside, storage_error
 from fgt_dspy.guidebook import Provenance
-from fgt_dspy.learning.following import following
-from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import session
 from fgt_dspy.runs.evaluations import replay_evaluations
 from fgt_dspy.runs.folder import Run, program_json, prompt_digest, write_run
@@ -26,7 +22,6 @@ from fgt_dspy.runs.protection import check_target, holding
 from fgt_dspy.runs.scores import replay_scores
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import using_wording
-from fgt_dspy.text import plural
 
 
 class Replayed(BaseModel):
@@ -55,15 +50,8 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
         elif (Path(out) / "guidelines.txt").exists():
             raise InputError(f"{out} holds a guidelines.txt that a replay would overwrite. Give --out a new folder.")
     recipe = run.recipe.model_copy(update={"settings": Settings.of(run.recipe.settings, concurrency=concurrency)})
-    made_by, recorded = run.manifest.revision, {"": Learned(run.guidebook, Provenance(rounds=run.own_rounds))}
-    with (
-        using_wording(run.wording),
-        as_of(made_by),
-        following(recorded) if made_by < REVISION else nullcontext() as record,
-        session(journal=run.journal, part=PART, replaying=True),
-    ):
+    with using_wording(run.prompts), session(journal=run.journal, part=PART, replaying=True):
         book, provenance = compute(recipe, run.examples, run.start)
-    followed = record.decisions if record else []
     provenance = Provenance(rounds=(*run.provenance.rounds[: run.manifest.inherited_rounds], *provenance.rounds))
     # Compared as values, so that a field added in a later release does not make an old run differ.
     compared = {"guidebook.json": book == run.guidebook, "provenance.json": provenance.rounds == run.provenance.rounds}
@@ -73,19 +61,14 @@ def replay_run(run: Run, out: str | Path | None = None, concurrency: int = 8) ->
         compared["program.json"] = _instructions(_text(run.file("program.json"))) == _instructions(program_json(book))
     else:
         notes.append("prompt.txt and program.json were left out: they follow your edits to guidelines.txt.")
-    for same, left_out in (replay_evaluations(run, concurrency, followed), replay_scores(run, concurrency, followed)):
+    for same, left_out in (replay_evaluations(run, concurrency), replay_scores(run, concurrency)):
         compared |= same
         notes += left_out
-    if followed:
-        notes.append(
-            f"An earlier release made this run. Its own choice was followed in {plural(len(followed), 'place')} where "
-            "today's guards or grader would decide otherwise."
-        )
     if out is not None:
         with holding(Path(out)):
-            write_run(Path(out), run.manifest, run.examples, run.start, run.wording, book, provenance)
+            write_run(Path(out), run.manifest, run.examples, run.start, run.prompts, book, provenance)
             _copy_records(run, Path(out))
-    return Replayed(compared=compared, notes=notes, followed=len(followed))
+    return Replayed(compared=compared, notes=notes)
 
 
 def _check_replaceable(run: Run, target: Run) -> None:

@@ -7,11 +7,9 @@ print(score_run(run, run.examples.test).correlation)
 from collections.abc import Sequence
 from typing import Literal, Unpack
 
-from fgt_dspy.compat.revision import REVISION
 from fgt_dspy.data import Row
 from fgt_dspy.evaluation import Training, Trial
 from fgt_dspy.evaluation.estimates import estimate_rating
-from fgt_dspy.evaluation.following import follow_scores
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores, check_ratings, score
 from fgt_dspy.guidebook import Provenance
@@ -79,23 +77,14 @@ def scores_of(run: Run) -> list[StoredScores]:
     return [each for each in stored(run, StoredScores).values() if not each.is_stale(run)]
 
 
-def replay_scores(
-    run: Run, concurrency: int = 8, followed: list[object] | None = None
-) -> tuple[dict[str, bool], list[str]]:
-    """For each file of ratings, whether recomputing it gives the same; and notes on those left out.
-
-    `followed` gains each decision of an earlier revision that was followed.
-    """
+def replay_scores(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
+    """For each file of ratings, whether recomputing it gives the same; and notes on those left out."""
 
     def same(kept: StoredScores, part: str) -> bool:
         training, trial = _setting(run, kept, {"concurrency": concurrency})
         with journalled(run, kept, training.lm, replaying=part):
-            if kept.revision < REVISION:
-                again = follow_scores(training, trial, kept.limit, kept.result, decisions)
-                return comparable(again) == comparable(kept.result)
             return comparable(_compute(training, trial, kept.limit)) == comparable(kept.result)
 
-    decisions = [] if followed is None else followed
     return replay_each(run, StoredScores, same)
 
 

@@ -70,7 +70,7 @@ def ask(
         found = extract_answer(reply, question, book.answer_kind)
         return AnsweredQuestion(question=question, answer=found, process=reply, guidelines=given)
 
-    with using_wording(run.wording), using(answering.build()[0]), session():
+    with using_wording(run.prompts), using(answering.build()[0]), session():
         solver = Solver(process=asks_for_process(run))
         return parallel_map(answer, list(enumerate(questions, 1)), concurrency, "questions")
 

@@ -8,10 +8,8 @@ import pytest
 
 from fgt_dspy import FGT
 from fgt_dspy.agents import GuidelineAgent, Solver
-from fgt_dspy.compat.revision import as_of
 from fgt_dspy.guards.comparing import garbles, repeats
 from fgt_dspy.guards.reading import Reader
-from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.signatures import current_wording
 from fgt_dspy.text import language_of
 from tests.standins import TASK, World, in_process, role_of, tickets
@@ -157,17 +155,6 @@ def test_a_language_with_no_sentences_gets_none():
         Solver()(prompt=book.prompt, question="Hej")
     assert book.prompt.split() == [*task.split(), "-", *book.guidelines[0].text.split()]
     assert lm.engine.requests[-1][-1]["content"] == "Hej"
-
-
-def test_an_earlier_run_keeps_its_english():
-    task, lm = SETS["de"].task, in_process(cache=False)
-    with as_of(1):
-        result, requests = learn_from(SETS["de"])
-    assert result.guidebook.prompt.startswith(f"{task} Please give the process")
-    assert "German" not in str(requests)
-    with dspy.context(lm=lm):
-        Solver()(prompt=Guidebook.model_validate_json(result.guidebook.to_json()).prompt, question="Hallo")
-    assert '"Answer:"' in lm.engine.requests[0][-1]["content"]
 
 
 @pytest.mark.parametrize(("adapter", "style"), [(dspy.XMLAdapter(), "auto"), (None, "plain")])

@@ -340,5 +340,5 @@ def test_progress_counts_pages_and_findings_are_logged(caplog):
     with listening(lambda name, _, total: totals.update({name: total})), caplog.at_level("INFO", "fgt_dspy"):
         pages(Frank(), tickets(120))
     assert totals == {"pages": 2, "merges": 1, "check": 30, "last pages": 1}
-    assert "The draft got 30 of 30 right" in caplog.text
+    assert "The model got 30 of 30" in caplog.text
     assert "parts these labels: Heron and Wren" in caplog.text

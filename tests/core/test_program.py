@@ -7,7 +7,6 @@ import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook
 from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices
-from fgt_dspy.learning.estimate import estimate
 from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, RULE, TASK, World, fields_of, in_process, role_of, rule, tickets
 
@@ -19,7 +18,7 @@ def roles(lm):
 def test_63_examples_cost_206_calls_and_a_rerun_none():
     lm, rows = in_process(), tickets(63, many_owners(63))
     with dspy.context(lm=lm):
-        assert estimate(FGT(TASK), rows).total.calls == 206
+        assert FGT(TASK).estimate(rows).total.calls == 206
         first = FGT(TASK, concurrency=16)(examples=rows)
         again = FGT(TASK, concurrency=1)(examples=rows)
     assert roles(lm) == {"solve": 63, "feedback": 63, "guideline": 63, "gather": 17}
@@ -96,7 +95,7 @@ def test_a_guidebook_saves_and_loads(tmp_path):
     book, path = learn(World(), tickets(7), tickets(6, start=60)).guidebook, tmp_path / "book.json"
     book.save(path)
     assert Guidebook.load(path) == book
-    for text, message in (('{"format": 3}', "Upgrade"), ("[", "not a guidebook"), ("[]", "not a guidebook")):
+    for text, message in (('{"format": 99}', "Upgrade"), ("[", "not a guidebook"), ("[]", "not a guidebook")):
         path.write_text(text)
         with pytest.raises(FGTError, match=message):
             Guidebook.load(path)

@@ -3,7 +3,7 @@ import pytest
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import replies
-from fgt_dspy.errors import BadReplyError
+from fgt_dspy.errors import BadReplyError, ReplyFault
 from fgt_dspy.lm.adapters import TagAdapter
 from fgt_dspy.text import strip_thinking
 from tests.flawed import learn
@@ -90,9 +90,9 @@ def test_citations(line, text, numbers):
 def test_conflicts_and_verdicts():
     assert replies.pairs("- 3 vs 7\n1 vs. 2, [4] versus [5]") == [(3, 7), (1, 2), (4, 5)]
     assert replies.pairs("None, 1 and 2 are a rule and its exception\n3 and 4 do not conflict") == []
-    assert not replies.choice("**Not** responsible", ("responsible",), ("not",))
+    assert not replies.choice("**Not** responsible", ("responsible",), ("not",), ReplyFault.NO_BLAME)
     with pytest.raises(BadReplyError):
-        replies.choice("Perhaps right", ("right",), ("wrong",))
+        replies.choice("Perhaps right", ("right",), ("wrong",), ReplyFault.NO_VERDICT)
 
 
 @pytest.mark.parametrize(

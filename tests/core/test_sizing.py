@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from fgt_dspy import Guideline, Settings
-from fgt_dspy.compat.revision import as_of
 from fgt_dspy.guards.checks import Guards, size
 from fgt_dspy.guards.sizing import Candidate, fitting
 from fgt_dspy.guidebook import Guidebook, Node
@@ -84,5 +83,3 @@ def test_a_long_task_is_given_room():
 def test_labels_in_snake_case_are_not_counted_twice():
     text = "For a parcel that is overdue, choose shipment_not_delivered."
     assert size(text) < 0.8 * most_tokens(f"\n- {text}")
-    with as_of(1):
-        assert size(text) == most_tokens(f"\n- {text}")

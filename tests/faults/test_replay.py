@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fgt_dspy.runs import Run
-from fgt_dspy.signatures import wording
+from fgt_dspy.signatures import prompts as wording
 from tests.faults.rig import CALLS, Rig, files_in
 from tests.server import Server, quota
 from tests.standins import World, tickets
@@ -49,7 +49,7 @@ def test_a_run_replays_after_every_built_in_prompt_is_reworded(fgt, monkeypatch)
     for words in later.signatures.values():
         words.instructions += " Now."
         words.fields = {name: f"{text} now" for name, text in words.fields.items()}
-    monkeypatch.setattr(wording, "_built_in", lambda: later)
+    monkeypatch.setattr(wording, "built_in", lambda: later)
     fgt.assert_replays()
     fgt("show", "run")
     assert fgt.learn(*options, out="later")["stages"]["guideline"]["calls"]["cached"] == 0

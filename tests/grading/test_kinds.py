@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fgt_dspy.compat.revision import as_of
 from fgt_dspy.grading import KINDS, AnswerKind, AnswerMatch, answer_kind, extract_answer, grade_records, load_metric
 from fgt_dspy.grading.custom import from_dspy_metric
 
@@ -119,12 +118,6 @@ def test_a_named_kind_overrules_the_evidence():
     assert load_metric("aliases")("", "Answer: Bo", "Ann | Bo").correct
     assert not load_metric("number")(STARS, "Answer: 4/5", "4").correct
     assert grade_records([("", "4/5", "4"), ("", "1/5", "1"), ("", "5/5", "5")], "rating").correct == 3
-
-
-def test_what_revision_1_stored_is_graded_as_single_answers():
-    with as_of(1):
-        assert answer_kind(["bug", "docs", "bug, docs"] * 2).name == "class"
-        assert not AnswerMatch()("", "Answer: 8", "2 * 4 = 8\n#### 8").correct
 
 
 @pytest.mark.parametrize(

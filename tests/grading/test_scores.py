@@ -7,7 +7,6 @@ from click.testing import CliRunner
 
 from fgt_dspy.agents import build_metric
 from fgt_dspy.commands.grade import command
-from fgt_dspy.compat.revision import as_of
 from fgt_dspy.grading import AnswerKind, Marked, answer_kind, breakdown, figures, grade_records, lower_is_better
 
 TEAMS = ("hr", "it", "law", "tax")
@@ -77,8 +76,6 @@ def test_ratings_get_a_mean_error_and_kappa_and_silence_is_the_worst_answer():
 def test_the_agents_are_told_which_part_was_wrong(labels, reply, feedback):
     metric = build_metric("auto", answer_kind(labels))
     assert metric("", reply, labels[0]).feedback == feedback
-    with as_of(1):
-        assert build_metric("auto", answer_kind(labels))("", reply, labels[0]).feedback is None
 
 
 def test_the_command_shows_the_kind_and_its_figures(tmp_path):

@@ -13,9 +13,7 @@ import dspy
 import pytest
 
 from fgt_dspy import FGTOptimizer, replay
-from fgt_dspy.compat.revision import REVISION
 from fgt_dspy.errors import BatchPendingError, BudgetError, InputError, ReplayMissError, StorageError
-from fgt_dspy.guidebook import Node
 from fgt_dspy.lm import Session, session
 from fgt_dspy.runs import Run, evaluations_of
 from fgt_dspy.runs.programs import apply, folder_of, instructions_of, predictors_of
@@ -259,24 +257,3 @@ def test_any_predictors_name_gets_a_folder_of_its_own_inside_the_run(tmp_path):
         folder.mkdir(parents=True)
         assert folder.resolve().parent == tmp_path / "predictors"
     assert (folders[0].name, folders[2].name) == ("route", "a.predict")
-
-
-@pytest.mark.parametrize("strategy", ["rows", "pages"])
-@pytest.mark.parametrize("held", [None, HELD])
-@pytest.mark.parametrize(("make", "rows"), [(Pipeline, TRAIN), (router, examples(6))])
-def test_a_later_revision_follows_what_a_compile_decided(lm, tmp_path, monkeypatch, strategy, held, make, rows):
-    def run():
-        return FGTOptimizer(exact, log_dir=tmp_path, strategy=strategy).compile(
-            make(), trainset=rows, valset=held and rows
-        )
-
-    tuned = run()
-    assert any(book.guidelines for book in tuned.guidebooks.values())
-    monkeypatch.setattr(
-        "fgt_dspy.learning.gathering.admit", lambda *_: Node(guidelines=())
-    )  # Guards that keep nothing.
-    with suppress(ReplayMissError), replay(tmp_path):
-        assert run().guidebooks != tuned.guidebooks
-    monkeypatch.setattr("fgt_dspy.optimizer.folder.REVISION", REVISION + 1)
-    with replay(tmp_path):
-        assert run().guidebooks == tuned.guidebooks

@@ -38,6 +38,7 @@ settings_options = grouped(
     click.option("--page-rows", type=int, metavar="N", help="The most rows on a page.  [default: 60]"),
     click.option("--select", type=int, metavar="N", help="Give each question only its N nearest guidelines, or 0 all."),
     click.option("--process/--no-process", default=None, help="Whether the prompt asks for the working (the default)."),
+    click.option("--language", metavar="CODE", help="The language to write in, such as de.  [default: the task's]"),
     click.option("--k", type=int, help="How many lists one merge takes.  [default: 5]"),
     click.option(
         "--style",

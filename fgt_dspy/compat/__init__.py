@@ -1,1 +1,0 @@
-"""What keeps programs and runs from earlier releases working."""
