@@ -22,13 +22,21 @@ IN_MEMORY = "The data"
 
 
 def read_memory(source: Any, wanted: Sequence[str] = ()) -> Table:
-    format, rows = _memory_rows(source)
+    format, rows = memory_rows(source)
     table = object_table(enumerate(rows, 1), IN_MEMORY, format, wanted)
     table.in_memory = True
     return table
 
 
-def _memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
+def is_frame(source: Any) -> bool:
+    """Whether it is a pandas, Polars or Arrow table, or a Hugging Face data set."""
+    if isinstance(source, Mapping):
+        return bool(source) and all(hasattr(part, "features") for part in source.values())
+    return any(hasattr(source, method) for method in ("itertuples", "iter_rows", "with_format", "to_pylist"))
+
+
+def memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
+    """The source's format, and its rows with their values as they are."""
     if hasattr(source, "itertuples"):  # pandas
         header = distinct([str(column) for column in source.columns])
         return "dataframe", (dict(zip(header, row, strict=True)) for row in source.itertuples(index=False, name=None))
@@ -40,7 +48,7 @@ def _memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
         return "huggingface", _with_class_names(source.with_format(None), names)
     if hasattr(source, "to_pylist"):  # Arrow
         return "dataframe", source.to_pylist()
-    if isinstance(source, Mapping) and source and all(hasattr(part, "features") for part in source.values()):
+    if isinstance(source, Mapping) and is_frame(source):
         splits = [str(key) for key in source]
         raise InputError(f"{IN_MEMORY} has the splits {quoted(splits)}. Pass one of them, such as data[{splits[0]!r}].")
     if isinstance(source, Mapping) and (rows := from_columns(source, IN_MEMORY)) is not None:
