@@ -11,12 +11,11 @@ from fgt_dspy.data import Row
 from fgt_dspy.guards import Guards
 from fgt_dspy.guards.reading import Reader
 from fgt_dspy.guidebook import Guidebook, Guideline
+from fgt_dspy.guidebook.cues import Vocabulary
 
 _STEM = 5
 _ROWS_FOR_CUES, _MOST_CUES = 40, 400
 _GENERAL_SHARE = 0.1
-_CONTACT = re.compile(r"\S*(?:@|://)\S*|\d+")
-_NAME = re.compile(r"(?<=[^\s.!?] )[^\W\d_]{2,}")
 
 
 def classes_in(label: str, classes: Collection[str]) -> set[str]:
@@ -102,6 +101,7 @@ def concerned(
 def with_cues(book: Guidebook, rows: Mapping[int, Row]) -> Guidebook:
     """`book` with the words by which questions find each guideline, and with the general ones marked."""
     read = Reader(book.labels).read
+    vocabulary = Vocabulary(f"{rule.section} {rule.text}" for rule in book.guidelines)
 
     def marked(rule: Guideline) -> Guideline:
         sources = [rows[source] for source in rule.sources if source in rows]
@@ -109,18 +109,11 @@ def with_cues(book: Guidebook, rows: Mapping[int, Row]) -> Guidebook:
             return rule
         widespread = len({row.label for row in sources}) > 2 and not read(rule.text).labels
         general = widespread and (bool(book.labels) or len(sources) >= _GENERAL_SHARE * len(rows))
-        earlier = rule.cues.split() if len(sources) < rule.support else []
-        words = [*earlier[:: 1 + 2 * len(earlier) // _MOST_CUES], *_common_words(sources)]
-        return rule.model_copy(update={"cues": " ".join(sorted(words[:_MOST_CUES])), "general": general})
+        words = rule.cues.split() if len(sources) < rule.support else []  # From an earlier run's rows.
+        for row in sources[:: math.ceil(len(sources) / _ROWS_FOR_CUES)]:
+            words += dict.fromkeys(retrieval.words_of(row.input))
+        known = sorted(vocabulary.known(words))
+        thinned = known[:: 1 + len(known) // _MOST_CUES]  # Each word keeps its share.
+        return rule.model_copy(update={"cues": " ".join(thinned), "general": general})
 
     return book.replace(guidelines=list(map(marked, book.guidelines)))
-
-
-def _common_words(rows: Sequence[Row]) -> list[str]:
-    """The words of some of these rows, less numbers, addresses and the capitalised words that only one row has."""
-    texts = [_CONTACT.sub(" ", row.input[:1000]) for row in rows[:: math.ceil(len(rows) / _ROWS_FOR_CUES)]]
-    words = [list(dict.fromkeys(retrieval.words_of(text))) for text in texts]
-    counts = Counter(word for each in words for word in each)
-    names = {word.casefold() for text in texts for word in _NAME.findall(text) if word.istitle()}
-    kept = [word for each in words for word in each if counts[word] > 1 or word not in names]
-    return sorted(kept, key=lambda word: -counts[word]) if len(kept) > _MOST_CUES else kept
