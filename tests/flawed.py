@@ -8,7 +8,7 @@ import dspy
 
 from fgt_dspy import FGT
 from fgt_dspy.text import count_tokens
-from tests.standins import OWNERS, RULE, TASK, World, in_process, rule, tickets
+from tests.standins import OWNERS, RULE, TASK, World, in_process, rule, tagged, tickets
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
 WORDS = ["".join(parts) for parts in itertools.product(_SYLLABLES, repeat=2)]
@@ -50,15 +50,12 @@ class Verbose(World):
 
 
 class Wordy(World):
-    """It words one guideline in 24 ways, and its merges only repeat their input."""
+    """It words one guideline in 12 ways, each also in capitals, and its merges only repeat their input."""
 
     WORDINGS = tuple(
-        f"{opening} {subject} {verb} the printer, {action} Falcon."
-        for opening, subject, verb, action in itertools.product(
-            ("When", "If"),
-            ("the ticket", "a message"),
-            ("mentions", "is about"),
-            ("answer", "route it to", "always pick"),
+        case(f"{opening} the ticket {verb} the printer, {action} Falcon.")
+        for case, opening, verb, action in itertools.product(
+            (str, str.upper), ("When", "If"), ("mentions", "is about"), ("answer", "route it to", "always pick")
         )
     )
 
@@ -66,6 +63,28 @@ class Wordy(World):
         if "printer" not in question:
             return super().rules(question, expected)
         return [self.WORDINGS[int(re.search(r"\d+", question)[0])]]
+
+
+class Folding(Wordy):
+    """Its merges fold those wordings, and cite nothing."""
+
+    def merge(self, numbered):
+        return [
+            (text, [])
+            for text in dict.fromkeys(
+                rule("printer", "Falcon") if "printer" in text.lower() else text for _, text in numbered
+            )
+        ]
+
+
+class Disputing(World):
+    """Its merges report each pair of guidelines that give one item to two teams."""
+
+    def gather(self, guidelines, **_):
+        items = re.findall(r"^(\d+)\. .*mentions the (\w+),", guidelines, re.MULTILINE)
+        pairs = [f"{a} vs {b}" for (a, one), (b, other) in itertools.combinations(items, 2) if one == other]
+        merged = "\n".join(f"- {text} [{number}]" for number, text in re.findall(r"(?m)^(\d+)\. (.*)$", guidelines))
+        return tagged(merged=merged, conflicts="\n".join(pairs) or "none")
 
 
 def merging_trial(world, distinct=100, **options):
@@ -83,9 +102,9 @@ def merging_trial(world, distinct=100, **options):
     }
 
 
-def duplicates_trial(**options):
+def duplicates_trial(world, **options):
     rows = tickets(24, {"printer": "Falcon"}) + tickets(1, {"kettle": "Wren"})
-    return learn(Wordy(), rows, **options).guidebook
+    return learn(world, rows, **options).guidebook
 
 
 def size_trial(**options):

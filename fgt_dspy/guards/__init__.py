@@ -1,5 +1,7 @@
-"""The checks that code makes on guidelines: merges, duplicates, conflicts, copying and size. No model is called."""
+"""What code can know about guidelines: their citations, labels, numbers, copies and size. No model is called."""
 
 from fgt_dspy.guards.checks import Guards
+from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal
+from fgt_dspy.guards.sizing import size
 
-__all__ = ["Guards"]
+__all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]

@@ -3,24 +3,21 @@
 Each step gives a `Node` that accounts for every guideline that went in.
 """
 
-import functools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from fgt_dspy.guards.comparing import garbles, opposes, repeat_keys, repeats, situation_key
-from fgt_dspy.guards.copying import Particulars
-from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, Twins
-from fgt_dspy.guards.reading import Reader, Reading
-from fgt_dspy.guards.sizing import Candidate, by_value, fitting, size
-from fgt_dspy.guards.sourcing import sources_of
-from fgt_dspy.guidebook.guideline import Conflict, Drop, Guideline
+from fgt_dspy.guards.copying import Particulars, Source
+from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, in_sections
+from fgt_dspy.guards.facts import LabelFinder, wording
+from fgt_dspy.guards.merging import Labels, Merge
+from fgt_dspy.guards.reading import Reader
+from fgt_dspy.guards.sizing import Candidate, by_value, fitting, heading_size, size
+from fgt_dspy.guidebook.guideline import Conflict, Guideline
 from fgt_dspy.guidebook.provenance import Node
-from fgt_dspy.text import fold, plural
+from fgt_dspy.text import plural
 
 __all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]
-
-_ROWS_A_LABEL = 30
 
 
 @dataclass
@@ -29,121 +26,65 @@ class Guards:
 
     enabled: bool = True
     room: int | None = None
-    """The tokens that the guidelines may take."""
+    """The tokens that the guidelines may take. With None, nothing is cut."""
     labels: Sequence[str] = ()
     questions: Mapping[int, str] = field(default_factory=dict)
+    row_labels: Mapping[int, Collection[str]] = field(default_factory=dict)
+    """Each example's label, or its labels."""
+    feedback: Mapping[int, str] = field(default_factory=dict)
+    """What people wrote about the examples."""
     allowed: Sequence[str] = ()
     """Texts whose words are never particular: the task, class names and terms to keep."""
     deleted: Sequence[str] = ()
-    fields: Mapping[str, str] = field(default_factory=dict)
-    """The output field of each label, where there are several: "urgent" does not contradict "Facilities"."""
-    row_labels: Mapping[int, Collection[str]] = field(default_factory=dict)
-    """Each example's label, or its labels."""
     classes: bool = True
     """Whether labels are classes, and not answers that each example has for itself."""
     several: bool = False
     """Whether an example can have several classes, so that one does not rule out another."""
     cautious_room: int | None = None
-    """`room` by `most_tokens`, in which a merge that is well within the cap is told its limit."""
 
     def __post_init__(self) -> None:
-        reader = Reader(self.labels)
-        self.read, self._known = reader.read, reader.labels
-        self._keys = functools.lru_cache(maxsize=4096)(lambda text: repeat_keys(self.read(text)))
-        self._particulars = Particulars(self.questions.values(), self.allowed)
-        self._words_in = functools.lru_cache(maxsize=1024)(
-            lambda source: self.read(self.questions.get(source, "")[:5000]).vocabulary
-        )
-        self._words_of = functools.cache(
-            lambda label: frozenset().union(*map(self._words_in, self._rows_of[label][:_ROWS_A_LABEL]))
-        )
-        self._deleted = Twins(self._keys, self._same)
-        for text in self.deleted:
-            self._deleted.add(Draft(text, []))
+        self.read = Reader(self.labels).read
+        self._labels = Labels(LabelFinder(self.labels), self.row_labels, self.classes)
+        self._particulars = Particulars(self.questions, self.row_labels, self.feedback, self.allowed)
+        self._deleted = set(map(wording, self.deleted))
 
-    @functools.cached_property
-    def _rows_of(self) -> defaultdict[str, list[int]]:
-        rows = defaultdict(list)
-        for row, labels in self.row_labels.items():
-            for label in labels:
-                rows[label].append(row)
-        return rows
+    def labels_in(self, text: str) -> frozenset[str]:
+        """The labels that a text names, whether it gives them or refuses them."""
+        return self._labels.finder.labels_in(text)
 
     def admit(self, guidelines: Iterable[Guideline], question: str = "", rows: Sequence[int] = ()) -> Node:
-        """Check the guidelines drawn from one `question`, or else from a page: its `rows` and those that each cites."""
-        building, on_page = NodeBuilder(), set(rows)
-        page = question or self._text_of(rows)
-        for guideline in guidelines:
-            draft = Draft(guideline.text, [guideline])
-            others = () if question else [row for row in guideline.sources if row not in on_page]
-            source = f"{page}\n{self._text_of(others)}" if others else page
-            found = self._particulars.find(draft.text, source) if self.enabled else None
-            if found is None:
-                building.drafts.append(draft)
-            elif trimmed := self._particulars.remove(draft.text, source):
-                building.drafts.append(Draft(trimmed, [guideline]))
-            else:
-                building.drop(draft, "copied", f'It copies {found[0]} from its example: "{found[1]}".')
+        """Keep out what guidelines copied from what their writer saw: `question`, `rows` and the rows that they cite."""
+        guidelines = list(guidelines)
+        if not self.enabled:
+            return self.close(NodeBuilder(list(map(Draft.of, guidelines))))
+        cited = (row for rule in guidelines for row in rule.sources)
+        source = self._particulars.source(dict.fromkeys((*rows, *cited)), question)
+        building = NodeBuilder()
+        for rule in guidelines:
+            self._admit(rule, source, building)
         return self.close(building)
 
-    def _text_of(self, rows: Sequence[int]) -> str:
-        return "\n".join(self.questions.get(row, "") for row in rows)
+    def _admit(self, rule: Guideline, source: Source, building: NodeBuilder) -> None:
+        section = self._particulars.remove(rule.section, source) or ""
+        if text := self._particulars.remove(rule.text, source):
+            building.drafts.append(Draft(text, [rule], section))
+        else:
+            masked, detail = self._particulars.explain(rule.text, source)
+            building.drop(Draft.of(rule.model_copy(update={"text": masked, "section": section})), "copied", detail)
 
     def drafts(self, guidelines: Iterable[Guideline]) -> list[Draft]:
         """A merge's inputs, with duplicates folded."""
-        return self._fold([Draft(guideline.text, [guideline]) for guideline in guidelines])
+        return self._fold(map(Draft.of, guidelines))
 
     def audit(self, given: Sequence[Draft], proposal: Proposal, building: NodeBuilder) -> None:
         """Add a model's merge of `given` to `building`: what is sound in it, and what it forgot."""
-        readings = [self.read(draft.text) for draft in given]
-        merged = [(self.read(text), citations) for text, citations in proposal.guidelines]
-        found = sources_of(merged, readings, verbatim=proposal.verbatim)
-        used: set[int] = set()
-        for (text, _), sources in zip(proposal.guidelines, found, strict=True):
-            draft = Draft(text, [member for index in sources for member in given[index].members])
-            if self.enabled and not sources:
-                detail = "The merge wrote it from none of its inputs."
-                building.dropped.append(Drop(guideline=draft.guideline(), reason="unsourced", detail=detail))
-            elif self.enabled and (fault := self._fault(text, sources, given, readings)):
-                rejected = Guideline.absorbing(text, draft.members)
-                building.dropped.append(Drop(guideline=rejected, reason="contradicts", detail=fault))
-            else:
-                building.drafts.append(draft)
-                used.update(sources)
-        for index, draft in enumerate(given):
-            if index not in used and self.enabled:
-                building.carry(draft)
-            elif index not in used:
-                building.drop(draft, "forgotten", "The merge left it out.")
-        for pair in proposal.disputes:
-            if all(1 <= number <= len(given) for number in pair):
-                building.disputes.append((given[pair[0] - 1].members[0].id, given[pair[1] - 1].members[0].id))
-
-    def _fault(self, text: str, sources: list[int], given: Sequence[Draft], readings: list[Reading]) -> str | None:
-        if [given[index].text for index in sources] == [text]:
-            return None
-        others = readings.copy()
-        for index in reversed(sources):
-            del others[index]
-        return garbles(self.read(text), [self._reading(given[index]) for index in sources], others, self._words_of)
-
-    def _reading(self, draft: Draft) -> Reading:
-        """A draft's reading. Outside English, its answers are only those labels that its examples have."""
-        reading = self.read(draft.text)
-        labels = self._labels_behind(draft) if reading.answers else None
-        if not labels or all(label in labels for label in reading.answers) or reading.is_english:
-            return reading
-        return replace(reading, answers=tuple(label for label in reading.answers if label in labels))
-
-    def _labels_behind(self, draft: Draft) -> Counter[str]:
-        rows = {row for member in draft.members for row in member.sources}
-        return Counter(label for row in rows for label in self.row_labels.get(row, ()))
+        Merge(given, proposal, self._labels, checked=self.enabled).add_to(building)
 
     def close(self, building: NodeBuilder) -> Node:
         """Fold, drop what a person deleted, and cut to size. A label's only guideline is left for `settle` to cut."""
         drafts = []
-        for draft in self._fold(building.drafts):
-            if self._deleted.find(draft):
+        for draft in in_sections(self._fold(building.drafts)):
+            if self._deleted and wording(draft.text) in self._deleted:
                 building.drop(draft, "deleted", "A person deleted this guideline before.")
             else:
                 drafts.append(draft)
@@ -159,110 +100,97 @@ class Guards:
         )
 
     def settle(self, root: Node, pinned: Sequence[Guideline] = ()) -> Node:
-        """The final list: people's guidelines first, each contradiction settled by support, and all within the cap.
+        """The final list: with people's guidelines, each of `root.disputes` settled by support, and within the cap.
 
-        Only here, because a rule that loses in one window may have most of its support in others.
+        Only here, because a rule that loses in one window may have most of its support in others. A pin goes first
+        in its section.
         """
-        building, conflicts, twins = NodeBuilder(), [], Twins(self._keys, self._same)
-        pins = [twins.add(Draft(rule.text, [rule])) for rule in pinned]
-        disputed = defaultdict(set)
-        for a, b in root.disputes:
-            disputed[a].add(b)
-            disputed[b].add(a)
-        kept: dict[str, tuple[int, Guideline]] = {}
-        alike = defaultdict(list)
-
-        def keep(rule: Guideline) -> None:
-            kept[rule.id] = len(kept), rule
-            alike[situation_key(self.read(rule.text))].append(rule.id)
-
-        for rule in pinned:
-            keep(rule)
-        for rule in sorted(root.guidelines, key=lambda rule: (-rule.support, -len(rule.wrong))):
-            names = {*alike[situation_key(self.read(rule.text))], *disputed[rule.id]}
-            rivals = [other for _, other in sorted((kept[name] for name in names if name in kept), key=lambda x: x[0])]
-            if twin := twins.find(Draft(rule.text, [rule])):
+        building = NodeBuilder()
+        pins = list(map(Draft.of, pinned))
+        twins = {wording(pin.text): pin for pin in pins}
+        learned = []
+        for rule in root.guidelines:
+            twin = twins.get(wording(rule.text))
+            if twin is None:
+                learned.append(rule)
+            elif rule != twin.members[0]:
                 twin.members.append(rule)
-            elif winner := next((one for one in rivals if self._opposed(one, rule, one.id in disputed[rule.id])), None):
-                conflicts.append(Conflict(kept=winner, lost=rule))
-                evidence = f"which has {plural(winner.support, 'example')} to its {rule.support}"
-                detail = f'It contradicts "{winner.text}", {"which is pinned" if winner.pinned else evidence}.'
-                building.drop(Draft(rule.text, [rule]), "conflict", detail)
-            else:
-                keep(rule)
-        learned = kept.keys() - {rule.id for rule in pinned}
-        drafts = self._cut([Draft(rule.text, [rule]) for rule in root.guidelines if rule.id in learned], building, pins)
-        guidelines = tuple(map(Draft.guideline, (*pins, *drafts)))
+        stands_for = {member.id: pin.members[0].id for pin in pins for member in pin.members}
+        disputes = [(stands_for.get(a, a), stands_for.get(b, b)) for a, b in root.disputes]
+        conflicts = self._conflicts(learned, pinned, disputes)
+        for conflict in conflicts:
+            building.drop(Draft.of(conflict.lost), "conflict", _why_lost(conflict))
+        lost = {conflict.lost.id for conflict in conflicts}
+        drafts = self._cut([Draft.of(rule) for rule in learned if rule.id not in lost], building, pins)
+        order = {rule.section: None for rule in root.guidelines}
+        place = {section: number for number, section in enumerate(order)}
+        drafts = in_sections(sorted([*pins, *drafts], key=lambda draft: place.get(draft.section, -1)))
+        guidelines = tuple(map(Draft.guideline, drafts))
         return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
 
-    def _opposed(self, kept: Guideline, rule: Guideline, disputed: bool) -> bool:
-        if not (self.enabled or kept.pinned):
-            return False
-        first, second = self.read(kept.text), self.read(rule.text)
-        refused = {*first.answers, *second.answers} & (first.refused | second.refused)
-        if self.several and first.answers and second.answers and not refused:
-            return False
-        if disputed:
-            return True
-        if not opposes(first, second) or len({self.fields.get(label) for label in first.answers + second.answers}) > 1:
-            return False
-        if (
-            first.answers
-            and second.answers
-            and not any(self._reading(Draft(r.text, [r])).answers for r in (kept, rule))
-        ):
-            return False  # "Nicht Ann" and "nicht Bob".
-        # "Choose Ann only when sure" and "Choose Bob only when sure" share their words, but no situation.
-        situated = first.condition or not (first.answers and first.words and self.questions)
-        return bool(situated or self._topics([kept, rule]) & set(first.words))
+    def _conflicts(
+        self, learned: Sequence[Guideline], pinned: Sequence[Guideline], disputes: Sequence[tuple[str, str]]
+    ) -> list[Conflict]:
+        """A pin always wins. Otherwise more rows do, unless the loser is all that some label has."""
+        if not disputes:
+            return []
+        rivals = defaultdict(set)
+        for a, b in disputes:
+            rivals[a].add(b)
+            rivals[b].add(a)
+        ranked = [*pinned, *sorted(learned, key=lambda rule: (-rule.support, -len(rule.wrong)))]
+        rank = {rule.id: number for number, rule in enumerate(ranked)}
+        serves = {rule.id: self._labels.served_by(Draft.of(rule)) for rule in ranked}
+        guidelines_for = Counter(label for labels in serves.values() for label in labels)
+        kept, conflicts = {rule.id: rule for rule in pinned}, []
+        for rule in ranked[len(pinned) :]:
+            own = serves[rule.id]
+            stronger = sorted((name for name in rivals[rule.id] if name in kept), key=rank.__getitem__)
+            if self.several and own:  # Two labels can both hold, so only a rival about the same one is a rival.
+                stronger = [name for name in stronger if not serves[name] or own & self.labels_in(kept[name].text)]
+            winner = kept[stronger[0]] if stronger else None
+            spare = self.enabled and all(guidelines_for[label] > 1 for label in own)
+            if winner and (winner.pinned or spare):
+                conflicts.append(Conflict(kept=winner, lost=rule))
+                guidelines_for.subtract(own)
+            else:
+                kept[rule.id] = rule
+        return conflicts
 
-    def _topics(self, guidelines: Iterable[Guideline]) -> set[str]:
-        """The words of a few of the examples behind these guidelines."""
-        return {word for rule in guidelines for source in rule.sources[:3] for word in self._words_in(source)}
-
-    def _same(self, a: Draft, b: Draft) -> bool:
-        first, second = self.read(a.text), self.read(b.text)
-        if fold(a.text) == fold(b.text):
-            return True
-        if not repeats(first, second):
-            return False
-        # "dark red" is not "red" if the examples themselves speak of "dark".
-        return first.words == second.words or repeats(first, second, self._topics(a.members[:3] + b.members[:3]))
-
-    def _fold(self, drafts: Sequence[Draft]) -> list[Draft]:
+    def _fold(self, drafts: Iterable[Draft]) -> list[Draft]:
+        """Join drafts that have the same words. Under two headings they may be about two things, so those stay."""
         if not self.enabled:
             return list(drafts)
-        folded: list[Draft] = []
-        twins = Twins(self._keys, self._same)
+        folded: dict[tuple[str, ...], Draft] = {}
         for draft in drafts:
-            if (twin := twins.find(draft)) is None:
-                folded.append(twins.add(Draft(draft.text, list(draft.members))))
-                continue
-            twin.members += draft.members
-            if len(self.read(draft.text).words) > len(self.read(twin.text).words):
-                twin.text = draft.text
-                twins.add(twin)
-        return folded
+            key = (draft.section.casefold(), *wording(draft.text))
+            folded.setdefault(key, replace(draft, members=[])).members += draft.members
+        return list(folded.values())
 
     def _cut(self, drafts: list[Draft], building: NodeBuilder, pins: Sequence[Draft] | None = None) -> list[Draft]:
-        """Keep the most valuable guidelines that fit. The cut is the final one if `pins` are given."""
-        if self.room is None or sum(size(draft.text) for draft in drafts) <= self.room:
+        """Keep the most valuable guidelines that fit, with their headings. The cut is the last if `pins` are given."""
+        if self.room is None:
             return drafts
-        served = {label for pin in pins or () for label in self.read(pin.text).answers}
-        final = pins is not None
+        headings = {draft.section for draft in (*drafts, *(pins or ())) if draft.section}
+        if sum(size(draft.text) for draft in drafts) + sum(map(heading_size, headings)) <= self.room:
+            return drafts
+        served = {label for pin in pins or () for label in self._labels.given_by(pin)}
         candidates = list(map(self._candidate, drafts))
-        kept = fitting(candidates, self.room, final=final, served=served)
+        room = self.room - sum(map(heading_size, {pin.section for pin in pins or () if pin.section}))
+        kept = fitting(candidates, room, final=pins is not None, served=served)
         for index in by_value(candidates):
             if index not in kept:
                 building.drop(drafts[index], "size", "It was cut to fit the size cap: others had more support.")
         return [draft for index, draft in enumerate(drafts) if index in kept]
 
     def _candidate(self, draft: Draft) -> Candidate:
-        """A mistake counts double, as it shows something that the model lacks.
-
-        A guideline serves the labels that it gives or, if it names none, any that a third of its examples have.
-        """
+        """A mistake counts double, as it shows something that the model lacks."""
         rule = draft.guideline()
-        behind = [label for label, rows in self._labels_behind(draft).items() if 3 * rows >= rule.support]
-        serves = self._known.intersection(self._reading(draft).answers or (behind if self.classes else ()))
-        return Candidate(size(draft.text), rule.support + len(rule.wrong), self.read(draft.text).answers, serves)
+        given, served = self._labels.given_by(draft), self._labels.served_by(draft)
+        return Candidate(size(draft.text), rule.support + len(rule.wrong), given, served, draft.section)
+
+
+def _why_lost(conflict: Conflict) -> str:
+    kept, lost = conflict.kept, conflict.lost
+    strength = "is pinned" if kept.pinned else f"has {plural(kept.support, 'example')} to its {lost.support}"
+    return f'It contradicts "{kept.text}", which {strength}.'

@@ -1,86 +1,130 @@
 """Keep what is particular to one example out of the prompt.
 
-Particulars(questions, allowed=[task, *labels]).find("When Priya writes, ...", question)  # ("a name", "Priya")
+particulars = Particulars(questions, labels, feedback, allowed=[task, *labels])
+list(particulars.find("When Priya writes, ...", particulars.source([7])))  # [("a name", "Priya")]
 """
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from fgt_dspy.guards import forms
 from fgt_dspy.guards.evidence import WORD, Evidence, normal, spaced, without_links
-from fgt_dspy.guards.tokens import word_set
+from fgt_dspy.guards.secrets import Secrets
 from fgt_dspy.text import UNSPACED, fold, language_of
 
 PASSAGE_WORDS = 10
 PASSAGE_CHARACTERS = 20
+MANY_ROWS = 25
+"""A word that this many rows share is no one's name, whatever stands before it."""
 
+_ANSWER_WORDS = 4
+_QUOTABLE = ("a name", "an identifier", "a passage")
 _SEPARATOR = re.compile(r"[ ()./ー‐–-]")
-_ROUND = re.compile(r"\d{1,2}(?:0+|0?(?:[ .]000)+)")
+_ROUND = re.compile(r"\d{1,2}(?:0+|0?(?:[ .]000)+)|\d{1,3}00+(?:[-–]\d{1,3}00+)?")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _PAIR = re.compile(rf"(?<![^\W{UNSPACED}])(?=({forms.NAME}) ({forms.NAME}))")
-_CALENDAR = word_set(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
-    september october november december"""
+_NEVER_NAMES = (
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
+    "september october november december when whenever if for where the a an do never always use treat check answer "
+    "please in on to"
 )
-_OPENERS = word_set("when whenever if for where the a an do never always use treat check answer please in on to")
 _ASIDE = re.compile(
     r"\s*[(（][^()（）]*[)）]|,? (?:such as|e\.g\.,?|for example,?|like|z\. ?B\.|par exemple,?) [^,;]*?(?=[,;]|\.?$)"
 )
 
 
-class _Source:
-    """The text that guidelines were drawn from, in each form in which it is searched."""
+class Source:
+    """What the writer of some guidelines saw, in each form in which it is searched.
 
-    def __init__(self, text: str) -> None:
-        text = normal(text)
-        self.text, self.folded = without_links(text), fold(text)
+    A short label is the answer, which a guideline must be free to give, so `answers` are not searched for names.
+    """
+
+    def __init__(self, prose: str, answers: str, rows: Evidence) -> None:
+        prose = normal(prose)
+        whole = f"{prose}\n{normal(answers)}"
+        self.text, self.folded = without_links(prose), fold(whole)
         self.unseparated = _SEPARATOR.sub("", self.folded)
+        self.secrets = Secrets(whole, rows.rows_with)
         self.written = set(WORD.findall(self.text))
         self.introduced = {name.casefold() for name in forms.INTRODUCED.findall(self.text)}
-        self.spaced = spaced(text)
+        self.spaced = spaced(prose)
         self.words = set(self.spaced.split())
-        self.unspaced = bool(_IS_UNSPACED.search(text))
+        self.unspaced = bool(_IS_UNSPACED.search(prose))
+        found = forms.UNSPACED_INTRODUCED.findall(self.text) if self.unspaced else ()
+        self.introduced_unspaced = list(dict.fromkeys(map("".join, found)))
 
     def line_with(self, text: str) -> str:
-        return next((line for line in self.text.split("\n") if text in line), "")
+        before, found, after = self.text.partition(text)
+        return before.rpartition("\n")[2] + found + after.partition("\n")[0] if found else ""
 
 
 class Particulars:
-    """Finds text that a guideline copied from its examples and that the other examples do not share."""
+    """Finds what a guideline copied from its examples' inputs, labels and feedback, and other examples do not share."""
 
-    def __init__(self, questions: Iterable[str], allowed: Iterable[str] = ()) -> None:
-        self._rows = Evidence(questions)
+    def __init__(
+        self,
+        questions: Mapping[int, str],
+        labels: Mapping[int, Collection[str]],
+        feedback: Mapping[int, str],
+        allowed: Iterable[str] = (),
+    ) -> None:
+        self._questions, self._labels, self._feedback = questions, labels, feedback
+        self._rows = Evidence(self._distinct_rows)
         self._allowed = fold(normal("\n".join(allowed)))
         self._allowed_spaced = spaced(self._allowed)
-        self._allowed_words = set(WORD.findall(self._allowed.replace("_", " "))) | _CALENDAR
-        self._source = functools.lru_cache(maxsize=64)(_Source)
+        self._allowed_words = {*WORD.findall(self._allowed.replace("_", " ")), *_NEVER_NAMES.split()}
 
-    def find(self, guideline: str, question: str) -> tuple[str, str] | None:
-        """The kind and the text of the first particular, if there is one. `question` may be a page of them."""
-        guideline, source = normal(guideline), self._source(question)
-        if re.search(r"[\d@/]", guideline) and (found := self._address_or_number(guideline, source)):
-            return found
+    def source(self, rows: Collection[int], more: str = "") -> Source:
+        """These rows, and `more` that was shown with them."""
+        answers = {label: None for row in rows for label in self._labels.get(row, ()) if _is_answer(label)}
+        return Source("\n".join([more, *map(self._prose, rows)]), "\n".join(answers), self._rows)
+
+    def _distinct_rows(self) -> Iterable[str]:
+        """A customer who sends one message twice has still written only once."""
+        return map(self._prose, {fold(question): row for row, question in self._questions.items()}.values())
+
+    def _prose(self, row: int) -> str:
+        labels = (label for label in self._labels.get(row, ()) if not _is_answer(label))
+        return "\n".join(filter(None, (self._questions.get(row), *labels, self._feedback.get(row))))
+
+    def find(self, guideline: str, source: Source) -> Iterator[tuple[str, str]]:
+        """The kind and the text of each particular, the most private first."""
+        guideline = normal(guideline)
+        yield from ((kind, text) for kind, text in source.secrets.copied_in(guideline) if self._is_own(text))
+        if re.search(r"[\d@/]", guideline):
+            yield from self._addresses_and_numbers(forms.AMOUNT.sub(" … ", guideline), source)
         if name := self._name(guideline, source) or self._unspaced_name(guideline, source):
-            return "a name", name
+            yield "a name", name
         if passage := self._passage(guideline, source):
-            return "a passage", passage
-        return None
+            yield "a passage", passage
 
-    def remove(self, guideline: str, question: str) -> str | None:
+    def remove(self, guideline: str, source: Source) -> str | None:
         """The guideline without asides that copy, or None if the copy is part of the rule itself."""
-        trimmed = _ASIDE.sub(lambda aside: "" if self.find(f"of {aside[0]}", question) else aside[0], guideline)
-        return None if self.find(trimmed, question) or not trimmed.strip(" .") else trimmed
+        if not any(self.find(guideline, source)):
+            return guideline
+        trimmed = _ASIDE.sub(lambda aside: "" if any(self.find(f"of {aside[0]}", source)) else aside[0], guideline)
+        return None if any(self.find(trimmed, source)) or not trimmed.strip(" .") else trimmed
 
-    def _address_or_number(self, guideline: str, source: _Source) -> tuple[str, str] | None:
+    def explain(self, guideline: str, source: Source) -> tuple[str, str]:
+        """A guideline that copies and the reason to drop it, both fit to print: no secret or address is repeated."""
+        found = list(self.find(guideline, source))
+        kind, text = found[0]
+        if kind in _QUOTABLE:
+            return guideline, f'It copies {kind} from its example: "{text}".'
+        masked = normal(guideline)
+        for _, text in sorted(found, key=lambda each: -len(each[1])):
+            masked = masked.replace(text, "…")
+        return masked, f"It copies {kind} from its example."
+
+    def _addresses_and_numbers(self, guideline: str, source: Source) -> Iterator[tuple[str, str]]:
         for kind, pattern in forms.ALWAYS.items():
             for text in pattern.findall(guideline):
-                if _SEPARATOR.sub("", fold(text)) in source.unseparated and self._is_own(text):
-                    return kind, text
+                if self._is_own(text) and _SEPARATOR.sub("", fold(text)) in source.unseparated:
+                    yield kind, text
         for text in (*forms.URL.findall(guideline), *forms.CODE.findall(guideline)):
-            if fold(text) in source.folded and self._is_own(text) and any(map(self._is_rare, WORD.findall(text))):
-                return "an identifier", text
-        return None
+            if self._is_own(text) and fold(text) in source.folded and any(map(self._is_rare, WORD.findall(text))):
+                yield "an identifier", text
 
     def _is_own(self, text: str) -> bool:
         """A round number is a threshold, not an account."""
@@ -90,10 +134,10 @@ class Particulars:
         return word.casefold() not in self._allowed_words and self._rows.rows_with(word) <= 1
 
     def _is_ordinary(self, word: str) -> bool:
-        lower = word.casefold()
-        return lower in self._allowed_words or lower in _OPENERS or self._rows.in_lower_case(word)
+        allowed = word.casefold() in self._allowed_words
+        return allowed or self._rows.in_lower_case(word) or self._rows.rows_with(word) >= MANY_ROWS
 
-    def _name(self, guideline: str, source: _Source) -> str | None:
+    def _name(self, guideline: str, source: Source) -> str | None:
         suspects = [
             match
             for match in WORD.finditer(guideline)
@@ -104,12 +148,14 @@ class Particulars:
                 return name
         for match in suspects:
             word, lower = match[0], match[0].casefold()
-            if lower in _OPENERS or lower in self._allowed_words:
+            if lower in self._allowed_words:
                 continue
             if lower in source.introduced and (self._is_rare(word) or not self._is_ordinary(word)):
                 return word
             starts = guideline[: match.start()].rstrip()[-1:] in ".:!?"
             if starts or lower in source.written or not self._is_rare(word):
+                continue
+            if _is_place(word, guideline) and _is_place(word, source.line_with(word)):
                 continue
             if not self._is_german(word, source) or forms.STREET_NAME.search(word):
                 return word
@@ -119,18 +165,20 @@ class Particulars:
                 return word
         return None
 
-    def _full_names(self, text: str, source: _Source) -> Iterable[str]:
+    def _full_names(self, text: str, source: Source) -> Iterable[str]:
         """Pairs of capitalised words that one row has. Many people share a first or a last name, so pairs count."""
         for pair in _PAIR.findall(text):
-            if not all(map(_is_capitalised, pair)) or any(map(self._is_ordinary, pair)):
+            if not all(map(_is_capitalised, pair)):
+                continue
+            if any(word.casefold() in self._allowed_words or self._rows.in_lower_case(word) for word in pair):
                 continue
             name = " ".join(pair)
             articled = _has_determiner(name, text) and _has_determiner(name, source.text)
-            nouns = articled or pair[0].casefold() in forms.GERMAN_DETERMINERS
+            nouns = articled or forms.GERMAN_DETERMINER.fullmatch(pair[0])
             if not (nouns and self._is_german(name, source)) and not self._rows.shares(pair):
                 yield name
 
-    def _is_german(self, text: str, source: _Source) -> bool:
+    def _is_german(self, text: str, source: Source) -> bool:
         """Whether the row that holds `text` is. A short row says little, so it goes by the data set too."""
         return self._mostly_german or language_of(source.line_with(text)) == "de"
 
@@ -138,27 +186,28 @@ class Particulars:
     def _mostly_german(self) -> bool:
         return self._rows.share_in("de") > 1 / 3
 
-    def _unspaced_name(self, guideline: str, source: _Source) -> str | None:
+    def _unspaced_name(self, guideline: str, source: Source) -> str | None:
         if not source.unspaced or guideline.isascii():
             return None
-        introduced = ("".join(groups) for groups in _introduced(source.text))
         familiar = (name for name in forms.UNSPACED_NAME.findall(guideline) if not self._rows.shares(name))
-        names = (name for name in (*introduced, *familiar) if name in guideline and name in source.text)
+        names = (name for name in (*source.introduced_unspaced, *familiar) if name in guideline and name in source.text)
         return next((name for name in names if name not in self._allowed), None)
 
-    def _passage(self, guideline: str, source: _Source) -> str | None:
+    def _passage(self, guideline: str, source: Source) -> str | None:
         words, run = WORD.findall(guideline.casefold()), 0
         for end, word in enumerate(words, 1):
             run = run + 1 if word in source.words else 0
             length = PASSAGE_CHARACTERS if source.unspaced and _IS_UNSPACED.match(word) else PASSAGE_WORDS
-            if run < length or (text := f" {' '.join(words[end - length : end])} ") not in source.spaced:
+            text = f" {' '.join(words[end - length : end])} "
+            if run < length or text not in source.spaced:
                 continue
             if text not in self._allowed_spaced and not self._rows.shares(text.split()):
                 return re.sub(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])", "", text.strip())
         return None
 
 
-_introduced = functools.lru_cache(maxsize=64)(forms.UNSPACED_INTRODUCED.findall)
+def _is_answer(label: str) -> bool:
+    return len(label.split()) <= _ANSWER_WORDS and len(label) <= 60
 
 
 def _is_capitalised(word: str) -> bool:
@@ -168,12 +217,16 @@ def _is_capitalised(word: str) -> bool:
     return re.sub(r"^(?:Mc|Mac|De)(?=[A-Z])", "", word).istitle()
 
 
+def _is_place(word: str, text: str) -> bool:
+    return bool(re.search(rf"\b[Ii]n {word}\b(?!['’])|\b{word} (?:office|branch|store|warehouse|airport)\b", text))
+
+
 def _has_determiner(noun: str, text: str) -> bool:
     """Whether German text puts an article, and perhaps an adjective, before `noun`."""
     before = (part.split()[-2:] for part in text.split(noun)[:-1])
     return any(
-        words[-1].casefold() in forms.GERMAN_DETERMINERS
-        or (words[0].casefold() in forms.GERMAN_DETERMINERS and re.fullmatch(r"[a-zäöüß]+e[mnrs]?", words[-1]))
+        forms.GERMAN_DETERMINER.fullmatch(words[-1])
+        or (forms.GERMAN_DETERMINER.fullmatch(words[0]) and re.fullmatch(r"[a-zäöüß]+e[mnrs]?", words[-1]))
         for words in before
         if words
     )

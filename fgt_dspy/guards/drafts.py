@@ -1,11 +1,9 @@
 """Guidelines while a merge is being checked."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fgt_dspy.guidebook.guideline import Drop, Guideline, Reason
-from fgt_dspy.text import fold
 
 
 @dataclass
@@ -14,9 +12,16 @@ class Draft:
 
     text: str
     members: list[Guideline]
+    section: str = ""
+
+    @classmethod
+    def of(cls, rule: Guideline) -> "Draft":
+        return cls(rule.text, [rule], rule.section)
 
     def guideline(self) -> Guideline:
-        return Guideline.absorbing(self.text, self.members)
+        sampled = any(member.sampled for member in self.members)
+        rule = Guideline.absorbing(self.text, self.members)
+        return rule.model_copy(update={"section": self.section, "sampled": sampled})
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,12 @@ class Proposal:
     disputes: Sequence[tuple[int, int]] = ()
     verbatim: bool = False
     """Whether the model was asked to copy word for word."""
+    sections: Sequence[str] = ()
+    """A heading for each guideline. If none has one, each keeps that of its first source."""
+    overruled: Mapping[int, str] = field(default_factory=dict)
+    """The inputs that the model rejected on purpose, with its reasons."""
+    settles: bool = False
+    """Whether the model saw the evidence, and so may split an input, narrow a threshold or choose between labels."""
 
 
 @dataclass
@@ -48,30 +59,9 @@ class NodeBuilder:
         self.carried += [member.id for member in draft.members]
 
 
-class Twins:
-    """Drafts, among which one that says the same as another is found without reading them all."""
-
-    def __init__(self, keys: Callable[[str], list[Hashable]], same: Callable[[Draft, Draft], bool]) -> None:
-        """`keys` gives a text's `repeat_keys`."""
-        self._keys, self._same = keys, same
-        self._drafts: list[Draft] = []
-        self._whole: defaultdict[Hashable, list[int]] = defaultdict(list)
-        self._beginning: defaultdict[Hashable, list[int]] = defaultdict(list)
-
-    def add(self, draft: Draft) -> Draft:
-        whole, *beginnings = self._keys(draft.text)
-        for key in (whole, fold(draft.text)):
-            self._whole[key].append(len(self._drafts))
-        for key in beginnings:
-            self._beginning[key].append(len(self._drafts))
-        self._drafts.append(draft)
-        return draft
-
-    def find(self, draft: Draft) -> Draft | None:
-        """The first that says the same."""
-        if not self._drafts:
-            return None
-        keys = self._keys(draft.text)
-        alike = {at for key in (*keys, fold(draft.text)) for at in self._whole.get(key, ())}
-        alike.update(self._beginning.get(keys[0], ()))
-        return next((self._drafts[at] for at in sorted(alike) if self._same(self._drafts[at], draft)), None)
+def in_sections(drafts: Iterable[Draft]) -> list[Draft]:
+    """Each section in one run, where it first appears. What has no heading comes first, or it would fall under one."""
+    sections: dict[str, list[Draft]] = {"": []}
+    for draft in drafts:
+        sections.setdefault(draft.section, []).append(draft)
+    return [draft for section in sections.values() for draft in section]

@@ -2,7 +2,6 @@
 
 import re
 
-from fgt_dspy.guards.tokens import word_set
 from fgt_dspy.text import UNSPACED
 
 _W = rf"[^\W{UNSPACED}]"
@@ -34,6 +33,15 @@ ALWAYS = {
 }
 URL = re.compile(rf"https?://[^\s/]+/[^\s\"'){UNSPACED}]*{_W}")
 CODE = re.compile(rf"(?<!{_W}|-)(?=(?:{_W}|-)*?\d{{4}})(?:{_W}|-){{5,}}")
+_CURRENCY = "[$¢-¥₠-₿]|USD|EUR|GBP|JPY|CNY|INR|IDR|KRW|VND|CHF|AUD|CAD|HKD|BRL|MXN|DKK|NOK|SEK|PLN|RUB|TRY|Rp|Rs"
+_SUM = r"\d+(?:[,. ]\d{3})*(?:[.,]\d\d?)?"
+# A sum of money or a limit is a policy's own figure, even if a row has the same.
+AMOUNT = re.compile(
+    rf"(?:(?<![A-Za-z])(?:{_CURRENCY})|[<>≤≥]=?|\b(?i:over|above|under|below|than|up to|least|most|exceeds)) ?"
+    rf"{_SUM}(?: ?[-–] ?{_SUM})?(?![ .-]?\d)"
+    rf"|(?<![\w-]){_SUM} ?(?:{_CURRENCY}|円|元|원|dollars|euros?|yen)(?![A-Za-z])"
+    r"|\b(?i:before|after|since|until) \d{4}-\d\d-\d\d"
+)
 STREET_NAME = re.compile(r"\w{3}(?:stra(?:ß|ss)e|gasse|allee)$")
 
 INTRODUCED = re.compile(
@@ -67,11 +75,6 @@ UNSPACED_NAME = re.compile(
     rf"|(?:[{_PLAIN_FAMILY}]|(?<!行)李|(?<![\d一二两三四五六七八九十几这那哪每多某纸主紧扩夸开出拡緊])[张張]){_NO_PARTICLE}{_HAN}"
 )
 
-GERMAN_DETERMINERS = word_set(
-    """der die das den dem des am im vom zum zur beim"""
-    + "".join(
-        f" {stem}{ending}"
-        for stem in ("ein", "kein", "mein", "dein", "sein", "ihr", "unser", "dies", "jed")
-        for ending in ("", "e", "em", "en", "er", "es")
-    )
+GERMAN_DETERMINER = re.compile(
+    r"d(?:e[mnrs]|ie|as)|[ai]m|vom|zu[mr]|beim|(?:[kmds]?ein|ihr|unser|dies|jed)(?:e[mnrs]?)?", re.IGNORECASE
 )

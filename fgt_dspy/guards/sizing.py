@@ -6,23 +6,25 @@ from typing import NamedTuple
 
 from fgt_dspy.text import count_tokens
 
-
-def cap_tokens(text: str) -> int:
-    """A text's tokens, as the cap counts them."""
-    return count_tokens(text)
+cap_tokens = count_tokens
 
 
 def size(text: str) -> int:
     """The tokens that a guideline adds to the prompt."""
-    return cap_tokens(f"\n- {text}")
+    return count_tokens(f"\n- {text}")
+
+
+def heading_size(section: str) -> int:
+    return count_tokens(f"\n\n## {section}") if section else 0
 
 
 class Candidate(NamedTuple):
     size: int
     worth: int
-    answers: tuple[str, ...]
+    gives: frozenset[str]
     serves: frozenset[str]
-    """The labels that it is a guideline for."""
+    """The labels that it is a guideline for, whether or not it names them."""
+    section: str = ""
 
 
 def fitting(candidates: Sequence[Candidate], room: int, *, final: bool, served: Collection[str] = ()) -> set[int]:
@@ -37,37 +39,39 @@ def fitting(candidates: Sequence[Candidate], room: int, *, final: bool, served: 
     def missing(kept: Iterable[int]) -> set[str]:
         return wanted.difference(*(candidates[index].serves for index in kept))
 
-    def fill(kept: list[int], offered: Iterable[int], *, seconds: bool = True, beyond: bool = False) -> list[int]:
-        left, lacking, taken = room - sum(candidates[index].size for index in kept), missing(kept), set(kept)
-        for index in offered:
+    def fill(kept: list[int], *, seconds: bool = True, beyond: bool = False) -> list[int]:
+        sections = {candidates[index].section for index in kept}
+        left = room - sum(candidates[index].size for index in kept) - sum(map(heading_size, sections))
+        lacking, taken, added = missing(kept), set(kept), []
+        for index in order:
             each = candidates[index]
             first = not lacking.isdisjoint(each.serves)
-            if (
-                index not in taken
-                and (each.size <= left or (beyond and first))
-                and (first or seconds or not each.serves)
-            ):
-                kept, left = [*kept, index], left - each.size
+            cost = each.size if each.section in sections else each.size + heading_size(each.section)
+            fits = cost <= left or (beyond and first)
+            if index not in taken and fits and (first or seconds or not each.serves):
+                added.append(index)
+                sections.add(each.section)
+                left -= cost
                 lacking -= each.serves
-        return kept
+        return kept + added
 
-    kept = fill([], order)
+    kept = fill([])
     if not missing(kept):
         return set(kept)
     kept = []
     # A later guideline for several labels can make an earlier one needless, which frees room for a further label.
-    while (more := _needed(fill(kept, order, seconds=False, beyond=not final), candidates, served)) != kept:
+    while (more := _needed(fill(kept, seconds=False, beyond=not final), candidates, served)) != kept:
         kept = more
-    return set(kept if missing(kept) else fill(kept, order))
+    return set(kept if missing(kept) else fill(kept))
 
 
 def by_value(candidates: Sequence[Candidate]) -> list[int]:
     """A label's second guideline counts half and its third a third."""
-    value, seen = {}, Counter[tuple[str, ...]]()
+    value, seen = {}, Counter[frozenset[str]]()
     for index in sorted(range(len(candidates)), key=lambda index: -candidates[index].worth):
         each = candidates[index]
-        seen[each.answers] += 1
-        value[index] = each.worth / (seen[each.answers] if each.answers else 1)
+        seen[each.gives] += 1
+        value[index] = each.worth / (seen[each.gives] if each.gives else 1)
     return sorted(value, key=lambda index: (-value[index], candidates[index].size, index))
 
 
@@ -76,7 +80,8 @@ def _needed(kept: list[int], candidates: Sequence[Candidate], served: Collection
     counts = Counter([*served, *(label for index in kept for label in candidates[index].serves)])
     needless = set()
     for index in reversed(kept):
-        if (serves := candidates[index].serves) and all(counts[label] > 1 for label in serves):
+        serves = candidates[index].serves
+        if serves and all(counts[label] > 1 for label in serves):
             counts.subtract(serves)
             needless.add(index)
     return [index for index in kept if index not in needless]

@@ -1,70 +1,91 @@
-"""Find the inputs that each guideline of a merge stands for, by its citations or else by its words and labels."""
+"""Find the inputs that each line of a merge stands for, by its citations or else by its words and labels."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from rapidfuzz.fuzz import token_set_ratio
+from fgt_dspy import retrieval
+from fgt_dspy.guards.drafts import Proposal
+from fgt_dspy.guards.facts import wording
 
-from fgt_dspy.guards.reading import Reading
+LabelsIn = Callable[[str], frozenset[str]]
+
+_LEAST_COVERED = 0.4
 
 
-def sources_of(
-    merged: Sequence[tuple[Reading, Sequence[int]]], given: Sequence[Reading], *, verbatim: bool = False
-) -> list[list[int]]:
-    """For each merged guideline and the numbers that it cites, positions in `given`.
+def sources_of(proposal: Proposal, given: Sequence[str], labels_in: LabelsIn) -> list[list[int]]:
+    """For each line of a merge, positions in `given`.
 
     A `verbatim` merge was asked to copy, so other words in it are a fault and stand for nothing.
     """
-    inputs = _Inputs(given)
-    found, reworded = [], []
-    for at, (reading, citations) in enumerate(merged):
+    copies = defaultdict(list)
+    for index, text in enumerate(given):
+        copies[wording(text)].append(index)
+    found = []
+    for text, citations in proposal.guidelines:
         cited = sorted({number - 1 for number in citations if 1 <= number <= len(given)})
         # A guideline that was copied through stands for itself alone, whatever it resembles.
-        found.append(cited or inputs.copied_by(reading) or inputs.covered_by(reading))
-        if not (cited or verbatim or inputs.copied_by(reading)):
-            reworded.append(at)
-    used = {index for sources in found for index in sources}
-    answered = {at: {label for index in found[at] for label in given[index].answers} for at in reworded}
-    unmatched = [at for at in reworded if not found[at]]
-    for index, left in enumerate(given):
-        if index in used:
-            continue
-        if left.answers:  # Other words, but the same label, which nothing else in the line accounts for.
-            heirs = [at for at in reworded if set(left.answers) & set(merged[at][0].answers) - answered[at]]
-        else:  # With no label to go by it takes a word in common, or a reply that is in other words throughout.
-            heirs = [at for at in unmatched if not merged[at][0].answers]
-            heirs = [at for at in heirs if not used or inputs.rarest[index] & merged[at][0].vocabulary]
-        if heirs:
-            found[max(heirs, key=lambda at: _likeness(left, merged[at][0]))].append(index)
+        found.append(cited or list(copies.get(wording(text), ())))
+    reworded = {at: text for at, (text, _) in enumerate(proposal.guidelines) if not found[at]}
+    if not reworded:
+        return found
+    inputs = _Inputs(given, labels_in)
+    for at, text in reworded.items():
+        found[at] = inputs.covered_by(text)
+    if not proposal.verbatim:
+        inputs.place_the_rest(reworded, found)
     return [sorted(sources) for sources in found]
 
 
-def _likeness(a: Reading, b: Reading) -> float:
-    return token_set_ratio(" ".join(a.words), " ".join(b.words))
-
-
 class _Inputs:
-    def __init__(self, given: Sequence[Reading]) -> None:
-        self._given = given
-        self._positions = defaultdict(list)
-        counts = Counter(word for reading in given for word in reading.vocabulary)
-        self.rarest = []
-        for index, reading in enumerate(given):
-            self._positions[reading].append(index)
-            fewest = min((counts[word] for word in reading.vocabulary), default=0)
-            self.rarest.append({word for word in reading.vocabulary if counts[word] == fewest})
+    """A merge's inputs by their words. Guidelines often share a frame, so a word counts by how few of them have it."""
 
-    def copied_by(self, merged: Reading) -> list[int]:
-        return list(self._positions.get(merged, ()))
+    def __init__(self, given: Sequence[str], labels_in: LabelsIn) -> None:
+        self._labels_in = labels_in
+        self._labels = [labels_in(text) for text in given]
+        self._words = [self._words_in(text) for text in given]
+        counts = Counter(word for words in self._words for word in words)
+        self._weights = {word: math.log((len(given) + 0.1) / count) for word, count in counts.items()}
+        self._rarest = []
+        self._holders = defaultdict(list)
+        for index, words in enumerate(self._words):
+            fewest = min((counts[word] for word in words), default=0)
+            self._rarest.append({word for word in words if counts[word] == fewest})
+            for word in self._rarest[index]:
+                self._holders[word].append(index)
 
-    def covered_by(self, merged: Reading) -> list[int]:
-        """Guidelines often share a frame and differ in one word, so each one's rarest words must be there."""
-        present = merged.vocabulary
+    def _words_in(self, text: str) -> set[str]:
+        return set(retrieval.words(text)).difference(*map(retrieval.words, self._labels_in(text)))
+
+    def _covered(self, index: int, words: set[str]) -> float:
+        """The share of an input's words that are among these."""
+        whole = math.fsum(self._weights[word] for word in self._words[index])
+        return math.fsum(self._weights[word] for word in self._words[index] & words) / (whole or 1)
+
+    def covered_by(self, text: str) -> list[int]:
+        """The inputs that have half their rarest words in a text, and much of the rest."""
+        words = self._words_in(text)
+        hits = Counter(index for word in words for index in self._holders.get(word, ()))
         matches = [
             index
-            for index, (reading, rarest) in enumerate(zip(self._given, self.rarest, strict=True))
-            if not present.isdisjoint(rarest)
-            and len(reading.vocabulary & present) >= 0.4 * len(reading.vocabulary)
-            and len(rarest & present) >= 0.5 * len(rarest)
+            for index in sorted(hits)
+            if 2 * hits[index] >= len(self._rarest[index]) and self._covered(index, words) >= _LEAST_COVERED
         ]
-        return [index for index in matches if set(self._given[index].answers) & set(merged.answers)] or matches
+        return [index for index in matches if self._labels[index] & self._labels_in(text)] or matches
+
+    def place_the_rest(self, reworded: dict[int, str], found: list[list[int]]) -> None:
+        """Add each input that no line stands for to the reworded line that is likeliest to hold it, if any is."""
+        used = {index for sources in found for index in sources}
+        words = {at: self._words_in(text) for at, text in reworded.items()}
+        named = {at: self._labels_in(text) for at, text in reworded.items()}
+        unexplained = {at: named[at].difference(*(self._labels[index] for index in found[at])) for at in reworded}
+        advice = [at for at in reworded if not found[at] and not named[at]]
+        for index, labels in enumerate(self._labels):
+            if index in used:
+                continue
+            if labels:
+                heirs = [at for at in reworded if labels & unexplained[at]]
+            else:  # With no label to go by it takes a word in common, or a reply that is in other words throughout.
+                heirs = [at for at in advice if not used or self._rarest[index] & words[at]]
+            if heirs:
+                found[max(heirs, key=lambda at: self._covered(index, words[at]))].append(index)

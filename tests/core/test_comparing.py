@@ -1,179 +1,162 @@
-import itertools
+"""What code concludes from a merge's words, labels, numbers and citations."""
 
 import pytest
 
-from fgt_dspy.guards.comparing import garbles, opposes, repeats
-from fgt_dspy.guards.reading import Reader
+from fgt_dspy import Guideline
+from fgt_dspy.guards import Guards, NodeBuilder, Proposal
+from fgt_dspy.guidebook import Node
 
-read = Reader(["Ann", "Bob", "billing", "shipping", "card_arrival", "lost_card", "yes", "no", "(A)"]).read
-
-
-@pytest.mark.parametrize(
-    ("a", "b"),
-    [
-        ("When the ticket mentions printers, answer Ann.", "If a message is about a printer, route it to Ann"),
-        ("Route to Ann when a printer is broken.", "When it is a broken printer, answer Ann."),
-        ("Printer problems belong to Ann.", "If the word printer appears, the answer is Ann."),
-        ("Check the units before adding.", "Always verify units carefully prior to adding."),
-        ("Convert lengths to metres before adding them.", "Convert lengths to metres first, before adding them."),
-        ("If it is late, answer card_arrival.", "If it is late, answer card arrival."),
-    ],
-)
-def test_duplicates(a, b):
-    assert repeats(read(a), read(b))
-
-
-@pytest.mark.parametrize(
-    ("a", "b"),
-    [
-        ("When it is a printer, answer Ann.", "When it is a laptop, answer Ann."),
-        ("When it is a printer, answer Ann.", "When it is a printer, answer Bob."),
-        ("Sort the words in ascending order first.", "Sort the words in descending order first."),
-        ("When it is about a return, answer Ann.", "When it is about a label, answer Ann."),
-        ("When it is about a plan, answer Ann.", "When it is about a plane, answer Ann."),
-        ("When all are late, answer yes.", "When any is late, answer yes."),
-        ("Add the number of days to the start date.", "Add the number of business days to the start date."),
-        ("When a customer wants a full refund, answer Ann.", "When a customer wants a full refund abroad, answer Ann."),
-        ("Multiply before adding.", "Add before multiplying."),
-        ("Round the final result to whole dollars.", "Do not round the final result to whole dollars."),
-        ("When total > limit in the basket, flag it.", "When total < limit in the basket, flag it."),
-        ("Allow 30 days for returns.", "Allow 60 days for returns."),
-        ("When the blood is type A, warn.", "When the blood is type B, warn."),
-        ("When it ships from Oslo to Rome, answer Ann.", "When it ships from Rome to Oslo, answer Ann."),
-        ("打印机的问题交给甲组。", "电脑的问题交给甲组。"),
-    ],
-)
-def test_lookalikes_stay_apart(a, b):
-    assert not repeats(read(a), read(b))
-
-
-def test_a_word_that_the_examples_use_always_matters():
-    a, b = read("Add one to the count and turn right."), read("Add one to the count and turn.")
-    assert repeats(a, b)
-    assert not repeats(a, b, topics={"right"})
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "expected"),
-    [
-        ("When it is a printer, answer Ann.", "If it mentions printers, pick Bob.", True),
-        ("When it is a printer, answer Ann.", "When it is a printer, never answer Ann.", True),
-        ("When it is money, round to 2 places.", "When it is money, round to 3 places.", True),
-        ("Round the result.", "Do not round the result.", True),
-        ("When it is a printer, answer Ann.", "When it is a colour printer, answer Bob.", False),
-        ("When it is on floor 2, answer Ann.", "When it is on floor 3, answer Bob.", False),
-        ("When the code is 2, retry.", "When the code is 3, retry.", False),
-        ("When it is about a return, answer Ann.", "When it is about a label, answer Bob.", False),
-        ("When any item is late, answer no.", "When each item is late, answer yes.", False),
-        ("When it is a question on price, answer Ann.", "When it is a request on price, answer Bob.", False),
-        ("Return requests go to Ann.", "Label requests go to Bob.", False),
-        ("When they will travel, answer Ann.", "When they have traveled, answer Bob.", False),
-        ("When it is late, add a note.", "When it is late, add.", False),
-        ("When it works, answer yes.", "When it does not work, answer no.", False),
-        ("When it is paid, close it.", "When it is not paid, close it.", False),
-    ],
-)
-def test_conflicts(a, b, expected):
-    assert opposes(read(a), read(b)) is opposes(read(b), read(a)) is expected
-
-
-OWNERS = ["When it is about a printer, answer Ann.", "When it is about a laptop, answer Bob."]
-FEES = ["When it is about a fee for sending a parcel, choose Ann.", "For a parcel abroad with no fee, choose Bob."]
+LABELS = ["Ann", "Bob", "Sales", "card_arrival", "lost_card", "card", "approve", "C++", "C#", "A", "(B)", "物流"]
+PRINTER, LAPTOP = OWNERS = ["When it is about a printer, answer Ann.", "When it is about a laptop, answer Bob."]
 LIMITS = ["Returns are allowed for 30 days.", "Repairs are allowed for 90 days."]
 
 
+def rules(texts, sections=None):
+    pairs = enumerate(zip(texts, sections or [""] * len(texts), strict=True), 1)
+    return [Guideline(id=f"e{n}.1", text=text, section=section, read=(n,)) for n, (text, section) in pairs]
+
+
+def merged(given, lines, guards=None, **proposal):
+    guards, building = guards or Guards(labels=LABELS), NodeBuilder()
+    drafts = guards.drafts(rules(given) if isinstance(given[0], str) else given)
+    guards.audit(drafts, Proposal(lines, **proposal), building)
+    return guards.close(building)
+
+
+def texts(node):
+    return [each.text for each in node.guidelines]
+
+
 @pytest.mark.parametrize(
-    ("merged", "sources"),
+    ("text", "labels"),
     [
-        ("When it is about a printer, answer Bob.", OWNERS[:1]),
+        ("For printers answer Ann, not bob.", {"Ann", "Bob"}),
+        ("If it is late, answer 'card arrival'.", {"card_arrival"}),
+        ("A sales tax on a pre-approve form, or Annex (B).", set()),
+        ("Templates - C++; grade A.", {"C++", "A"}),
+        ("如果提到包裹就回答物流。", {"物流"}),
+    ],
+)
+def test_the_labels_that_a_text_names(text, labels):
+    assert Guards(labels=LABELS).labels_in(text) == labels
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ('If it is "late", answer card_arrival.', "if it is late answer  card arrival", True),
+        ("If it is sent to the customer, answer Ann.", "If it is sent by the customer, answer Ann.", False),
+        ("If they are charged, answer Ann.", "If they are charging, answer Ann.", False),
+        ("Multiply before adding.", "Adding before multiply.", False),
+        ("When total > limit, flag it.", "When total < limit, flag it.", False),
+        ("Flag -5.", "Flag 5.", False),
+        ("Runde das Ergebnis.", "Runde das Ergebnis nicht.", False),
+        ("打印机的问题交给甲组。", "电脑的问题交给甲组。", False),
+    ],
+)
+def test_only_the_same_words_fold(a, b, same):
+    assert len(Guards().drafts(rules([a, b]))) == (1 if same else 2)
+
+
+def test_the_same_words_under_two_headings_are_two_guidelines():
+    assert len(Guards().drafts(rules(["Always approve."] * 2, ["Meals", "Gifts"]))) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "sources"),
+    [
+        ("When it is about a printer, answer Bob.", [PRINTER]),
         ("When it is about a printer or a laptop, answer Ann.", OWNERS),
         ("Printers go to Bob; laptops go to Ann.", OWNERS),
-        ("Send printers to Bob and laptops to Ann.", OWNERS),
-        ("If it is a printer, answer Bob, and if it is a laptop, answer Ann.", OWNERS),
-        ("For printers answer Bob, not Ann.", ["For printers answer Ann, not Bob."]),
-        ("When it is about a printer, do not answer Ann.", OWNERS[:1]),
-        ("When it is a shipping fee, answer shipping.", ["When it is a shipping fee, answer billing."]),
-        ("When the path closes, answer no.", ["When the path closes, answer yes."]),
-        ("Only when it is a printer or a laptop, answer Ann.", OWNERS),
-        ("When it is about a printer, route it to Finance.", OWNERS[:1]),
-        ("Bags may weigh 32kg.", ["Bags may weigh 23kg."]),
+        ("Printers go to Ann, or else to Sales.", [PRINTER]),
         ("打印机的问题回答Bob。", ["打印机的问题回答Ann。"]),
-        ("Returns are allowed for 60 days.", LIMITS[:1]),
+        ("Bags may weigh 32kg.", ["Bags may weigh 23kg."]),
         ("Returns have 30 days, and repairs have 60 days.", LIMITS),
-        ("Pick Bob for printers and toner, and Ann for laptops.", OWNERS),
-        ("If printer: Bob; if laptop: Ann.", OWNERS),
-        ("Returns have 90 days, and repairs have 30 days.", LIMITS),
-        ("Printers go to Ann; scanners go to Bob.", [*OWNERS, "When it is about a scanner, answer Ann."]),
-        ("For parcels, choose Bob if a fee is named, otherwise Ann.", FEES),
+        ("Printers over $500 go to Ann.", [PRINTER]),
     ],
 )
-def test_garbled_merges(merged, sources):
-    assert garbles(read(merged), [read(source) for source in sources])
+def test_a_line_that_changes_a_label_or_a_number_gives_way_to_its_sources(line, sources):
+    node = merged(sources, [(line, [1, 2])])
+    assert (texts(node), [drop.reason for drop in node.dropped]) == (sources, ["contradicts"])
 
 
 @pytest.mark.parametrize(
-    ("merged", "sources"),
+    ("line", "sources"),
     [
-        ("Anything to do with printing hardware belongs with Ann.", OWNERS[:1]),
+        ("Anything to do with printing hardware belongs with Ann.", [PRINTER]),
         ("Printers go to Ann; laptops go to Bob.", OWNERS),
-        ("Choose Ann for printers and Bob for laptops.", OWNERS),
-        ("Route by device: if a printer, Ann, and if a laptop, Bob.", OWNERS),
-        ("Office hardware goes to Ann.", [OWNERS[0], "When it is about a scanner, answer Ann."]),
         ("Decide by the device that is named, not by the fault.", OWNERS),
-        (
-            "Use card_arrival, rather than lost_card, while it is in the post.",
-            ["If it is posted, answer card_arrival."],
-        ),
-        ("Answer billing for any fee, even for shipping.", ["When it is a shipping fee, answer billing."]),
-        ("When there is no gap in the path, answer yes.", ["When the path closes, answer yes."]),
-        ("For printers pick Ann rather than Bob or shipping.", OWNERS[:1]),
-        ("Printers, even on a bob sled, go to Ann.", OWNERS[:1]),
-        ("For printers choose Ann over Bob.", OWNERS[:1]),
-        ("If it is a printer answer Ann, unless it is in a laptop, in which case answer Bob.", OWNERS),
-        (
-            "Answer no when the player and the move are of different sports, and yes when they match.",
-            ["When the player and the move match, answer yes.", "When they are of different sports, answer no."],
-        ),
-        ("When it is about sending a parcel abroad, choose Ann if a fee is named, otherwise Bob.", FEES),
-        ("Months run 28, 30 or 31 days.", ["Months have 30 or 31 days.", "For 24 hours ago, take off 1."]),
+        ("Printers, even on a bob sled, go to Ann.", [PRINTER]),
         ("Returns have 30 days, while repairs have 90.", LIMITS),
         ("Work in order: (1) count, (2) allow 30 days for returns.", LIMITS[:1]),
-        ("Flag sums over 1,000.00 and pairs of two.", ["Flag sums over 1000.", "Flag 2 in a row."]),
+        ("Flag sums over 1,000.00.", ["Flag sums over 1000."]),
     ],
 )
-def test_a_capable_models_rewording_passes(merged, sources):
-    assert garbles(read(merged), [read(source) for source in sources]) is None
+def test_rewording_passes(line, sources):
+    assert texts(merged(sources, [(line, [1, 2])])) == [line]
 
 
-def test_only_settles_both_of_two_labels():
-    either = Reader(["yes", "no"]).read
-    sources = [either("If both sums are 0, answer yes."), either("If one is off, answer no.")]
-    assert garbles(either("Answer yes only when both sums are 0."), sources) is None
+def test_a_sources_rows_tell_the_label_that_it_gives_from_the_one_that_it_refuses():
+    guards, source = Guards(labels=LABELS, row_labels={1: ["Ann"]}), "Drucker: Ann, nicht Bob."
+    assert texts(merged([source], [("Drucker: Ann.", [1])], guards)) == ["Drucker: Ann."]
+    assert texts(merged([source], [("Drucker: Bob.", [1])], guards)) == [source]
 
 
-def test_a_swap_of_cases_is_caught_though_the_label_matches_the_citation():
-    ann, bob = map(read, OWNERS)
-    assert garbles(read("Laptop trouble is for Ann."), [ann], [bob])
-    assert garbles(read("A printer, even on a laptop, is for Ann."), [ann], [bob]) is None
+BRACKETS = ["Meals to $100: Ann ($32 passed, $127 did not).", "Meals to $125: Ann.", "Gifts over $400: Bob."]
 
 
-FRAMES = [
-    "When the ticket mentions a {}, answer {}",
-    "If it is about a {}, then the answer is {}",
-    "Route {} tickets to {}",
-    "A {} belongs to {}",
-    "{} -> {}",
-    "For a {}: {}",
-    "Choose {1} when a {0} is named",
-    "{1} handles the {0}",
-    "If the text contains '{}' the label is '{}'",
-]
+@pytest.mark.parametrize(
+    ("line", "passes"),
+    [
+        ("Meals to $120: Ann.", True),
+        ("Meals to $125: Ann, unless with a gift of $400: Bob.", True),
+        ("Meals to $200: Ann.", False),
+        ("Meals to $120: Sales.", False),
+    ],
+)
+def test_a_merge_that_saw_the_evidence_may_narrow_a_threshold(line, passes):
+    assert (line in texts(merged(BRACKETS, [(line, [1, 2])], settles=True))) == passes
+    assert line not in texts(merged(BRACKETS, [(line, [1, 2])]))
 
 
-@pytest.mark.parametrize("joint", ["; ", ". ", ", and ", ", "])
-def test_a_swap_is_told_from_a_rewording_in_any_frame(joint):
-    for given, written in itertools.product(FRAMES, repeat=2):
-        sources = [read(given.format("printer", "Ann")), read(given.format("laptop", "Bob"))]
-        for first, second in itertools.product(("Ann", "Bob"), repeat=2):
-            merged = written.format("printer", first) + joint + written.format("laptop", second)
-            assert (garbles(read(merged), sources) is None) == ((first, second) == ("Ann", "Bob")), (merged, given)
+def test_the_halves_of_a_split_input_get_their_own_rows_and_a_lost_half_comes_back():
+    guards = Guards(labels=LABELS, row_labels={1: ["Ann"], 2: ["Bob"], 3: ["Ann"]})
+    both = [Guideline(id="g", text="Printers go to Ann, laptops to Bob.", read=(1, 2, 3), sampled=True)]
+    node = merged(both, [(PRINTER, [1]), (LAPTOP, [1])], guards, settles=True)
+    assert [(each.sources, each.sampled) for each in node.guidelines] == [((1, 3), True), ((2,), True)]
+    for lines in ([(PRINTER, [1])], [(PRINTER, [1]), ("Laptops over $9 go to Bob.", [1])]):
+        assert texts(merged(both, lines, guards, settles=True)) == [PRINTER, both[0].text]
+
+
+def test_what_is_overruled_goes_unless_its_label_has_nothing_else():
+    given = [*OWNERS, "A printer on fire is for Bob.", "A printer for sale is for Sales."]
+    node = merged(given, [(PRINTER, [1]), (LAPTOP, [2])], settles=True, overruled={3: "One row in 50.", 4: "Noise."})
+    assert texts(node) == [*OWNERS, given[3]]
+    assert [(drop.guideline.text, drop.reason, drop.detail) for drop in node.dropped] == [
+        (given[2], "conflict", "The merge overruled it. One row in 50.")
+    ]
+
+
+def test_sections_stay_whole_and_in_order_and_what_is_carried_ends_its_own():
+    given = rules(["Late.", "Lunch.", "Dinner.", "Flowers.", "Lost."], ["Time", "Food", "Food", "Gifts", "Time"])
+    lines = [("Dinner.", [3]), ("Late.", [1]), ("Flowers.", [4])]
+    node = merged(given, lines, sections=["Meals", "Time", "Gifts"])
+    pins = [Guideline.written("Wine.", pinned=True, section="Gifts"), Guideline.written("Be brief.", pinned=True)]
+    assert [f"{each.section}: {each.text}" for each in Guards().settle(node, pins).guidelines] == [
+        *(": Be brief.", "Meals: Dinner.", "Meals: Lunch."),
+        *("Time: Late.", "Time: Lost.", "Gifts: Wine.", "Gifts: Flowers."),
+    ]
+    assert [each.section for each in merged(given, lines).guidelines] == ["Food", "Food", "Time", "Time", "Gifts"]
+
+
+def test_code_finds_no_conflict_by_itself_and_a_pin_wins_one_that_is_reported():
+    guards, pin = Guards(labels=LABELS), Guideline.written(PRINTER.replace("Ann", "Bob"), pinned=True)
+    (learned,) = rules([PRINTER])
+    assert guards.settle(Node(guidelines=[learned]), [pin]).guidelines == (pin, learned)
+    assert guards.settle(Node(guidelines=[learned], disputes=[(learned.id, pin.id)]), [pin]).guidelines == (pin,)
+
+
+@pytest.mark.parametrize(("several", "kept"), [(True, 3), (False, 2)])
+def test_labels_that_rows_carry_together_are_no_conflict(several, kept):
+    root = Node(guidelines=rules([*OWNERS, "A printer is also for Bob."]), disputes=[("e1.1", "e3.1")])
+    assert len(Guards(labels=LABELS, several=several).settle(root).guidelines) == kept

@@ -1,6 +1,7 @@
 import pytest
 
-from fgt_dspy.guards.copying import Particulars
+from fgt_dspy import Guideline
+from fgt_dspy.guards import Guards
 from tests.flawed import learn
 from tests.standins import World, tickets
 
@@ -10,7 +11,16 @@ ROW = (
     "that the SEPA transfer of 10000 to PayPal from Revolt on Monday bounced twice and nobody has called her back "
     f"about it since. The Visa shows error E4012. {FRAME}?"
 )
-particulars = Particulars([ROW, f"My visa card shows E4012. {FRAME}?"], allowed=["Route it.", "Revolt"])
+OTHERS = [f"My visa card shows E4012. {FRAME}?"]
+
+
+def admitted(text, question=ROW, others=OTHERS, section="", **more):
+    guards = Guards(questions=dict(enumerate([question, *others], 1)), allowed=["Route it.", "Revolt"], **more)
+    return guards.admit([Guideline(id="g", text=text, section=section, read=(1,))])
+
+
+def reason(text, *arguments, **more):
+    return "".join(drop.detail for drop in admitted(text, *arguments, **more).dropped)
 
 
 @pytest.mark.parametrize(
@@ -27,8 +37,7 @@ particulars = Particulars([ROW, f"My visa card shows E4012. {FRAME}?"], allowed=
     ],
 )
 def test_particulars_are_found(guideline, kind):
-    assert particulars.find(guideline, ROW)[0] == kind
-    assert particulars.remove(guideline, ROW) is None
+    assert reason(guideline).startswith(f"It copies {kind} ")
 
 
 @pytest.mark.parametrize(
@@ -42,14 +51,18 @@ def test_particulars_are_found(guideline, kind):
     ],
 )
 def test_terms_stay(guideline):
-    assert particulars.find(guideline, ROW) is None
+    assert admitted(guideline).guidelines[0].text == guideline
 
 
 @pytest.mark.parametrize("aside", [" (e.g. Zelda Quill)", ", such as Zelda Quill"])
 def test_an_aside_that_copies_is_cut_and_the_rule_kept(aside):
-    assert particulars.remove(f"When a third party writes{aside}, answer Ann.", ROW) == (
-        "When a third party writes, answer Ann."
-    )
+    (kept,) = admitted(f"When a third party writes{aside}, answer Ann.").guidelines
+    assert kept.text == "When a third party writes, answer Ann."
+
+
+def test_a_heading_that_copies_goes_and_its_guideline_stays():
+    assert admitted("Be brief.", section="Mail from Zelda Quill").guidelines[0].section == ""
+    assert admitted("Be brief.", section="Transfers").guidelines[0].section == "Transfers"
 
 
 @pytest.mark.parametrize(
@@ -58,15 +71,87 @@ def test_an_aside_that_copies_is_cut_and_the_rule_kept(aside):
         ("This is Priya Nair (priya.nair@example.com).", "When Priya writes, answer Ann.", "Priya"),
         ("Lena Holt is locked out.", "Lena Holt goes to Ann.", "Lena Holt"),
         ("Ask for McDonald.", "When McDonald is named, answer Ann.", "McDonald"),
-        ("Call 555.123.4567 now.", "When it is 555.123.4567, answer Ann.", "555.123.4567"),
+        ("Please loop in Priya.", "When Priya is named, answer Ann.", "Priya"),
+        ("A taxi in Lisbon.", "For a ride in Lisbon, answer Ann.", None),
         ("MS Teams hangs.", "When Teams hangs, answer Ann.", None),
         ("Hier ist Ute Falk mit einer Frage.", "Das Ticket, das Ute Falk schickt, geht an Ann.", "Ute Falk"),
         ("Der Drucker ist kaputt und ich warte.", "Wenn der Drucker streikt, antworte Ann.", None),
     ],
 )
 def test_names_among_other_rows(question, guideline, found):
-    rows = Particulars([question, "Lena Marsh cannot open Teams.", "Omar Holt is waiting."])
-    assert (rows.find(guideline, question) or (None, None))[1] == found
+    said = reason(guideline, question, ["Lena Marsh cannot open Teams.", "Omar Holt is waiting."])
+    assert said == (f'It copies a name from its example: "{found}".' if found else "")
+
+
+@pytest.mark.parametrize("place", ["input", "label", "feedback"])
+@pytest.mark.parametrize(
+    ("written", "quoted"),
+    [
+        ("my password is swordfish, and it fails", "swordfish"),
+        ("log in with pw: Tr0ub4dor&3 if you like", "Tr0ub4dor&3"),
+        ("the passphrase 'blue horse staple' is refused here", "blue horse staple"),
+        ("the door takes PIN 4821 on most days", "4821"),
+        ("mein Passwort lautet sonnenblume und geht nicht", "sonnenblume"),
+        ("我的密码是qw88er 但是 不能 登录 请 帮忙", "qw88er"),
+        ("we call it with sk-live-abcdefghij every night", "sk-live-abcdefghij"),
+        ("the header holds Zm9v1YmFy2YmF6cXV4OTk3 as before", "Zm9v1YmFy2YmF6cXV4OTk3"),
+        ("she was born on 4 March 1987, she says", "March 4, 1987"),
+        ("the form has DOB: 04/03/1987 on it", "1987-03-04"),
+        ("it should go to 14 Marsh Lane instead", "14 Marsh Lane"),
+        ("it should go to zq@example.com this time", "zq@example.com"),
+        ("call 555.123.4567 now, and not later", "555.123.4567"),
+    ],
+)
+def test_a_secret_is_kept_out_wherever_it_was_written_and_is_not_repeated(place, written, quoted):
+    given = {"input": {"question": written}, "label": {"row_labels": {1: [written]}}}
+    node = admitted(
+        f"When it has {quoted}, answer Ann.",
+        **{"question": "It is off."} | given.get(place, {"feedback": {1: written}}),
+    )
+    assert [drop.reason for drop in node.dropped] == ["copied"]
+    assert quoted not in node.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("question", "guideline"),
+    [
+        ("My password is expired.", "When a password has expired, answer Ann."),
+        ("My PIN is wrong, and I want 2FA.", "When the PIN is wrong, answer Ann."),
+        ("Subject: password: reset please", "For a password reset, answer Ann."),
+        ("Born 4 March 1957.", "When born before 1960, answer Ann."),
+        ("A desk for $12345.", "Approve up to $12,500 ($12345 was approved)."),
+        ("A car for IDR 12500750.", "Over IDR 12500750, or 12500750 IDR, answer Ann."),
+        ("A claim of 2024-07-01.", "For claims after 2024-07-01, answer Ann."),
+        ("Band 1000-2000.", "In the band 1000-2000, answer Ann."),
+    ],
+)
+def test_a_policys_own_words_and_figures_are_no_secrets(question, guideline):
+    assert reason(guideline, question) == ""
+
+
+def test_a_name_in_a_long_label_is_a_copy_but_a_short_label_is_the_answer():
+    long = {1: ["Pass this one on to Priya Nair by noon."]}
+    assert "Priya Nair" in reason("Always ask Priya Nair.", "It is off.", row_labels=long)
+    assert reason("Always ask Human Resources.", "It is off.", row_labels={1: ["Human Resources"]}) == ""
+
+
+def test_a_word_that_many_rows_share_is_no_name():
+    rows = [f"Customer: Enterprise\nThe lift {n} is stuck." for n in range(30)]
+    assert reason("For Enterprise, answer Ann.", rows[0], rows[1:]) == ""
+    assert "a name" in reason("For Enterprise, answer Ann.", rows[0], rows[1:3])
+
+
+def test_a_page_is_checked_against_its_rows_and_those_cited():
+    questions = ["The printer of Zelda Quill jams.", "Call 555 010 4477 about the laptop.", "A badge is lost."]
+    guards = Guards(questions=dict(enumerate(questions, 1)))
+    texts = ["When Zelda Quill writes, answer Falcon.", "When it is 5550104477, answer Heron.", "Badges go to Wren."]
+
+    def kept(cited, **page):
+        rules = [Guideline(id=text, text=text, read=(row,)) for text, row in zip(texts, cited, strict=True)]
+        return [each.text for each in guards.admit(rules, **page).guidelines]
+
+    assert kept([1, 2, 3]) == kept([3, 3, 3], rows=[1, 2, 3]) == kept([1, 3, 3], rows=[2, 3]) == texts[2:]
+    assert kept([3, 3, 3]) == texts
 
 
 class Copying(World):

@@ -6,10 +6,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guideline, TreeGatherAgent
-from fgt_dspy.guards.checks import Guards, size
+from fgt_dspy.guards import Guards, size
 from fgt_dspy.guidebook import Node
-from tests.flawed import Forgetful, Swapping, duplicates_trial, learn, many_owners, merging_trial, size_trial
+from tests.flawed import (
+    Disputing,
+    Folding,
+    Forgetful,
+    Swapping,
+    Wordy,
+    duplicates_trial,
+    learn,
+    many_owners,
+    merging_trial,
+    size_trial,
+)
 from tests.standins import OWNERS, RULE, TASK, World, rule, tagged, tickets
+
+SENT = [("to", "Delivery"), ("by", "Returns")]
 
 
 @pytest.mark.parametrize("world", [Forgetful(), Swapping()])
@@ -29,9 +42,9 @@ def test_the_papers_preset_trusts_the_merger():
     assert rule("babax", "Falcon") not in learn(Swapping(), rows, preset="paper").guidebook.prompt
 
 
-def test_near_duplicates_fold_and_a_rare_rule_stays():
-    assert [each.support for each in duplicates_trial().guidelines] == [24, 1]
-    assert len(duplicates_trial(preset="paper").guidelines) == 25
+def test_code_folds_the_same_words_and_leaves_other_wordings_to_the_merge():
+    assert [each.support for each in duplicates_trial(Wordy()).guidelines] == [2] * 12 + [1]
+    assert [each.support for each in duplicates_trial(Folding()).guidelines] == [24, 1]
 
 
 def test_the_cap_holds_at_every_level_and_lists_its_cuts():
@@ -99,10 +112,24 @@ def test_a_conflict_is_settled_by_the_whole_trees_support():
     owners = ["Heron"] * 3 + ["Falcon"] * 2
     owners = owners * 2 + ["Falcon"] * 5
     rows = [{"input": f"The printer on floor {n} is off.", "label": owner} for n, owner in enumerate(owners)]
-    book = learn(World(), rows).guidebook
-    assert [each.text for each in book.guidelines] == [rule("printer", "Falcon")]
+    book = learn(Disputing(), [*rows, {"input": "The laptop is off.", "label": "Heron"}]).guidebook
+    assert [each.text for each in book.guidelines] == [rule("printer", "Falcon"), rule("laptop", "Heron")]
     assert [(each.kept.support, each.lost.support) for each in book.conflicts] == [(9, 6)]
     assert book.suspects == ()
+
+
+@pytest.mark.parametrize("disputes", ["none", "1 vs 2"])
+def test_two_cases_that_differ_by_a_small_word_keep_their_guidelines(disputes):
+    taught = {f"sent {word}": f"When a parcel is sent {word} the customer, answer {label}." for word, label in SENT}
+
+    class Reporting(Replying):
+        def gather(self, guidelines, **_):
+            return super().gather(guidelines).replace("\nnone\n", f"\n{disputes}\n")
+
+    rows = [{"input": f"Parcel {n} was sent {w} them.", "label": label} for n, (w, label) in enumerate([SENT[0]] * 6)]
+    rows.append({"input": "A parcel was sent by them.", "label": SENT[1][1]})
+    book = learn(Reporting(taught), rows).guidebook
+    assert ([each.text for each in book.guidelines], book.suspects) == (list(taught.values()), ())
 
 
 def test_a_conflict_that_only_the_model_sees_is_settled_by_support():
@@ -121,10 +148,10 @@ def test_mislabelled_rows_are_flagged_and_teach_nothing():
             return tagged(analysis="Hm.", label_check="doubtful" if "kettle" in question else "sound")
 
     rows = tickets(24)
-    rows += [rows[0], rows[0] | {"label": "Wren"}, {"input": "The laptop is off.", "label": "Wren"}]
+    rows += [rows[0], rows[0] | {"label": "Wren"}]
     rows += [{"input": "The kettle is off.", "label": "Heron"}]
     book = learn(Doubting(), rows).guidebook
-    assert [each.example for each in book.suspects] == [26, 27, 28]
+    assert [each.example for each in book.suspects] == [26, 27]
     assert dict(RULE.findall(book.prompt)) == OWNERS
 
 
@@ -183,29 +210,6 @@ def texts_after(taught, merged):
     return [each.text for each in book.guidelines]
 
 
-UNLIKE = {"printer": "In case of a printer fault, answer Falcon.", "laptop": "Laptop trouble reports go to Heron."}
-
-
-@pytest.mark.parametrize("cites", [[1, 2], []])
-@pytest.mark.parametrize(
-    "frame",
-    [
-        "In case of a printer fault, answer {}; in case of a laptop fault, answer {}.",
-        "Printer trouble reports go to {}; in case of a laptop fault, answer {}.",
-        "For printers, answer {}, and in case of a laptop fault, answer {}.",
-    ],
-)
-def test_clauses_may_borrow_phrasing_but_not_cases(frame, cites):
-    sound, swapped = frame.format("Falcon", "Heron"), frame.format("Heron", "Falcon")
-    assert texts_after(UNLIKE, [(sound, cites)]) == [sound]
-    assert texts_after(UNLIKE, [(swapped, cites)]) == list(UNLIKE.values())
-
-
-def test_a_swap_is_caught_when_each_label_keeps_its_phrasing():
-    swapped = "In case of a laptop fault, answer Falcon; printer trouble reports go to Heron."
-    assert texts_after(UNLIKE, [(swapped, [1, 2])]) == list(UNLIKE.values())
-
-
 @pytest.mark.parametrize(
     "lines",
     [
@@ -240,23 +244,6 @@ def test_a_model_asked_to_copy_gets_no_credit_for_other_words():
     assert {each.text for each in gathered.guidelines} == {text for (text,) in lists}
 
 
-@pytest.mark.parametrize("disputes", ["none", "1 vs 2"])
-@pytest.mark.parametrize(
-    ("labels", "kept"), [(["legal", "urgent", "legal, urgent", "urgent, legal"], 2), (["legal", "urgent"] * 2, 1)]
-)
-def test_labels_that_rows_carry_together_are_no_conflict(labels, kept, disputes):
-    class Adding(World):
-        def rules(self, question, expected):
-            return [f"When a summons has come, add {label}." for label in expected.split(", ")]
-
-        def gather(self, guidelines, **_):
-            return super().gather(guidelines).replace("\nnone\n", f"\n{disputes}\n")
-
-    rows = [{"input": f"A summons has come to floor {n}.", "label": label} for n, label in enumerate(labels)]
-    book = learn(Adding(), rows).guidebook
-    assert (len(book.guidelines), len(book.conflicts)) == (kept, 2 - kept)
-
-
 def test_a_guard_that_drops_most_says_so(caplog):
     products = ["Zorbix", "Quantle", "Fenwick", "Ostrava"]
     rows = [{"input": f"Our {name} is off.", "label": "Wren"} for name in products] + tickets(1)
@@ -265,16 +252,3 @@ def test_a_guard_that_drops_most_says_so(caplog):
     learn(World(), rows)
     assert "copying dropped 4 of the 5 guidelines learned" in caplog.text
     assert "--keep-term" in caplog.text
-
-
-def test_a_page_is_checked_against_its_rows_and_those_cited():
-    questions = ["The printer of Zelda Quill jams.", "Call 555 010 4477 about the laptop.", "A badge is lost."]
-    guards = Guards(questions=dict(enumerate(questions, 1)))
-    texts = ["When Zelda Quill writes, answer Falcon.", "When it is 5550104477, answer Heron.", rule("badge", "Wren")]
-
-    def kept(cited, **page):
-        rules = [Guideline(id=text, text=text, read=(row,)) for text, row in zip(texts, cited, strict=True)]
-        return [each.text for each in guards.admit(rules, **page).guidelines]
-
-    assert kept([1, 2, 3]) == kept([3, 3, 3], rows=[1, 2, 3]) == kept([1, 3, 3], rows=[2, 3]) == texts[2:]
-    assert kept([3, 3, 3]) == texts

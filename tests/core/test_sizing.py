@@ -5,11 +5,10 @@ from collections import Counter
 
 import pytest
 
-from fgt_dspy import Guideline, Settings
-from fgt_dspy.guards.checks import Guards, size
+from fgt_dspy import Guideline
+from fgt_dspy.guards import Guards, size
 from fgt_dspy.guards.sizing import Candidate, fitting
 from fgt_dspy.guidebook import Guidebook, Node
-from fgt_dspy.learning.rounds import default_cap, guards_for
 from fgt_dspy.text import count_tokens, most_tokens
 from tests.flawed import learn
 from tests.standins import OWNERS, RULE, TASK, World, rule, tickets
@@ -52,7 +51,7 @@ def test_no_label_has_two_while_another_has_none(seed):
     chance = random.Random(seed)
     for _ in range(100):
         labels = chance.choices("abcdef", k=chance.randint(1, 15))
-        offered = [Candidate(chance.randint(5, 30), chance.randint(1, 99), (x,), frozenset(x)) for x in labels]
+        offered = [Candidate(chance.randint(5, 30), chance.randint(1, 99), frozenset(x), frozenset(x)) for x in labels]
         room = chance.randint(30, 200)
         kept = fitting(offered, room, final=True)
         counts = Counter(labels[index] for index in kept)
@@ -74,10 +73,15 @@ def test_a_label_that_overflows_a_low_merge_reaches_one_that_makes_room():
     assert count_tokens(book.prompt) <= fixed + 40
 
 
-def test_a_long_task_is_given_room():
-    task = "Route the ticket to the team that owns the item. " * 400
-    assert default_cap(TASK) == Settings().max_prompt_tokens
-    assert 900 < guards_for(Guidebook(task=task), [], Settings(max_prompt_tokens=default_cap(task))).room < 1100
+def test_headings_count_towards_the_cap_and_the_order_stays():
+    rules = [
+        Guideline(id=str(n), text=rule(item, owner), section=f"About {item}s", wrong=tuple(range(10 * n, 11 * n + 1)))
+        for n, (item, owner) in enumerate(OWNERS.items())
+    ]
+    kept = Guards(room=60).settle(Node(guidelines=rules)).guidelines
+    assert list(kept) == rules[-len(kept) :]
+    frame = Guidebook(task=TASK, guidelines=["x"]).prompt.removesuffix("\n- x")
+    assert 40 < count_tokens(Guidebook(task=TASK, guidelines=kept).prompt.removeprefix(frame)) <= 60
 
 
 def test_labels_in_snake_case_are_not_counted_twice():

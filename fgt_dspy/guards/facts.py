@@ -1,0 +1,74 @@
+"""The facts of a guideline that need no grammar: its exact words, and the labels and numbers among them.
+
+LabelFinder(["Ann", "lost_card"]).labels_in("For a lost card, ask Ann.")  # {"Ann", "lost_card"}
+"""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from fgt_dspy.guards.evidence import normal
+from fgt_dspy.text import TOKEN
+
+_SPELLING = frozenset("_\"'`‘’“”")
+_NUMBER = re.compile(r"(?<![A-Za-z\d_.])(-?\d+(?:[,. ]\d{3}(?!\d))*)(?:[.,](\d+))?")
+_ENUMERATOR = re.compile(r"(?<!\w)\(?\d\)")
+_OPTION = re.compile(r"\(\w\)|\W*")
+
+
+def _pieces(text: str) -> list[str]:
+    """Words, numbers and symbols as written. Stems would not do: "charged" is not "charging"."""
+    return [piece for piece in TOKEN.findall(normal(text).replace("’", "'")) if piece not in _SPELLING]
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """What duplicates share: every word and symbol in order, less case, commas and the last full stop."""
+    return tuple(piece for piece in _pieces(text.casefold().rstrip(".。 ")) if piece != ",")
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    """The values in a text, so that "1,500" is "1500.00". The "(2)" of a list is none."""
+    found = _NUMBER.findall(_ENUMERATOR.sub(" ", normal(text)))
+    return {Decimal(f"{re.sub('[,. ]', '', whole)}.{fraction}") for whole, fraction in found}
+
+
+class LabelFinder:
+    """Finds the labels that a text names. Whether it gives a label or refuses it is for a model to say."""
+
+    def __init__(self, labels: Iterable[str] = ()) -> None:
+        self._labels: dict[tuple[str, ...], str] = {}
+        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+        for label in labels:
+            spelling = tuple(_pieces(label.casefold().strip(" ?!.").replace(" - ", " – ")))
+            if spelling and not _OPTION.fullmatch(label):  # "(B)" means another thing in each question.
+                self._labels[spelling] = label
+                self._lengths[spelling[0]].add(len(spelling))
+        self.known = frozenset(self._labels.values())
+        self.labels_in = functools.lru_cache(maxsize=8192)(self._labels_in)
+
+    def _labels_in(self, text: str) -> frozenset[str]:
+        written = _pieces(text.replace(" - ", " – "))
+        folded = [piece.casefold() for piece in written]
+        found, at = set(), 0
+        while at < len(folded):
+            step = 1
+            for length in sorted(self._lengths.get(folded[at], ()), reverse=True):
+                label = self._labels.get(tuple(folded[at : at + length]))
+                if label and not _is_plain_word(label, written, at):
+                    found.add(label)
+                    step = length
+                    break
+            at += step
+        return frozenset(found)
+
+
+def _is_plain_word(label: str, written: list[str], at: int) -> bool:
+    """The label "Sales" is not named in "sales tax", "A" in "A printer jams", or "approve" in "pre-approve"."""
+    if at > 1 and written[at - 1] == "-":
+        return True
+    goes_on = at + 1 < len(written) and written[at + 1].isalnum()
+    if not (goes_on and label.isalpha() and label[0].isupper()):
+        return False
+    return written[at].islower() or (len(label) == 1 and at == 0)

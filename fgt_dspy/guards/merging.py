@@ -1,0 +1,167 @@
+"""Check a model's merge by its citations, labels and numbers, and account for every input."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from fgt_dspy import retrieval
+from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal
+from fgt_dspy.guards.facts import LabelFinder, numbers_in
+from fgt_dspy.guards.sourcing import sources_of
+from fgt_dspy.guidebook.guideline import Drop, Guideline
+
+_SENTENCE_END = re.compile(r"[.;!?](?: |$)|[。；]")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Which labels a guideline is for, going by its text and by the rows behind it."""
+
+    finder: LabelFinder
+    of_rows: Mapping[int, Collection[str]]
+    are_classes: bool
+
+    def behind(self, draft: Draft) -> Counter[str]:
+        rows = {row for member in draft.members for row in member.sources}
+        return Counter(label for row in rows for label in self.of_rows.get(row, ()))
+
+    def given_by(self, draft: Draft) -> frozenset[str]:
+        """The labels that it names and its rows have: "Ann, not Bob" rests on Ann's rows. Else all that it names."""
+        named = self.finder.labels_in(draft.text)
+        return named.intersection(self.behind(draft)) or named
+
+    def served_by(self, draft: Draft) -> frozenset[str]:
+        """The labels that it gives or, if it names none, any class that a third of its rows have."""
+        given = self.given_by(draft)
+        if given or not self.are_classes:
+            return given
+        behind = self.behind(draft)
+        support = len({row for member in draft.members for row in member.sources})
+        return self.finder.known.intersection(label for label, rows in behind.items() if 3 * rows >= support)
+
+
+class Merge:
+    """One model's proposal for some drafts. Unless it is `checked`, it is trusted as in the paper."""
+
+    def __init__(self, given: Sequence[Draft], proposal: Proposal, labels: Labels, *, checked: bool) -> None:
+        self._given, self._proposal, self._labels, self._checked = given, proposal, labels, checked
+        self._labels_in: Callable[[str], frozenset[str]] = labels.finder.labels_in
+        self._all_labels = {label for draft in given for label in self._labels_in(draft.text)}
+        headings = {*proposal.sections, *(draft.section for draft in given)}  # "Go on to step 3" cites one.
+        self._all_numbers = numbers_in("\n".join([*headings, *(draft.text for draft in given)]))
+
+    def add_to(self, building: NodeBuilder) -> None:
+        """Add the sound lines, then what they leave out."""
+        found = sources_of(self._proposal, [draft.text for draft in self._given], self._labels_in)
+        found = [[at for at in each if at + 1 not in self._proposal.overruled] or each for each in found]
+        citations = Counter(index for sources in found for index in sources)
+        heirs: defaultdict[int, list[Draft]] = defaultdict(list)
+        for at, sources in enumerate(found):
+            line = self._line(at, sources, split={index for index in sources if citations[index] > 1})
+            if self._checked and not sources:
+                detail = "The merge wrote it from none of its inputs."
+                building.dropped.append(Drop(guideline=line.guideline(), reason="unsourced", detail=detail))
+            elif self._checked and (fault := self._fault(line, [self._given[index] for index in sources])):
+                building.dropped.append(Drop(guideline=line.guideline(), reason="contradicts", detail=fault))
+            else:
+                building.drafts.append(line)
+                for index in sources:
+                    heirs[index].append(line)
+        self._add_the_rest(building, dict(heirs), citations)
+        for pair in self._proposal.disputes:
+            if all(1 <= number <= len(self._given) for number in pair):
+                first, second = (self._given[number - 1].members[0].id for number in pair)
+                building.disputes.append((first, second))
+
+    def _line(self, at: int, sources: list[int], split: set[int]) -> Draft:
+        """A line of the merge. Of an input that is `split` among lines, it takes the rows whose labels it names."""
+        text, sections = self._proposal.guidelines[at][0], self._proposal.sections
+        members = []
+        for index in sources:
+            own = self._given[index].members
+            members += [self._with_rows_of(member, self._labels_in(text)) for member in own] if index in split else own
+        if any(sections):
+            return Draft(text, members, sections[at])
+        return Draft(text, members, self._given[sources[0]].section if sources else "")
+
+    def _with_rows_of(self, rule: Guideline, labels: frozenset[str]) -> Guideline:
+        rows = {row for row in rule.sources if labels.intersection(self._labels.of_rows.get(row, ()))}
+        if not rows:
+            return rule
+        kinds = {"right": rule.right, "wrong": rule.wrong, "read": rule.read}
+        return rule.model_copy(update={kind: tuple(n for n in each if n in rows) for kind, each in kinds.items()})
+
+    def _add_the_rest(self, building: NodeBuilder, heirs: Mapping[int, list[Draft]], citations: Counter[int]) -> None:
+        """Carry forward what was forgotten or garbled. What was overruled goes, unless a label has nothing else."""
+        moved = {self._given[index].section: lines[0].section for index, lines in heirs.items()}
+        moved |= {draft.section: draft.section for draft in building.drafts}
+
+        def carry(draft: Draft) -> None:
+            building.carry(replace(draft, section=moved.get(draft.section, draft.section)))
+
+        doubtful = []
+        for index, draft in enumerate(self._given):
+            lines = heirs.get(index, [])
+            named = {label for line in lines for label in self._labels_in(line.text)}
+            lost_a_label = bool(named and self._labels.given_by(draft) - named)
+            if not lines and index + 1 in self._proposal.overruled:
+                doubtful.append(index)
+            elif not lines and not self._checked:
+                building.drop(draft, "forgotten", "The merge left it out.")
+            elif not lines or (lost_a_label and len(lines) < citations[index]):
+                carry(draft)
+            elif lost_a_label and self._checked and self._proposal.settles:
+                doubtful.append(index)
+        served = {label for draft in building.drafts for label in self._labels.served_by(draft)} if doubtful else set()
+        for index in sorted(doubtful, key=lambda index: -self._given[index].guideline().support):
+            draft = self._given[index]
+            if lacking := self._labels.served_by(draft) - served:
+                served |= lacking
+                carry(draft)
+            elif index not in heirs:
+                building.drop(
+                    draft, "conflict", f"The merge overruled it. {self._proposal.overruled[index + 1]}".strip()
+                )
+
+    def _fault(self, line: Draft, sources: list[Draft]) -> str | None:
+        """How a line departs from its sources on a label or a number, if it does. Any rewording passes."""
+        if [source.text for source in sources] == [line.text]:
+            return None
+        return self._wrong_label(line, sources) or self._wrong_number(line, sources)
+
+    def _wrong_label(self, line: Draft, sources: list[Draft]) -> str | None:
+        named = self._labels_in(line.text)
+        own = {label for source in sources for label in self._labels_in(source.text)}
+        allowed = self._all_labels if self._proposal.settles else own
+        if own and (new := named.difference(allowed, self._labels.behind(line))):
+            return f"It names {min(new)}, which none of its sources does."
+        if self._proposal.settles or not named:
+            return None
+        for source in sources:
+            given = self._labels.given_by(source)
+            if given and given.isdisjoint(named):
+                return f"It names {min(named)} where a source gives {min(given)}."
+        return self._swapped_label(line, sources) if len(named) > 1 else None
+
+    def _swapped_label(self, line: Draft, sources: list[Draft]) -> str | None:
+        """A sentence that names one label, with words that only other labels' sources have and none of its own."""
+        owners = defaultdict(set)
+        for source in sources:
+            given = self._labels.given_by(source)
+            for word in retrieval.words(source.text):
+                owners[word] |= given
+        for sentence in _SENTENCE_END.split(line.text):
+            named = self._labels_in(sentence)
+            words = set(retrieval.words(sentence)).difference(*map(retrieval.words, named))
+            cases = {label for word in words if len(owners[word]) == 1 for label in owners[word]}
+            if len(named) == 1 and cases and cases.isdisjoint(named):
+                return f"It gives {min(named)} to a case that its sources give to {min(cases)}."
+        return None
+
+    def _wrong_number(self, line: Draft, sources: list[Draft]) -> str | None:
+        own = {number for source in sources for number in numbers_in(source.text)}
+        new = numbers_in(line.text) - own - numbers_in(" ; ".join(self._labels_in(line.text)))
+        if self._proposal.settles:
+            new = {number for number in new - self._all_numbers if not (own and min(own) < number < max(own))}
+        return f"It has the number {min(new)}, which none of its sources has." if new else None

@@ -1,0 +1,81 @@
+"""Find the keys, passwords and dates of birth that a guideline took from its examples.
+
+Secrets("My password is tr0ub4dor.", lambda word: 1).copied_in("When it has tr0ub4dor, reset it.")
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+_KEY = re.compile(
+    r"(?<![\w-])(?:(?:[sprw]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|hf_|whsec_)[\w-]{6,}|(?:AKIA|AIza|eyJ)[\w-]{12,}"
+    r"|(?=[\w+/]*\d[A-Za-z]+\d)[A-Za-z0-9+/]{20,})",
+    re.ASCII,
+)
+_SECRET_CUE = re.compile(
+    r"(?:(?<![a-z])(?:pass(?:word|code|phrase|wort)|passwd|pwd?|pin|otp|cv[vc]|secret|token|api[ _-]?key|kennwort"
+    r"|(?:access|security|verification|door) (?:code|key)|mot de passe|contraseña|senha|wachtwoord|hasło|пароль)(?![a-z])"
+    r"|密码|パスワード|暗証番号|비밀번호)(?=(.{0,60}))",
+    re.IGNORECASE,
+)
+_STATED = re.compile(
+    r"""(?: (?:is|was|ist|lautet|est|es|é|to)(?: now| still)?:? | ?[:=是は] ?| (?=["'“‘`]))"""
+    r"""(?:["'“‘`]([^"'”’`]{4,})["'”’`]|([!-~]{4,}))""",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"[A-Za-z0-9][!#-&*+\-/0-9=?-Z^_a-z~]{3,}")
+_ODD = re.compile(r"\d|[a-z][A-Z]|[!#-&*+=@^~]\w")
+# What a password often is, other than a password.
+_STATE = re.compile(
+    r"\w+(?:ed|ing|ble|ly|less)|wrong|incorrect|correct|invalid|valid|lost|stolen|forgotten|weak|short|long|fine|right"
+    r"|still|also|never|always|about|gone|unknown|reset|change|work|access|unlock|open|falsch|nicht|abgelaufen",
+    re.IGNORECASE,
+)
+_BIRTH = re.compile(
+    r"(?:\b(?:born|d\.?o\.?b|birth ?(?:day|date)?|geboren|geb|geburts\w+|née? le|naissance|naci\w+|nasci\w+|nat[oa] il"
+    r"|рождения)\b|date_of_birth|生年月日|出生|生日|생년월일)(?=(.{0,40}))",
+    re.IGNORECASE,
+)
+_DATE = re.compile(
+    r"(?<!\d)(?:\d{1,4}[-./年] ?\d{1,2}[-./月] ?\d{1,4}|\d{1,2}(?:st|nd|rd|th|\.)?(?: of| de)? [^\W\d]+\.?,?(?: de)? \d{4}"
+    r"|[^\W\d]{3,}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{4})(?!\d)"
+)
+
+
+class Secrets:
+    """The secrets of some examples. `rows_with` counts the rows of the data set that have a word."""
+
+    def __init__(self, text: str, rows_with: Callable[[str], int]) -> None:
+        self._text = text
+        dates = (_DATE.search(following) for following in _BIRTH.findall(text))
+        self._births = [_parts(date[0]) for date in dates if date]
+        self._passwords: set[str] = set()
+        stated: Counter[str] = Counter()
+        for following in _SECRET_CUE.findall(text):
+            near = [token.rstrip("?") for token in _TOKEN.findall(following)[:4]]
+            self._passwords.update(token for token in near if _ODD.search(token) and rows_with(token) <= 1)
+            if said := _STATED.match(following):
+                stated[said[1] or said[2].rstrip(".,;:?)")] += 1
+        for said_to_be, times in stated.items():
+            # "My password is swordfish" gives one away. "My password is broken" does not, if other things break too.
+            word = said_to_be.rstrip("!")
+            if _ODD.search(word) or (not _STATE.fullmatch(word) and rows_with(word) <= times):
+                self._passwords.add(said_to_be)
+
+    def copied_in(self, guideline: str) -> Iterator[tuple[str, str]]:
+        """The kind and the text of each secret in a guideline."""
+        for key in _KEY.findall(guideline):
+            if key in self._text and (_ODD.search(key) or len(key) >= 20):
+                yield "a key", key
+        folded = guideline.casefold()
+        for password in sorted(each.rstrip("!") for each in self._passwords if each.rstrip("!").casefold() in folded):
+            if found := re.search(rf"(?<![A-Za-z0-9]){re.escape(password)}(?![A-Za-z0-9])", guideline, re.IGNORECASE):
+                yield "a password", found[0]
+        for date in _DATE.findall(guideline) if self._births else ():
+            if any(_parts(date) <= birth or birth <= _parts(date) for birth in self._births):
+                yield "a date of birth", date
+
+
+def _parts(date: str) -> set[int]:
+    """A date's numbers, so that "4 March 1987" is found in "1987-03-04"."""
+    return {int(number) % 100 for number in re.findall(r"\d+", date)}
