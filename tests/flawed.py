@@ -66,15 +66,10 @@ class Wordy(World):
 
 
 class Folding(Wordy):
-    """Its merges fold those wordings, and cite nothing."""
+    """Its merges fold those wordings."""
 
     def merge(self, numbered):
-        return [
-            (text, [])
-            for text in dict.fromkeys(
-                rule("printer", "Falcon") if "printer" in text.lower() else text for _, text in numbered
-            )
-        ]
+        return super().merge([(n, rule("printer", "Falcon") if "printer" in t.lower() else t) for n, t in numbered])
 
 
 class Disputing(World):

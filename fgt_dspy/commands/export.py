@@ -26,7 +26,7 @@ def command(run_path: Path, form: Any, predictor: str | None, out: Path | None) 
     from fgt_dspy import runs
     from fgt_dspy.files import write_atomic
 
-    text = runs.export(runs.Run(run_path), form, predictor=predictor)
+    text = runs.export(run_path, form, predictor=predictor)
     if out:
         write_atomic(out, f"{text}\n")
     elif sys.stdout.isatty():

@@ -3,6 +3,7 @@
 Each step gives a `Node` that accounts for every guideline that went in.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from fgt_dspy.guards.copying import Particulars, Source
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, in_sections
 from fgt_dspy.guards.facts import LabelFinder, wording
+from fgt_dspy.guards.forms import AMOUNT
 from fgt_dspy.guards.merging import Labels, Merge
 from fgt_dspy.guards.reading import Reader
 from fgt_dspy.guards.sizing import Candidate, by_value, fitting, heading_size, size
@@ -40,6 +42,8 @@ class Guards:
     """Whether labels are classes, and not answers that each example has for itself."""
     several: bool = False
     """Whether an example can have several classes, so that one does not rule out another."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The output field of each label, where there are several: "urgent" does not contradict "Facilities"."""
     cautious_room: int | None = None
 
     def __post_init__(self) -> None:
@@ -53,7 +57,7 @@ class Guards:
         return self._labels.finder.labels_in(text)
 
     def admit(self, guidelines: Iterable[Guideline], question: str = "", rows: Sequence[int] = ()) -> Node:
-        """Keep out what guidelines copied from what their writer saw: `question`, `rows` and the rows that they cite."""
+        """Keep out what guidelines copied from what their writer saw: `question`, `rows` and the rows they cite."""
         guidelines = list(guidelines)
         if not self.enabled:
             return self.close(NodeBuilder(list(map(Draft.of, guidelines))))
@@ -117,7 +121,7 @@ class Guards:
                 twin.members.append(rule)
         stands_for = {member.id: pin.members[0].id for pin in pins for member in pin.members}
         disputes = [(stands_for.get(a, a), stands_for.get(b, b)) for a, b in root.disputes]
-        conflicts = self._conflicts(learned, pinned, disputes)
+        conflicts = self._conflicts(learned, pinned, [*disputes, *self._altered(pinned, learned)])
         for conflict in conflicts:
             building.drop(Draft.of(conflict.lost), "conflict", _why_lost(conflict))
         lost = {conflict.lost.id for conflict in conflicts}
@@ -127,6 +131,20 @@ class Guards:
         drafts = in_sections(sorted([*pins, *drafts], key=lambda draft: place.get(draft.section, -1)))
         guidelines = tuple(map(Draft.guideline, drafts))
         return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
+
+    def _altered(self, pinned: Sequence[Guideline], learned: Sequence[Guideline]) -> list[tuple[str, str]]:
+        """Each pin with the guidelines that have its very words, but for their one label or for a limit."""
+
+        def frames(rule: Guideline) -> Iterable[tuple[str, ...]]:
+            yield "limit", *wording(AMOUNT.sub(lambda limit: re.sub(r"[\d,.]+", "0", limit[0]), rule.text))
+            if len(labels := self.labels_in(rule.text)) == 1:
+                (label,) = labels
+                rest = (piece for piece in wording(rule.text) if piece not in wording(label))
+                yield "label", self.fields.get(label, ""), *rest
+
+        pins = {frame: pin for pin in pinned for frame in frames(pin)}
+        alike = [(pins[frame], rule) for rule in learned if pins for frame in frames(rule) if frame in pins]
+        return [(pin.id, rule.id) for pin, rule in alike if pin.section in ("", rule.section)]
 
     def _conflicts(
         self, learned: Sequence[Guideline], pinned: Sequence[Guideline], disputes: Sequence[tuple[str, str]]

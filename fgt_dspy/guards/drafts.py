@@ -19,9 +19,7 @@ class Draft:
         return cls(rule.text, [rule], rule.section)
 
     def guideline(self) -> Guideline:
-        sampled = any(member.sampled for member in self.members)
-        rule = Guideline.absorbing(self.text, self.members)
-        return rule.model_copy(update={"section": self.section, "sampled": sampled})
+        return Guideline.absorbing(self.text, self.members).model_copy(update={"section": self.section})
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 _KEY = re.compile(
-    r"(?<![\w-])(?:(?:[sprw]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|hf_|whsec_)[\w-]{6,}|(?:AKIA|AIza|eyJ)[\w-]{12,}"
-    r"|(?=[\w+/]*\d[A-Za-z]+\d)[A-Za-z0-9+/]{20,})",
+    r"(?<![\w-])(?:(?:[sprw]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|hf_|whsec_)[\w-]{6,}"
+    r"|(?:AKIA|AIza|eyJ)[\w-]{12,}|(?=[\w+/]*\d[A-Za-z]+\d)[A-Za-z0-9+/]{20,})",
     re.ASCII,
 )
 _SECRET_CUE = re.compile(
@@ -37,7 +37,8 @@ _BIRTH = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(
-    r"(?<!\d)(?:\d{1,4}[-./年] ?\d{1,2}[-./月] ?\d{1,4}|\d{1,2}(?:st|nd|rd|th|\.)?(?: of| de)? [^\W\d]+\.?,?(?: de)? \d{4}"
+    r"(?<!\d)(?:\d{1,4}[-./年] ?\d{1,2}[-./月] ?\d{1,4}"
+    r"|\d{1,2}(?:st|nd|rd|th|\.)?(?: of| de)? [^\W\d]+\.?,?(?: de)? \d{4}"
     r"|[^\W\d]{3,}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{4})(?!\d)"
 )
 
@@ -65,7 +66,7 @@ class Secrets:
     def copied_in(self, guideline: str) -> Iterator[tuple[str, str]]:
         """The kind and the text of each secret in a guideline."""
         for key in _KEY.findall(guideline):
-            if key in self._text and (_ODD.search(key) or len(key) >= 20):
+            if key in self._text and (_ODD.search(key) or len(key) >= 16):
                 yield "a key", key
         folded = guideline.casefold()
         for password in sorted(each.rstrip("!") for each in self._passwords if each.rstrip("!").casefold() in folded):

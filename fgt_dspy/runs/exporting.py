@@ -1,39 +1,52 @@
-"""Give a run's guidelines, as edited, to another program.
-
-export(Run("runs/tickets"), "messages")
-"""
+"""Give a run's guidelines, as edited, to another program. Nothing else from the data goes with them."""
 
 import json
 import logging
+from pathlib import Path
+from string import ascii_uppercase
 from typing import Any, Literal, get_args
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.language import answer_line
-from fgt_dspy.runs.folder import Run
+from fgt_dspy.guidebook.shipping import shipped
+from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.measurements import asks_for_process
 from fgt_dspy.runs.programs import instructions_of, predictors_of, require_prompt
-from fgt_dspy.signatures import using_wording
 
 ExportFormat = Literal["text", "markdown", "messages", "json"]
+
+_NEVER_SHIPPED = {"dropped", "conflicts", "suspects"}
 
 _log = logging.getLogger("fgt_dspy")
 
 
-def export(run: Run, form: ExportFormat | None = None, *, predictor: str | None = None) -> str:
-    """The prompt itself (the default), Markdown, the chat messages that were evaluated, or the guidebook as JSON.
+def export(run: Run | str | Path, form: ExportFormat | None = None, *, predictor: str | None = None) -> str:
+    """The guidelines in force, in a form that another program can use.
 
-    A guidebook that selects has no single prompt, so its default is JSON. A compile gives each predictor by name.
+    Args:
+        run: a run, or its folder.
+        form: "text" (the prompt itself), "markdown", "messages" (the chat messages that were evaluated, with a slot
+            for each input column) or "json" (what `Guidebook.load` reads). The default is text, or JSON for a
+            guidebook that selects, since that has no single prompt.
+        predictor: for a compile, the one to give. By default each is given under its name.
+
+    Example:
+        messages = json.loads(export("runs/tickets", "messages"))
     """
     if form not in (None, *get_args(ExportFormat)):
         raise InputError(f"There is no format {form!r}. Use one of {', '.join(get_args(ExportFormat))}.")
+    run = as_run(run)
     parts = predictors_of(run, predictor)
     for part in parts.values():
         part.check_prompt()
     notes = [_no_single_prompt(part.edited.select) for part in parts.values() if part.edited.select]
     form = form or ("json" if notes else "text")
-    if notes:
-        whole = " This holds every guideline at once, which is not what was evaluated: --format json is."
-        _log.warning("%s%s", notes[0], whole * (form != "json"))
+    if notes and form == "json":
+        _log.warning("%s", notes[0])
+    elif notes:
+        _log.warning(
+            "%s This holds every guideline at once, which is not what was evaluated: --format json is.", notes[0]
+        )
     if form == "messages":
         require_prompt(run, "export --format messages")
         return json.dumps(_messages(run, run.edited.prompt), indent=2)
@@ -55,8 +68,8 @@ def _no_single_prompt(select: int) -> str:
 
 def _guidebook(run: Run) -> dict[str, Any]:
     """What `Guidebook.load` reads, with what a program in another language needs to build the same request."""
-    book = run.edited
-    fields = book.model_dump(mode="json", exclude={"dropped", "conflicts", "suspects", "against_policy", "inseparable"})
+    book = shipped(run.edited)
+    fields = book.model_dump(mode="json", exclude=_NEVER_SHIPPED)
     note = {"note": _no_single_prompt(book.select)} if book.select else {}
     if run.is_program:
         return note | fields
@@ -65,17 +78,35 @@ def _guidebook(run: Run) -> dict[str, Any]:
 
 
 def _messages(run: Run, prompt: str) -> list[dict[str, str]]:
-    with using_wording(run.prompts):
-        question = f"{{question}}\n\n{answer_line(prompt, process=asks_for_process(run))}".strip()
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": question}]
+    last = answer_line(prompt, process=asks_for_process(run), prompts=run.prompts, language=run.edited.language)
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": f"{_slots(run)}\n\n{last}".strip()}]
+
+
+def _slots(run: Run) -> str:
+    """A question as the run's rows were laid out, with each column's name in braces."""
+    columns = run.manifest.columns
+    inputs, options = (columns.input, columns.options) if columns else ((), ())
+    lines = [f"{name}: {{{name}}}" for name in inputs] if len(inputs) > 1 else ["{question}"]
+    if len(options) == 1:  # One column that holds a list, whose length differs from row to row.
+        return "\n".join([*lines, f"{{{options[0]}}}"])
+    return "\n".join(
+        [*lines, *(f"({letter}) {{{name}}}" for letter, name in zip(ascii_uppercase, options, strict=False))]
+    )
 
 
 def _markdown(run: Run) -> str:
-    book, predictor = run.edited, run.manifest.predictor
-    process = book.process if predictor is None or predictor.process else ""
-    rules = "\n".join(f"{number}. {_literal(rule.text)}" for number, rule in enumerate(book.guidelines, 1))
+    book, predictor = shipped(run.edited), run.manifest.predictor
     parts = [_literal(predictor.instructions if predictor else book.task)]
-    return "\n\n".join(filter(None, parts + [f"{process} {book.heading}".strip(), rules] * bool(rules)))
+    if book.guidelines:
+        process = book.process if predictor is None or predictor.process else ""
+        parts.append(f"{process} {book.heading}".strip())
+    first = 1
+    for heading, rules in book.sections:
+        if heading:
+            parts.append(f"## {_literal(heading)}")
+        parts.append("\n".join(f"{number}. {_literal(rule.text)}" for number, rule in enumerate(rules, first)))
+        first += len(rules)
+    return "\n\n".join(filter(None, parts))
 
 
 def _literal(text: str) -> str:

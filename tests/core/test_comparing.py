@@ -149,11 +149,24 @@ def test_sections_stay_whole_and_in_order_and_what_is_carried_ends_its_own():
     assert [each.section for each in merged(given, lines).guidelines] == ["Food", "Food", "Time", "Time", "Gifts"]
 
 
-def test_code_finds_no_conflict_by_itself_and_a_pin_wins_one_that_is_reported():
-    guards, pin = Guards(labels=LABELS), Guideline.written(PRINTER.replace("Ann", "Bob"), pinned=True)
-    (learned,) = rules([PRINTER])
-    assert guards.settle(Node(guidelines=[learned]), [pin]).guidelines == (pin, learned)
-    assert guards.settle(Node(guidelines=[learned], disputes=[(learned.id, pin.id)]), [pin]).guidelines == (pin,)
+@pytest.mark.parametrize(
+    ("pinned", "learned", "loses"),
+    [
+        (PRINTER.replace("Ann", "Bob"), PRINTER, True),
+        ("Meals up to $100 go to Ann.", "Meals up to $1,200 go to Ann.", True),
+        ("Error 404 goes to Ann.", "Error 500 goes to Ann.", False),
+        ("Bob has the printers.", PRINTER, False),
+    ],
+)
+def test_a_pin_beats_its_own_words_with_another_label_or_limit_and_any_reported_rival(pinned, learned, loses):
+    guards, pin, (rule,) = Guards(labels=LABELS), Guideline.written(pinned, pinned=True), rules([learned])
+    assert guards.settle(Node(guidelines=[rule]), [pin]).guidelines == ((pin,) if loses else (pin, rule))
+    assert guards.settle(Node(guidelines=[rule], disputes=[(rule.id, pin.id)]), [pin]).guidelines == (pin,)
+
+
+def test_code_finds_no_conflict_among_learned_guidelines():
+    both = rules([PRINTER, PRINTER.replace("Ann", "Bob"), LAPTOP])
+    assert list(Guards(labels=LABELS).settle(Node(guidelines=both)).guidelines) == both
 
 
 @pytest.mark.parametrize(("several", "kept"), [(True, 3), (False, 2)])

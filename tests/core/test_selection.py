@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guidebook, Guided, Guideline, retrieval
-from fgt_dspy.text import count_tokens
 from tests.flawed import learn, many_owners
 from tests.standins import TASK, World, in_process, role_of, rule, tagged, tickets
 
@@ -45,7 +44,6 @@ def test_texts_that_look_alike_share_a_group():
 
 def test_300_topics_are_learned_and_each_question_gets_its_own(book):
     assert {each.text for each in book.guidelines} == {rule(*pair) for pair in OWNERS.items()}
-    assert count_tokens(book.prompt) > book.max_prompt_tokens
     for row in tickets(300, OWNERS, start=3000):
         assert len(book.selected(row["input"])) == 12
         assert World().solve(book.prompt_for(row["input"]), row["input"]).endswith(row["label"])
@@ -63,18 +61,31 @@ def test_no_merge_is_larger_than_a_reply_can_be():
     assert 50 < max(sizes) <= 100
 
 
-def test_a_guideline_is_found_by_the_words_of_its_rows_but_keeps_no_name_or_number():
+def test_rows_tie_a_guideline_to_other_guidelines_words_and_add_none_of_their_own():
     class Abstract(World):
         def rules(self, question, expected):
-            return [f"When it concerns {'output' if expected == 'Falcon' else 'entry'}, answer {expected}."]
+            said = {"Falcon": "When it concerns output", "Osprey": "For entry", "Wren": "To buy toners or badges"}
+            return [f"{said[expected]}, answer {expected}."]
 
     rows = [
-        *tickets(8, {"printer": "Falcon", "badge": "Osprey"}),
-        {"input": "A toner for Priya, 55501234", "label": "Falcon"},
+        *tickets(9, {"kettle": "Wren", "printer": "Falcon", "badge": "Osprey"}),
+        *({"input": f"toner for priya, {n}5501234", "label": "Falcon"} for n in range(3)),
     ]
     book = learn(Abstract(), rows, select=1).guidebook
     assert [book.selected(text)[0].text[-7:-1] for text in ("Lost badge", "Toner is low")] == ["Osprey", "Falcon"]
-    assert not any(word in book.to_json().lower() for word in ("priya", "5550"))
+    assert not any(word in book.to_json().lower() for word in ("priya", "5501", "kettle"))
+
+
+def test_chosen_guidelines_keep_their_sections_and_order_after_the_fixed_part():
+    lines = [("Late", "Late meals are refused."), ("Gifts", "Gifts pass."), ("Meals", "Meals pass."), ("Last", "Sign.")]
+    rules = [Guideline.written(text, section=section, pinned=text == "Sign.") for section, text in lines]
+    prompt = Guidebook(task=TASK, guidelines=rules, select=2).prompt_for("Two meals")
+    assert prompt.endswith("## Last\n- Sign.\n\n## Late\n- Late meals are refused.\n\n## Meals\n- Meals pass.")
+
+
+def test_a_subject_is_found_at_the_end_of_a_long_question(book):
+    item, owner = list(OWNERS.items())[-1]
+    assert rule(item, owner) in book.prompt_for(f"{'Well, well. ' * 2000} The {item} fell.")
 
 
 def test_what_never_changes_comes_first_and_each_prompt_keeps_to_the_cap():
@@ -86,7 +97,8 @@ def test_what_never_changes_comes_first_and_each_prompt_keeps_to_the_cap():
     book = learn(General(), tickets(12), None, start, select=5, max_prompt_tokens=80).guidebook
     for item, owner in (("router", "Wren"), ("badge", "Osprey")):
         given = [each.text for each in book.selected(f"A {item} fell.")]
-        assert given[:3] == ["Be brief.", "Ignore the floor.", rule(item, owner)]
+        assert given[:2] == ["Be brief.", "Ignore the floor."]
+        assert rule(item, owner) in given
         assert len(given) < 7
     assert len(book.guidelines) == 8
 

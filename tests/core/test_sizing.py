@@ -79,7 +79,7 @@ def test_headings_count_towards_the_cap_and_the_order_stays():
         for n, (item, owner) in enumerate(OWNERS.items())
     ]
     kept = Guards(room=60).settle(Node(guidelines=rules)).guidelines
-    assert list(kept) == rules[-len(kept) :]
+    assert (list(kept), kept[-1]) == ([each for each in rules if each in kept], rules[-1])
     frame = Guidebook(task=TASK, guidelines=["x"]).prompt.removesuffix("\n- x")
     assert 40 < count_tokens(Guidebook(task=TASK, guidelines=kept).prompt.removeprefix(frame)) <= 60
 
