@@ -14,8 +14,8 @@ _KEY = re.compile(
 )
 _SECRET_CUE = re.compile(
     r"(?:(?<![a-z])(?:pass(?:word|code|phrase|wort)|passwd|pwd?|pin|otp|cv[vc]|secret|token|api[ _-]?key|kennwort"
-    r"|(?:access|security|verification|door) (?:code|key)|mot de passe|contraseña|senha|wachtwoord|hasło|пароль)(?![a-z])"
-    r"|密码|パスワード|暗証番号|비밀번호)(?=(.{0,60}))",
+    r"|(?:access|security|verification|door) (?:code|key)|mot de passe|contraseña|senha|wachtwoord|hasło"
+    r"|пароль)(?![a-z])|密码|パスワード|暗証番号|비밀번호)(?=(.{0,60}))",
     re.IGNORECASE,
 )
 _STATED = re.compile(

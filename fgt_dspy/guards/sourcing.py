@@ -11,6 +11,7 @@ from fgt_dspy.guards.facts import wording
 LabelsIn = Callable[[str], frozenset[str]]
 
 _LEAST_COVERED = 0.4
+_LEAST_SPLIT = 0.25
 
 
 def sources_of(proposal: Proposal, given: Sequence[str], labels_in: LabelsIn) -> list[list[int]]:
@@ -34,6 +35,8 @@ def sources_of(proposal: Proposal, given: Sequence[str], labels_in: LabelsIn) ->
         found[at] = inputs.covered_by(text)
     if not proposal.verbatim:
         inputs.place_the_rest(reworded, found)
+    for at, text in reworded.items() if proposal.settles else ():
+        found[at] = found[at] or inputs.split_from(text)
     return [sorted(sources) for sources in found]
 
 
@@ -72,6 +75,13 @@ class _Inputs:
             if 2 * hits[index] >= len(self._rarest[index]) and self._covered(index, words) >= _LEAST_COVERED
         ]
         return [index for index in matches if self._labels[index] & self._labels_in(text)] or matches
+
+    def split_from(self, text: str) -> list[int]:
+        """The input that has most of a text's words, if one has enough. A word that none has counts as the rarest."""
+        weights = {word: self._weights.get(word, math.log1p(len(self._words))) for word in self._words_in(text)}
+        shared = [math.fsum(weights[word] for word in words.intersection(weights)) for words in self._words]
+        enough = shared and max(shared) > _LEAST_SPLIT * math.fsum(weights.values())
+        return [shared.index(max(shared))] if enough else []
 
     def place_the_rest(self, reworded: dict[int, str], found: list[list[int]]) -> None:
         """Add each input that no line stands for to the reworded line that is likeliest to hold it, if any is."""

@@ -128,6 +128,12 @@ def test_the_halves_of_a_split_input_get_their_own_rows_and_a_lost_half_comes_ba
         assert texts(merged(both, lines, guards, settles=True)) == [PRINTER, both[0].text]
 
 
+def test_a_split_needs_no_citations_but_an_invention_is_still_refused():
+    given = ["A customer is a client; out of pocket means own card; a lost receipt is no receipt.", *OWNERS]
+    lines = ["A customer is a client.", "Out of pocket means own card.", "A lost receipt is no receipt.", *OWNERS]
+    assert texts(merged(given, [(line, []) for line in (*lines, "Be polite to a visitor.")], settles=True)) == lines
+
+
 def test_what_is_overruled_goes_unless_its_label_has_nothing_else():
     given = [*OWNERS, "A printer on fire is for Bob.", "A printer for sale is for Sales."]
     node = merged(given, [(PRINTER, [1]), (LAPTOP, [2])], settles=True, overruled={3: "One row in 50.", 4: "Noise."})
