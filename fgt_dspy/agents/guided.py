@@ -16,7 +16,7 @@ from fgt_dspy.grading import extract_answer
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.book import is_process
 from fgt_dspy.guidebook.confidence import mark_in, numbered, read_marks, used_in
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import built_in
 
 _MARK_FIELDS = {"guidelines_used": "confidence.used_field", "confidence": "confidence.mark_field"}
 
@@ -77,7 +77,7 @@ class Guided(ThreadedModule):
         question = "\n".join(map(str, inputs.values()))
         book = self.guidance.guidebook.for_question(question)
         if isinstance(self.predictor, Solver):
-            self.predictor.process = bool(book.process)
+            self.predictor.process, self.predictor.language = bool(book.process), book.language
             said = answer_with(self.predictor, book, question)
         else:
             said = self._predict(book, inputs)
@@ -110,5 +110,5 @@ def _marking(signature: Any) -> Any:
     """`signature` with the marks before its results and after its working. A reply without them still parses."""
     place = sum(is_process(name, field) for name, field in signature.output_fields.items())
     for name, key in reversed(_MARK_FIELDS.items()):
-        signature = signature.insert(place, name, dspy.OutputField(desc=phrase(key), default=""), str)
-    return signature.with_instructions(f"{signature.instructions}\n\n{phrase('confidence.meaning')}")
+        signature = signature.insert(place, name, dspy.OutputField(desc=built_in().phrase(key), default=""), str)
+    return signature.with_instructions(f"{signature.instructions}\n\n{built_in().phrase('confidence.meaning')}")

@@ -7,9 +7,10 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import Agent, calling, model_of
+from fgt_dspy.errors import ReplyFault
 from fgt_dspy.guidebook.confidence import without_marks
 from fgt_dspy.guidebook.language import answer_line
-from fgt_dspy.lm import checked_replies, watch
+from fgt_dspy.lm import checked_replies
 from fgt_dspy.lm.adapters import PlainAdapter
 from fgt_dspy.signatures import Prompts
 
@@ -22,6 +23,7 @@ class Solver(Agent):
     Args:
         process: False asks for the answer alone, with no working.
         confidence: also ask for a mark and the guidelines used, which `guidebook.confidence` numbers and reads.
+        prompts, language: as for any `Agent`.
 
     Example:
         Solver(process=False)(prompt="Route the ticket.", question="The printer is jammed.").reply
@@ -59,12 +61,12 @@ class Solver(Agent):
         """
         model_of(self.answer)
         system, ending = self.frame(prompt)
-        with calling(PlainAdapter(ending, system=system)), watch() as replies:
+        with calling(PlainAdapter(ending, system=system)):
             try:
-                with checked_replies():
+                with checked_replies() as replies:
                     reply = self.answer(question=question).reply
             except dspy.AdapterParseError:
                 reply = ""
-        if replies and replies[-1].finish_reason == "length":
+        if replies and replies[-1].fault is ReplyFault.CUT_OFF:
             return dspy.Prediction(reply=reply, graded="", cut_off=True)
         return dspy.Prediction(reply=reply, graded=without_marks(reply) if self.confidence else reply, cut_off=False)

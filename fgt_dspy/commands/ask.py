@@ -14,6 +14,7 @@ from fgt_dspy.text import plural, visible
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
     from fgt_dspy.lm import Usage
+    from fgt_dspy.runs import Run
     from fgt_dspy.runs.sheets import AnswerSheet
     from fgt_dspy.runs.using import AnsweredQuestion
 
@@ -26,6 +27,9 @@ _NAMED = 10
 @click.argument("question", required=False)
 @click.option("--data", metavar="FILE", help="Answer every row of this file, and print it as CSV with the answers.")
 @click.option("--out", type=options.PATH, metavar="FILE", help="With --data, write the CSV to this file.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="With --data, answer a seeded sample of N rows.")
+@options.seed_option
+@click.option("--confidence", is_flag=True, help="Mark each answer sure, torn or uncovered, with the guidelines used.")
 @click.option("--show-guidelines", is_flag=True, help="Also give the guidelines that each answer was given.")
 @options.model_options
 @options.column_options
@@ -37,6 +41,9 @@ def command(
     question: str | None,
     data: str | None,
     out: Path | None,
+    limit: int | None,
+    seed: int,
+    confidence: bool,
     show_guidelines: bool,
     models: options.ModelChoice,
     columns: "Columns",
@@ -52,62 +59,67 @@ def command(
     """
     from fgt_dspy.runs import Run
     from fgt_dspy.runs.programs import require_prompt
-    from fgt_dspy.runs.sheets import AnswerSheet, ask_file, check_replaceable, questions_in
+    from fgt_dspy.runs.sheets import ask_file, questions_in
     from fgt_dspy.runs.trust import require_trust
     from fgt_dspy.runs.using import ask, estimate_asking
 
     if (question is None) == (data is None):
         raise InputError('Give a question or a file: fgt ask RUN "The printer is jammed.", or fgt ask RUN --data FILE')
-    _check_out(out, data)
+    if out and data is None:
+        raise InputError("--out saves the answers to a file of questions. Add --data FILE, or drop --out.")
     run = Run(run_path, trust=trust)
     require_prompt(run, "ask")
     chosen = models.resolve(run.recipe.models)
     if not dry_run:
         require_trust(chosen.model)  # Before standard input is read.
-    source = None if data is None else questions_in(run, data, columns_for(run, columns))
-    if source is None:
-        questions = [sys.stdin.read() if question == "-" else question or ""]
-    else:
-        if out:
-            check_replaceable(run, out, source)
-        output.warn(source.warnings)
-        questions = [line.input for line in source.lines if line.input]
+    if question == "-":
+        question = sys.stdin.read()
+    columns = columns_for(run, columns)
     if dry_run:
-        output.say_estimate(estimate_asking(run, questions, chosen), as_json, rows=len(questions), rounds=1)
+        questions = [question or ""]
+        if data is not None:
+            source = questions_in(run, data, columns, limit, seed)
+            output.warn(source.warnings)
+            questions = [line.input for line in source.lines if line.input]
+        usage = estimate_asking(run, questions, chosen, confidence=confidence)
+        output.say_estimate(usage, as_json, rows=len(questions), rounds=1)
         return
     given: dict[str, Any] = {
         "models": chosen,
         "concurrency": spending.threads(chosen),
+        "confidence": confidence,
         "show_guidelines": show_guidelines,
     }
-    with spending.session() as calls:
-        answered = ask(run, questions, **given)[0] if source is None else ask_file(run, source, **given)
-    if isinstance(answered, AnswerSheet):
-        _say_sheet(answered, out, as_json, calls.usage)
-    else:
-        _say_answer(answered, show_guidelines, as_json, calls.usage)
-
-
-def _check_out(out: Path | None, data: str | None) -> None:
-    if out is None:
-        return
     if data is None:
-        raise InputError("--out saves the answers to a file of questions. Add --data FILE, or drop --out.")
-    if out.is_dir() or out.suffix.lower() in (".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv"):
-        raise InputError(
-            f"--out {out} cannot be used: the answers are written as CSV. Give a name such as answers.csv."
-        )
-    if out.exists() and Path(data).exists() and out.samefile(data):
-        raise InputError(f"--out {out} would overwrite the questions. Give another name.")
+        with spending.session() as calls:
+            (answered,) = ask(run, [question or ""], **given)
+        _say_answer(answered, run, show_guidelines, as_json, calls.usage)
+        return
+
+    def say_stopped(sheet: "AnswerSheet") -> None:
+        if not spending.batch_dir:  # Which prints the files that it waits for.
+            _say_sheet(sheet, out, as_json, calls.usage)
+
+    with spending.session() as calls:
+        sheet = ask_file(run, data, columns, out=out, limit=limit, seed=seed, on_stop=say_stopped, **given)
+    _say_sheet(sheet, out, as_json, calls.usage)
+    if not as_json:
+        output.note(output.spent(calls.usage))
+    if all(each.error for each in sheet.answers):
+        raise FGTError("No row was answered. Check the rows, or change the model or its settings.")
 
 
-def _say_answer(answered: "AnsweredQuestion", show_guidelines: bool, as_json: bool, usage: "Usage") -> None:
+def _say_answer(answered: "AnsweredQuestion", run: "Run", show_guidelines: bool, as_json: bool, usage: "Usage") -> None:
     if answered.error:
         raise FGTError(f"No answer: {answered.error.rstrip('.')}. Change the question, or the model or its settings.")
     if as_json:
         output.say_json(answered.model_dump() | usage.summary())
         return
     output.say(answered.process)
+    if answered.guidelines_used:
+        output.say(f"\nIt says that it used {plural(len(answered.guidelines_used), 'guideline')}.", style="bold")
+        for used in answered.guidelines_used:
+            output.say(f"[{used}] {run.edited.find(used).text}")
     if show_guidelines:
         output.say(f"\nIt was given {plural(len(answered.guidelines), 'guideline')}.", style="bold")
         for text in answered.guidelines:
@@ -116,20 +128,25 @@ def _say_answer(answered: "AnsweredQuestion", show_guidelines: bool, as_json: bo
 
 def _say_sheet(sheet: "AnswerSheet", out: Path | None, as_json: bool, usage: "Usage") -> None:
     from fgt_dspy.data import write_csv
+    from fgt_dspy.runs.sheets import NOT_ASKED
 
-    pairs = zip(sheet.source.lines, sheet.answers, strict=True)
-    failed = [f"Row {line.row} has no answer: {each.error}." for line, each in pairs if line.input and each.error]
-    output.warn(failed[:_NAMED] + [f"{len(failed) - _NAMED:,} more rows have no answer."] * (len(failed) > _NAMED))
+    failed = [
+        f"Row {line.row} has no answer: {each.error}."
+        for line, each in zip(sheet.source.lines, sheet.answers, strict=True)
+        if line.input and each.error not in (None, NOT_ASKED)
+    ]
+    output.warn([*sheet.source.warnings, *failed[:_NAMED]])
+    if len(failed) > _NAMED:
+        output.warn([f"{len(failed) - _NAMED:,} more rows have no answer."])
     output.warn(
         f"The file's own column {old!r} is written as {new!r}."
         for old, new in zip(sheet.source.header, sheet.header, strict=False)
         if old != new
     )
-    if out:
-        sheet.write(out)
     if as_json:
         output.say_json({"answers": sheet.records()} | usage.summary())
-        return
-    if not out:
+    elif out:
+        output.note(f"{sheet.answers.summary} The answers are in {out}.")
+    else:
         write_csv(sys.stdout, map(visible, sheet.header), (map(visible, row) for row in sheet.rows()))
-    output.note(output.spent(usage) + f" The answers are in {out}." * bool(out))
+        output.note(sheet.answers.summary)

@@ -1,89 +1,174 @@
 """Put a run's prompt to use: ask with it, or judge replies.
 
-ask(Run("runs/tickets"), ["The printer is jammed."])[0].answer
+ask("runs/tickets", ["The printer is jammed."])[0].answer
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from pydantic import BaseModel
 
 from fgt_dspy.agents import Solver, build_metric
+from fgt_dspy.agents.guided import answer_with
+from fgt_dspy.agents.solver import CUT_OFF
 from fgt_dspy.concurrency.pool import parallel_map
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import ExampleError, InputError
-from fgt_dspy.evaluation.estimates import prompt_tokens, reply_tokens
-from fgt_dspy.grading import Tally, extract_answer
+from fgt_dspy.evaluation.estimates import reply_tokens
+from fgt_dspy.grading import Tally
+from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.confidence import MARKS, Mark, numbered
 from fgt_dspy.guidebook.guideline import optional
-from fgt_dspy.guidebook.language import answer_line
 from fgt_dspy.learning.estimate import stage_of
 from fgt_dspy.lm import Usage, build_lm, session, stage
-from fgt_dspy.runs.exporting import export as export
-from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.bars import progress_bars
+from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.learning import using
 from fgt_dspy.runs.measurements import asks_for_process
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.trust import require_trust
-from fgt_dspy.signatures import using_wording
-from fgt_dspy.text import count_tokens
+from fgt_dspy.text import count_tokens, plural
+
+_MARK_TOKENS = 15
+_PROMPTS_MEASURED, _QUESTIONS_MEASURED = 20, 1000
 
 
 class AnsweredQuestion(BaseModel):
     question: str
-    answer: str | None
+    answer: str | None = None
     """None if the reply states none."""
-    process: str
+    process: str = ""
     """The whole reply."""
     error: str | None = None
+    """Why there is no whole reply."""
+    confidence: Mark | None = None
+    """None if it was not asked for, or not given."""
+    guidelines_used: tuple[str, ...] = ()
+    """With `confidence`, the ids of those that the reply names."""
     guidelines: tuple[str, ...] = optional(())
     """Those that it was given, if the guidebook selects them by question or they were asked for."""
 
 
-Answer = AnsweredQuestion  # Its released name.
+class Answers(Tabular, list[AnsweredQuestion]):
+    """A list of answers, in the order of their questions."""
+
+    @property
+    def summary(self) -> str:
+        answered = sum(each.answer is not None for each in self)
+        counts = Counter(each.confidence for each in self)
+        caption = f"Answered {answered:,} of {plural(len(self), 'row')}"
+        if not any(counts[mark] for mark in MARKS):
+            return f"{caption}."
+        marks = [f"{counts[mark]:,} {mark}" for mark in MARKS]
+        if unmarked := answered - sum(counts[mark] for mark in MARKS):
+            marks.append(f"{unmarked:,} with no mark")
+        return f"{caption}: {', '.join(marks)}."
+
+    def _caption(self) -> str:
+        return self.summary
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        return (each.model_dump() for each in self)
 
 
+@progress_bars()
 def ask(
-    run: Run,
+    run: Run | str | Path,
     questions: Sequence[str],
     models: Models | None = None,
     concurrency: int = 8,
     *,
+    confidence: bool = False,
     show_guidelines: bool = False,
     trust: bool = False,
-) -> list[AnsweredQuestion]:
-    """Answer with the guidebook as edited. The calls are cached, and the run is left as it is."""
+    on_answer: Callable[[AnsweredQuestion], None] | None = None,
+) -> Answers:
+    """Answer with the guidebook as edited. The calls are cached, and the run is left as it is.
+
+    Args:
+        run: a run, or its folder.
+        questions: the texts to answer.
+        models: in place of the run's own.
+        concurrency: calls in flight.
+        confidence: have each answer marked sure, torn or uncovered, with the guidelines that it used.
+        show_guidelines: give each answer the texts of the guidelines that its prompt held.
+        trust: allow the server that someone else's run names.
+        on_answer: called with each answer as it arrives, from any thread.
+
+    Example:
+        (said,) = runs.ask("runs/tickets", ["The printer is jammed."], confidence=True)
+        print(said.answer, said.confidence)
+    """
+    run = as_run(run)
     _check(run, questions)
     spec = (models or run.recipe.models).model
     require_trust(spec, trust=trust)
     whole, answering = run.edited, Models(model=spec)
     answering.check()
 
-    def answer(numbered: tuple[int, str]) -> AnsweredQuestion:
-        number, question = numbered
-        book = whole.for_question(question)
-        given = tuple(rule.text for rule in book.guidelines) if show_guidelines or whole.select else ()
-        try:
-            with stage("ask", f"question {number}"):
-                reply = solver(prompt=book.prompt, question=question).reply
-        except ExampleError as error:
-            return AnsweredQuestion(question=question, answer=None, process="", error=str(error), guidelines=given)
-        found = extract_answer(reply, question, book.answer_kind)
-        return AnsweredQuestion(question=question, answer=found, process=reply, guidelines=given)
+    def answer(position: int) -> AnsweredQuestion:
+        book = whole.for_question(questions[position])
+        with stage("ask", f"question {position + 1}"):
+            answered = _answer(solver, book, questions[position])
+        if show_guidelines or whole.select:
+            answered.guidelines = tuple(rule.text for rule in book.guidelines)
+        if on_answer:
+            on_answer(answered)
+        return answered
 
-    with using_wording(run.prompts), using(answering.build()[0]), session():
-        solver = Solver(process=asks_for_process(run))
-        return parallel_map(answer, list(enumerate(questions, 1)), concurrency, "questions")
+    with using(answering.build()[0]), session():
+        solver = _solver(run, confidence)
+        return Answers(parallel_map(answer, range(len(questions)), concurrency, "questions"))
 
 
-def estimate_asking(run: Run, questions: Sequence[str], models: Models | None = None) -> Usage:
-    """What `ask` would take with an empty cache. It makes no call and needs no key."""
+def _solver(run: Run, confidence: bool) -> Solver:
+    language = run.edited.language
+    return Solver(process=asks_for_process(run), confidence=confidence, prompts=run.prompts, language=language)
+
+
+def _answer(solver: Solver, book: Guidebook, question: str) -> AnsweredQuestion:
+    try:
+        said = answer_with(solver, book, question)
+    except ExampleError as error:
+        return AnsweredQuestion(question=question, error=str(error))
+    if said.cut_off or not said.reply:
+        error_text = CUT_OFF if said.cut_off else "the reply was empty"
+        return AnsweredQuestion(question=question, process=said.reply, error=error_text)
+    marks = {"confidence": said.confidence, "guidelines_used": said.guidelines_used} if solver.confidence else {}
+    return AnsweredQuestion(question=question, answer=said.answer, process=said.reply, **marks)
+
+
+def estimate_asking(
+    run: Run | str | Path, questions: Sequence[str], models: Models | None = None, *, confidence: bool = False
+) -> Usage:
+    """What `ask` would take with an empty cache. It makes no call and needs no key.
+
+    Args:
+        run, questions, models, confidence: as for `ask`.
+
+    Example:
+        runs.estimate_asking("runs/tickets", questions).live.cost
+    """
+    run = as_run(run)
     _check(run, questions)
-    distinct, process = list(dict.fromkeys(questions)), asks_for_process(run)
-    asked = fmean(map(count_tokens, distinct[:: 1 + len(distinct) // 1000] or [""])) + count_tokens(
-        answer_line(run.edited.prompt, process=process)
-    )
-    read, lm = prompt_tokens(run.edited, distinct) + asked, build_lm((models or run.recipe.models).model)
-    return stage_of("ask", lm, len(distinct), read, reply_tokens(process))
+    distinct = list(dict.fromkeys(questions))
+    books = [run.edited.for_question(question) for question in _some(distinct, _PROMPTS_MEASURED)]
+    solver = _solver(run, confidence)
+    frames = [solver.frame((numbered(book) if confidence else book).prompt) for book in books]
+    prompt = fmean(count_tokens(system) for system, _ in frames)
+    question = fmean(map(count_tokens, _some(distinct, _QUESTIONS_MEASURED))) + count_tokens(frames[0][1])
+    written = reply_tokens(solver.process) + (_MARK_TOKENS if confidence else 0)
+    lm = build_lm((models or run.recipe.models).model)
+    return stage_of("ask", lm, len(distinct), prompt + question, written)
+
+
+def _some(questions: list[str], most: int) -> list[str]:
+    """Evenly spread, and never none."""
+    return questions[:: 1 + len(questions) // most] or [""]
 
 
 def _check(run: Run, questions: Sequence[str]) -> None:
