@@ -16,13 +16,14 @@ from fgt_dspy.grading import extract_answer
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.book import is_process
 from fgt_dspy.guidebook.confidence import mark_in, numbered, read_marks, used_in
+from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.signatures import built_in
 
 _MARK_FIELDS = {"guidelines_used": "confidence.used_field", "confidence": "confidence.mark_field"}
 
 
 class Guidance(Parameter):
-    """A guidebook as a parameter, so that it is saved and loaded with whatever program holds it."""
+    """A guidebook as a parameter, so that what ships of it is saved and loaded with whatever program holds it."""
 
     def __init__(self, guidebook: Guidebook | None) -> None:
         self.guidebook = guidebook
@@ -30,8 +31,11 @@ class Guidance(Parameter):
     def __deepcopy__(self, memo: dict[int, Any]) -> "Guidance":
         return Guidance(self.guidebook)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Guidance, (self.guidebook and shipped(self.guidebook),)
+
     def dump_state(self, json_mode: bool = True) -> dict[str, Any]:
-        return {"guidebook": self.guidebook and self.guidebook.model_dump(mode="json")}
+        return {"guidebook": self.guidebook and shipped(self.guidebook).model_dump(mode="json")}
 
     def load_state(self, state: dict[str, Any], **_: Any) -> None:
         self.guidebook = state["guidebook"] and Guidebook.model_validate(state["guidebook"])

@@ -1,3 +1,5 @@
+import pickle
+
 import dspy
 import pytest
 
@@ -72,3 +74,10 @@ def test_a_users_predictor_gains_the_marks_for_the_call_only(kind, marks):
 def test_a_predictors_own_confidence_is_not_overwritten():
     with pytest.raises(FGTError, match="Rename"):
         Guided(BOOK, dspy.Predict("ticket -> team, confidence: float"), confidence=True)
+
+
+def test_a_saved_module_holds_no_deleted_guideline(tmp_path):
+    route = Guided(BOOK.delete(rule("badge", "Osprey")))
+    route.save(tmp_path / "route.json")
+    for saved in ((tmp_path / "route.json").read_bytes(), pickle.dumps(route.guidance)):
+        assert (b"the router" in saved, b"the badge" in saved) == (True, False)
