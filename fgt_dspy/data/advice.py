@@ -7,11 +7,20 @@ import re
 from collections.abc import Sequence
 
 from fgt_dspy.data import names
+from fgt_dspy.data.chat import SETTING
 from fgt_dspy.data.leaks import gives_away
 from fgt_dspy.data.table import Table, quoted
 from fgt_dspy.errors import InputError
 
 _NOT_A_NAME = re.compile(r"\S+ \S+ \S+ \S|[.?!。？]$|^[-\d]|.{40}")
+
+
+class UndecidedLabelError(InputError):
+    """Several columns could be the label. At a terminal, the user is asked which."""
+
+    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.candidates = candidates
 
 
 def undecided(
@@ -33,7 +42,8 @@ def undecided(
         if again := _name_as_value(table, table.columns):
             return InputError(f"{table.name} seems to have no header row: {again}. {add}.")
         fix = f"If these are not names but the first example, the header is missing. {add}. If they are names: {fix}"
-    return InputError(f"{table.name} {problem}. {table.listing} {fix}.")
+    message = f"{table.name} {problem}. {table.listing} {fix}."
+    return UndecidedLabelError(message, candidates) if role == "label" and candidates else InputError(message)
 
 
 def _name_as_value(table: Table, columns: Sequence[str]) -> str | None:
@@ -60,9 +70,11 @@ def check_header(table: Table, inputs: Sequence[str], label: str | None, *, sure
 
 
 def report_unused(table: Table, inputs: Sequence[str], label: str | None, unused: list[str]) -> None:
-    if table.inputs and "assistant" in table.columns and "system" in unused:
-        unused.remove("system")
-        table.warnings.append("The system message, the same in every row, is not in the input. Give it as the task.")
+    for column, name in SETTING.items():
+        if table.inputs and "assistant" in table.columns and column in unused:
+            table.warnings.append(f"The {name}, the same in every row, is not in the input. Give it as the task.")
+    if "assistant" in table.columns:
+        unused = [column for column in unused if column not in (*SETTING, "parallel_tool_calls")]
     # `with_inputs` has already said that an example's other fields are not inputs.
     if table.inputs and table.in_memory and "assistant" not in table.columns:
         return
@@ -71,13 +83,15 @@ def report_unused(table: Table, inputs: Sequence[str], label: str | None, unused
     telling = [column for column in unused if column in (table.labels or ()) or gives_away(table, column, label)]
     if safe := [column for column in unused if column not in telling]:
         table.warnings.append(
-            f"Not used: column{'s' * (len(safe) > 1)} {quoted(safe)}. The input is {quoted(inputs)}. If the model needs"
+            f"Not used: {_columns(safe)}. The input is {quoted(inputs)}. If the model needs"
             f" more, and will have it for new questions too, name each input column with {flag_for(table, 'input')}."
         )
     if telling:
-        table.warnings.append(
-            f"Not used: column{'s' * (len(telling) > 1)} {quoted(telling)}, which may give the answer away."
-        )
+        table.warnings.append(f"Not used: {_columns(telling)}, which may give the answer away.")
+
+
+def _columns(columns: Sequence[str]) -> str:
+    return f"{'column' if len(columns) == 1 else 'columns'} {quoted(columns)}"
 
 
 def flag_for(table: Table, role: str) -> str:

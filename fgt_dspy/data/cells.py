@@ -65,7 +65,7 @@ def structure(text: str) -> Any:
     if not text.startswith(("[", "{")):
         return None
     with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_float=WrittenNumber)
+        return json.loads(text, parse_float=WrittenNumber, strict=False)
     if _NUMPY_LIST.fullmatch(text):  # It has no commas, so Python would join its items into one.
         text = f"[{','.join(re.findall(_QUOTED, text))}]"
     with (

@@ -15,33 +15,42 @@ from fgt_dspy.data import exports, names
 from fgt_dspy.data.advice import check_header, flag_for, report_unused, undecided
 from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
-from fgt_dspy.data.table import SUSPECT_NOTES, WHY_PICKED, Table, quoted
+from fgt_dspy.data.table import ANSWER_NOTES, SUSPECT_NOTES, WHY_PICKED, Table, quoted
 from fgt_dspy.errors import InputError
 
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
+_VERDICTS = {"pass", "fail", "good", "bad", "correct", "incorrect", "wrong", "acceptable", "unacceptable"}
 
 
 class Columns(BaseModel):
-    """Where the examples are. Whatever is left unset is recognised by its name."""
+    """Where the examples are. Whatever is left unset is recognised by its name.
+
+    Args:
+        input: One column, or several to combine as `Name: value` lines.
+        label: The right answer.
+        feedback: Written feedback, which takes the place of the feedback agent's.
+        sheet: A workbook's sheet, or one of a JSON object's lists.
+        options: The options of a multiple choice: a column for each, or one that holds a list.
+        index_from: The number of the first option, where the label is a position.
+        encoding: A text file's encoding, such as "cp1250".
+        header: False if the first row is an example. The columns are then `column 1`, `column 2` and so on.
+        group: Rows that share its value stay on one side of every split.
+
+    Example:
+        `Columns(input=("subject", "body"), label="team", group="customer")`
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     input: tuple[str, ...] = ()
-    """Several are combined as `Name: value` lines."""
     label: str | None = None
     feedback: str | None = None
     sheet: str | None = None
-    """A workbook's sheet, or one of a JSON object's lists."""
     options: tuple[str, ...] = ()
-    """The options of a multiple choice: a column for each, or one that holds a list. They are lettered in the input."""
     index_from: Literal[0, 1] | None = None
-    """The number of the first option, where the label is a position."""
     encoding: str | None = None
-    """A text file's encoding, such as "cp1250"."""
     header: bool = True
-    """False if the first row is an example. The columns are then `column 1`, `column 2` and so on."""
     group: str | None = Field(default=None, exclude_if=lambda group: group is None)
-    """Rows that share its value stay on one side of every split. It may be an input too."""
 
     @field_validator("input", "options", mode="before")
     @classmethod
@@ -83,7 +92,7 @@ def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> 
         # `fgt ask --data` writes a column that clashes with one of its own as `input_NAME`.
         plain = [name.removeprefix("input_") for name in wanted]
         found = [
-            table.find(*[f"input_{name}"] * table.is_answers, stored, name)
+            (table.is_answers and table.find(f"input_{name}")) or table.find(stored, name)
             for stored, name in zip(wanted, plain, strict=True)
         ]
         return tuple(filter(None, found)) if all(found) else ()
@@ -91,7 +100,8 @@ def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> 
     taken = {table.find(name) for name in asked.names if name != asked.group}
     inputs, options, feedback = here(like.input), here(like.options), here([like.feedback] if like.feedback else [])
     label = table.find(like.label) if like.label else None
-    if labelled and not (label and any(record.cells[label].strip() for record in table.records)):
+    # No other column of a pool may stand in for the labels that nobody has filled in yet.
+    if labelled and not (label and (table.is_picked or any(record.cells[label].strip() for record in table.records))):
         label = "answer" if table.is_answers else None
     carried = {
         "input": asked.input or tuple(column for column in inputs if column not in taken),
@@ -100,7 +110,7 @@ def _carried(table: Table, asked: Columns, like: Columns, *, labelled: bool) -> 
         "feedback": asked.feedback or next((column for column in feedback if column not in taken), None),
         "group": asked.group or (table.find(like.group) if like.group else None),
     }
-    for role, stored in (("input", like.input), ("options", like.options), ("label", [like.label] * labelled)):
+    for role, stored in (("input", like.input), ("options", like.options), ("label", [like.label] if labelled else [])):
         if not carried[role] and any(stored):
             table.warnings.append(
                 f"The run had its {role} in {quoted([str(name) for name in stored])}, which this data lacks or leaves"
@@ -148,7 +158,9 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
         raise InputError(f"Column {twice[0]!r} is given two roles. Input, label and feedback each need their own.")
     notes = {*exports.tool_columns(table.columns), WHY_PICKED}
     if table.is_suspects:
-        notes.update(SUSPECT_NOTES)
+        notes.update((*SUSPECT_NOTES, "guideline", "guideline_id"))
+    if table.is_answers:
+        notes.update(ANSWER_NOTES)
 
     def free() -> list[str]:
         return [column for column in table.columns if column not in (*inputs, *options, *notes, label, feedback)]
@@ -158,7 +170,10 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
     if table.header_row == 0 and not inputs and not label:
         inputs, label = _unnamed(table, _informative(table, free()))
     label = label or _find_label(table, free(), has_options=bool(options), required=labelled)
-    inputs = inputs or _find_inputs(table, free(), label, has_label=bool(label) or not labelled)
+    if not inputs:
+        judged = _judged(table, _informative(table, free()), label)
+        others = [column for column in free() if column not in judged]
+        inputs = (*_find_inputs(table, others, label, has_label=bool(label) or not labelled), *judged)
     feedback = feedback or _find_feedback(table, free(), inputs, label, sure=sure or bool(table.inputs))
     if group and group == label:
         raise InputError(f"Grouped by the label {label!r}, no held-out label would be taught. Group by another column.")
@@ -198,7 +213,49 @@ def _find_label(table: Table, free: list[str], *, has_options: bool, required: b
         marked = [column for column in free if column in table.labels or column == "assistant"]
         return _only(table, "label", _usual(marked, names.LABEL) or marked, required=required)
     tiers = (names.LABEL[0], names.OPTION_LABEL | {"solution"}) if has_options else names.LABEL
-    return _only(table, "label", _usual(free, tiers), required=required)
+    usual = _usual(free, tiers)
+    if usual and not has_options and all(_is_named(column, names.REPLY) for column in usual):
+        usual += _rivals(table, usual[0], _informative(table, [column for column in free if column not in usual]))
+    verdicts = [column for column in usual if _is_named(column, names.VERDICT)]
+    if len(verdicts) == 1 and all(_is_named(column, names.VERDICT | {"response", "reply"}) for column in usual):
+        return verdicts[0]
+    return _only(table, "label", usual, required=required)
+
+
+def _rivals(table: Table, reply: str, others: list[str]) -> list[str]:
+    """The columns that may be the label if `reply` is somebody's attempt, and not the right answer."""
+
+    def repeats(column: str) -> bool:
+        return 2 * len({record.cells[column] for record in table.head}) <= len(table.head)
+
+    if any(word in ("expected", "gold", "correct", "true", "reference") for word in names.words(reply)):
+        return []
+    is_prose = 2 * sum(len(record.cells[reply].split()) > 3 for record in table.head) > len(table.head)
+    is_weak = _is_named(reply, {"response", "reply"})
+    return [
+        column
+        for column in others
+        if _is_verdict(table, column)
+        or ((is_prose or is_weak) and _is_named(column, names.MARK))
+        or (is_prose and is_weak and repeats(column) and len({record.cells[column] for record in table.head}) > 1)
+    ]
+
+
+def _judged(table: Table, free: list[str], label: str | None) -> list[str]:
+    """Where the label is a verdict on a reply to a question, the reply is part of the input."""
+    if not label or not (_is_verdict(table, label) or _is_named(label, names.MARK)):
+        return []
+    has_question = any(names.is_one_of(column, names.INPUT[0] - {"text", "sentence"}) for column in free)
+    return [column for column in free if has_question and _is_named(column, names.REPLY)]
+
+
+def _is_verdict(table: Table, column: str) -> bool:
+    cells = {record.cells[column].strip().casefold() for record in table.head} - {""}
+    return _is_named(column, names.VERDICT) or (len(cells) > 1 and cells <= _VERDICTS)
+
+
+def _is_named(column: str, usual: set[str]) -> bool:
+    return names.is_one_of(column, usual) or names.words(column)[-1:] in [[name] for name in usual]
 
 
 def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label: bool) -> tuple[str, ...]:

@@ -7,9 +7,9 @@ print(len(data.rows), data.label_counts, data.warnings)
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.building import examples
@@ -18,25 +18,34 @@ from fgt_dspy.data.columns import Columns, resolve
 from fgt_dspy.data.row import Row, Skipped
 from fgt_dspy.data.sources import Source, read_records
 from fgt_dspy.data.table import SHOWN, Table, listed, name_rows, quoted
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
+from fgt_dspy.text import plural
 
 
-@dataclass(frozen=True)
-class Dataset:
+@dataclass(frozen=True, repr=False)
+class Dataset(Tabular):
     """The usable examples of a source, and how it was understood."""
 
-    rows: list[Row] = field(repr=False)
+    rows: list[Row]
     warnings: list[str]
     format: str
     """csv, tsv, xlsx, json, jsonl, parquet, records, dataframe, huggingface or rows."""
     columns: Columns
-    skipped: tuple[Skipped, ...] = field(default=(), repr=False)
+    skipped: tuple[Skipped, ...] = ()
     """The rows that gave no example, each with its reason. The warnings name them too."""
 
     @property
     def label_counts(self) -> dict[str, int]:
         """Rows for each label, commonest first."""
         return dict(Counter(row.label for row in self.rows if row.label).most_common())
+
+    def _caption(self) -> str:
+        read = f"{plural(len(self.rows), 'example')} with {plural(len(self.label_counts), 'label')} ({self.format})."
+        return "\n".join([read, *self.warnings[:3]])
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        return (row.model_dump() for row in self.rows)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

@@ -20,6 +20,8 @@ from fgt_dspy.errors import InputError
 
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
+_MOST_SEPARATORS = 200_000
+"""More than a line's quoted text would hold. To split such a line and count its cells would take minutes."""
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _FIELD_LIMIT = threading.Lock()
@@ -29,6 +31,9 @@ def read_delimited(text: str, name: str, wanted: Sequence[str] = (), header: boo
     """`text` ends its lines with a line feed. `wanted` are column names that help to find the header."""
     hint = _EXCEL_HINT.match(text)
     lines = _LINE.findall(text, hint.end() if hint else 0)
+    for line in lines:
+        if len(line) > _MOST_SEPARATORS and (count := max(map(line.count, _SEPARATORS))) > _MOST_SEPARATORS:
+            limits.check_shape(0, count, name)
     with _long_fields():
         separator = hint[1] if hint and hint[1] in _SEPARATORS else _separator(lines, name, wanted, header)
         if header and separator == ",":

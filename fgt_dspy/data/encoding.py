@@ -8,11 +8,6 @@ import re
 
 from fgt_dspy.errors import InputError
 
-# With every encoding allowed, chardet takes short Western files for Cyrillic, DOS or EBCDIC: "è" is a Russian word.
-_CANDIDATES = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1250", "iso8859-2", "cp1254", "mac-roman", "cp932", "gb18030", "big5hkscs", "cp949"),
-)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\r\n]{0,30}")
 
 
@@ -20,7 +15,11 @@ def decode(raw: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
     """The text, and a warning that names a detected encoding which is not Unicode."""
     import chardet
 
-    used = encoding or chardet.detect(raw, include_encodings=_CANDIDATES, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
+    used = encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
+    if used is None:
+        raise InputError(
+            f"{name} is not text, xlsx or Parquet. Export it as one, or name its encoding with --encoding."
+        )
     try:
         # As in the files that we write, which may be given with the flag that the user's own need.
         if raw.startswith(codecs.BOM_UTF8) and not codecs.lookup(used).name.startswith("utf-8"):

@@ -1,4 +1,4 @@
-"""The layouts that Label Studio, MLflow and promptfoo write, as plain columns.
+"""The layouts that annotation and evaluation tools write, as plain columns.
 
 flatten = find_layout(first_rows)
 flat = flatten({"inputs": {"question": "Hi"}, "expectations": {"expected_response": "greeting"}})
@@ -23,8 +23,20 @@ _ASSERTION = re.compile(
 )
 _EQUALS = re.compile(r"equals(?:\([\d.]+\))?:")
 _EXPECTED = re.compile(r"__ ?expected[ _]?\d*", re.IGNORECASE)
-_MLFLOW_KEYS = {"inputs", "expectations", "tags", "source", "source_type", "created_time", "last_update_time"}
+WRAPPERS = ("expectations", "outputs")
+"""Where MLflow and LangSmith keep the label, beside `inputs`."""
+_RECORD_NOTES = {
+    "tags",
+    "source",
+    "source_type",
+    "created_time",
+    "last_update_time",
+    "metadata",
+    "created_at",
+    "modified_at",
+}
 _NOT_ANSWERS = {"guidelines", "expected_facts", "expected_retrieved_context"}
+_PRODIGY_NOTES = {"accept", "answer", "options", "spans", "tokens", "config", "meta", "score", "priority"}
 _LABEL_STUDIO_NOTES = {"annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement"}
 
 
@@ -44,17 +56,13 @@ Layout = Callable[[Mapping[Any, Any]], Flat]
 def find_layout(rows: Sequence[Any]) -> Layout | None:
     """The function that flattens these rows, if they are one of the exports."""
     rows = [row for row in rows if isinstance(row, Mapping)]
-
-    def has(wrapper: str, key: str, kind: type) -> bool:
-        return any(isinstance(row.get(wrapper), Mapping) and isinstance(row.get(key), kind) for row in rows)
-
-    if has("data", "annotations", list) or has("data", "predictions", list):
-        return _label_studio
-    if has("vars", "assert", list):
-        return _promptfoo
-    # New questions have no expectations. Beside any other column, `inputs` is an ordinary one.
-    bare = all(key in _MLFLOW_KEYS or names.is_bookkeeping(str(key)) for row in rows for key in row)
-    return _mlflow if has("inputs", "expectations", Mapping) or (bare and has("inputs", "inputs", Mapping)) else None
+    for shape, flatten in _LAYOUTS:
+        if any(all(isinstance(row.get(key), kind) for key, kind in shape.items()) for row in rows):
+            return flatten
+    # New questions have no label. Beside any other column, `inputs` is an ordinary one.
+    others = {str(key) for row in rows for key in row} - {"inputs", *WRAPPERS, *_RECORD_NOTES}
+    wrapped = any(isinstance(row.get("inputs"), Mapping) and not row.get("outputs") for row in rows)
+    return _wrapped if wrapped and all(map(names.is_bookkeeping, others)) else None
 
 
 def _mapping(value: Any) -> dict[str, Any]:
@@ -65,14 +73,40 @@ def _mappings(value: Any) -> list[dict[str, Any]]:
     return [_mapping(item) for item in value] if isinstance(value, list) else []
 
 
-def _mlflow(row: Mapping[Any, Any]) -> Flat:
-    inputs = _mapping(row.get("inputs"))
-    expected = {
-        f"expectations.{key}" if key in inputs else key: value
-        for key, value in _mapping(row.get("expectations")).items()
-    }
-    rest = {key: value for key, value in row.items() if key not in ("inputs", "expectations", *inputs, *expected)}
+def _wrapped(row: Mapping[Any, Any]) -> Flat:
+    """The keys of `inputs` are the input, and those of the first of `WRAPPERS` may be the label."""
+    wrapper = next((key for key in WRAPPERS if key in row), WRAPPERS[0])
+    inputs, given = _mapping(row.get("inputs")), _mapping(row.get(wrapper))
+    if wrapper == "outputs" and len(given) > 1 and not any(names.is_one_of(key, names.LABEL[0]) for key in given):
+        given = {wrapper: given}  # The fields of one answer.
+    expected = {f"{wrapper}.{key}" if key in inputs else key: value for key, value in given.items()}
+    rest = {key: value for key, value in row.items() if key not in ("inputs", wrapper, *inputs, *expected)}
     return Flat(inputs | expected | rest, list(inputs), [key for key in expected if key not in _NOT_ANSWERS])
+
+
+def _prodigy(task: Mapping[Any, Any]) -> Flat:
+    """`answer` is the button that was pressed. The label is what was chosen, or the yes or no to a proposed `label`."""
+    cells = {
+        str(key): value for key, value in task.items() if key not in _PRODIGY_NOTES and not str(key).startswith("_")
+    }
+    pressed = task.get("answer")
+    if "label" in task and "accept" not in task and "spans" not in task:
+        verdict = pressed if pressed in ("accept", "reject") else None
+        return Flat(cells | {"answer": verdict}, [key for key in ("text", "label") if key in cells], ["answer"])
+    # An option's id is often a number, which would tell a model nothing.
+    texts = {each.get("id"): each.get("text") for each in _mappings(task.get("options")) if type(each.get("id")) is int}
+    chosen = task.get("accept") if isinstance(task.get("accept"), list) else None
+    if chosen is None:
+        text = str(task.get("text"))
+        label: Any = [
+            {"text": span.get("text") or text[span.get("start") : span.get("end")], "label": span.get("label")}
+            for span in _mappings(task.get("spans"))
+            if type(span.get("start")) is type(span.get("end")) is int
+        ]
+    else:
+        chosen = [texts.get(each, each) if isinstance(each, int) else each for each in chosen]
+        label = chosen[0] if len(chosen) == 1 else sorted(chosen, key=str) or None
+    return Flat(cells | {"label": label if pressed == "accept" else None}, (), ["label"])
 
 
 def _promptfoo(row: Mapping[Any, Any]) -> Flat:
@@ -112,6 +146,19 @@ def _annotated(result: Mapping[str, Any]) -> list[Any]:
     found = value.get("text" if kind == "textarea" else kind, value)
     items = found if isinstance(found, list) else [found]
     return [" > ".join(map(str, item)) if isinstance(item, list) else item for item in items]  # A taxonomy's paths.
+
+
+_LAYOUTS: list[tuple[dict[str, type], Layout]] = [
+    ({"data": Mapping, "annotations": list}, _label_studio),
+    ({"data": Mapping, "predictions": list}, _label_studio),
+    ({"vars": Mapping, "assert": list}, _promptfoo),
+    ({"inputs": Mapping, "expectations": Mapping}, _wrapped),  # MLflow
+    ({"inputs": Mapping, "outputs": Mapping}, _wrapped),  # LangSmith
+    ({"answer": str, "accept": list}, _prodigy),
+    ({"answer": str, "_task_hash": int, "label": str}, _prodigy),
+    ({"answer": str, "_task_hash": int, "spans": list}, _prodigy),
+]
+"""The keys, with their types, by which each export is known."""
 
 
 def tool_columns(columns: Sequence[str]) -> set[str]:

@@ -22,11 +22,15 @@ from fgt_dspy.text import well_formed
 
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, strict=False)
 _VALUE = re.compile(r"\S")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# An object with nothing nested is one piece, so that most rows cost one step.
+_PIECE = re.compile(rf'\{{(?:[^"\[\]{{}}]++|{_STRING}){{0,4000}}+\}}|{_STRING}|(?P<mark>[\[\]{{}},])')
 _USUAL_LISTS = {"examples", "data", "rows", "records", "items"}
 
 
 def read_json(text: str, name: str, part: str | None = None, wanted: Sequence[str] = (), header: bool = True) -> Table:
     """`part` chooses among an object's lists, such as "train" and "test"."""
+    _check_lengths(text, name)
     try:
         values = list(_values(text, name))
     except RecursionError:
@@ -42,6 +46,22 @@ def read_json(text: str, name: str, part: str | None = None, wanted: Sequence[st
     if rows and all(isinstance(row, list) for row in rows):
         return grid_table(text_lines(enumerate(rows, 1), name), name, "json", wanted, header)
     return object_table(enumerate(rows, 1), name, "json", wanted)
+
+
+def _check_lengths(text: str, name: str) -> None:
+    """Refuse an array of too many rows before it is parsed, which would take many times the file's size in memory."""
+    if text.count(",") < limits.MAX_ROWS:
+        return
+    lengths = [0]
+    for piece in _PIECE.finditer(text):
+        mark = piece["mark"]
+        if mark == ",":
+            lengths[-1] += 1
+            limits.check_shape(lengths[-1], 0, name)
+        elif mark in ("[", "{"):
+            lengths.append(0)
+        elif mark and len(lengths) > 1:
+            lengths.pop()
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:

@@ -31,6 +31,10 @@ OPTION_LABEL = {
     "correctchoice",
 }
 """Names that count only beside the options of a multiple choice."""
+REPLY = {"response", "reply", "answer", "output", "completion"}
+"""In a judge's file, this is the work that was judged."""
+VERDICT = {"verdict", "judgement", "judgment"}
+MARK = VERDICT | {"score", "rating", "grade", "pass", "passed", "correct", "iscorrect", "acceptable", "quality"}
 _PREDICTION = {"prediction", "predicted"}
 _INPUTS = INPUT[0] | INPUT[1] | {"feedback"} | _PREDICTION
 _LABELS = LABEL[0] | LABEL[1]

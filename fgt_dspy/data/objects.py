@@ -10,7 +10,7 @@ from typing import Any
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.cells import cell_text
-from fgt_dspy.data.chat import chat_columns
+from fgt_dspy.data.chat import SETTING, chat_columns
 from fgt_dspy.data.exports import find_layout
 from fgt_dspy.data.names import name_key
 from fgt_dspy.data.table import Record, Table, name_rows
@@ -55,11 +55,13 @@ def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wante
             }
             inputs.update(dict.fromkeys(map(column_for, flat.inputs)))
             labels.update(dict.fromkeys(map(column_for, flat.labels)))
-            disputed += [number] * flat.disputed
+            if flat.disputed:
+                disputed.append(number)
         if chat := chat_columns(values, where):
             values = chat.cells
             inputs[column_for(chat.column)] = None
-            media += [number] * chat.has_media
+            if chat.has_media:
+                media.append(number)
         values.update({path: value for path in wanted if "." in path and (value := _follow(whole, path)) is not None})
         cells: dict[str, str] = {}
         for key, value in values.items():
@@ -76,9 +78,10 @@ def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wante
         table.records[index] = Record(number, blank | cells)
     table.labels = tuple(labels) if flatten else None
     table.inputs = tuple(inputs)
-    # A system message that every row shares is the task. One that varies is part of the question.
-    if inputs and len({record.cells.get("system") for record in table.records}) > 1 and "assistant" in blank:
-        table.inputs = tuple(dict.fromkeys(("system", *inputs)))
+    if inputs and "assistant" in blank:
+        # What every row shares is the task. What varies is part of the question.
+        varied = [key for key in SETTING if len({record.cells.get(key) for record in table.records}) > 1]
+        table.inputs = tuple(dict.fromkeys((*varied, *inputs)))
     table.skip_text(shapeless, 'not an object such as {"input": ..., "label": ...}.')
     if disputed:
         table.warnings.append(f"The annotators of {name_rows(disputed)} are split evenly. Mark one as ground truth.")

@@ -122,7 +122,8 @@ def first_index(table: Table, columns: Sequence[str], label: str, usual: int | N
     words = 0
     for record in table.records:
         text = record.cells[label].strip()
-        numbered += [(record, text)] * bool(_INDEX.fullmatch(text))
+        if _INDEX.fullmatch(text):
+            numbered.append((record, text))
         words += bool(text) and text != "-1" and not LETTER.fullmatch(text)
     if len(numbered) * 2 <= words:
         return usual

@@ -15,7 +15,7 @@ from fgt_dspy.data import limits
 from fgt_dspy.data.cells import structure
 from fgt_dspy.data.delimited import read_delimited
 from fgt_dspy.data.encoding import decode
-from fgt_dspy.data.exports import find_layout
+from fgt_dspy.data.exports import WRAPPERS, find_layout
 from fgt_dspy.data.frames import read_memory, read_parquet
 from fgt_dspy.data.json_files import read_json
 from fgt_dspy.data.objects import object_table
@@ -35,7 +35,6 @@ _UNREADABLE = {
 }
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
-_CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
 
 
 def read_records(
@@ -52,7 +51,7 @@ def read_records(
         table = _read_file(_read_bytes(source, name), name, sheet, wanted, encoding, header)
     else:
         table = read_memory(source, wanted)
-    if table.header_row and {"inputs", "expectations"} <= set(table.columns):
+    if table.header_row and "inputs" in table.columns and set(WRAPPERS) & set(table.columns):
         table = _unwrapped(table, wanted)
     if not header and table.records:
         named = replace(table, columns=tuple(table.records[0].cells.values()))
@@ -69,15 +68,17 @@ def read_records(
 
 
 def _unwrapped(table: Table, wanted: Sequence[str]) -> Table:
-    """Open an MLflow data set that was saved as CSV, where its objects are text."""
+    """Open an MLflow or LangSmith data set that was saved as CSV, where its objects are text."""
     rows = [
-        (number, cells | {key: structure(cells[key]) for key in ("inputs", "expectations")})
+        (number, cells | {key: structure(cells[key]) for key in ("inputs", *WRAPPERS) if key in cells})
         for number, cells in table.records
     ]
     if table.damaged or not find_layout([cells for _, cells in rows]):
         return table
     flat = object_table(rows, table.name, table.format, wanted)
-    return replace(flat, warnings=table.warnings + flat.warnings, skipped=table.skipped, sheet=table.sheet)
+    return replace(
+        flat, warnings=table.warnings + flat.warnings, skipped=table.skipped + flat.skipped, sheet=table.sheet
+    )
 
 
 def _read_bytes(path: str | os.PathLike[str], name: str) -> bytes:
@@ -113,8 +114,6 @@ def _read_file(
 
     text, warnings = decode(raw, name, encoding)
     del raw
-    if len(_CONTROLS.findall(text[:4096])) > max(len(text[:4096]) // 25, 4):
-        raise InputError(f"{name} is not text, xlsx or Parquet. Export the data as CSV, xlsx or JSONL.")
     # Files joined with `cat` have a byte-order mark at the start of each part.
     text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\n\ufeff", "\n").lstrip("\ufeff").removesuffix("\x1a")
 

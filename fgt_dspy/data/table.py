@@ -19,6 +19,8 @@ SHOWN = 10
 
 SUSPECT_NOTES = ("model_said", "found_in", "why_listed")
 """The columns that `fgt errors --suspects` writes beside the input and the label."""
+ANSWER_NOTES = ("confidence", "guidelines_used", "guidelines")
+"""The columns that `fgt ask --data` may write after `question`, `answer` and `process`."""
 WHY_PICKED = "why_picked"
 """The column in which `fgt pick` gives its reason."""
 

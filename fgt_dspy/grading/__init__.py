@@ -9,7 +9,7 @@ from .extract import extract_answer
 from .kinds import KINDS, AnswerKind, answer_kind
 from .labels import label_set
 from .metrics import AnswerMatch, ExactMatch, Grade, Metric
-from .scores import Marked, breakdown, compare, figure_text, figure_title, figures, lower_is_better
+from .scores import Marked, breakdown, compare, figure_text, figure_title, figures, is_per_label, lower_is_better
 from .tally import Tally, grade_records
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "figures",
     "from_dspy_metric",
     "grade_records",
+    "is_per_label",
     "label_set",
     "load_metric",
     "lower_is_better",

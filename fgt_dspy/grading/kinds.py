@@ -78,10 +78,17 @@ def answer_kind(
     metric: object = "auto",
     earlier: AnswerKind | None = None,
 ) -> AnswerKind:
-    """The kind of these labels. `questions` are their rows' inputs, in the same order.
+    """The kind of these labels.
 
-    A `metric` that names a kind decides it. Otherwise the `earlier` kind of the same task holds and gains any new
-    classes, since a few rows are poor evidence.
+    Args:
+        labels: Every row's label.
+        questions: Their rows' inputs, in the same order.
+        task: The task, which may give a scale or ask for several classes.
+        metric: If it names a kind, that decides.
+        earlier: The kind that the same task had. It holds and gains any new classes, as a few rows are poor evidence.
+
+    Example:
+        `answer_kind(["joy, fear", "joy", "fear"]).name == "set"`
     """
     asked = iter(questions)
     rows = [(label.strip(), question) for label in labels for question in [next(asked, "")] if label.strip()]

@@ -40,7 +40,14 @@ class Metric(Protocol):
 
 
 class AnswerMatch:
-    """Find the final answer, then compare it with the label by value. `labels` is the task's kind or label set."""
+    """Find the final answer, then compare it with the label by value.
+
+    Args:
+        labels: The task's kind of answer, or its classes.
+
+    Example:
+        `AnswerMatch(["red", "blue"])("Which colour?", "Not red. Answer: Blue", "blue").correct`
+    """
 
     def __init__(self, labels: Collection[str] | AnswerKind = ()) -> None:
         self.kind = AnswerKind.of(labels)
@@ -52,8 +59,11 @@ class AnswerMatch:
             # As with single classes, a few training rows may lack one of this row's.
             classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))
             return _whole(AnswerKind(name="set", classes=classes), question, reply, label)
-        is_object = kind.name != "aliases" and re.match(r'{\s*"', label)
+        is_object = kind.name != "aliases" and re.match(r'\[?\s*{\s*"', label)
         if (kind.name == "json" or is_object) and structured.parse(label) is not None:
+            wrapped = structured.wrapped_answer(label)
+            if wrapped and not isinstance(structured.find(reply), dict):
+                return self._single(question, reply, wrapped)
             return _whole(AnswerKind(name="json"), question, reply, label)
         if kind.name != "number" and (scale := ratings.scale_of(question, label, kind.scale)) and not options(question):
             answer = extract_answer(reply, question, AnswerKind(name="rating", scale=scale))

@@ -9,13 +9,15 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
+from text_to_num import text2num
+
 from .phrases import without_reason
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())} | {
-    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
-}
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+NUMBER_WORDS = {word: int(text2num(word, "en")) for word in _CARDINALS.split()}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _POWERS = {
     2: "hundert|百(?![分万萬])",
@@ -34,10 +36,10 @@ _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 _SPELLINGS = (
     "% percent, $ dollar usd, € euro eur, £ gbp, ¥ yen, ₹ rupee, ° degree, km kilometer kilometre, m meter metre, "
     "cm centimeter centimetre, mm millimeter millimetre, kg kilogram, g gram, lb pound, l liter litre, ml, mi mile, "
-    "ft foot feet, h hr hour, min minute, s sec second, mph"
+    "ft foot feet, in inch inche, yd yard, oz ounce, h hr hour, min minute, s sec second, mi/h mph, km/h kph kmh"
 )
 _UNITS = {name: names.split()[0] for names in _SPELLINGS.split(", ") for name in names.split()}
-_WORD = rf"(?:{'|'.join([*NUMBER_WORDS, *_SCALES])})\b"
+_WORD = rf"(?:{'|'.join(NUMBER_WORDS)}|hundred|thousand|million|billion)\b"
 _NUMBER = re.compile(
     r"(?<![\w.^/√\\])(?<!step )(?!(?<=no )one|(?<=the )one|(?<=this )one|one of )"
     r"(?P<sign>[-–+]|minus |negative )?(?:(?P<currency>[$€£¥₹]) ?(?P<late_sign>-)?)?"
@@ -47,15 +49,17 @@ _NUMBER = re.compile(
     rf"|(?P<comma>\d{{1,3}},\d\d?)(?= ?(?:{_SCALE.pattern}|[km][€$]))"
     r"|(?P<digits>(?:\d{1,3}(?:[, \u202f\u2009]\d{3}){1,20}(?!\d)|\d{1,300})(?:\.\d{1,300})?|\.\d{1,300})"
     r"(?:(?:e| ?[×x*] ?10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?"
-    rf"|(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_WORD}){{0,20}}))"
+    rf"|(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_WORD}){{0,20}}|dozen\b))"
     rf"(?P<scale>(?: ?{_SCALE.pattern}){{1,3}})?"
     r"(?P<short>(?(currency) ?(?:mm|[kmbt])(?![\w-])"
     r"|(?: ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))|(?-i:[kM])\b)))?"
-    r"(?![\d^/]|[.,:]\d)(?P<gap> ?)(?P<unit>[%°$€£]|[^\W\d_]+)?",
+    r"(?![\d^/]|[.,:]\d)(?P<gap> ?)(?:(?P<shape>square|sq\.?|cubic) (?=[^\W\d]))?"
+    r"(?:(?P<unit>[%°$€£]|[^\W\d_]+)(?:\^(?P<exponent>[23]))?"
+    r"(?:(?: ?/ ?| per | an? (?=hour|minute|second))(?P<per>[^\W\d_]+))?)?",
     re.IGNORECASE,
 )
-# "twenty one" is a number, and "one two" is two of them.
-_RUN_OF_NUMBERS = re.compile(rf"\b(?:{_SMALL.replace(' ', '|')}|\w+teen)[ -](?:{'|'.join(NUMBER_WORDS)})\b", re.I)
+# After "12 in", these leave the "in" a unit. In "12 in total" it is none.
+_AFTER_INCHES = re.compile(r"\W*$|[.,;)]| (?:long|wide|tall|high|deep|thick)\b")
 _RESULT = re.compile(r"[=≈]|: |\b(?:is|are|be|equals|makes?|making|gives|giving|leaves|total of|totals?|to get)\b")
 _INEXACT = re.compile(
     r"\b(?:not|or|than|at least|at most|between|either|if|sqrt|squared|cubed|pi|half|thirds?|quarters?)\b|n't|[<>≤≥±π]"
@@ -84,7 +88,11 @@ def as_quantity(text: str) -> Quantity | None:
     if match is None or re.match(r"0\d", text):
         return None
     unit = match["unit"] or ""
-    if unit and _unit(unit) not in _UNITS and (match["words"] or not (unit.islower() or match["scale"])):
+    if (
+        unit
+        and _unit(unit) not in _UNITS
+        and (match["words"] or match["per"] or not (unit.islower() or match["scale"]))
+    ):
         return None
     return _quantity(match)
 
@@ -124,9 +132,10 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     if unit.isascii() and unit and not match["gap"] and unit not in (*_UNITS, "st", "nd", "rd", "th"):
         return None
     if match["words"]:
-        if _RUN_OF_NUMBERS.search(match["words"]):
+        try:
+            value = Fraction(_SCALES.get(match["words"].casefold()) or text2num(match["words"], "en"))
+        except ValueError:  # "twenty one" is a number, and "one two" is two of them.
             return None
-        value = Fraction(_spelled(match["words"]))
     elif match["glyph"]:
         value = int(match["units"] or 0) + Fraction(unicodedata.numeric(match["glyph"])).limit_denominator(10)
     elif match["myriads"]:
@@ -142,8 +151,21 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     value *= math.prod(map(_scale, _SCALE.findall(scale)))
     value *= _MONEY_SCALES.get((match["short"] or "").strip().casefold(), 1)
     negative = match["late_sign"] or match["sign"] not in (None, "+")
-    unit = "" if unit in ("in", "at", "for", "total", "and", "each") else unit
-    return Quantity(-value if negative else value, match["currency"] or _UNITS.get(unit, unit))
+    return Quantity(-value if negative else value, match["currency"] or _whole_unit(match))
+
+
+def _whole_unit(match: re.Match[str]) -> str:
+    """The unit with its power and rate, in one spelling: 5 km is not 5 km², nor 5 km/h."""
+    word = _unit(match["unit"] or "")
+    if word in ("at", "for", "total", "and", "each") or (
+        word == "in" and not _AFTER_INCHES.match(match.string, match.end())
+    ):
+        return ""
+    power = {"s": "²", "2": "²", "c": "³", "3": "³"}.get((match["shape"] or match["exponent"] or " ")[0].lower(), "")
+    if word not in _UNITS:
+        return word + power
+    per = _unit(match["per"] or "")
+    return _UNITS[word] + power + (f"/{_UNITS.get(per, per)}" if per else "")
 
 
 def _scale(word: str) -> int:
@@ -167,15 +189,3 @@ def _myriads(text: str) -> int:
 def _unit(word: str) -> str:
     word = word.casefold()
     return word.removesuffix("s") if len(word) > 2 else word
-
-
-def _spelled(words: str) -> int:
-    total = group = 0
-    for word in re.split("[ -]", words.casefold()):
-        if word == "hundred":
-            group = (group or 1) * 100
-        elif word in _SCALES:
-            total, group = total + (group or 1) * _SCALES[word], 0
-        else:
-            group += NUMBER_WORDS.get(word, 0)
-    return total + group

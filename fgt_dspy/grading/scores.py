@@ -16,7 +16,7 @@ from .kinds import AnswerKind
 from .labels import letter_of, options
 from .phrases import key
 
-_NAMES = {"macro_f1": "macro-F1", "f1": "F1", "mean_error": "mean error", "kappa": "weighted kappa"}
+_NAMES = {"macro_f1": "macro-F1", "f1": "F1", "mean_error": "mean error", "kappa": "kappa"}
 _MOST_FIELDS = 50
 
 
@@ -54,6 +54,17 @@ class PartScore:
         return len(self.right) + len(self.missed)
 
     @property
+    def precision(self) -> float | None:
+        """None if no answer has it."""
+        given = len(self.right) + len(self.added)
+        return len(self.right) / given if given else None
+
+    @property
+    def recall(self) -> float | None:
+        """None if no label has it."""
+        return len(self.right) / self.support if self.support else None
+
+    @property
     def f1(self) -> float:
         return 2 * len(self.right) / (2 * len(self.right) + len(self.missed) + len(self.added))
 
@@ -63,7 +74,15 @@ class PartScore:
 
 
 def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]:
-    """`accuracy`, then the kind's own figures. Their names depend on the labels alone; None is undefined."""
+    """`accuracy`, then the kind's own figures. Their names depend on the labels alone; None is undefined.
+
+    Args:
+        kind: The data set's kind of answer.
+        rows: The graded rows.
+
+    Example:
+        `figures(answer_kind(["pass", "fail", "pass"]), rows)["recall.fail"]`
+    """
     if not rows:
         return {}
     found: dict[str, float | None] = {"accuracy": fmean(row.correct for row in rows)}
@@ -74,6 +93,10 @@ def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]
     if kind.name in ("class", "set"):
         known = [score.f1 for score in scores if score.support or score.name in kind.classes]
         found["macro_f1"] = fmean(known) if known else None
+        if kind.name == "class":
+            found["kappa"] = _kappa(scores, len(rows))
+        for score in sorted((score for score in scores if score.support), key=lambda score: score.name):
+            found |= {f"precision.{score.name}": score.precision, f"recall.{score.name}": score.recall}
     if kind.name == "json":
         commonest = sorted((score for score in scores if score.support), key=lambda score: -score.support)
         found |= {f"field.{score.name}": score.accuracy for score in commonest[:_MOST_FIELDS]}
@@ -84,6 +107,18 @@ def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]
     return found
 
 
+def _kappa(scores: Sequence[PartScore], rows: int) -> float | None:
+    """Cohen's: 1 is full agreement, and 0 what chance gives. None when every label and answer is one class."""
+    agreed = sum(len(score.right) for score in scores) / rows
+    by_chance = sum(score.support * (len(score.right) + len(score.added)) for score in scores) / rows**2
+    return (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+
+
+def is_per_label(figure: str) -> bool:
+    """Whether it is one label's precision or recall, of which a summary would have too many."""
+    return figure.startswith(("precision.", "recall."))
+
+
 def lower_is_better(figure: str) -> bool:
     """Which way a figure improves."""
     return figure == "mean_error"
@@ -91,6 +126,8 @@ def lower_is_better(figure: str) -> bool:
 
 def figure_title(figure: str) -> str:
     """A figure's name in a sentence or a table."""
+    if is_per_label(figure):
+        return figure.replace(".", " of ", 1)
     return _NAMES.get(figure) or figure.replace("field.", "field ", 1)
 
 

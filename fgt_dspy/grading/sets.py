@@ -15,8 +15,10 @@ from .markup import plain, trim
 from .phrases import key, sentences, without_reason
 from .statements import list_items, statements
 
-_SEPARATOR = re.compile(r"[,;|\n、，；]")
-_JOINER = re.compile(r"( ?[,;|/、和] ?(?:(?:and|und|et|y) )?| (?:and|und|et|y|&|\+|as well as|plus) )", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[,;|\n、，；]|(?<=\w)#(?=\w)")  # doccano joins labels with "#".
+_JOINER = re.compile(
+    r"( ?[,;|/、和] ?(?:(?:and|und|et|y) )?|(?<=\w)#(?=\w)| (?:and|und|et|y|&|\+|as well as|plus) )", re.IGNORECASE
+)
 _ASIDE = re.compile(r" \((?![A-Za-z]\))[^()]*\)")
 _NOTHING = re.compile(r"none(?: of (?:them|these|the above))?(?: appl(?:y|ies))?|nothing|no \w+s|n/a|\[ ?\]", re.I)
 _DENIAL = re.compile(r"(?:but )?(?:not|no|without|nor)\b", re.IGNORECASE)

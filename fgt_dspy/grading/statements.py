@@ -43,6 +43,10 @@ _TAG = re.compile(rf"<({_FIELDS})>((?:(?!<{_FIELDS}>).){{0,2000}}?)</\1>", re.IG
 _MARKER = re.compile(
     rf"\[\[ ## {_FIELDS} ## \]\]|(?:^|(?<=[.\d] ))#### ?(?=-?[\d$][\d,./]* *$)", re.IGNORECASE | re.MULTILINE
 )
+# A judge's verdict, where it follows a colon or ends a line. "[[1]] or [[2]]" is none.
+_BRACKETED = r"\[\[([\w.>=/-][\w.>=/ -]{0,30})\]\]"
+_VERDICT = re.compile(rf"(?<=: ){_BRACKETED}(?! or )|(?<!\bor )(?<![\w\[]){_BRACKETED}(?=[.* ]*$)", re.MULTILINE)
+_QUOTE = re.compile(r'"[^"\n]{0,2000}"|“[^“”\n]{0,2000}”')
 _CLOSING = re.compile(rf"(?:\b(?:the|final|correct|die|la) |^|[.。\n*] ?){_NOUN}", re.IGNORECASE)
 _JSON = re.compile(
     rf"""(["'])(?P<name>{_FIELDS}|label|category|intent|result|prediction|choice)\1 ?: ?"""
@@ -191,7 +195,10 @@ def _value(rest: str) -> str:
 
 
 def _as_fields(reply: str) -> str:
-    """Rewrite boxes, tags and JSON as `Answer:` lines, so that one rule orders them all."""
+    """Rewrite verdicts, boxes, tags and JSON as `Answer:` lines, so that one rule orders them all."""
+    if "[[" in reply and _VERDICT.search(unquoted := _QUOTE.sub('""', reply)):
+        # What a judge quotes is the reply under review, whose answer is not the judge's.
+        reply = _VERDICT.sub(r"\nAnswer: \1\2\n", unquoted)
     text, end = "", 0
     for start, stop, content in boxes(reply):
         between = reply[end:start]

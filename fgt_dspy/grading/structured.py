@@ -3,12 +3,12 @@
 fields(parse('{"item": {"name": "lamp"}, "count": 3}'))    # {"item.name": "lamp", "count": 3}
 """
 
-import ast
 import json
 import re
-from contextlib import suppress
 from typing import Any
 
+from ..data.cells import structure
+from ..data.chat import tool_calls
 from ..text import strip_thinking
 from .statements import after_last_cue
 
@@ -21,22 +21,30 @@ _LONGEST = 200_000
 _DEEPEST = 50
 _OPENER = re.compile(r"[\[{]")
 _INSIDE = re.compile(r'"(?:\\.|[^"\\\n]){0,20000}"|[\[\]{}]')
-# NumPy prints ['a' 'b'], which Python would read as ['ab'].
-_NUMPY_LIST = re.compile(r"""\[(?:(?:'[^']*'|"[^"]*")\s+)+(?:'[^']*'|"[^"]*")\]""")
+_WRAPPERS = {"answer", "output", "label", "result", "response"}
 
 
 def parse(text: str) -> Structure | None:
-    """Read a whole text as an object or a list, in JSON or as Python prints one, which is how pandas saves it."""
+    """Read a whole text as an object or a list, in JSON or as Python prints one. Tool calls lose their ids."""
     text = re.sub(r"\A```\w*\s|```\Z", "", text.strip()).strip()
     if text[:1] + text[-1:] not in ("[]", "{}") or len(text) > _LONGEST:
         return None
-    if _NUMPY_LIST.fullmatch(text):
-        return [item[1:-1] for item in re.findall(r"""'[^']*'|"[^"]*\"""", text)]
-    for as_python in (False, True) if "'" in text else (False,):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            value: Structure = json.loads(json.dumps(ast.literal_eval(text)) if as_python else text, strict=False)
-            return value if _depth(value) <= _DEEPEST else None
-    return None
+    try:
+        value: Structure | None = json.loads(json.dumps(structure(text)))  # Python's tuples become lists.
+        return (tool_calls(value) or value) if _depth(value) <= _DEEPEST else None
+    except (TypeError, ValueError, RecursionError):
+        return None
+
+
+def wrapped_answer(label: str) -> str | None:
+    """The "billing" of `{"answer": "billing"}`, as LangSmith keeps a plain label."""
+    value = parse(label)
+    if not isinstance(value, dict) or len(value) != 1:
+        return None
+    [(name, inner)] = value.items()
+    if name.casefold() not in _WRAPPERS or isinstance(inner, dict | list):
+        return None
+    return inner if isinstance(inner, str) else written(inner)
 
 
 def find(reply: str) -> Structure | None:

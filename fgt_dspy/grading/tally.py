@@ -5,7 +5,7 @@ grade_records([("What is 3 + 5?", "Answer: 8", "8")]).accuracy    # 1.0
 
 from collections.abc import Iterable
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InputError
 from ..statistics import wilson
@@ -26,7 +26,7 @@ class Tally(BaseModel):
     accuracy: float
     interval: tuple[float, float]
     """Wilson's, at 95%."""
-    grades: tuple[Grade, ...]
+    grades: tuple[Grade, ...] = Field(repr=False)
     kind: AnswerKind | None = None
     figures: dict[str, float | None] = {}
     """Accuracy and the kind's own figures, by name."""

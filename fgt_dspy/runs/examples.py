@@ -5,10 +5,11 @@ Examples.read("tickets.csv", holdout=0.25)
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -16,6 +17,7 @@ from fgt_dspy.data import Columns, Row, Skipped, Source, read_examples, sample, 
 from fgt_dspy.data.checks import by_input
 from fgt_dspy.data.copies import inseparable
 from fgt_dspy.data.table import listed, name_rows
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.files import openness
 from fgt_dspy.grading import AnswerKind
@@ -23,7 +25,7 @@ from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
 
-class Examples(BaseModel):
+class Examples(Tabular, BaseModel):
     """The rows of a run. No id is in two splits. `Examples.read` makes them from a file."""
 
     model_config = ConfigDict(frozen=True)
@@ -46,8 +48,10 @@ class Examples(BaseModel):
     """The rows of the files that gave no example."""
     openness: int = Field(default=0o777, exclude=True)
     """The permissions that its files all give. A run is no more open."""
-    usable: int = 0
-    """How many examples the training file gave, before any were sampled or left out. A run does not store it."""
+    unsampled: int = 0
+    """How many rows of the training file `limit` left out."""
+    repeated: int = 0
+    """How many were left out because the earlier run had used them."""
     unlearned: tuple[int, ...] = ()
     """The ids of the training rows that the run which holds them had to skip."""
 
@@ -96,6 +100,7 @@ class Examples(BaseModel):
         learned = [*added.earlier, *added.again]
         if limit and rows:
             rows = sample(rows, limit, seed)
+        unsampled = len(added.new) - len(rows)
         if holdout and rows:
             rows, held = _split_beside(learned, rows, holdout, seed)
         elif test is None:
@@ -129,20 +134,28 @@ class Examples(BaseModel):
             columns=remembered.overridden(group=data.columns.group),
             files={name: file for name, file in files.items() if file},
             skipped=tuple(skipped),
-            usable=len(data.rows),
+            unsampled=unsampled,
+            repeated=len(data.rows) - len(added.new) - len(added.again),
             openness=openness(source, test) & before.openness,
         )
 
     def check_lost(self, max_skipped: float) -> None:
         """Refuse to learn if more than this share of the training file's examples could not be read."""
         lost = [each for each in self.skipped if each.lost and not each.test]
-        # A sample of the file, or its new rows, lost the same share as the whole.
-        total = len(lost) + (self.usable or len(self.train))
+        held = self.test if self.files.get("test") == self.files.get("train") and not self.earlier else ()
+        total = len(lost) + len(self.train) + len(self.validation) + len(held) + self.unsampled + self.repeated
         if len(lost) > max(1 if max_skipped else 0, max_skipped * total):
             raise TooManySkippedError(
                 f"{len(lost):,} of {total:,} rows could not be read. Row {lost[0].row}: {lost[0].reason}"
                 " `fgt data` lists them. To accept the loss, raise --max-skipped."
             )
+
+    def _caption(self) -> str:
+        sizes = ", ".join(f"{count:,} {name}" for name, count in Counter(name for name, _ in self.splits()).items())
+        return f"Examples: {sizes or 'none'}."
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        return ({"split": name, **row.model_dump()} for name, row in self.splits())
 
     def splits(self) -> Iterator[tuple[str, Row]]:
         for name in ("earlier", "train", "validation", "test"):

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 from fgt_dspy.data import Columns, Dataset, Record, Row, Source, Table, limits, read_examples, read_table
 from fgt_dspy.data.columns import resolve
 from fgt_dspy.data.names import LABEL, ends_with_one_of, is_one_of
-from fgt_dspy.data.table import quoted
+from fgt_dspy.data.table import ANSWER_NOTES, quoted
 from fgt_dspy.grading import AnswerKind, AnswerMatch, answer_kind, extract_answer
+from fgt_dspy.guidebook.confidence import without_marks
 from fgt_dspy.text import fold, plural
 
 if TYPE_CHECKING:
     from fgt_dspy.runs.examples import Examples
 
-ANSWER_COLUMNS = ("question", "answer", "process", "guidelines")
+ANSWER_COLUMNS = ("question", "answer", "process", *ANSWER_NOTES)
 """Those that `fgt ask --data` adds. A column of the input with one of these names gets `CLASH` before it."""
 CLASH = "input_"
 _ROWS_COMPARED = 200
@@ -48,12 +49,12 @@ def read_like(
         asked = asked.model_copy(update={"input": ("input",), "label": "label"})
     # Its input is the whole text that was asked, whatever columns and options that was made from.
     like = None if table.is_suspects and asked.input else columns_of(earlier, table, asked)
-    if table.is_answers and labelled and not asked.label:
+    if table.is_answers and not table.is_picked and labelled and not asked.label:
         before, asked = _unanswered(table, asked, like)
         label = _label_column(table, before, asked, like, _known(earlier))
         table = _corrected(table, before, label, earlier, learning)
         asked = asked.model_copy(update={"label": label})
-    elif labelled and not asked.label and _has_lost_process(table, like):
+    elif labelled and not asked.label and not table.is_picked and _has_lost_process(table, like):
         table.warnings.append(
             "If `fgt ask` wrote this file, it has lost its 'process' column, without which a corrected 'answer' cannot "
             "be told from the model's own. Put the column back or, if every answer was checked, add --label-column "
@@ -100,7 +101,7 @@ def _known(earlier: "Examples") -> list[Row]:
 def _unanswered(table: Table, asked: Columns, like: Columns | None) -> tuple[Table, Columns]:
     """A file of answers as it was before it was answered, and `asked` with its input where `like` lacks that."""
     wanted = (*asked.names, *(like.names if like else ()))
-    theirs = ["guidelines"] * ("guidelines" in wanted and f"{CLASH}guidelines" not in table.columns)
+    theirs = [name for name in ANSWER_NOTES if name in wanted and CLASH + name not in table.columns]
     names = {
         name: plain if (plain := name.removeprefix(CLASH)) in ANSWER_COLUMNS else name
         for name in table.columns
@@ -144,6 +145,8 @@ def changed_answers(table: Table, kind: AnswerKind) -> list[bool]:
 
     def is_changed(question: str, reply: str, answer: str) -> bool:
         """Graded, not compared, since a spreadsheet may save `0.50` as `0.5`."""
+        if "confidence" in table.columns:
+            reply = without_marks(reply)
         return (
             bool(answer)
             and answer != extract_answer(reply, question, kind)
@@ -171,7 +174,7 @@ def _corrected(table: Table, before: Table, column: str, earlier: "Examples", le
         kept.append(Record(record.row, record.cells | {column: answer if corrected or own_word else label}))
     warnings = before.warnings
     if any(changed):
-        rest = f" Other labels come from {column!r}." * labelled
+        rest = f" Other labels come from {column!r}." if labelled else ""
         warnings.append(f"Took the 'answer' of {plural(sum(changed), 'row')} as the label, as it was changed.{rest}")
     if unchanged and trusted:
         warnings.append(

@@ -10,6 +10,7 @@ from pydantic import create_model
 
 from fgt_dspy.data import Columns, Row, read_examples
 from fgt_dspy.errors import InputError
+from fgt_dspy.runs import Examples
 
 from .forms import DICTS, PAIRS, pairs
 
@@ -85,3 +86,12 @@ def test_class_numbers_become_names():
 def test_other_objects_are_refused(source):
     with pytest.raises(InputError):
         read_examples(source)
+
+
+def test_examples_print_as_a_short_table():
+    rows = [{"text": f"question {i}", "label": "ab"[i % 2]} for i in range(400)]
+    data, examples = read_examples(rows), Examples.read(rows, holdout=0.25)
+    assert repr(data).startswith("400 examples with 2 labels")
+    assert repr(examples).startswith("Examples: 300 train, 100 test.")
+    assert max(len(repr(data)), len(repr(examples))) < 1000
+    assert (data.to_pandas().shape, examples.to_pandas().shape) == ((400, 5), (400, 6))

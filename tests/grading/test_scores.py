@@ -7,7 +7,16 @@ from click.testing import CliRunner
 
 from fgt_dspy.agents import build_metric
 from fgt_dspy.commands.grade import command
-from fgt_dspy.grading import AnswerKind, Marked, answer_kind, breakdown, figures, grade_records, lower_is_better
+from fgt_dspy.grading import (
+    AnswerKind,
+    Marked,
+    answer_kind,
+    breakdown,
+    figures,
+    grade_records,
+    is_per_label,
+    lower_is_better,
+)
 
 TEAMS = ("hr", "it", "law", "tax")
 STARS = AnswerKind(name="rating", scale=(1, 5))
@@ -18,9 +27,13 @@ def marked(labels, answers, question=""):
     return [Marked(question, label, answer, label == answer) for label, answer in zip(labels, answers, strict=True)]
 
 
+def summary(kind, rows):
+    return {name: value for name, value in figures(kind, rows).items() if not is_per_label(name)}
+
+
 def test_classes_get_macro_f1():
     rows = marked(["hr", "hr", "hr", "it", "it", "tax"], ["hr", "hr", "it", "it", None, "law"])
-    assert figures(AnswerKind.of(TEAMS), rows) == pytest.approx({"accuracy": 0.5, "macro_f1": 0.325})
+    assert summary(AnswerKind.of(TEAMS), rows) == pytest.approx({"accuracy": 0.5, "macro_f1": 0.325, "kappa": 4 / 13})
 
 
 @pytest.mark.parametrize("labels", [["A", "B"], ["red", "blue"]])
@@ -32,7 +45,7 @@ def test_an_option_counts_for_its_class_however_the_labels_spell_it(labels):
 def test_sets_get_f1_and_each_class_its_rows():
     kind = AnswerKind(name="set", classes=TEAMS)
     rows = marked(["hr, it", "hr", "tax", "it, tax"], ["hr", "hr, it", "tax", None])
-    assert figures(kind, rows) == pytest.approx({"accuracy": 0.25, "f1": 0.6, "macro_f1": 0.5555555555555555})
+    assert summary(kind, rows) == pytest.approx({"accuracy": 0.25, "f1": 0.6, "macro_f1": 0.5555555555555555})
     assert {score.name: (score.right, score.missed, score.added) for score in breakdown(kind, rows)} == {
         "hr": ([0, 1], [], []),
         "it": ([], [0, 3], [1]),
