@@ -19,12 +19,14 @@ _SECTIONS = {
 }
 """The heading of each group of options, by the argument as which it reaches a command."""
 
+_FOR_LEARNING = ("feedback-column", "group-by")
+_FOR_THE_TEACHER = ("teacher", "teacher-api-base", "teacher-param")
 _NO_EFFECT = {
-    "ask": ("teacher", "teacher-api-base", "teacher-param", "feedback-column"),
-    "diff": ("feedback-column",),
-    "eval": ("feedback-column",),
-    "score": ("feedback-column",),
-    "pick": ("teacher", "teacher-api-base", "teacher-param", "feedback-column"),
+    "ask": _FOR_LEARNING + _FOR_THE_TEACHER,
+    "pick": _FOR_LEARNING + _FOR_THE_TEACHER,
+    "diff": _FOR_LEARNING,
+    "eval": _FOR_LEARNING,
+    "score": _FOR_LEARNING,
 }
 """Options that come with a group but do nothing in a command. It accepts them, and does not list them."""
 

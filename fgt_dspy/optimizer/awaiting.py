@@ -14,6 +14,8 @@ from typing import Any, Self, TypeVar
 
 import dspy
 
+from fgt_dspy.guidebook.programs import members
+
 T = TypeVar("T")
 
 
@@ -24,12 +26,13 @@ class Awaiter:
     """
 
     def __init__(self, program: Any, concurrency: int) -> None:
-        self.has_async_tool = any(map(_holds_async_tool, (module for _, module in program.named_sub_modules())))
+        held = (value for _, module in program.named_sub_modules() for _, value in members(module))
+        self.has_async_tool = any(map(_is_async_tool, held))
         nearest: Any = next(
             (vars(kind) for kind in type(program).__mro__ if {"forward", "aforward"} & vars(kind).keys()), {}
         )
-        self.only_async = not hasattr(type(program), "forward") and "aforward" in nearest
-        self.awaits = self.only_async or (self.has_async_tool and "aforward" in nearest)
+        only_async = not hasattr(type(program), "forward") and "aforward" in nearest
+        self.awaits = only_async or (self.has_async_tool and "aforward" in nearest)
         """Whether the program is to be called with `acall`."""
         self._here = concurrency == 1 and not _loop_is_running()
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)  # The host's current loop stays as it is.
@@ -71,16 +74,10 @@ class Awaiter:
             self._runner.run(self._ended.wait())
 
 
-def _holds_async_tool(module: Any) -> bool:
-    def is_async(value: Any) -> bool:
-        function = value.func if isinstance(value, dspy.Tool) else None
-        return any(map(inspect.iscoroutinefunction, (function, getattr(function, "__call__", None))))  # noqa: B004
-
-    for value in vars(module).values():
-        items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
-        if any(map(is_async, items)):
-            return True
-    return False
+def _is_async_tool(value: Any) -> bool:
+    if not isinstance(value, dspy.Tool):
+        return False
+    return inspect.iscoroutinefunction(value.func) or inspect.iscoroutinefunction(type(value.func).__call__)
 
 
 def _loop_is_running() -> bool:

@@ -14,6 +14,7 @@ from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Session
 from fgt_dspy.optimizer import gepa, tracking
+from fgt_dspy.optimizer.attempts import Narrator
 from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.folder import Folder
@@ -45,7 +46,9 @@ class Compile:
         validated, given = bool(self.held), self.held or self.cases
         with Awaiter(self.student.program, self.settings.concurrency) as awaiter:
             scored = self._choose_examples()
-            subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.settings, awaiter)
+            subject = ProgramSubject(
+                self.student, self.scoring, self.cases, self.held, self.start, self.settings, awaiter
+            )
             learned: dict[str, Learned] = {}
             try:
                 learned = self._learn(subject, calls)
@@ -124,12 +127,14 @@ class Compile:
     def _evaluations(self, books: Books, passes: Passes) -> dict[str, Evaluation]:
         if not passes:
             return {}
-        shared = (self.cases, self.held, passes, self.scoring, self.agents.teacher)
+        shared = (self.cases, self.held, passes, Narrator(self.student, self.scoring), self.agents.teacher)
         return {name: evaluation_of(name, book, *shared) for name, book in books.items()}
 
     def _statistics(
         self, books: Books, cases: Sequence[Case], passes: Passes, given: Sequence[Case], folder: Folder
     ) -> Any:
+        from fgt_dspy.optimizer.statistics import detailed_results
+
         index = {case.row.id: at for at, case in enumerate(given)}
         runs = [
             {
@@ -142,9 +147,7 @@ class Compile:
         ]
         candidates = [with_guidebooks(self.student.program, each) for each in (_emptied(books), books)]
         facts = {"log_dir": folder.path and str(folder.path), "seed": self.settings.seed}
-        return gepa.detailed_results(
-            candidates, runs, self.scoring.calls.made, outputs=self.track_best_outputs, **facts
-        )
+        return detailed_results(candidates, runs, self.scoring.calls.made, outputs=self.track_best_outputs, **facts)
 
 
 def _emptied(books: Books) -> Books:

@@ -1,21 +1,25 @@
-"""DSPy examples as the rows that FGT learns from.
+"""DSPy examples, or the rows of a frame or a file, as the rows that FGT learns from.
 
 cases = read_cases(trainset, "trainset", student)
 """
 
 import copy
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, get_args
 
 import dspy
 
-from fgt_dspy.data import Row
+from fgt_dspy.data import Row, read_examples, read_table
+from fgt_dspy.data.frames import is_frame, memory_rows
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import label_set
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.values import plain, show, show_fields
+from fgt_dspy.signatures import Prompts
 
 _FORM = 'dspy.Example(question=..., answer=...).with_inputs("question")'
 
@@ -32,8 +36,7 @@ class Case:
 
     def fresh_inputs(self) -> dict[str, Any]:
         """Each run gets its own containers: ReAct appends to a history that it is given."""
-        given = self.example.inputs().items()
-        return {name: _detached(value) for name, value in given}
+        return {name: _detached(value) for name, value in self.example.inputs().items()}
 
 
 def _detached(value: Any) -> Any:
@@ -42,18 +45,21 @@ def _detached(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, list | dict | set) else value
 
 
-def read_cases(examples: Any, argument: str, student: Student) -> list[Case]:
-    if not isinstance(examples, Iterable) or isinstance(examples, str | Mapping | dspy.Example):
-        raise InputError(f"{argument}= takes a list of examples, each made as {_FORM}.")
-    written = {
-        name: field for each in student.predictors.values() for name, field in each.signature.output_fields.items()
-    }
+def read_cases(source: Any, argument: str, student: Student, group_by: str | None = None) -> list[Case]:
+    """`argument` names the source in messages. Examples that share the field `group_by` stay together in any split."""
+    written = student.output_fields()
     optional = {name for name, field in written.items() if type(None) in get_args(field.annotation)}
     cases: list[Case] = []
     first_with: dict[str, dspy.Example] = {}
-    for number, example in enumerate(examples, 1):
-        _check(example, f"{argument}[{number - 1}]", student.input_fields())
+    for number, example in enumerate(_examples(source, argument, student), 1):
+        where = f"{argument}[{number - 1}]"
+        _check(example, where, student)
         inputs, labels = plain(example.inputs()), plain(example.labels())
+        if group_by and group_by not in example:
+            raise InputError(f"{where} has no field {group_by!r} for group_by=. It has: {', '.join(example.keys())}.")
+        group = (inputs | labels).get(group_by)
+        if group_by not in written:
+            labels.pop(group_by, None)
         feedback = None
         if "feedback" not in written and isinstance(labels.get("feedback"), str | None):
             feedback = (labels.pop("feedback", None) or "").strip() or None
@@ -63,17 +69,58 @@ def read_cases(examples: Any, argument: str, student: Student) -> list[Case]:
         text = "\n".join(map(show, inputs.values()))
         if not _same_inputs(first_with.setdefault(text, example), example):
             text += f"\n#{number}"  # Two large arrays print alike, and are not twins.
-        row = Row(id=number, input=text, label=label_text(compared), feedback=feedback)
+        label = label_text(compared, student.prompts)
+        row = Row(id=number, input=text, label=label, feedback=feedback, group=None if group is None else show(group))
         cases.append(Case(example, inputs, labels, compared, row))
     return cases
 
 
-def label_text(fields: Mapping[str, Any]) -> str:
+def label_text(fields: Mapping[str, Any], prompts: Prompts) -> str:
     """Labels as a row holds them: a lone value, or a line for each field."""
-    return show_fields(fields, 2000, bare=True)
+    return show_fields(fields, 2000, prompts, bare=True)
 
 
-def _check(example: Any, where: str, wanted: list[str]) -> None:
+def _examples(source: Any, argument: str, student: Student) -> list[Any]:
+    if isinstance(source, str | Path):
+        table = read_table(source)
+        if table.warnings:
+            raise InputError(f"{argument}= cannot be read whole. {table.warnings[0]} Mend it, or pass a DataFrame.")
+        rows = [{name: cell or None for name, cell in record.cells.items()} for record in table.records]
+    elif is_frame(source):
+        rows = [{name: _python(value) for name, value in row.items()} for row in memory_rows(source)[1]]
+    elif isinstance(source, Iterable) and not isinstance(source, Mapping | dspy.Example):
+        rows = list(source)
+    else:
+        raise InputError(f"{argument}= takes a DataFrame, a file, or a list of examples, each made as {_FORM}.")
+    return _as_examples(rows, argument, student) if rows and all(type(row) is dict for row in rows) else rows
+
+
+def _python(value: Any) -> Any:
+    """A frame's value as a metric would expect it: no NumPy type, and None for a missing one."""
+    if type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and math.isnan(value)):
+        return None
+    return value.tolist() if type(value).__module__ == "numpy" else value
+
+
+def _as_examples(rows: list[dict[str, Any]], argument: str, student: Student) -> list[dspy.Example]:
+    """Columns are inputs by name. A student of one input also takes the columns that `fgt learn` would."""
+    wanted, columns = student.input_fields(), list(rows[0])
+    inputs = [name for name in wanted if name in columns]
+    if inputs:
+        return [dspy.Example(row).with_inputs(*inputs) for row in rows]
+    if len(wanted) == 1:
+        found = read_examples(rows).columns
+        if len(found.input) == 1 and {*found.input, found.label} <= set(columns):
+            copies = {wanted[0]: found.input[0], list(student.output_fields())[-1]: str(found.label)}
+            named = [{name: row.get(column) for name, column in copies.items()} | row for row in rows]
+            return [dspy.Example(row).without(found.input[0]).with_inputs(*wanted) for row in named]
+    raise InputError(
+        f"{argument}= has the columns {', '.join(map(str, columns))}, but the student takes "
+        f"{', '.join(wanted) or 'no named input'}. Use the same names in both, or make each example as {_FORM}."
+    )
+
+
+def _check(example: Any, where: str, student: Student) -> None:
     if not isinstance(example, dspy.Example):
         raise InputError(f"{where} is a {type(example).__name__}. Make each example as {_FORM}.")
     try:
@@ -86,9 +133,10 @@ def _check(example: Any, where: str, wanted: list[str]) -> None:
             f"{where} does not say which of its fields ({', '.join(fields)}) are inputs. "
             f'Mark them: example = example.with_inputs("{fields[0] if fields else "question"}").'
         )
-    if wanted and not set(named) & set(wanted):  # DSPy would only warn, and send a request with no question in it.
+    # DSPy's own modules would only warn, and send a request with no question in it.
+    if student.signature and not set(named) & set(student.signature.input_fields):
         raise InputError(
-            f"{where} has the inputs {', '.join(named)}, but the student takes {', '.join(wanted)}. "
+            f"{where} has the inputs {', '.join(named)}, but the student takes {', '.join(student.input_fields())}. "
             "Use the same names in both."
         )
 

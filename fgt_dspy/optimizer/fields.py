@@ -5,7 +5,7 @@ from typing import Any
 
 import dspy
 
-from fgt_dspy.guidebook.book import is_process
+from fgt_dspy.guidebook.programs import is_process
 from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.tracing import Trace
@@ -35,7 +35,7 @@ def differing(written: Mapping[str, Any], case: Case) -> list[str]:
 
 def is_blameless(name: str, case: Case, trace: Trace, student: Student) -> bool:
     """Whether code alone can tell that a step did its job: all that it wrote and that could matter matches a label."""
-    own = [step for step in trace.steps if step.name == name]
+    own = trace.steps_of(name)
     if any(step.error or differing(step.outputs, case) or not step.outputs.keys() & case.labels for step in own):
         return False
     fields = student.predictors[name].signature.output_fields

@@ -1,11 +1,10 @@
-"""What lets a script written for `dspy.GEPA` run: its arguments, its budget of metric calls, and its statistics."""
+"""What lets a script written for `dspy.GEPA` run: its arguments, and its budget of metric calls."""
 
 import inspect
 import logging
 import math
 import threading
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import Any
 
 import dspy
@@ -34,9 +33,8 @@ def check_budget(auto: Any, max_metric_calls: Any, max_full_evals: Any) -> None:
     if auto not in (None, *ROUNDS):
         raise InputError(f'auto={auto!r} cannot be used. Give "light", "medium" or "heavy".')
     for name, value in {"max_metric_calls": max_metric_calls, "max_full_evals": max_full_evals}.items():
-        if value is not None and (
-            isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e18
-        ):
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        if value is not None and not (is_number and 0 < value < math.inf):
             raise InputError(f"{name}={value!r} cannot be used. Give a number above 0, or leave it out.")
     if max_metric_calls is not None and max_full_evals is not None:
         raise InputError("max_full_evals= is another way to set max_metric_calls=. Give only one of them.")
@@ -86,31 +84,3 @@ def some(cases: Sequence[Case], count: int, seed: int) -> list[Case]:
     """At most `count` examples, in their order, with each label's share kept."""
     chosen = {row.id for row in sample([case.row for case in cases], count, seed)} if count else set()
     return [case for case in cases if case.row.id in chosen]
-
-
-def detailed_results(
-    candidates: list[Any], runs: Sequence[Mapping[int, tuple[float, Any]]], calls: int, *, outputs: bool, **facts: Any
-) -> Any:
-    """GEPA's own record, of two candidates: the program without guidelines, and the result.
-
-    `runs` has each candidate's score and prediction, by the example's index.
-    """
-    from dspy.teleprompt.gepa.gepa import DspyGEPAResult
-
-    scores = [{index: score for index, (score, _) in each.items()} for each in runs]
-    best = {
-        index: {at for at, each in enumerate(scores) if each[index] == max(other[index] for other in scores)}
-        for index in scores[0]
-    }
-    return DspyGEPAResult(
-        candidates=candidates,
-        parents=[[None], [0]],
-        val_aggregate_scores=[fmean(each.values()) if each else math.nan for each in scores],
-        val_subscores=scores,
-        per_val_instance_best_candidates=best,
-        discovery_eval_counts=[0, calls],
-        best_outputs_valset={n: [(at, runs[at][n][1]) for at in sorted(best[n])] for n in best} if outputs else None,
-        total_metric_calls=calls,
-        num_full_val_evals=len(runs) if best else 0,
-        **facts,
-    )

@@ -2,26 +2,38 @@
 
 tuned = tuned_copy(student, learned, usage)
 tuned.guidebooks["classify"], tuned.provenance["classify"], tuned.usage
+
+Each is saved as plain figures, so that `save_program=True` loads without this package and holds nothing of the data.
 """
 
 import logging
 from collections.abc import Mapping
 from typing import Any, Self
 
+from fgt_dspy.display import Shown
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook.programs import Records, attach, attached, with_guidebooks
 from fgt_dspy.learning import findings
 from fgt_dspy.learning.rounds import warn_of_losses
 from fgt_dspy.learning.subject import Learned, books_of
 from fgt_dspy.lm import Usage
+from fgt_dspy.text import plural
+
+_SAVED_FIGURES = {"n", "correct", "accuracy", "interval", "score", "verdict", "against_io"}
 
 _log = logging.getLogger("fgt_dspy")
 
 
-# Each is saved as plain data, so that `save_program=True` loads without this package and carries no examples.
-class _Provenances(Records):
+class _Provenances(Shown, Records):
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, ()
+
+    def _caption(self) -> str:
+        lines = []
+        for name, story in self.items():
+            examples = {number for done in story.rounds for lesson in done.lessons for number in lesson.examples}
+            lines.append(f"{name}: {plural(len(story.rounds), 'round')} on {plural(len(examples), 'example')}.")
+        return "\n".join(lines)
 
 
 class _Usage(Usage):
@@ -31,7 +43,10 @@ class _Usage(Usage):
 
 class _Evaluation(Evaluation):
     def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (self.summary(),)
+        """Its warnings can quote rows, and its other figures name labels."""
+        methods = self.summary()["methods"]
+        kept = {name: {key: each[key] for key in _SAVED_FIGURES & each.keys()} for name, each in methods.items()}
+        return dict, ({"verdict": self.verdict, "methods": kept},)
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self
@@ -51,18 +66,19 @@ def attach_evaluation(tuned: Any, evaluation: Evaluation | None) -> None:
 
 
 def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> None:
-    """Log what was skipped, what looks wrong in the data, how validation went, and why a predictor learned nothing."""
+    """Log what was skipped, what looks wrong in the data, the verdict, and why a predictor learned nothing."""
     books = [each.guidebook for each in learned.values()]
     told: set[tuple[int, str]] = set()
     for _, provenance in learned.values():
+        skipped = set(provenance.skipped.items())
         # An example that the program could not run is skipped for every predictor, and is said once.
-        if not (skipped := set(provenance.skipped.items())) or not skipped <= told:
+        if not skipped or not skipped <= told:
             warn_of_losses(provenance)
         told |= skipped
     findings.log_findings(learned)
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
-    elif not any(rule.sources for book in books for rule in book.guidelines):
+    elif not any(rule.sources for book in books for rule in (*book.guidelines, *book.withheld)):
         reasons = (f"`{name}`: {idle.get(name, 'no guideline was written and kept')}" for name in learned)
         _log.warning("Nothing was learned (%s).", "; ".join(reasons))
         return

@@ -46,9 +46,8 @@ class Scoring:
     def __post_init__(self) -> None:
         from_dspy_metric(self.metric)  # Refuses one that cannot be called as metric(gold, pred).
         scores = (self.failure, self.perfect)
-        if not all(isinstance(score, int | float) and math.isfinite(score) for score in scores) or not (
-            self.failure < self.perfect
-        ):
+        are_numbers = all(isinstance(score, int | float) and math.isfinite(score) for score in scores)
+        if not (are_numbers and self.failure < self.perfect):
             raise InputError(
                 f"failure_score={self.failure!r} must be a number below perfect_score={self.perfect!r}. Give the "
                 "metric's worst and best scores, as in failure_score=0, perfect_score=1."

@@ -59,7 +59,8 @@ def corrected(book: Guidebook, story: Provenance, labels: Mapping[int, str], cas
     """`book` without what it learned from examples that now have another label. `labels` has any that are known."""
     seen, now = seen_in(book), {key_of(case.row) for case in cases}
     relabelled = {question for question, _ in now.difference(seen.values())}
-    if not (gone := {number for number, key in seen.items() if key[0] in relabelled and key not in now}):
+    gone = {number for number, key in seen.items() if key[0] in relabelled and key not in now}
+    if not gone:
         return book
     book = withdraw(book, story, gone, {number: labels.get(number) or key[1] for number, key in seen.items()})
     return book.replace(seen=[" ".join((str(number), *key)) for number, key in seen.items() if number not in gone])

@@ -1,4 +1,4 @@
-"""What a compile adds to: guidebooks, a program that wears some, or a run.
+"""What a compile adds to: guidebooks, a program that has some, or a run.
 
 start = read_start("runs/triage", student, cases)
 """
@@ -63,7 +63,7 @@ def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> 
     elif isinstance(start, Guidebook):
         books = {"": start}
     elif isinstance(start, dspy.Module):
-        books, stories = guidebooks_of(start), attached(start, "provenance") or {}
+        books, stories = guidebooks_of(start, Guidebook), attached(start, "provenance") or {}
         if not books:
             _log.warning("The program given as start= has no guidelines, so there is nothing to add to.")
     if not isinstance(books, Mapping) or not all(isinstance(book, Guidebook) for book in books.values()):

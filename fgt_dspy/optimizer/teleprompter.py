@@ -16,7 +16,7 @@ from dspy.teleprompt import Teleprompter
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.guidebook.programs import wearing
+from fgt_dspy.guidebook.programs import with_guidelines
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for
 from fgt_dspy.learning.strategy import Agents, strategy_named
@@ -30,7 +30,9 @@ from fgt_dspy.optimizer.folder import Folder
 from fgt_dspy.optimizer.scoring import Scoring
 from fgt_dspy.optimizer.starts import Start, read_start
 from fgt_dspy.optimizer.student import Student
+from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import built_in
 from fgt_dspy.text import count_tokens
 
 M = TypeVar("M", bound=dspy.Module)
@@ -54,8 +56,14 @@ class FGTOptimizer(Teleprompter):
         auto: with a valset, up to one, two or three rounds.
         track_stats, track_best_outputs: attach GEPA's `detailed_results`.
         use_mlflow: start an MLflow run if none is active. An active one is always logged to.
+        group_by: a field, such as a customer. Examples that share its value stay on one side of the check's split.
         feedback, guideline, gather: your own modules, in place of the built-in agents.
         options: `preset="paper"`, or any field of `Settings`, such as `seed`. `num_threads` is `concurrency`.
+            `ship_worse=True` keeps guidelines that the check finds worse than the starting program.
+
+    Example:
+        optimizer = FGTOptimizer(lambda gold, pred: gold.team == pred.team, log_dir="runs/triage")
+        tuned = optimizer.compile(dspy.Predict("ticket -> team"), trainset=trainset)
     """
 
     def __init__(
@@ -75,6 +83,7 @@ class FGTOptimizer(Teleprompter):
         track_stats: bool = False,
         track_best_outputs: bool = False,
         use_mlflow: bool = False,
+        group_by: str | None = None,
         feedback: dspy.Module | None = None,
         guideline: dspy.Module | None = None,
         gather: dspy.Module | None = None,
@@ -105,7 +114,7 @@ class FGTOptimizer(Teleprompter):
         self.max_metric_calls, self.max_full_evals = max_metric_calls, max_full_evals
         self.auto = None if "rounds" in options else auto
         self.track_stats, self.track_best_outputs = bool(track_stats or track_best_outputs), track_best_outputs
-        self.use_mlflow = use_mlflow
+        self.use_mlflow, self.group_by = use_mlflow, group_by
         self.agents: dict[str, Any] = {"feedback": feedback, "guideline": guideline, "gather": gather}
         if unused:
             _log.warning("FGT has no use for these arguments of GEPA's, and goes on without: %s.", ", ".join(unused))
@@ -114,21 +123,26 @@ class FGTOptimizer(Teleprompter):
         self,
         student: M,
         *,
-        trainset: Iterable[dspy.Example],
+        trainset: Any,
         teacher: Any = None,
-        valset: Iterable[dspy.Example] | None = None,
+        valset: Any = None,
         start: Start | None = None,
     ) -> M:
         """A tuned copy of `student`, with `guidebooks` and `provenance` by predictor name, and `usage`.
 
         Args:
+            trainset: `dspy.Example`s; or dicts, a DataFrame, a Hugging Face split or a file, whose columns are named
+                as the student's inputs.
             teacher: an LM for the agents. DSPy's teacher *program* writes demos, and FGT adds none, so one is ignored.
             valset: examples on which guidelines must earn their place. The copy's `evaluation` has the verdict.
             start: what to add to: a compiled or loaded program, a run folder, or guidebooks by predictor name.
                 Pins and deletions hold, and examples that it has learned from are left out.
+
+        Example:
+            tuned = optimizer.compile(program, trainset=new_examples, start="runs/triage")
         """
-        subject = Student(student, self.predictors)
-        cases, held = _read(subject, trainset, valset)
+        subject = Student(student, self.predictors, built_in())
+        cases, held = self._read(subject, trainset, valset)
         folder = Folder(self.log_dir, subject, read_start(start, subject, cases))
         settings = self._settings(validated=bool(held))
         cases, held = _numbered(cases, held, folder.start, settings)
@@ -136,7 +150,7 @@ class FGTOptimizer(Teleprompter):
             _log.warning("A further round is kept only if a valset agrees, so auto=%r learns once.", self.auto)
         agents_lm = self._agents_lm(teacher, subject)
         blank = _first_guidebooks(subject, settings, folder.start, class_labels([*cases, *held]))
-        wearing(student, blank)  # Refuses a student that cannot be copied.
+        with_guidelines(student, blank)  # Refuses a student that cannot be copied.
         _warn_of_plain_style(subject, settings, agents_lm, self.agents)
         limit = self.max_metric_calls or (self.max_full_evals and self.max_full_evals * (len(cases) + len(held)))
         scoring = replace(self.scoring, calls=gepa.MetricCalls(None if limit is None else int(limit)))
@@ -156,6 +170,7 @@ class FGTOptimizer(Teleprompter):
             with (
                 folder.opened(settings, self.metric, models[0] or agents_lm, agents_lm) as calls,
                 tracking.mlflow_run(self.use_mlflow),
+                progress_bars(),
             ):
                 return cast(M, job.run(calls, folder))
 
@@ -163,17 +178,22 @@ class FGTOptimizer(Teleprompter):
         self,
         student: dspy.Module,
         *,
-        trainset: Iterable[dspy.Example],
-        valset: Iterable[dspy.Example] | None = None,
+        trainset: Any,
+        valset: Any = None,
         calls_per_example: int | None = None,
     ) -> Usage:
         """The calls, tokens and cost of `compile` with an empty cache, by stage. It makes no call itself.
 
-        One run is taken to call each predictor once. For a loop or an agent, give `calls_per_example`. Learning's
-        calls are then an upper bound, retries and a metric's own calls aside. Validation's and all tokens are guesses.
+        Learning's calls are an upper bound, retries and a metric's own aside. Validation's and all tokens are guesses.
+
+        Args:
+            calls_per_example: for a loop or an agent. By default, one run is taken to call each predictor once.
+
+        Example:
+            optimizer.estimate(agent, trainset=trainset, calls_per_example=4).total.cost
         """
-        subject = Student(student, self.predictors)
-        cases, held = _read(subject, trainset, valset)
+        subject = Student(student, self.predictors, built_in())
+        cases, held = self._read(subject, trainset, valset)
         settings = self._settings(validated=bool(held))
         cases, held = _numbered(cases, held, {}, settings)
         teacher, rows = self._agents_lm(None, subject), [case.row for case in cases]
@@ -190,6 +210,12 @@ class FGTOptimizer(Teleprompter):
         agents = Agents.of(settings, teacher, **self.agents)
         scored = min(len(rows), gepa.MOST_SCORED) * (self.track_stats and not held)
         return priced(expected_calls(callers, agents, settings, rows, len(held), scored), callers, teacher, rows)
+
+    def _read(self, student: Student, trainset: Any, valset: Any) -> tuple[list[Case], list[Case]]:
+        cases = read_cases(trainset, "trainset", student, self.group_by)
+        if not cases:
+            raise InputError("The trainset is empty. Give at least one example.")
+        return cases, [] if valset is None else read_cases(valset, "valset", student)
 
     def _settings(self, *, validated: bool) -> Settings:
         rounds = gepa.ROUNDS[self.auto] if self.auto and validated else self.settings.rounds
@@ -215,12 +241,6 @@ def _either(name: str, value: Any, alias: str, options: dict[str, Any]) -> Any:
     return other if value is None else value
 
 
-def _read(student: Student, trainset: Any, valset: Any) -> tuple[list[Case], list[Case]]:
-    if not (cases := read_cases(trainset, "trainset", student)):
-        raise InputError("The trainset is empty. Give at least one example.")
-    return cases, [] if valset is None else read_cases(valset, "valset", student)
-
-
 def _numbered(cases: list[Case], held: list[Case], start: Books, settings: Settings) -> tuple[list[Case], list[Case]]:
     """The training examples numbered after those that `start` names, and the validation examples after them."""
     newest = max(start.values(), key=lambda book: book.last_example, default=Guidebook(task=""))
@@ -235,7 +255,7 @@ def _first_guidebooks(student: Student, settings: Settings, start: Books, classe
     """What each predictor's learning adds to. A cap that leaves one no room is refused."""
     books = {}
     for name in student.chosen:
-        book = first_guidebook(student.task(name), settings, start.get(name))
+        book = first_guidebook(student.task(name), settings, start.get(name), student.prompts)
         books[name] = book.replace(labels=sorted({*book.labels, *classes, *student.choices(name)}))
         guards_for(books[name], [], settings, count_task=False)
     return books

@@ -16,7 +16,7 @@ from fgt_dspy.errors import ExampleError, ProviderError, RunError, TooLongError
 from fgt_dspy.lm import checked_replies, current_session
 from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.student import name_of
-from fgt_dspy.optimizer.values import plain, show, show_error
+from fgt_dspy.optimizer.values import plain, show
 
 
 @dataclass
@@ -38,6 +38,9 @@ class Trace:
     native: list[Any]
     """DSPy's own trace, for metrics that take one."""
 
+    def steps_of(self, name: str) -> list[Step]:
+        return [step for step in self.steps if step.name == name]
+
 
 def run(program: Any, inputs: dict[str, Any], awaiter: Awaiter) -> Trace:
     """An exception of the program's own is kept in the trace. A provider's is raised, even if the program hid it."""
@@ -55,7 +58,7 @@ def run(program: Any, inputs: dict[str, Any], awaiter: Awaiter) -> Trace:
         if isinstance(fault, RunError):
             raise fault
         if isinstance(fault, dspy.LMError) and not isinstance(fault, dspy.ContextWindowExceededError):
-            raise ProviderError(f"A model call inside the student failed: {show_error(fault)}") from fault
+            raise ProviderError(f"A model call inside the student failed: {fault.message}") from fault
     if isinstance(error, dspy.ContextWindowExceededError):
         raise TooLongError("too long for the model's context")
     if isinstance(error, ExampleError):

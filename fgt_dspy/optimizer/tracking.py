@@ -11,6 +11,7 @@ from typing import Any
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.lm import Usage
 
 _log = logging.getLogger("fgt_dspy")
@@ -53,7 +54,9 @@ def log_compile(books: Mapping[str, Guidebook], evaluation: Evaluation | None, u
                 mlflow.log_metric("eval", 100 * score, step=step)
             mlflow.set_tag("fgt.verdict", evaluation.verdict)
         mlflow.log_metrics({name: value for name, value in figures.items() if value is not None})
-        mlflow.log_dict({name: book.model_dump(mode="json") for name, book in books.items()}, "guidebooks.json")
+        mlflow.log_dict(
+            {name: shipped(book).model_dump(mode="json") for name, book in books.items()}, "guidebooks.json"
+        )
         mlflow.log_dict(usage.summary(), "usage.json")
     except Exception as error:
         _log.warning("The compile could not be logged to MLflow: %s", error)

@@ -1,6 +1,6 @@
 """Any value as bounded text that is the same in every run, so that the cache and the journal still match.
 
-show_fields(plain({"due": date(2031, 5, 1), "tags": {"b", "a"}}))    # 'due: 2031-05-01\\ntags: ["a", "b"]'
+show(plain({"due": date(2031, 5, 1), "tags": {"b", "a"}}))    # '{"due": "2031-05-01", "tags": ["a", "b"]}'
 """
 
 import dataclasses
@@ -14,7 +14,7 @@ from typing import Any, cast
 import dspy
 from pydantic import BaseModel
 
-from fgt_dspy.signatures import phrase
+from fgt_dspy.signatures import Prompts
 
 _DEEPEST = 12
 _MOST_ITEMS = 500
@@ -42,7 +42,8 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(parts, set | frozenset):
         return sorted((plain(item, depth + 1) for item in parts), key=str)[:_MOST_ITEMS]
     if isinstance(parts, list | tuple):
-        return [plain(item, depth + 1) for item in parts[:_MOST_ITEMS]] + ["…"] * (len(parts) > _MOST_ITEMS)
+        items = [plain(item, depth + 1) for item in parts[:_MOST_ITEMS]]
+        return [*items, "…"] if len(parts) > _MOST_ITEMS else items
     return plain(parts, depth + 1)
 
 
@@ -88,9 +89,9 @@ def _without_places(text: str) -> str:
     return _PATH.sub("[path]", _PYDANTIC_LINK.sub("", text))
 
 
-def show_error(error: BaseException) -> str:
+def show_error(error: BaseException, prompts: Prompts) -> str:
     message = error.message if isinstance(error, dspy.LMError) else str(error)
-    return clip(f"{type(error).__name__}: {_without_places(_steady(message[:10_000]))}".strip(": \n"), 600)
+    return clip(f"{type(error).__name__}: {_without_places(_steady(message[:10_000]))}".strip(": \n"), 600, prompts)
 
 
 def show(data: Any) -> str:
@@ -98,7 +99,7 @@ def show(data: Any) -> str:
     return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
 
 
-def show_fields(fields: Mapping[str, Any], width: int, *, bare: bool = False) -> str:
+def show_fields(fields: Mapping[str, Any], width: int, prompts: Prompts, *, bare: bool = False) -> str:
     """A "name: value" line for each field, in about `width` characters. With `bare`, a lone field goes unnamed.
 
     Short fields are kept whole and long ones share what is left, so a long document never pushes out the question.
@@ -106,16 +107,17 @@ def show_fields(fields: Mapping[str, Any], width: int, *, bare: bool = False) ->
     texts = {name: show(value) for name, value in fields.items()}
     left = width
     for done, name in enumerate(sorted(texts, key=lambda name: len(texts[name]))):
-        texts[name] = clip(texts[name], max(_SHORTEST_FIELD, left // (len(texts) - done)))
+        texts[name] = clip(texts[name], max(_SHORTEST_FIELD, left // (len(texts) - done)), prompts)
         left -= len(texts[name])
     if bare and len(texts) == 1:
         return next(iter(texts.values()))
-    return clip("\n".join(f"{name}: {text}" for name, text in texts.items()), 2 * width)
+    return clip("\n".join(f"{name}: {text}" for name, text in texts.items()), 2 * width, prompts)
 
 
-def clip(text: str, width: int) -> str:
+def clip(text: str, width: int, prompts: Prompts) -> str:
     """The start and the end of a long text: questions and answers tend to sit at one or the other."""
     if len(text) <= width:
         return text
     head, tail = width * 2 // 3, width // 3
-    return text[:head] + phrase("program.text_left_out", count=len(text) - head - tail) + text[len(text) - tail :]
+    gap = prompts.phrase("program.text_left_out", count=len(text) - head - tail)
+    return text[:head] + gap + text[len(text) - tail :]

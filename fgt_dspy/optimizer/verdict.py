@@ -9,10 +9,10 @@ from fgt_dspy.evaluation import Evaluation, Trial
 from fgt_dspy.evaluation.results import Answer, Sample
 from fgt_dspy.evaluation.verdicts import conclude
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.optimizer.attempts import reply_of
+from fgt_dspy.optimizer.attempts import Narrator
 from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.fields import answer_of
-from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
+from fgt_dspy.optimizer.scoring import ScoredRun
 from fgt_dspy.optimizer.values import show, show_error
 
 Passes = Mapping[str, Sequence[ScoredRun | ExampleError]]
@@ -22,9 +22,10 @@ _CHOSE = "These validation rows also chose the guidelines, so the gain on new ro
 
 
 def evaluation_of(
-    name: str, book: Guidebook, train: Sequence[Case], held: Sequence[Case], passes: Passes, scoring: Scoring, lm: Any
+    name: str, book: Guidebook, train: Sequence[Case], held: Sequence[Case], passes: Passes, narrator: Narrator, lm: Any
 ) -> Evaluation:
     """The whole program's evaluation, with the working of the predictor `name` as each reply."""
+    scoring = narrator.scoring
 
     def answer(case: Case, run: ScoredRun | ExampleError) -> Answer:
         if isinstance(run, ExampleError):
@@ -32,7 +33,7 @@ def evaluation_of(
         error = run.trace.error
         return Answer(
             example=case.row.id,
-            reply=reply_of(name, run) or (show_error(error) if error else ""),
+            reply=narrator.reply(name, run) or (show_error(error, narrator.prompts) if error else ""),
             answer=None if error else _as_text(answer_of(case, run.trace)),
             correct=run.correct,
             score=scoring.share(run),

@@ -10,6 +10,8 @@ from .learning import estimate_strategies as estimate_strategies
 from .learning import learn as learn
 from .models import Models as Models
 from .notes import findings as findings
+from .picking import estimate_picking as estimate_picking
+from .picking import pick as pick
 from .programs import apply as apply
 from .programs import predictors_of as predictors_of
 from .recipe import Recipe as Recipe

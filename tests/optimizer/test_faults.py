@@ -7,7 +7,7 @@ import pytest
 
 from fgt_dspy import FGTOptimizer, Guidebook
 from fgt_dspy.errors import BudgetError, InputError, ProviderError, RunError
-from tests.optimizer.programs import Desk, asked, count, exact, examples, router, texts
+from tests.optimizer.programs import Desk, Pipeline, asked, count, exact, examples, router, texts
 from tests.server import Server, bad_key, context_overflow
 from tests.standins import in_process, role_of, rule
 
@@ -26,6 +26,18 @@ def test_a_reply_that_cannot_be_parsed_is_a_failed_example_and_is_shown(caplog):
     assert shown["judgement"] == "The answer is wrong."
     assert rule("laptop", "Heron") in texts(tuned.guidebooks["self"])
     assert "raised on 1 example of 3" in caplog.text
+
+
+@pytest.mark.parametrize("strategy", ["rows", "pages"])
+@pytest.mark.parametrize("student", [router(), Pipeline()])
+def test_a_compile_stops_after_the_first_few_unparsable_replies_and_shows_one(student, strategy):
+    desk = Desk()
+    lm = in_process(lambda said: "Probably the bird team?" if role_of(said) == "solve" else desk(said))
+    with dspy.context(lm=lm), pytest.raises(InputError, match=r"every example.*Probably the bird team") as raised:
+        FGTOptimizer(exact, strategy=strategy, num_threads=2).compile(student, trainset=examples(300))
+    assert isinstance(raised.value.__cause__, dspy.AdapterParseError)
+    assert len(lm.engine.requests) <= 30
+    assert count(lm, "feedback") == 0
 
 
 class Swallower(dspy.Module):
@@ -83,6 +95,8 @@ class Locked(dspy.Module):
         ({}, {"trainset": [dspy.Example(ticket="a", team="b")]}, r'trainset\[0\].*with_inputs\("ticket"\)'),
         ({}, {"valset": [*examples(1), {"ticket": "a"}]}, r"valset\[1\] is a dict"),
         ({}, {"student": dspy.ChainOfThought("question -> team")}, "inputs ticket, but the student takes question"),
+        ({}, {"student": dspy.Predict("a, b -> c"), "trainset": [{"x": "y"}]}, "columns x, but the student takes a, b"),
+        ({"group_by": "customer"}, {}, "no field 'customer'"),
         ({}, {"trainset": []}, "trainset is empty"),
         ({}, {"trainset": examples(1)[0]}, "list of examples"),
         ({}, {"student": Swallower}, "the class Swallower"),

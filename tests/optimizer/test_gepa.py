@@ -10,6 +10,7 @@ import pytest
 
 from fgt_dspy import FGTOptimizer, record, replay
 from fgt_dspy.errors import InputError
+from fgt_dspy.guidebook.shipping import shipped
 from tests.optimizer.programs import Pipeline, accuracy, exact, examples, router, slang_examples
 
 
@@ -130,7 +131,7 @@ def test_an_active_mlflow_run_gets_scores_usage_and_guidebooks(lm, mlflow):
     (figures,) = mlflow.log_metrics.call_args.args
     assert (figures["score_after"], figures["fixed"], figures["calls"]) == (1, 5, len(lm.engine.requests))
     files = {call.args[1]: call.args[0] for call in mlflow.log_dict.call_args_list}
-    assert files["guidebooks.json"] == {"self": tuned.guidebooks["self"].model_dump(mode="json")}
+    assert files["guidebooks.json"] == {"self": shipped(tuned.guidebooks["self"]).model_dump(mode="json")}
 
 
 def test_mlflow_is_left_alone_with_no_run_and_its_failure_loses_nothing(lm, mlflow, caplog):

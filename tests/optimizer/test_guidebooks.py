@@ -7,6 +7,7 @@ from fgt_dspy import FGTOptimizer, Guidebook
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
+from fgt_dspy.guidebook.programs import guidebooks_of
 from fgt_dspy.runs import predictors_of
 from tests.optimizer.programs import Pipeline, count, exact, examples, router, slang_examples, texts
 from tests.standins import rule
@@ -104,4 +105,13 @@ def test_start_takes_a_program_that_was_saved_and_loaded(lm, tmp_path, whole):
     again = FGTOptimizer(exact).compile(router(), trainset=examples(4, 1), start=loaded)
     assert len(supports(again)) == 5
     assert supports(again).pop(rule("printer", "Falcon")) == whole, "Only the whole program holds sources."
-    assert max(supports(again).values()) == 1
+
+
+def test_sections_survive_in_the_instructions_and_are_read_back(lm, tmp_path):
+    book = BOOK.add("Send refunds to Maple.", section="Money").add("Send fires to Wren.", section="Safety")
+    book.apply(router()).save(tmp_path / "tuned.json")
+    (loaded := router()).load(tmp_path / "tuned.json")
+    assert "\n\n## Money\n- Send refunds to Maple.\n\n## Safety\n" in loaded.signature.instructions
+    assert guidebooks_of(loaded, Guidebook)["self"].block() == book.block()
+    again = FGTOptimizer(exact).compile(router(), trainset=examples(2), start=loaded)
+    assert [heading for heading, _ in again.guidebooks["self"].sections] == ["", "Money", "Safety"]

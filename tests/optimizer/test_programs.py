@@ -1,6 +1,7 @@
 """Programs of several steps: blame, twins, loops, agents, branches and frozen parts."""
 
 import asyncio
+import functools
 import random
 import re
 import tempfile
@@ -12,6 +13,7 @@ import pytest
 from fgt_dspy import FGTOptimizer
 from fgt_dspy.errors import InputError
 from fgt_dspy.optimizer.values import plain, show_error, show_fields
+from fgt_dspy.signatures import built_in
 from tests.optimizer.programs import (
     SLANG,
     AgentDesk,
@@ -26,6 +28,7 @@ from tests.optimizer.programs import (
     slang_examples,
     texts,
     thing,
+    tool_call,
 )
 from tests.server import Server
 from tests.standins import fields_of, in_process, rule, tagged
@@ -194,6 +197,60 @@ def test_react_learns_from_its_tool_calls_and_shows_nothing_that_varies():
     assert again.usage.stages["feedback"].live.calls == 0
 
 
+def logged(function):
+    @functools.wraps(function)
+    def wrapper(*args, **kwargs):
+        return function(*args, **kwargs)
+
+    return wrapper
+
+
+class Delegating(dspy.Module):
+    def __init__(self, way):
+        super().__init__()
+        self.specialist = router()
+
+        def closure(ticket: str) -> str:
+            return self.specialist(ticket=ticket).team
+
+        def default(ticket: str, specialist=self.specialist) -> str:
+            return specialist(ticket=ticket).team
+
+        tools = {"closure": closure, "decorated": logged(closure), "default": default}
+        self.agent = dspy.ReAct("ticket -> team", [dspy.Tool(tools[way], name="ask")])
+
+    def forward(self, ticket):
+        return self.agent(ticket=ticket)
+
+
+class DelegatingDesk(Desk):
+    """Asks the specialist, and submits what it said."""
+
+    def step(self, outputs, prompt, given, messages):
+        if "tool_calls" not in outputs:
+            return super().step(outputs, prompt, given, messages)
+        said = " ".join(each["content"] for each in messages[1:])
+        if given["turn_budget"].startswith("Turn 1"):
+            return tool_call("ask", ticket=re.search(r"The \w+ on floor", said)[0])
+        return tool_call("submit", team=re.findall("Falcon|Heron|Osprey", said)[-1])
+
+
+@pytest.mark.parametrize("way", ["closure", "decorated"])
+def test_a_predictor_that_a_tool_closes_over_learns(way):
+    student = Delegating(way)
+    with Server(DelegatingDesk()) as server, dspy.context(lm=dspy.LM("hosted_vllm/x", api_base=server.url)):
+        tuned = FGTOptimizer(exact, predictors="specialist").compile(student, trainset=examples(3))
+        assert rule("laptop", "Heron") in texts(tuned.guidebooks["specialist"])
+        assert (accuracy(student, examples(3, 60)), accuracy(tuned, examples(3, 60))) == (1 / 3, 1)
+
+
+def test_a_predictor_that_is_called_past_its_copy_is_named_with_what_to_write(caplog):
+    with Server(DelegatingDesk()) as server, dspy.context(lm=dspy.LM("hosted_vllm/x", api_base=server.url)):
+        FGTOptimizer(exact, predictors="specialist").compile(Delegating("default"), trainset=examples(2))
+    assert "tools=[self.ask_specialist]" in caplog.text
+    assert "it was never called" not in caplog.text
+
+
 def test_a_step_that_raises_is_shown_and_the_step_after_it_is_not_blamed():
     class Mute(Desk):
         def step(self, outputs, prompt, given, messages):
@@ -271,12 +328,16 @@ def test_values_are_shown_without_addresses_ids_or_media():
     loop.append(loop)
     image = dspy.Image("data:image/png;base64," + "A" * 10_000)
     calls = dspy.ToolCalls(tool_calls=[dspy.ToolCalls.ToolCall(id="call_8f3k", name="f", args={"x": 1})])
-    shown = show_fields(plain({"a": object(), "b": print, "c": image, "d": calls, "e": loop, "f": "a/b /usr/bin"}), 500)
+    shown = show_fields(
+        plain({"a": object(), "b": print, "c": image, "d": calls, "e": loop, "f": "a/b /usr/bin"}), 500, built_in()
+    )
     assert re.fullmatch(
         r"a: <object object>\nb: <built-in function print>\nc: \[Image \w{8}\]\n"
         r'd: \[{"name": "f", "args": {"x": 1}}\]\n'
         r'e: \[+"…"\]+\nf: a/b /usr/bin',
         shown,
     )
-    said = show_error(ValueError(r"No C:\Users\x\a.txt, '/tmp/q1/b.csv' or https://example.org/a/b on 1/2/2031"))
+    said = show_error(
+        ValueError(r"No C:\Users\x\a.txt, '/tmp/q1/b.csv' or https://example.org/a/b on 1/2/2031"), built_in()
+    )
     assert said == "ValueError: No [path], '[path]' or https://example.org/a/b on 1/2/2031"

@@ -82,6 +82,44 @@ def test_the_result_loads_in_plain_dspy(lm, tmp_path):
     assert len(more.guidebooks["predict"].guidelines) == 4
 
 
+@pytest.mark.parametrize("strategy", ["rows", "pages"])
+def test_a_program_saved_in_any_way_holds_nothing_else_from_the_data(tmp_path, strategy):
+    def planted(rows):
+        return [
+            each.copy(ticket=f"{each.ticket} From Odalys Quarrington.", feedback="See 9 Sprocket Row.").with_inputs(
+                "ticket"
+            )
+            for each in rows
+        ]
+
+    with Server(Desk()) as server:
+        student = router()
+        student.set_lm(dspy.LM("hosted_vllm/stand-in", api_base=server.url))
+        optimizer = FGTOptimizer(exact, strategy=strategy, track_best_outputs=True, log_dir=tmp_path / "run")
+        valset = planted([*examples(6, 6), *examples(1, 12, {"kettle": "Zanzibar"})])
+        tuned = optimizer.compile(student, trainset=planted(examples(6)), valset=valset)
+        tuned(**valset[0].inputs())
+    assert tuned.evaluation and tuned.detailed_results and "Odalys" in str(tuned.lm.history)
+    edited = tuned.guidebooks["self"].add("Ask Wilhelmina.").delete("Ask Wilhelmina.").apply(tuned)
+    digest = tuned.guidebooks["self"].seen[0].split()[1]
+    for number, program in enumerate((tuned, edited, tuned.deepcopy())):
+        program.save(tmp_path / f"saved{number}", save_program=True)
+        program.save(tmp_path / f"saved{number}" / "state.json")
+        program.save(tmp_path / f"saved{number}" / "state.pkl")
+    for file in tmp_path.glob("saved*/*"):
+        saved = file.read_bytes().decode(errors="replace")
+        assert file.name == "metadata.json" or "mentions the laptop" in saved
+        private = ("Odalys", "Sprocket", "Wilhelmina", "Zanzibar", "on floor", "fgt_dspy", digest)
+        assert [word for word in private if word in saved] == []
+
+
+def test_a_compiles_results_are_shown_short(lm):
+    tuned = FGTOptimizer(exact, track_stats=True).compile(router(), trainset=examples(12), valset=examples(12, 12))
+    assert repr(tuned.provenance) == "self: 1 round on 12 examples."
+    assert repr(tuned.detailed_results) == "A mean score of 0.167 with no guidelines, and 1 with them, on 12 examples."
+    assert len(repr(tuned.guidebooks)) < 1000
+
+
 def test_copies_keep_the_records_and_the_students_own_attributes_stay(lm, caplog):
     student = router()
     student.usage = "mine"
