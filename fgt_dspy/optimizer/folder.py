@@ -1,14 +1,14 @@
 """The run folder of a compile: the choices that it starts from, its journal, and a run for each predictor.
 
 folder = Folder("runs/triage", student, earlier)
-with folder.words(), folder.opened(settings, metric, lm, teacher):
+with folder.opened(settings, metric, lm, teacher):
     folder.write(learned, cases, held, evaluations)
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import dspy
 
@@ -16,7 +16,7 @@ from fgt_dspy import __version__
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Spend
-from fgt_dspy.files import storage_error
+from fgt_dspy.files import openness, storage_error
 from fgt_dspy.guidebook import Guidebook, Provenance, own_instructions
 from fgt_dspy.guidebook.book import shows_process
 from fgt_dspy.learning.subject import Learned
@@ -25,21 +25,30 @@ from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.starts import Earlier
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
-from fgt_dspy.runs.evaluations import StoredEvaluation
+from fgt_dspy.remembering import release
+from fgt_dspy.runs.calls import JOURNAL, RELEARNING
+from fgt_dspy.runs.evaluations import StoredEvaluation, evaluations_of
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Run, begin_run, write_run
-from fgt_dspy.runs.learning import PART
+from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.manifest import REVISION, Manifest, Predictor
 from fgt_dspy.runs.measurements import common_fields, keep
 from fgt_dspy.runs.models import Models
-from fgt_dspy.runs.programs import folder_of
-from fgt_dspy.runs.protection import check_target, holding, keeping_edits
+from fgt_dspy.runs.programs import folder_of, predictors_of
+from fgt_dspy.runs.protection import check_target, holding, watching_edits
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.replaying import audit_compile, is_todays, write_copy
 from fgt_dspy.runs.starting import start_for
+from fgt_dspy.runs.writing import begin, copy_files, new_result, write_manifest, write_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import current_wording, using_wording
+from fgt_dspy.signatures import built_in, using_wording
 
 _NOT_HELD = "(an example of an earlier compile, which this run does not hold)"
+
+
+class _Result(NamedTuple):
+    learned: Mapping[str, Learned]
+    examples: Examples
+    evaluations: Mapping[str, Evaluation]
 
 
 class Folder:
@@ -49,49 +58,73 @@ class Folder:
         self.path = None if log_dir is None else Path(log_dir).expanduser()
         self._student, self._earlier = student, earlier
         self._replayed = _replayed_compile()
-        self._writes = self.path and not (self._replayed and self._replayed.path.resolve() == self.path.resolve())
+        self._result: _Result | Run | None = None
+        """What is to be written: a new result, or a stored run to copy."""
         if self.path:
             _check(self.path)
         starts = {name: self._start(name) for name in student.chosen}
         self.start = {name: book for name, book in starts.items() if book}
         """The earlier guidebooks, with what people pinned and deleted in the folder."""
+        part = self._replayed and _run_of(self._replayed.path, self._replayed.manifest.predictors[0])
+        self.prompts = part.prompts if part and part.manifest.has_result else built_in()
+        """The agents' prompts: those of the run that is being replayed, if there is one."""
 
     def words(self) -> AbstractContextManager[None]:
-        """The agents' prompts: those of the run that is being replayed, if there is one."""
-        part = self._replayed and _run_of(self._replayed.path, self._replayed.manifest.predictors[0])
-        return using_wording(part.prompts) if part and part.manifest.has_result else nullcontext()
+        return using_wording(self.prompts)
+
+    def stored(
+        self, cases: Sequence[Case], held: Sequence[Case]
+    ) -> tuple[dict[str, Learned], dict[str, Evaluation]] | None:
+        """Under `replay(RUN)`, what another release learned and measured there for this program and these examples."""
+        run = self._replayed
+        if not (run and run.manifest.finished) or is_todays(run) or not audit_compile(run).identical:
+            return None
+        parts = predictors_of(run)
+        if [part.manifest.predictor for part in parts.values()] != list(map(self._predictor, self._student.chosen)):
+            return None
+        examples = next(iter(parts.values())).examples
+        given = [_contents(stored_rows(each)) for each in (cases, held)]
+        if given != [_contents(examples.train), _contents(examples.validation)]:
+            return None
+        self._result = run
+        learned = {name: Learned(part.guidebook, Provenance(rounds=part.own_rounds)) for name, part in parts.items()}
+        return learned, {name: each.result for name, part in parts.items() for each in evaluations_of(part) if held}
 
     @contextmanager
     def opened(self, settings: Settings, metric: Callable[..., Any], lm: Any, teacher: Any) -> Iterator[Session]:
-        """Hold the folder, and journal the calls made inside."""
-        if not (self.path and self._writes):
+        """Hold the folder and journal the calls made inside. On leaving, write the result that `write` was given."""
+        path = self.path
+        if not path or (self._replayed and self._replayed.path.resolve() == path.resolve()):
             with session() as calls:
                 yield calls
             return
-        models = Models(model=_spec(lm), teacher=None if teacher is lm else _spec(teacher))
         recipe = Recipe(
             task=f"The DSPy program {type(self._student.program).__name__}",
-            models=models,
+            models=Models(model=_spec(lm), teacher=None if teacher is lm else _spec(teacher)),
             settings=settings,
             metric=getattr(metric, "__name__", type(metric).__name__),
             seed=settings.seed,
         )
-        self._manifest = Manifest(
+        manifest = Manifest(
             recipe=recipe,
             revision=REVISION,
+            release=release(),
             data_sha256="",
             predictors=tuple(self._student.chosen),
             adapter={"program": type(dspy.settings.adapter or dspy.XMLAdapter()).__name__},
             versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
         )
-        folders = [folder_of(self.path, name) for name in self._student.chosen]
-        with holding(self.path), keeping_edits(*folders, on_exit=False) as self._check_edits:
-            # A finished run, and its calls, stay whole until the new result is there to replace it.
-            known = (self.path / "manifest.json").exists()
-            run = Run(self.path, finished=False) if known else begin_run(self.path, self._manifest)
-            self._finished = run.manifest.finished
-            with session(journal=run.journal, part="relearn" if self._finished else PART) as self._calls:
-                yield self._calls
+        with holding(path):
+            check_edits = watching_edits(*(folder_of(path, name) for name in self._student.chosen))
+            part = begin(path, manifest, openness(self._replayed and self._replayed.path))
+            try:
+                with session(journal=path / JOURNAL, part=part) as self._calls:
+                    yield self._calls
+            finally:
+                if isinstance(self._result, Run):
+                    write_copy(self._result, path)
+                elif self._result:
+                    self._replace(path, part, manifest, self._result, check_edits)
 
     def write(
         self,
@@ -100,34 +133,40 @@ class Folder:
         held: Sequence[Case],
         evaluations: Mapping[str, Evaluation],
     ) -> None:
-        """Write each predictor's run. A partial result replaces no finished one."""
-        partial = any(book.partial for book, _ in learned.values())
-        if not (self.path and self._writes) or (partial and self._finished):
-            return
-        self._check_edits()
-        earlier = self._earlier_rows()
-        examples = Examples(train=stored_rows(cases), validation=stored_rows(held), earlier=earlier)
-        manifest = self._manifest.model_copy(update={"data_sha256": examples.sha256})
-        whole = begin_run(self.path, manifest)
-        self._calls.supersede(PART)
-        for name, each in learned.items():
-            run = self._write_predictor(self.path, name, each, manifest, examples)
-            if name in evaluations:
-                fields = common_fields(run, examples.validation, {})
-                spent = Spend.by_stage(self._calls.usage)
-                keep(run, StoredEvaluation(**fields, methods=("io", "fgt"), learning=spent, result=evaluations[name]))
-        whole.update_manifest(finished=not partial, partial=partial)
+        """Name the result. It is written when the journal has closed, as the two are replaced together."""
+        examples = Examples(train=stored_rows(cases), validation=stored_rows(held), earlier=self._earlier_rows())
+        self._result = self._result or _Result(learned, examples, evaluations)
 
-    def _write_predictor(self, path: Path, name: str, learned: Learned, whole: Manifest, examples: Examples) -> Run:
-        signature, inherited = self._student.predictors[name].signature, self._earlier.rounds.get(name, ())
-        own = Predictor(name=name, instructions=own_instructions(signature), process=shows_process(signature))
+    def _replace(self, path: Path, part: str, manifest: Manifest, result: _Result, check: Callable[[], None]) -> None:
+        learned, examples, evaluations = result
+        stopped = any(book.partial for book, _ in learned.values())
+        if stopped and part == RELEARNING:  # A partial result replaces no finished one.
+            return
+        whole = manifest.model_copy(
+            update={"data_sha256": examples.sha256, "finished": not stopped, "partial": stopped}
+        )
+        with new_result(path, part, check, [folder_of(path, name) for name in learned]) as draft:
+            for name, each in learned.items():
+                copy_files(folder_of(path, name), folder_of(draft, name), ["evaluations"])
+                run = self._write_predictor(draft, name, each, whole, examples)
+                if name in evaluations:
+                    fields, spent = common_fields(run, examples.validation, {}), Spend.by_stage(self._calls.usage)
+                    keep(
+                        run, StoredEvaluation(**fields, methods=("io", "fgt"), learning=spent, result=evaluations[name])
+                    )
+            write_manifest(draft, whole)
+
+    def _write_predictor(self, draft: Path, name: str, learned: Learned, whole: Manifest, examples: Examples) -> Run:
+        inherited, own = self._earlier.rounds.get(name, ()), self._predictor(name)
         recipe = whole.recipe.model_copy(update={"task": learned.guidebook.task})
         fields = {"recipe": recipe, "predictors": (), "predictor": own, "inherited_rounds": len(inherited)}
         provenance = Provenance(rounds=(*inherited, *learned.provenance.rounds))
         manifest, start = whole.model_copy(update=fields), self.start.get(name)
-        return write_run(
-            folder_of(path, name), manifest, examples, start, current_wording(), learned.guidebook, provenance
-        )
+        return write_run(folder_of(draft, name), manifest, examples, start, self.prompts, learned.guidebook, provenance)
+
+    def _predictor(self, name: str) -> Predictor:
+        signature = self._student.predictors[name].signature
+        return Predictor(name=name, instructions=own_instructions(signature), process=shows_process(signature))
 
     def _start(self, name: str) -> Guidebook | None:
         if self._replayed and (recorded := _run_of(self._replayed.path, name)):
@@ -136,11 +175,13 @@ class Folder:
 
     def _earlier_rows(self) -> tuple[Row, ...]:
         """The examples that the start names. A saved program holds none of their texts."""
-        rows, last = (
-            {row.id: row for row in self._earlier.rows},
-            max((b.last_example for b in self.start.values()), default=0),
-        )
+        rows = {row.id: row for row in self._earlier.rows}
+        last = max((book.last_example for book in self.start.values()), default=0)
         return tuple(rows.get(n) or Row(id=n, input=_NOT_HELD, label="") for n in range(1, last + 1))
+
+
+def _contents(rows: Sequence[Row]) -> list[tuple[str, str, str | None]]:
+    return [(row.input, row.label, row.feedback) for row in rows]
 
 
 def _spec(lm: Any) -> ModelSpec:
@@ -166,7 +207,7 @@ def _run_of(path: Path, predictor: str) -> Run | None:
 
 def _replayed_compile() -> Run | None:
     calls = current_session()
-    if not (calls and calls.stores.replayer):
+    if not (calls and calls.replayed_from):
         return None
-    path = calls.stores.replayer.journal.path.parent
+    path = calls.replayed_from.parent
     return Run(path, finished=False) if (path / "predictors").is_dir() and (path / "manifest.json").exists() else None

@@ -1,35 +1,36 @@
-"""A run folder, read and written. `docs/run-format.md` describes its files.
+"""A run folder, as it is read. `docs/run-format.md` describes its files."""
 
-run = Run("runs/tickets")
-print(run.edited.prompt, run.examples.train[0], run.provenance.rounds[0].lessons[0].feedback)
-"""
-
+import hashlib
 import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import dspy
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from fgt_dspy.data import Columns, Row
+from fgt_dspy.display import Shown
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import check_format, inside, replacing, write_atomic
+from fgt_dspy.files import check_format, inside, openness, replacing, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
+from fgt_dspy.runs.calls import JOURNAL, PART, read_part
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.manifest import FORMAT
 from fgt_dspy.runs.manifest import Manifest as Manifest
 from fgt_dspy.runs.manifest import Predictor as Predictor
 from fgt_dspy.runs.manifest import sha256 as sha256
 from fgt_dspy.runs.migrations import with_children
-from fgt_dspy.runs.protection import check_links, manifest_in
+from fgt_dspy.runs.protection import manifest_in
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.swap import swapping
 from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Prompts
+from fgt_dspy.text import plural, shorten
 
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 
@@ -38,11 +39,21 @@ _log = logging.getLogger("fgt_dspy")
 M = TypeVar("M", bound=BaseModel)
 
 
-class Run:
-    """A folder made by `learn`. Files are read on first use. `trust` allows the servers and metric that it names."""
+class Run(Shown):
+    """A folder made by `learn` or a compile. Its files are read on first use.
+
+    Args:
+        path: the folder.
+        finished: whether to refuse one that has no result yet.
+        trust: allow the servers and the metric that it names.
+
+    Example:
+        run = Run("runs/tickets")
+        print(run.edited.prompt, run.examples.train[0], run.provenance.rounds[0].lessons[0].feedback)
+    """
 
     def __init__(self, path: str | Path, *, finished: bool = True, trust: bool = False) -> None:
-        self.path = Path(path)
+        self.path = Path(path).expanduser()
         head = manifest_in(self.path)
         if head is None:
             fault = "is not a run: it has no manifest.json from fgt" if self.path.exists() else "does not exist"
@@ -83,7 +94,7 @@ class Run:
     def journal(self) -> Path:
         folder = self.path.resolve()
         shared = self.manifest.predictor and folder.parent.name == "predictors"
-        return inside(folder.parent.parent if shared else self.path, "calls.jsonl")
+        return inside(folder.parent.parent if shared else self.path, JOURNAL)
 
     @cached_property
     def guidebook(self) -> Guidebook:
@@ -119,6 +130,11 @@ class Run:
     def skipped(self) -> dict[int, str]:
         return Provenance(rounds=self.own_rounds).skipped
 
+    @property
+    def unlearned(self) -> tuple[int, ...]:
+        """The examples that taught nothing. Formats 1 and 2 say so only in the provenance."""
+        return self.manifest.unlearned if self.manifest.format >= 3 else tuple(self.provenance.skipped)
+
     @cached_property
     def prompts(self) -> Prompts:
         return self.load("prompts.json", Prompts)
@@ -131,7 +147,8 @@ class Run:
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
-            about = {name: getattr(self.manifest, name) for name in ("columns", "files", "replaced")}
+            about = {name: getattr(self.manifest, name) for name in ("columns", "files", "replaced", "skipped")}
+            about |= {"unlearned": self.unlearned, "openness": openness(self.path)}
             examples = Examples.model_validate({"train": (), "kind": kind, **splits, **about})
         if examples.sha256 != self.manifest.data_sha256:
             raise InputError(
@@ -154,9 +171,13 @@ class Run:
         with replacing(self.file(name), like=self.path) as file:
             file.writelines([TypeAdapter(type(value)).dump_json(value, indent=indent), b"\n"])
 
-    def update_manifest(self, **fields: Any) -> None:
-        self.manifest = self.manifest.model_copy(update=fields)
-        self.save("manifest.json", self.manifest)
+    def hashes(self) -> dict[str, str]:
+        """Of its files as they are now, whatever git has done to their line ends."""
+        hashes = {JOURNAL: sha256(json.dumps(sorted(read_part(self.journal, PART).replies)))}
+        for name in ("guidebook.json", "provenance.json", "prompts.json", "examples.jsonl", "start.json"):
+            if self.file(name).exists():
+                hashes[name] = hashlib.sha256(self._read(name).replace(b"\r\n", b"\n")).hexdigest()
+        return hashes
 
     def check_prompt(self) -> None:
         """Refuse to ignore or overwrite a `prompt.txt` that was changed by hand."""
@@ -175,12 +196,24 @@ class Run:
         if self.is_program:
             return
         self.check_prompt()
-        prompt, program = self.file("prompt.txt"), self.file("program.json")
-        digest = prompt_digest(self.edited.prompt)
-        if digest != self.manifest.prompt_sha256 or not prompt.exists():
-            write_atomic(prompt, self.edited.prompt)
-            write_atomic(program, program_json(self.edited))
-            self.update_manifest(prompt_sha256=digest)
+        if prompt_digest(self.edited.prompt) != self.manifest.prompt_sha256 or not self.file("prompt.txt").exists():
+            with swapping(self.path) as draft:
+                self.draft_prompt(draft)
+                write_atomic(draft / "manifest.json", self.manifest.model_dump_json(indent=1) + "\n")
+
+    def draft_prompt(self, draft: Path) -> None:
+        write_atomic(draft / "prompt.txt", self.edited.prompt)
+        write_atomic(draft / "program.json", program_json(self.edited))
+        self.manifest.prompt_sha256 = prompt_digest(self.edited.prompt)
+
+    def _caption(self) -> str:
+        if self.manifest.predictors:
+            holds = f"a compile of {plural(len(self.manifest.predictors), 'predictor')}"
+        elif self.manifest.has_result:
+            holds = f"{plural(len(self.guidebook.guidelines), 'guideline')} for {shorten(self.recipe.task, 60)!r}"
+        else:
+            holds = "no result yet"
+        return f"Run({str(self.path)!r}): {holds}{' (partial)' if self.manifest.partial else ''}"
 
     def _read(self, name: str) -> bytes:
         try:
@@ -211,7 +244,7 @@ def as_run(run: Run | str | Path, *, finished: bool = True, trust: bool = False)
         return run
     if not isinstance(run, str | Path):
         raise InputError(f'A {type(run).__name__} is not a run. Give a Run, or its folder, as in "runs/tickets".')
-    return Run(Path(run).expanduser(), finished=finished, trust=trust)
+    return Run(run, finished=finished, trust=trust)
 
 
 def prompt_digest(prompt: str) -> str:
@@ -224,39 +257,3 @@ def program_json(book: Guidebook) -> str:
     state = dspy.Predict(dspy.make_signature("question -> answer", book.prompt)).dump_state()
     state["signature"]["instructions"] = book.prompt  # DSPy would take out its indents and tabs.
     return json.dumps(state | {"metadata": {"dependency_versions": {}}}, indent=1, ensure_ascii=False) + "\n"
-
-
-def write_run(
-    path: Path,
-    manifest: Manifest,
-    examples: Examples,
-    start: Guidebook | None,
-    prompts: Prompts,
-    book: Guidebook,
-    provenance: Provenance,
-) -> Run:
-    """Write a whole or partial run. It is marked unfinished meanwhile, when `start.json` holds people's choices."""
-    check_links(path)
-    if start:
-        start.save(path / "start.json")
-    else:
-        (path / "start.json").unlink(missing_ok=True)
-    run = begin_run(path, manifest)
-    # First, so that an edit has no time to arrive after the check for one.
-    book.save(path / "guidebook.json")
-    write_atomic(path / "guidelines.txt", as_editable(book))
-    lines = (json.dumps({"split": name, **row.model_dump()}, ensure_ascii=False) for name, row in examples.splits())
-    write_atomic(path / "examples.jsonl", "".join(f"{line}\n" for line in lines))
-    run.save("prompts.json", prompts)
-    run.save("provenance.json", provenance, indent=None)
-    run.guidebook, run.provenance = book, provenance
-    run.examples = examples.model_copy(update={"kind": None if run.is_program else book.answer_kind})
-    run.write_prompt()
-    run.update_manifest(finished=not book.partial, partial=book.partial)
-    return run
-
-
-def begin_run(path: Path, manifest: Manifest) -> Run:
-    unfinished = manifest.model_copy(update={"finished": False, "partial": False, "prompt_sha256": ""})
-    write_atomic(inside(path, "manifest.json"), unfinished.model_dump_json(indent=1) + "\n")
-    return Run(path, finished=False)

@@ -1,8 +1,4 @@
-"""Learn into a run folder. Learning into the same folder again resumes it, and keeps people's choices.
-
-with session(max_cost=2.0):
-    run = learn(recipe, Examples.read("tickets.csv"), "runs/tickets")
-"""
+"""Learn into a run folder, or say what that would take."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,19 +16,21 @@ from fgt_dspy.learning.rounds import guards_for, rows_for
 from fgt_dspy.learning.strategy import strategy_named
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
+from fgt_dspy.remembering import release
+from fgt_dspy.runs.bars import progress_bars
+from fgt_dspy.runs.calls import PART as PART
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Run, begin_run, write_run
+from fgt_dspy.runs.folder import Manifest, Run, as_run
 from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.programs import require_prompt
-from fgt_dspy.runs.protection import check_target, holding, keeping_edits
+from fgt_dspy.runs.protection import check_target, holding, watching_edits
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.starting import inherited_book, start_for, with_policy
 from fgt_dspy.runs.trust import remember_as_own, require_trust
+from fgt_dspy.runs.writing import begin, new_result, write_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import plural
-
-PART = "learn"
 
 
 class Plan(NamedTuple):
@@ -51,23 +49,32 @@ def using(lm: dspy.BaseLM) -> Iterator[None]:
 
 
 @contextmanager
-def _program(recipe: Recipe) -> Iterator[FGT]:
+def _program(recipe: Recipe, prompts: Prompts | None = None) -> Iterator[FGT]:
     lm, teacher = recipe.models.build()
     settings = Settings.of(recipe.settings, seed=recipe.settings.seed or recipe.seed)
     with using(lm):
-        yield FGT(recipe.task, metric=recipe.metric, teacher=teacher, settings=settings)
+        yield FGT(recipe.task, metric=recipe.metric, teacher=teacher, settings=settings, prompts=prompts)
 
 
-def compute(recipe: Recipe, examples: Examples, start: Guidebook | None) -> tuple[Guidebook, Provenance]:
+def compute(
+    recipe: Recipe, examples: Examples, start: Guidebook | None, prompts: Prompts
+) -> tuple[Guidebook, Provenance]:
     """The pipeline itself, which learning and replaying share."""
     testing = 2 * len(examples.test) * (2 if recipe.metric == "judge" else 1)
-    with _program(recipe) as fgt:
+    with _program(recipe, prompts) as fgt:
         result = fgt(list(examples.train), list(examples.validation) or None, start, reserve_calls=testing)
     return result.guidebook, result.provenance
 
 
 def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
-    """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key."""
+    """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key.
+
+    Args:
+        recipe, examples: as for `learn`.
+
+    Example:
+        estimate_run(recipe, Examples.read("tickets.csv")).total.cost
+    """
     with _program(recipe) as fgt:
         return fgt.estimate(
             list(examples.train), list(examples.validation) or None, examples.test, len(examples.earlier)
@@ -75,10 +82,16 @@ def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
 
 
 def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | None = None) -> dict[str, Plan]:
-    """`estimate_run` for each strategy, starting with the one that `learn` would use in the folder `out`."""
+    """`estimate_run` for each strategy, starting with the one that `learn` would use.
+
+    Args:
+        recipe, examples, out: as for `learn`. A folder that it would refuse is refused here too.
+
+    Example:
+        estimate_strategies(recipe, examples)["pages"].usage.total.calls
+    """
     if out is not None:
         check_target(Path(out))
-        recipe = _resuming(recipe, _existing(Path(out)))
     with _program(recipe) as fgt:
         chosen = choose_strategy(fgt.agents, fgt.settings, len(examples.train))
     plans = {}
@@ -92,45 +105,62 @@ def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | No
     return plans
 
 
+@progress_bars()
 def learn(
-    recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | None = None, *, trust: bool = False
+    recipe: Recipe, examples: Examples, out: str | Path, earlier: Run | str | Path | None = None, *, trust: bool = False
 ) -> Run:
-    """Learn and write the run. With `earlier`, add to its guidebook; `examples.earlier` then holds its rows.
+    """Learn and write the run. Learning into the same folder again resumes it, and keeps people's choices.
 
     A budget stop writes the best guidebook so far as a partial run, unless a finished one is there, and then raises.
+
+    Args:
+        recipe: the task, models and settings.
+        examples: the rows.
+        out: the run folder.
+        earlier: a run to add to. Read the examples with `earlier=` its `examples`.
+        trust: allow the servers and the metric that a recipe from someone else's run names.
+
+    Example:
+        with session(max_cost=2.0):
+            run = learn(recipe, Examples.read("tickets.csv"), "runs/tickets")
     """
-    path = Path(out)
+    path = Path(out).expanduser()
+    earlier = None if earlier is None else as_run(earlier, finished=False)
     check_target(path)
     require_trust(recipe.models, recipe.metric, trust=trust)
-    inherited = inherited_book(earlier, examples) if earlier else None
+    inherited = inherited_book(earlier, examples, recipe.settings) if earlier else None
     _check(recipe, examples, with_policy(inherited, recipe, earlier.recipe.policy if earlier else ()))
     rounds = earlier.provenance.rounds if earlier else ()
-    with holding(path), keeping_edits(path, on_exit=False) as check_edits:
-        existing = _existing(path)
-        if existing:
-            require_prompt(existing, "learn")
-        manifest = _manifest(recipe, examples, existing, earlier)
+    with holding(path):
+        check_edits = watching_edits(path)
+        sources = [earlier] if earlier else []
+        if (path / "manifest.json").exists():
+            sources.insert(0, Run(path, finished=False))
+            require_prompt(sources[0], "learn")
+        policies = [run.recipe.policy for run in sources if run.manifest.has_result]
+        manifest = _manifest(recipe, examples, policies, len(rounds))
         remember_as_own(manifest.identity, manifest.recipe.models, recipe.metric)
-        applied = existing.recipe.policy if existing and existing.manifest.has_result else ()
-        # A finished run stays whole until the new result is there to replace it.
-        existing = existing or begin_run(path, manifest)
-        start = with_policy(
-            start_for(existing, inherited), recipe, (*applied, *(earlier.recipe.policy if earlier else ()))
-        )
-        recipe = recipe.model_copy(update={"settings": manifest.recipe.settings})
+        part = begin(path, manifest, examples.openness)
+        existing = Run(path, finished=False)
+        start = with_policy(start_for(existing, inherited), recipe, [line for each in policies for line in each])
 
         def write(book: Guidebook, provenance: Provenance) -> Run:
-            check_edits()
+            unlearned = {*(earlier.unlearned if earlier else ()), *provenance.skipped}
+            if book.withheld:
+                unlearned.update(row.id for row in examples.train)
+            manifest.unlearned = tuple(sorted(unlearned - set(examples.replaced)))
             whole = Provenance(rounds=(*rounds, *provenance.rounds))
-            return write_run(path, manifest, examples, start, current_wording(), book, whole)
+            with new_result(path, part, check_edits) as draft:
+                write_run(draft, manifest, examples, start, built_in(), book, whole)
+            run = Run(path, finished=False)
+            run.guidebook, run.provenance = book, whole  # Reading them back would double a large run's memory.
+            about = {"kind": book.answer_kind, "unlearned": manifest.unlearned}
+            run.examples = examples.model_copy(update=about)
+            return run
 
-        # So do its calls: with a new reply in the place of a bad one, it would no longer replay if this try stopped.
-        part = "relearn" if existing.manifest.finished else PART
         try:
-            with session(journal=existing.journal, part=part) as calls:
-                book, provenance = compute(recipe, examples, start)
-                check_edits()
-                calls.supersede(PART)
+            with session(journal=existing.journal, part=part):
+                book, provenance = compute(recipe, examples, start, built_in())
         except BudgetError as error:
             if existing.manifest.finished:
                 error.args = (f"{error} {path} keeps its finished result meanwhile.",)
@@ -145,32 +175,19 @@ def learn(
         return write(book, provenance)
 
 
-def _existing(path: Path) -> Run | None:
-    return Run(path, finished=False) if (path / "manifest.json").exists() else None
-
-
-def _began_as_format_1(run: Run | None) -> bool:
-    return run is not None and (run.manifest.begun_as or run.manifest.format) == 1
-
-
-def _resuming(recipe: Recipe, existing: Run | None) -> Recipe:
-    """The recipe for this folder. The calls that one of format 1 holds were made row by row."""
-    by_rows = _began_as_format_1(existing) and recipe.settings.strategy == "auto"
-    return _with_strategy(recipe, "rows") if by_rows else recipe
-
-
-def _manifest(recipe: Recipe, examples: Examples, existing: Run | None, earlier: Run | None) -> Manifest:
-    recipe = _resuming(recipe, existing)
-    policies = (recipe.policy, *(run.recipe.policy for run in (existing, earlier) if run and run.manifest.has_result))
+def _manifest(recipe: Recipe, examples: Examples, policies: list[tuple[str, ...]], inherited_rounds: int) -> Manifest:
+    """`policies` are those of the runs that this one replaces or adds to. One of them stands if none is given."""
+    policy = next(filter(None, (recipe.policy, *policies)), ())
     return Manifest(
-        recipe=recipe.model_copy(update={"models": recipe.models.public(), "policy": next(filter(None, policies), ())}),
+        recipe=recipe.model_copy(update={"models": recipe.models.public(), "policy": policy}),
         revision=REVISION,
-        begun_as=1 if _began_as_format_1(existing) else None,
+        release=release(),
         data_sha256=examples.sha256,
         columns=examples.columns,
         files=examples.files,
         replaced=examples.replaced,
-        inherited_rounds=len(earlier.provenance.rounds) if earlier else 0,
+        skipped=examples.skipped,
+        inherited_rounds=inherited_rounds,
         versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
     )
 
@@ -183,6 +200,7 @@ def _check(recipe: Recipe, examples: Examples, start: Guidebook | None) -> None:
     """Everything that can be refused before a folder is made or a call is paid for."""
     if not examples.train:
         raise InputError("There are no training rows. Give some, or hold out fewer.")
+    examples.check_lost(recipe.settings.max_skipped)
     if recipe.settings.strategy != "auto":
         strategy_named(recipe.settings.strategy)
     book = FGT(recipe.task, settings=recipe.settings).first_guidebook(start)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from fgt_dspy.data import Columns
+from fgt_dspy.data import Columns, Skipped
 from fgt_dspy.guidebook.guideline import optional
 from fgt_dspy.runs.recipe import Recipe
 
@@ -28,16 +28,18 @@ class Manifest(BaseModel):
     kind: Literal["fgt-run"] = "fgt-run"
     format: int = FORMAT
     revision: int = 1
-    """Of the guards and the grader that made the run. Format 1 names none."""
+    """Of the method that made the run. Format 1 names none."""
+    release: str = optional("")
+    """A digest of that method's code."""
     finished: bool = False
     partial: bool = optional(False)
     """Whether, although unfinished, it holds the best guidebook that a budget allowed."""
-    begun_as: int | None = optional(None)
-    """The format of the run that was resumed or learned into, if that was an earlier one."""
     recipe: Recipe
     data_sha256: str
     prompt_sha256: str = ""
     """Of `prompt.txt` as it was last written, to notice a change by hand."""
+    hashes: dict[str, str] = optional({})
+    """Of each file that holds the result. That of the journal is of learning's replies, as evaluations add to it."""
     inherited_rounds: int = 0
     """How many of the provenance's rounds came from the run that this one adds to."""
     adapter: dict[str, str] = {"solver": "plain", "agents": "tags, or plain in the plain style"}
@@ -48,6 +50,10 @@ class Manifest(BaseModel):
     """For each split that came from one file, that file's name."""
     replaced: tuple[int, ...] = optional(())
     """The ids of earlier examples that are gone, as their label was corrected."""
+    skipped: tuple[Skipped, ...] = optional(())
+    """The rows of the files that gave no example."""
+    unlearned: tuple[int, ...] = optional(())
+    """The examples that taught nothing, as they were skipped or their guidelines withheld. They may be given again."""
     predictors: tuple[str, ...] = optional(())
     """For a compile: the predictors, each of which has a run of its own in `predictors/`."""
     predictor: Predictor | None = optional(None)

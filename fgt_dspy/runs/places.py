@@ -34,7 +34,8 @@ class Places:
 
 
 def _place(split: str, row: Row, file: str | None) -> str:
-    return f"{split} {f'row {row.row}' if row.row else f'example {row.id}'}" + f" of {file}" * bool(file)
+    place = f"{split} row {row.row}" if row.row else f"{split} example {row.id}"
+    return f"{place} of {file}" if file else place
 
 
 def destination(folder: Path, path: Path) -> Path:

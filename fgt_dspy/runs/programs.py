@@ -1,11 +1,8 @@
-"""Read the run folder of a compile. Each predictor has a run of its own in `predictors/`.
-
-predictors_of("runs/triage")["classify"].edited.guidelines
-tuned = apply("runs/triage", Triage())
-"""
+"""Read the run folder of a compile. Each predictor has a run of its own in `predictors/`."""
 
 import logging
 import re
+import textwrap
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -15,7 +12,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside
 from fgt_dspy.guidebook import own_instructions
 from fgt_dspy.guidebook.programs import every_predictor, with_guidebooks
-from fgt_dspy.runs.folder import Run, sha256
+from fgt_dspy.runs.folder import Run, as_run, sha256
 
 M = TypeVar("M", bound=dspy.Module)
 
@@ -38,8 +35,16 @@ _log = logging.getLogger("fgt_dspy")
 
 
 def predictors_of(run: Run | str | Path, predictor: str | None = None) -> dict[str, Run]:
-    """The run of each predictor by name, or of the one named. A prompt's run is its own, under the name ""."""
-    run = run if isinstance(run, Run) else Run(run)
+    """The run of each predictor, by name. A prompt's run is its own, under the name "".
+
+    Args:
+        run: a run, or its folder.
+        predictor: give only this one.
+
+    Example:
+        predictors_of("runs/triage")["classify"].edited.guidelines
+    """
+    run = as_run(run)
     own = run.manifest.predictor.name if run.manifest.predictor else ""
     names = run.manifest.predictors or (own,)
     if predictor is not None and predictor not in names:
@@ -62,22 +67,36 @@ def instructions_of(run: Run) -> str:
     book, predictor = run.edited, run.manifest.predictor
     if predictor is None:
         return book.prompt
-    return predictor.instructions + f"\n\n{book.block(process=predictor.process)}" * bool(book.guidelines)
+    if not book.guidelines:
+        return predictor.instructions
+    return f"{predictor.instructions}\n\n{book.block(process=predictor.process)}"
 
 
 def require_prompt(run: Run, command: str) -> None:
     """Refuse a command that would need the code of a compiled program, and show the Python that does its job."""
     if run.is_program:
-        whole = run.path.parent.parent if run.manifest.predictor else run.path
-        python = _IN_PYTHON.get(command, _TUNED + 'tuned.save("tuned.json")').format(run=repr(str(whole)))
         raise InputError(
             f"{run.path} is a compile of a DSPy program. `fgt {command}` needs that program's code, which a run does "
-            "not hold. In Python:\n\n" + "\n".join(f"    {line}" for line in python.split("\n"))
+            f"not hold. {how_in_python(run, command)}"
         )
 
 
+def how_in_python(run: Run, command: str) -> str:
+    whole = run.path.parent.parent if run.manifest.predictor else run.path
+    python = _IN_PYTHON.get(command, _TUNED + 'tuned.save("tuned.json")').format(run=repr(str(whole)))
+    return f"In Python:\n\n{textwrap.indent(python, '    ')}"
+
+
 def apply(run: Run | str | Path, program: M) -> M:
-    """A copy of `program` that wears the run's guidelines, as edited. A prompt's run goes on every predictor."""
+    """A copy of a program with a run's guidelines, as edited.
+
+    Args:
+        run: a compile, or its folder. The guidelines of a prompt's run go to every predictor.
+        program: the DSPy program, which is left as it is.
+
+    Example:
+        tuned = apply("runs/triage", Triage())
+    """
     if not isinstance(run, Run | str | Path) or not isinstance(program, dspy.Module):
         raise InputError('Give a run folder, then a DSPy program, as in apply("runs/triage", Triage()).')
     parts = predictors_of(run)

@@ -1,7 +1,8 @@
 """Keep a write from harming what is in a folder: other files, another process's work, a person's edits.
 
 check_target(path)
-with holding(path), keeping_edits(path): ...
+with holding(path):
+    check_edits = watching_edits(path)
 """
 
 import json
@@ -14,16 +15,15 @@ import filelock
 
 from fgt_dspy.errors import InputError, StorageError
 from fgt_dspy.files import inside, restrict, storage_error
+from fgt_dspy.runs.swap import SWAP, SWAP_LOCK, WRITTEN, recover
 
 _LOCK = ".run.lock"
-_WRITTEN = (
-    "manifest.json", "prompt.txt", "guidelines.txt", "guidebook.json", "program.json", "examples.jsonl", "start.json",
-    "provenance.json", "prompts.json", "calls.jsonl", ".calls.jsonl.lock", _LOCK, "evaluations", "scores", "predictors",
-)  # fmt: skip
+_WRITTEN = (*WRITTEN, ".calls.jsonl.lock", _LOCK, SWAP, SWAP_LOCK)
 
 
 def manifest_in(path: Path) -> dict[str, Any] | None:
     """The manifest, if it is ours: web apps and browser extensions have a manifest.json too."""
+    recover(path)
     file = inside(path, "manifest.json")
     try:
         head = json.loads(file.read_bytes())
@@ -35,7 +35,7 @@ def manifest_in(path: Path) -> dict[str, Any] | None:
 def check_target(path: Path, option: str = "--out") -> None:
     """Raise unless `path` is free, a run, or a folder that is empty but for a hand-written `guidelines.txt`."""
     if path.exists() and manifest_in(path) is None:
-        leftovers = (_LOCK, ".manifest.json.", ".DS_Store")
+        leftovers = (_LOCK, SWAP, ".manifest.json.", ".DS_Store")
         if not path.is_dir() or any(
             not each.name.startswith(leftovers) for each in path.iterdir() if each.name != "guidelines.txt"
         ):
@@ -60,12 +60,8 @@ def holding(path: Path) -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def keeping_edits(*folders: Path, on_exit: bool = True) -> Iterator[Callable[[], None]]:
-    """Raise `StorageError` on leaving, if a person has meanwhile changed a file that a new result would replace.
-
-    It yields that check, to be made at other times too.
-    """
+def watching_edits(*folders: Path) -> Callable[[], None]:
+    """A check that raises `StorageError` if a person has since changed a file that a new result would replace."""
     files = [inside(folder, name) for folder in folders for name in ("guidelines.txt", "prompt.txt")]
 
     def content(file: Path) -> bytes | None:
@@ -82,9 +78,7 @@ def keeping_edits(*folders: Path, on_exit: bool = True) -> Iterator[Callable[[],
                 )
 
     before = [content(file) for file in files]
-    yield check
-    if on_exit:
-        check()
+    return check
 
 
 def close_off(path: Path, allowed: int) -> None:

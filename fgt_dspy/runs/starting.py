@@ -1,6 +1,6 @@
 """The guidebook that learning adds to: an earlier run's, people's choices in the folder, and a written policy.
 
-start = with_policy(start_for(existing, inherited_book(earlier, examples)), recipe, ())
+start = with_policy(start_for(existing, inherited_book(earlier, examples, settings)), recipe, ())
 """
 
 import logging
@@ -12,8 +12,10 @@ from fgt_dspy.guidebook.corrections import withdraw
 from fgt_dspy.guidebook.edits import choices, written_in
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.migrations import settings_chosen
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.settings import Settings
 from fgt_dspy.text import shorten
 
 _log = logging.getLogger("fgt_dspy")
@@ -29,17 +31,37 @@ def check_earlier(earlier: Run) -> None:
     earlier.check_prompt()
 
 
-def inherited_book(earlier: Run, examples: Examples) -> Guidebook:
+def inherited_settings(earlier: Run) -> Settings:
+    """The settings that a run which adds to this one starts from."""
+    return settings_chosen(earlier.manifest)
+
+
+def inherited_book(earlier: Run, examples: Examples, settings: Settings) -> Guidebook:
     """The earlier run's guidebook as edited, without what was taught by the labels that `examples` corrects."""
     check_earlier(earlier)
-    corrected = set(examples.replaced) - set(earlier.manifest.replaced)
+    book = with_cuts_back(earlier, settings).replace(withheld=(), check=None)
+    corrected = set(examples.replaced) - set(earlier.manifest.replaced) - set(earlier.unlearned)
     if not corrected:
-        return earlier.edited
-    for rule in earlier.edited.guidelines:
+        return book
+    for rule in book.guidelines:
         if rule.pinned and corrected.intersection(rule.sources):
             _log.warning("A pinned guideline stays, although a label behind it was corrected: %s", shorten(rule.text))
     labels = {row.id: row.label for name, row in earlier.examples.splits() if name != "test"}
-    return withdraw(earlier.edited, earlier.provenance, examples.replaced, labels)
+    return withdraw(book, earlier.provenance, examples.replaced, labels)
+
+
+def with_cuts_back(earlier: Run, settings: Settings) -> Guidebook:
+    """A run's guidebook as edited and, if `settings` give more room than it had, what its size cap cut."""
+    book, was, cap = earlier.edited, earlier.recipe.settings.max_prompt_tokens, settings.max_prompt_tokens
+    if not (settings.select or cap is None or (was is not None and cap > was)):
+        return book
+    settled = {*book.deleted, *(rule.text for rule in book.guidelines)}
+    settled |= {drop.guideline.text for drop in book.dropped if drop.reason != "size"}
+    corrected = set(earlier.manifest.replaced)
+    cut = [drop for drop in book.dropped if drop.reason == "size" and corrected.isdisjoint(drop.guideline.sources)]
+    back = {drop.guideline.id: drop.guideline for drop in cut if drop.guideline.text not in settled}
+    dropped = [drop for drop in book.dropped if drop.guideline.id not in back]
+    return book.replace(guidelines=(*book.guidelines, *back.values()), dropped=dropped)
 
 
 def start_for(existing: Run | None, earlier: Guidebook | None) -> Guidebook | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fgt_dspy.runs import Run
-from fgt_dspy.signatures import prompts as wording
+from fgt_dspy.signatures import Prompts, built_in
 from tests.faults.rig import CALLS, Rig, files_in
 from tests.server import Server, quota
 from tests.standins import World, tickets
@@ -44,12 +44,12 @@ def test_a_run_replays_after_every_built_in_prompt_is_reworded(fgt, monkeypatch)
     fgt.spoil("guideline", "laptop", lambda _: "")
     options = ("--holdout", 0.2, "--metric", "judge")
     assert fgt.learn(*options)["skipped"] == 1
-    later = wording.current_wording().model_copy(deep=True)
-    later.phrases = {name: f"{text} Now." for name, text in later.phrases.items()}
+    later = Prompts.model_validate(built_in().model_dump())
     for words in later.signatures.values():
         words.instructions += " Now."
         words.fields = {name: f"{text} now" for name, text in words.fields.items()}
-    monkeypatch.setattr(wording, "built_in", lambda: later)
+    monkeypatch.setattr(built_in(), "signatures", later.signatures)
+    monkeypatch.setattr(built_in(), "phrases", {name: f"{text} Now." for name, text in later.phrases.items()})
     fgt.assert_replays()
     fgt("show", "run")
     assert fgt.learn(*options, out="later")["stages"]["guideline"]["calls"]["cached"] == 0
