@@ -78,7 +78,7 @@ def replacing(path: str | Path, like: str | Path | None = None) -> Iterator[Bina
     target = Path(os.path.realpath(path))  # Through the user's own link. A run's files pass `inside` first.
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(mode=openness(like), parents=True, exist_ok=True)
         with draft.open("xb") as file:
             with contextlib.suppress(OSError):
                 draft.chmod(target.stat().st_mode)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from fgt_dspy.data.table import listed, name_rows
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.learning.rounds import heavy_losses
-from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.text import fold, plural, shorten
 
 _REASONS = {
@@ -30,8 +31,16 @@ def reason_in_words(reason: str) -> str:
     return _REASONS[reason]
 
 
-def findings(run: Run) -> list[str]:
-    """How far the guidelines were tested, what was dropped, and what learning found out about the data."""
+def findings(run: Run | str | Path) -> list[str]:
+    """How far the guidelines were tested, what was dropped, and what learning found out about the data.
+
+    Args:
+        run: a run, or its folder.
+
+    Example:
+        print(*findings("runs/tickets"), sep="\\n")
+    """
+    run = as_run(run)
     return [*_about_testing(run), *_about_drops(run), *_about_data(run)]
 
 

@@ -1,0 +1,173 @@
+"""A run outlives the method that made it, and one that was changed is still noticed."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import dspy
+import pytest
+
+from fgt_dspy import record, remembering, replay, runs
+from fgt_dspy.errors import ReplayMissError
+from fgt_dspy.runs import replaying
+from fgt_dspy.signatures import built_in
+from tests.commands.conftest import fgt
+from tests.released import programs
+from tests.released.cases import Scripted
+from tests.released.test_released import LARGE, pins, read, unpack
+from tests.standins import in_process, tickets
+
+__all__ = ["fgt"]
+
+
+def change(file, edit):
+    value = read(file)
+    edit(value)
+    file.write_text(json.dumps(value))
+
+
+def alter(folder, old, new):
+    """Change a text in every file but the journal, and the prompt's hash to match."""
+    for file in (each for each in Path(folder).rglob("[!.]*.*") if each.name != "calls.jsonl"):
+        text = file.read_text(encoding="utf-8")
+        file.write_text(text.replace(old, new), encoding="utf-8")
+    if (folder / "prompt.txt").exists():
+        digest = hashlib.sha256((folder / "prompt.txt").read_bytes().strip()).hexdigest()
+        change(folder / "manifest.json", lambda manifest: manifest.update(prompt_sha256=digest))
+
+
+@pytest.fixture
+def later_release(monkeypatch):
+    """Call it to install a release that asks everything in other words."""
+
+    def install():
+        for module in (remembering, replaying):
+            monkeypatch.setattr(module, "release", lambda: "a later one")
+        monkeypatch.setattr(built_in(), "phrases", {key: f"{text} Now." for key, text in built_in().phrases.items()})
+
+    return install
+
+
+@pytest.fixture
+def no_method(monkeypatch):
+    def compute(*_):
+        raise KeyError("a method that has nothing in common with the old one")
+
+    return lambda: monkeypatch.setattr(replaying, "compute", compute)
+
+
+@pins("runs", LARGE)
+def test_a_run_passes_the_audit_until_a_guideline_is_altered_in_all_its_files(
+    archive, tmp_path, no_method, monkeypatch
+):
+    no_method()
+    for name in ("replay_evaluations", "replay_scores"):
+        monkeypatch.setattr(replaying, name, lambda *_: ({}, []))
+    folder = unpack(archive, tmp_path)
+    result, run = runs.replay_run(folder), runs.Run(folder)
+    assert (result.identical, result.recomputed) == (True, False), result.notes
+    for file in folder.glob("*/*.json"):
+        assert replaying.audit_measurement(run, file.relative_to(folder).as_posix()) == []
+    started = {rule.text for rule in run.start.guidelines} if run.start else set()
+    learned = [rule.text for rule in run.guidebook.guidelines if rule.text not in started and '"' not in rule.text]
+    if learned:
+        alter(folder, learned[-1], re.sub(r"\w+(\W*)$", r"Swift\1", learned[-1]))
+        assert not runs.replay_run(folder).compared["guidebook.json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("teacher", "laptop, answer Heron", "laptop, answer Wren"),
+        ("2-pages", "badge, answer Osprey", "badge, answer Heron"),
+        ("2-pages-edited-relearned", "fridge, answer Wren", "fridge, answer Heron"),
+        ("from", "laptop, answer Heron", "laptop, answer Wren"),
+    ],
+)
+def test_a_label_that_another_guideline_gives_is_no_cover(name, old, new, tmp_path):
+    alter(unpack(f"runs/{name}", tmp_path), old, new)
+    assert not runs.replay_run(tmp_path).identical
+
+
+def test_a_guideline_that_has_gone_missing_and_an_altered_compile_are_noticed(tmp_path):
+    change(unpack("runs/2-pages", tmp_path / "a") / "guidebook.json", lambda book: book["guidelines"].pop())
+    (tmp_path / "a" / "guidelines.txt").unlink()
+    assert "is missing" in " ".join(runs.replay_run(tmp_path / "a").notes)
+    alter(unpack("compiles/2-pages", tmp_path / "b") / "run", "badge, answer Osprey", "badge, answer Heron")
+    assert not runs.replay_run(tmp_path / "b" / "run").compared["predictors/self/guidebook.json"]
+
+
+def first_answer(stored):
+    return stored["result"]["methods"]["io"]["samples"][0]["answers"][0]
+
+
+@pytest.mark.parametrize(
+    ("folder", "edit"),
+    [
+        ("evaluations", lambda stored: stored["result"]["methods"]["io"].update(accuracy=0.9)),
+        ("evaluations", lambda stored: first_answer(stored).update(correct=not first_answer(stored)["correct"])),
+        ("evaluations", lambda stored: first_answer(stored).update(reply="Answer: Swift")),
+        ("evaluations", lambda stored: stored["rows"][0].update(label="Swift")),
+        ("scores", lambda stored: stored["result"]["levels"][0].update(mean=99)),
+        ("scores", lambda stored: stored["result"]["ratings"][0].update(criteria={"logic": 97}, mean=97)),
+    ],
+)
+def test_a_figure_that_the_grades_do_not_give_is_noticed(folder, edit, tmp_path):
+    file = min(unpack("runs/2-pages-evaluations", tmp_path).glob(f"{folder}/*.json"))
+    change(file, edit)
+    assert replaying.audit_measurement(runs.Run(tmp_path), f"{folder}/{file.name}")
+
+
+def test_the_command_says_what_was_audited_and_that_edits_were_no_part_of_it(fgt, no_method):
+    no_method()
+    unpack("runs/2-pages-edited", Path("old"))
+    said = fgt("replay", "old", "--out", "copy").stdout
+    assert "without your edits: checked against its journal, not recomputed" in said
+    assert {key: fgt.json("replay", "copy")[key] for key in ("identical", "recomputed", "edited")} == {
+        "identical": True,
+        "recomputed": False,
+        "edited": True,
+    }
+
+
+def test_todays_run_cannot_be_passed_off_as_an_older_one(fgt):
+    """Its count of supporting rows is something that no audit could check."""
+    fgt(*fgt.learning(), "--limit", 2)
+    assert fgt.json("replay", "run")["recomputed"]
+    change(Path("run/guidebook.json"), lambda book: book["guidelines"][0].update(wrong=[1, 2, 3]))
+    older = {"format": 2, "revision": 2, "release": "", "hashes": {}}
+    change(Path("run/manifest.json"), lambda manifest: manifest.update(older))
+    result = runs.replay_run("run")
+    assert (result.identical, result.recomputed) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["guidebook.json", "provenance.json", "prompts.json", "calls.jsonl"])
+def test_a_later_release_audits_todays_run_with_its_hashes(fgt, name, later_release, no_method):
+    fgt(*fgt.learning(), "--limit", 2)
+    later_release()
+    assert runs.replay_run("run").recomputed
+    no_method()
+    result = runs.replay_run("run")
+    assert (result.identical, result.recomputed) == (True, False)
+    file = Path("run", name)
+    file.write_text(re.sub("Route the|Items have", "Send the", file.read_text()).replace("analysis", "review"))
+    assert not runs.replay_run("run").compared[name]
+
+
+@pytest.mark.parametrize("program", [programs.learn, programs.compile_program])
+def test_a_later_release_returns_a_journals_result_for_the_same_inputs(program, tmp_path, later_release):
+    with dspy.context(lm=in_process(Scripted())):
+        with record(tmp_path):
+            first = program(tickets(3))
+        with replay(tmp_path) as calls:
+            assert program(tickets(3)) == first
+        assert calls.usage.total.calls > 0
+        later_release()
+        with replay(tmp_path):
+            assert program(tickets(3), concurrency=2)["guidebook" if program is programs.learn else "guidebooks"] in (
+                first.values()
+            )
+        for rows, options in ((tickets(4), {}), (tickets(3), {"k": 2})):
+            with pytest.raises(ReplayMissError), replay(tmp_path):
+                program(rows, **options)

@@ -1,0 +1,3 @@
+from tests.commands.conftest import fgt
+
+__all__ = ["fgt"]
