@@ -15,7 +15,7 @@ from dspy import lm15
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import local
 from fgt_dspy.lm.local import LocalEngine
-from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, Generation, GenerationJob, Sampling, next_batch
+from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, Generation, GenerationJob, Settings, next_batch
 
 
 class Shouter:
@@ -29,16 +29,12 @@ class Shouter:
             raise lm15.ContextLengthError("too long")
         return [ord(letter) for letter in job.turns[-1][1]]
 
-    def fits(self, prompts):
-        return True
-
     def generate(self, jobs):
         self.batches.append(jobs)
         if len(jobs) > self.most_rows or any(job.turns[-1][1] == "crash" for job in jobs):
             raise MemoryError("out of memory")
-        for job in jobs:
-            text = job.turns[-1][1].upper()[: job.max_tokens]
-            yield job, Generation(text, len(text) < len(job.tokens), len(job.tokens), len(text))
+        texts = {job: job.turns[-1][1].upper()[: job.settings.max_tokens] for job in jobs}
+        return [Generation(t, len(t) < len(job.tokens), len(job.tokens), len(t)) for job, t in texts.items()]
 
 
 @pytest.fixture
@@ -102,7 +98,7 @@ def test_settings_reach_the_model(loads):
     LocalEngine("a/b").complete(request(system="Be brief.", temperature=0.7, top_p=0.9, stop=("\n",), seed=3))
     [[sent]] = loads[0].batches
     assert sent.turns == (("system", "Be brief."), ("user", "hi"))
-    assert (sent.sampling, sent.stop, sent.seed) == (Sampling(0.7, 0.9), ("\n",), 3)
+    assert sent.settings == Settings(1024, ("\n",), 0.7, 0.9, None, 3)
 
 
 @pytest.mark.parametrize(("temperature", "greedy"), [(None, True), (0, True), (0.7, False)])
@@ -172,14 +168,13 @@ def test_a_cancelled_request_is_not_run():
     assert model.batches == [[jobs[1]]]
 
 
-def test_a_batch_is_the_oldest_job_and_its_nearest_under_the_cap():
-    oldest, far, near = job("x" * 10), job("x" * 30), job("x" * 11)
-    waiting = [oldest, job("x" * 10, sampling=Sampling(0.7)), job("x" * 10, system="other"), far, near]
-    assert next_batch(waiting, lambda prompts: True) == [oldest, near, far]
-    assert next_batch(waiting, lambda prompts: sum(map(len, prompts)) <= 25) == [oldest, near]
-    assert next_batch(waiting, lambda prompts: False) == [oldest]
-
-
-def test_requests_that_share_no_opening_are_still_batched():
+def test_a_batch_is_the_oldest_job_and_its_nearest_under_the_caps():
+    oldest, far, near = job("x" * 1000), job("x" * 1500), job("x" * 1100)
+    assert next_batch([oldest, job("x" * 1000, settings=Settings(temperature=0.7)), far, near]) == [oldest, near]
     waiting = [job("x", system=str(number)) for number in range(MAX_ROWS + 5)]
-    assert next_batch(waiting, lambda prompts: True) == waiting[:MAX_ROWS]
+    assert next_batch(waiting) == waiting[:MAX_ROWS]
+
+
+def test_a_seeded_job_runs_alone():
+    waiting = [job(text, settings=Settings(temperature=1, seed=3)) for text in "ab"]
+    assert next_batch(waiting) == waiting[:1]

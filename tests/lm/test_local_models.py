@@ -1,4 +1,4 @@
-"""The local engine on real models, and its decoders against transformers' own forward pass: `pytest -m model`."""
+"""The local engine on real models: `pytest -m model`."""
 
 import json
 import subprocess
@@ -14,7 +14,6 @@ from fgt_dspy.lm.local import LocalEngine
 pytestmark = pytest.mark.model
 
 CHAT, T5 = "HuggingFaceTB/SmolLM2-135M-Instruct", "google/flan-t5-small"
-SMALL = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
 
 
 def ask(name, text, **config):
@@ -22,72 +21,19 @@ def ask(name, text, **config):
     return LocalEngine(name).complete(request)
 
 
-def random_model(kind):
-    import torch
-    import transformers as hf
-
-    torch.manual_seed(0)
-    if kind == "t5":
-        config = hf.T5Config(vocab_size=50, d_model=32, d_ff=32, num_layers=2, num_heads=2, decoder_start_token_id=0)
-        return hf.T5ForConditionalGeneration(config).eval()
-    if kind == "sliding window":
-        return hf.MistralForCausalLM(hf.MistralConfig(**SMALL, num_key_value_heads=1, sliding_window=4)).eval()
-    if kind == "gpt2":
-        return hf.GPT2LMHeadModel(hf.GPT2Config(vocab_size=50, n_embd=32, n_layer=2, n_head=2)).eval()
-    return hf.LlamaForCausalLM(hf.LlamaConfig(**SMALL, num_key_value_heads=1, initializer_range=0.2)).eval()
-
-
-@pytest.mark.parametrize(
-    ("kind", "expected"),
-    [
-        ("llama", "PackedDecoder"),
-        ("gpt2", "PackedDecoder"),
-        ("sliding window", "PaddedDecoder"),
-        ("t5", "EncoderDecoder"),
-    ],
-)
-def test_batched_logits_equal_those_of_each_row_alone(kind, expected, monkeypatch):
-    import torch
-
-    from fgt_dspy.lm.local import decoding, weights
-
-    def alone(prompt, written):
-        if kind == "t5":
-            return plain(input_ids=torch.tensor([prompt]), decoder_input_ids=torch.tensor([[0, *written]])).logits[
-                0, -1
-            ]
-        return plain(input_ids=torch.tensor([prompt + written])).logits[0, -1]
-
-    monkeypatch.setattr(decoding, "_CHUNK", 4)
-    plain, model = random_model(kind), random_model(kind).requires_grad_(False)
-    weights._repack(model)
-    decoder = decoding.decoder_for(model)
-    assert type(decoder).__name__ == expected
-    opening = list(range(3, 13))
-    batches = [
-        [[*opening, 20, 21, 22, 23, 24, 25], [*opening, 30], opening],
-        [[*opening, 40, 41]] * 2,  # Longer than a remembered prefix,
-        [[3, 4, 9, 9], [3, 4, 9, 8]],  # sharing a little of it,
-        [[*opening[:8], 7, 7]],  # sharing most of it,
-        [[5], [6, 7]],  # and sharing nothing.
-    ]
-    with torch.inference_mode():
-        for prompts in batches:
-            steps, written = decoder.steps(prompts), []
-            logits = next(steps)
-            for token in (15, 16, 17):
-                wanted = torch.stack([alone(prompt, written) for prompt in prompts])
-                torch.testing.assert_close(logits, wanted, atol=1e-4, rtol=1e-4)
-                rows = list(range(len(prompts)))[1:] or [0]
-                prompts, written = [prompts[row] for row in rows], [*written, token]
-                logits = steps.send((rows, [token] * len(rows)))
-
-
 def test_concurrent_requests_get_their_own_answers():
     capitals = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo"}
     with ThreadPoolExecutor(3) as pool:
         replies = pool.map(lambda land: ask(CHAT, f"What is the capital of {land}?", max_tokens=12), capitals)
     assert all(city in reply.text for city, reply in zip(capitals.values(), replies, strict=True))
+
+
+@pytest.mark.parametrize("name", [CHAT, T5])
+def test_a_padded_batch_gives_the_replies_of_each_row_alone(name):
+    questions = ["Name a colour.", "Answer in one word, and nothing more: what is the capital of France?"]
+    with ThreadPoolExecutor(2) as pool:
+        together = list(pool.map(lambda question: ask(name, question, max_tokens=4), questions))
+    assert together == [ask(name, question, max_tokens=4) for question in questions]
 
 
 def test_an_encoder_decoder_answers_and_counts_its_tokens():

@@ -21,7 +21,7 @@ from typing import Any, Self
 from dspy import lm15
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local.batching import Batcher, BatchModel, Generation, GenerationJob, Sampling, context_of
+from fgt_dspy.lm.local.batching import Batcher, BatchModel, Generation, GenerationJob, Settings, context_of
 
 DEFAULT_MAX_TOKENS = 1024
 _UNSUPPORTED = ("response_format", "logprobs", "frequency_penalty", "presence_penalty", "extensions")
@@ -32,7 +32,14 @@ _batchers_lock = threading.Lock()
 
 
 class LocalEngine:
-    """Serves a chat or encoder-decoder model, named by its hub id or its folder, and batches concurrent requests."""
+    """Serves a chat or encoder-decoder model, and batches concurrent requests.
+
+    Args:
+        name: The model's hub id, or a folder that `save_pretrained()` wrote.
+
+    Example:
+        lm = dspy.LM("local/google/flan-t5-small", engine=LocalEngine("google/flan-t5-small"))
+    """
 
     longest_reply = DEFAULT_MAX_TOKENS
 
@@ -176,10 +183,10 @@ def _job(request: lm15.Request) -> GenerationJob:
         raise lm15.UnsupportedFeatureError(f"Local models do not support {', '.join(unsupported)}.")
     turns = [("system", _text(request.system))] if request.system else []
     turns += [("system" if m.role == "developer" else m.role, _text(m.parts)) for m in request.messages]
-    sampling = Sampling(config.temperature, config.top_p, config.top_k) if config.temperature else Sampling()
-    return GenerationJob(
-        tuple(turns), sampling, config.max_tokens or DEFAULT_MAX_TOKENS, tuple(config.stop), config.seed
-    )
+    settings = Settings(config.max_tokens or DEFAULT_MAX_TOKENS, tuple(config.stop))
+    if config.temperature:
+        settings = Settings(*settings[:2], config.temperature, config.top_p, config.top_k, config.seed)
+    return GenerationJob(tuple(turns), settings)
 
 
 def _text(parts: str | tuple[Any, ...]) -> str:

@@ -6,14 +6,14 @@ reply = Batcher(load_model).submit(GenerationJob((("user", "Hello"),))).result()
 import atexit
 import queue
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 MAX_ROWS = 32
+_MAX_TOKENS = 4096
 _UNSTATED_CONTEXT = 4096
 # Threads that were answered together ask again a few milliseconds apart. Without a pause the first would run alone.
 _PAUSE = 0.02
@@ -31,13 +31,22 @@ def context_of(config: dict[str, Any]) -> int:
     return int(stated or _UNSTATED_CONTEXT)
 
 
-@dataclass(frozen=True)
-class Sampling:
-    """How the next token is chosen. Greedy unless there is a temperature."""
+class Settings(NamedTuple):
+    """How a reply is written, which a batch must agree on. It is greedy unless there is a temperature."""
 
+    max_tokens: int = 16
+    stop: tuple[str, ...] = ()
     temperature: float = 0.0
     top_p: float | None = None
     top_k: int | None = None
+    seed: int | None = None
+
+
+class Generation(NamedTuple):
+    text: str
+    cut_off: bool
+    input_tokens: int
+    output_tokens: int
 
 
 @dataclass(eq=False)
@@ -45,46 +54,27 @@ class GenerationJob:
     """One request. `turns` are (role, text) pairs."""
 
     turns: tuple[tuple[str, str], ...]
-    sampling: Sampling = Sampling()
-    max_tokens: int = 16
-    stop: tuple[str, ...] = ()
-    seed: int | None = None
+    settings: Settings = field(default_factory=Settings)
     tokens: list[int] = field(default_factory=list)
     future: "Future[Generation]" = field(default_factory=Future)
-
-
-@dataclass(frozen=True)
-class Generation:
-    text: str
-    cut_off: bool
-    input_tokens: int
-    output_tokens: int
 
 
 class BatchModel(Protocol):
     def encode(self, job: GenerationJob) -> list[int]:
         """The prompt's tokens. Raises if they do not fit the context."""
 
-    def fits(self, prompts: Sequence[list[int]]) -> bool:
-        """Whether these prompts are under the cap on tokens for one batch."""
-
-    def generate(self, jobs: Sequence[GenerationJob]) -> Iterator[tuple[GenerationJob, Generation]]:
-        """Yield each reply as soon as it ends."""
+    def generate(self, jobs: Sequence[GenerationJob]) -> list[Generation]: ...
 
 
-def next_batch(waiting: Sequence[GenerationJob], fits: Callable[[Sequence[list[int]]], bool]) -> list[GenerationJob]:
-    """The oldest job, so that none starves, and those that run most cheaply beside it."""
+def next_batch(waiting: Sequence[GenerationJob]) -> list[GenerationJob]:
+    """The oldest job, so that none starves, and those nearest to it in length, which need the least padding."""
     first = waiting[0]
-    alike = [job for job in waiting if job.sampling == first.sampling]
-    # Jobs with one opening share its cost, which a stranger in the batch would undo. Loners go with loners.
-    openings = Counter(job.turns[0] for job in alike)
-    if openings[first.turns[0]] > 1:
-        others = [job for job in alike[1:] if job.turns[0] == first.turns[0]]
-    else:
-        others = [job for job in alike[1:] if openings[job.turns[0]] == 1]
+    if first.settings.seed is not None:  # A batch draws from one generator, so a seed holds only for a job alone.
+        return [first]
+    alike = [job for job in waiting[1:] if job.settings == first.settings]
     batch = [first]
-    for job in sorted(others, key=lambda job: abs(len(job.tokens) - len(first.tokens)))[: MAX_ROWS - 1]:
-        if not fits([member.tokens for member in (*batch, job)]):
+    for job in sorted(alike, key=lambda job: abs(len(job.tokens) - len(first.tokens)))[: MAX_ROWS - 1]:
+        if (len(batch) + 1) * max(len(member.tokens) for member in (*batch, job)) > _MAX_TOKENS:
             break
         batch.append(job)
     return batch
@@ -122,7 +112,7 @@ class Batcher:
                     continue
                 waiting += [job for job in arrived + self._drain() if _encode(model, job)]
                 if waiting:
-                    batch = next_batch(waiting, model.fits)
+                    batch = next_batch(waiting)
                     waiting = [job for job in waiting if job not in batch]
                     _run(model, [job for job in batch if job.future.set_running_or_notify_cancel()])
 
@@ -144,22 +134,19 @@ def _encode(model: BatchModel, job: GenerationJob) -> bool:
 
 
 def _run(model: BatchModel, batch: list[GenerationJob]) -> None:
-    if not batch:
+    if not batch or exiting.is_set():
         return
     try:
-        for job, reply in model.generate(batch):
+        for job, reply in zip(batch, model.generate(batch), strict=True):
             job.future.set_result(reply)
         return
     except Exception as error:
-        if exiting.is_set():
-            return
-        left = [job for job in batch if not job.future.done()]
-        if len(batch) == 1:
-            _fail(left, error)
+        if len(batch) == 1 and not exiting.is_set():
+            _fail(batch, error)
             return
     # Most likely out of memory. Retried here, outside the handler, because its traceback holds the batch's tensors.
-    _run(model, left[: len(left) // 2])
-    _run(model, left[len(left) // 2 :])
+    _run(model, batch[: len(batch) // 2])
+    _run(model, batch[len(batch) // 2 :])
 
 
 def _fail(jobs: Sequence[GenerationJob], error: Exception) -> None:
