@@ -31,11 +31,13 @@ class BatchServer(Server):
     """`jobs` holds each job's requests. A job ends at its second poll, unless `on_poll()` raises or gives a reply.
 
     `on_submit(job)` runs once a job exists: it may set `job["failure"]`, or give a reply in the place of the usual.
+    `refuse(job)` may give a reply before it exists. `deleted` names the jobs and files that are gone.
     """
 
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
-        self.jobs, self.files, self.live_calls = {}, {}, 0
+        self.jobs, self.files, self.deleted, self.live_calls = {}, {}, set(), 0
+        self.refuse = lambda job: None
         self.on_submit, self.on_poll = lambda job: None, lambda: None
 
     def sizes(self):
@@ -77,10 +79,13 @@ class BatchServer(Server):
         if method == "POST":
             return self._submit(getattr(self, f"_{dialect}_requests")(path, json.loads(content)), shown)
         if name == "batches":
-            jobs = [shown(job) for job in reversed(self.jobs.values())]
+            jobs = [shown(job) for job in reversed(self.jobs.values()) if job["id"] not in self.deleted]
             return Raw(200, {"operations": jobs} if dialect == "gemini" else {"data": jobs, "has_more": False})
-        if name not in self.jobs | self.files:
+        if name not in self.jobs | self.files or name in self.deleted:
             return bad_request("No such batch.", status=404)
+        if method == "DELETE":
+            self.deleted.add(name)
+            return Raw(200, {"id": name, "deleted": True})
         if path.endswith(("/content", "/results")):
             return Raw(200, self.files.get(name) or self._anthropic_results(self.jobs[name]))
         if reply := self.on_poll():
@@ -104,6 +109,8 @@ class BatchServer(Server):
         ids = [custom_id for custom_id, _, _ in job["requests"]]
         if len(set(ids)) < len(ids) or not all(re.fullmatch(r"[\w-]{1,64}", each) for each in ids):
             return bad_request("Each custom_id must be unique, and 1 to 64 letters, digits, _ or -.")
+        if reply := self.refuse(job):
+            return reply
         job |= {"id": f"batch_{len(self.jobs)}", "polls": 0, "replies": None, "failure": job.get("failure")}
         self.jobs[job["id"]] = job
         return self.on_submit(job) or Raw(200, shown(job))
@@ -118,7 +125,12 @@ class BatchServer(Server):
     def _openai_job(self, job):
         shown = {**job["given"], "id": job["id"], "object": "batch", "created_at": 1, "status": "in_progress"}
         if job["failure"] and job["polls"]:
-            error = {"code": job["failure"], "message": "The batch cannot be run.", "line": None, "param": None}
+            error = {
+                "code": job["failure"],
+                "message": job.get("said", "It cannot be run."),
+                "line": None,
+                "param": None,
+            }
             return shown | {"status": "failed", "errors": {"object": "list", "data": [error]}}
         if job["replies"] is None:
             return shown

@@ -256,3 +256,23 @@ def test_the_fixture_in_a_users_project(tmp_path, server, monkeypatch):
     assert "1 failed, 3 passed" in said
     assert "FGT_RECORD_MODE=all" in said
     assert server.calls == 5
+
+
+def test_calls_that_a_journal_holds_are_recorded_all_the_same(path, server, tmp_path):
+    def work():
+        with session(journal=tmp_path / "calls.jsonl"):
+            return model(server)("hello")
+
+    work()
+    for mode in ("all", "none"):
+        with use_cassette(path, mode) as cassette:
+            assert work() == ["You said hello"]
+        assert (cassette.play_count, server.calls) == (1, 2)
+
+
+def test_a_cassette_matches_whether_or_not_the_provider_may_store_a_request(path, server):
+    lm = model(server, "openai/gpt-5.4-mini", api_key=KEY)
+    with use_cassette(path, "all"):
+        recorded = lm("hello")
+    with use_cassette(path, "none"), session():
+        assert lm("hello") == recorded

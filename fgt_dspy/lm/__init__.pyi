@@ -3,7 +3,6 @@ from .cache import cache_info as cache_info
 from .cache import clear_cache as clear_cache
 from .journal import journal_usage as journal_usage
 from .labels import Reply as Reply
-from .labels import optional_calls as optional_calls
 from .labels import stage as stage
 from .labels import watch as watch
 from .models import build_lm as build_lm
@@ -12,7 +11,6 @@ from .prices import Price as Price
 from .prices import longest_reply as longest_reply
 from .prices import price as price
 from .prices import window as window
-from .records import RecordedCall as RecordedCall
 from .scopes import checked_replies as checked_replies
 from .scopes import record as record
 from .scopes import reject as reject
@@ -23,6 +21,5 @@ from .spec import ModelSpec as ModelSpec
 from .state import Session as Session
 from .state import current_session as current_session
 from .usage import StageUsage as StageUsage
-from .usage import Tally as Tally
 from .usage import Totals as Totals
 from .usage import Usage as Usage

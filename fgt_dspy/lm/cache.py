@@ -19,7 +19,7 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict
 
 from fgt_dspy.errors import StorageError
-from fgt_dspy.files import storage_error
+from fgt_dspy.files import restrict, storage_error
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.text import shorten
 
@@ -60,6 +60,13 @@ def batch_folder(cache_dir: str | Path | None = None) -> Path:
 
 
 def _open(folder: Path) -> Any:
+    # Replies quote the user's data. SQLite gives its log the database's mode.
+    (folder / _SUBFOLDER).mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not _files(folder):
+        (folder / _SUBFOLDER / _FILES[0]).touch(mode=0o600)
+    with contextlib.suppress(OSError):  # A cache that cannot be written can still be read.
+        for path in (folder / _SUBFOLDER, *_files(folder)):
+            restrict(path, 0o700)
     return diskcache.Cache(str(folder / _SUBFOLDER), timeout=10, disk=_BytesOnly, eviction_policy="none", cull_limit=0)
 
 

@@ -9,13 +9,15 @@ Tests shorten the waits by replacing `faults.RETRIES`.
 import os
 import random
 import re
+from dataclasses import dataclass
 from typing import Literal
 
+import dspy
 from dspy.lm15 import Request, Response
 from dspy.utils import exceptions as lm_errors
 from pydantic import BaseModel, ConfigDict
 
-from fgt_dspy.errors import BadReplyError, ProviderError, TooLongError
+from fgt_dspy.errors import BadReplyError, FGTError, InputError, ProviderError, RunError, TooLongError
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.models import NO_KEY
 from fgt_dspy.lm.spec import without_credentials
@@ -23,9 +25,10 @@ from fgt_dspy.text import count_tokens, plural, shorten
 
 FaultKind = Literal[
     "too_long", "refused", "cut_off",  # These concern one request.
-    "crowded", "rate_limit", "busy", "passing", "unreachable",  # These may pass.
+    "crowded", "rate_limit", "busy", "passing", "unreachable", "no_system",  # These may pass.
     "max_tokens", "key", "quota", "model", "other",
 ]  # fmt: skip
+TOO_MANY = ("rate_limit", "busy")
 
 _TOO_LONG = re.compile(
     r"context[ _-]?(?:length|window|size|limit)|maximum model length|max_model_len|(?:prompt|input)[^.]{0,40}too long"
@@ -35,7 +38,8 @@ _TOO_LONG = re.compile(
 )
 _REFUSED = re.compile(
     r"content[ _](?:management |filtering )?policy|content[ _]filter|usage polic|invalid_prompt|prompt (?:was )?blocked"
-    r"|candidate blocked|prohibited_content|data_inspection_failed|flagged (?:for|as|by)",
+    r"|candidate blocked|prohibited_content|data_inspection_failed|flagged (?:for|as|by)"
+    r"|violates usage guidelines|input was flagged",
     re.IGNORECASE,
 )
 # Why Gemini gave no candidate, with HTTP 200. Its message is free text, and differs from one reason to the next.
@@ -50,14 +54,18 @@ _QUOTA = re.compile(
 )
 # llama.cpp's slots share one context. When it fills up, every request under way gets this, though each may fit alone.
 _CROWDED = re.compile(r"context size has been exceeded", re.IGNORECASE)
+# From the chat templates of Gemma 2 and early Mistral models, and from Gemini's API for Gemma.
+_NO_SYSTEM = re.compile(
+    r"system (?:role|message|prompt)s? (?:is |are )?not supported|does not support 'system'|roles must alternate"
+    r"|developer instruction is not enabled|only user and assistant roles",
+    re.IGNORECASE,
+)
 _BAD_KEY = re.compile(
     r"api[ _]key (?:not valid|expired|invalid)|(?:invalid|incorrect) (?:x-)?api[ _-]key", re.IGNORECASE
 )
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|s|m|h)")
 _RETRY_IN = re.compile(rf"(?:retry|try again) in ((?:{_DURATION.pattern})+)\b")
-_TOKEN = re.compile(r"[A-Za-z]{1,10}|[^\W\d_\u0900-\uffff]{1,4}|\S")
-"""About one token: a word, part of one in another alphabet, or a digit, mark or character of any other script."""
 _KEY_LIKE = re.compile(r"\b(?:sk-|gsk_|xai-|AIza|hf_|Bearer )[\w*.-]{8,}")
 _URL = re.compile(r"https?://\S+")
 _USER_AT_HOST = re.compile(r"[^\s/:@]+:[^\s/]+@")
@@ -76,8 +84,13 @@ class Retries(BaseModel):
     passing: int = 5
     rate_limit: int = 8
     """Enough to outlast a limit by the minute. The count starts again while other calls get through."""
+    spending: int = 48
+    """Enough to outlast Gemini's limit on spending in ten minutes, which gives no hint of when it lifts."""
     unreachable: int = 2
     """For a server that has never answered: it is most likely not running."""
+
+    def allowed(self, kind: FaultKind) -> int:
+        return {"passing": self.passing, "busy": self.passing, "rate_limit": self.rate_limit}.get(kind, 0)
 
     def delay(self, failures: int, error: BaseException) -> float:
         asked = asked_wait(error)
@@ -90,6 +103,25 @@ class Retries(BaseModel):
 
 
 RETRIES = Retries()
+
+
+@dataclass(eq=False)
+class Fault(Exception):
+    """A request that failed. `said` is the provider's words less any key, and `response` what was paid for."""
+
+    kind: FaultKind
+    said: str
+    error: Exception
+    response: Response | None = None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it is this request's outcome, and no concern of the run."""
+        return self.kind in ("too_long", "refused")
+
+    @property
+    def asks_too_long(self) -> bool:
+        return bool(RETRIES.allowed(self.kind)) and asked_wait(self.error) > RETRIES.stop_above
 
 
 def asked_wait(error: BaseException) -> float:
@@ -107,6 +139,8 @@ def diagnose(error: Exception, request: Request) -> FaultKind:
     if isinstance(error.__cause__, BadReplyError):
         return "refused"
     if isinstance(error, lm_errors.LMProviderError):
+        if request.system and _NO_SYSTEM.search(_own_words(error)):
+            return "no_system"
         kind = _diagnose_reply(error)
         # No row is to blame when the room kept for the reply is the larger part of what does not fit.
         blamed = kind in ("too_long", "other") and names_max_tokens(error, request)
@@ -167,18 +201,6 @@ def _own_words(error: BaseException) -> str:
     return words or seam.reply_body(error) or (f"HTTP {status}" if status else type(error).__name__)
 
 
-def silently_cut(route: seam.Route, request: Request, response: Response) -> bool:
-    """Whether Ollama dropped part of the prompt. It answers as usual, and only its token count tells."""
-    read = response.usage.input_tokens or 0
-    if read < 1000 or not (route.provider == "ollama" or ":11434" in (route.url or "")):
-        return False
-    text = wire.request_text(request)
-    # No tokenizer makes fewer tokens than there are words. For text with few spaces, go by the cut's telltale size:
-    # the whole context, or half of it and a few tokens more, and contexts are powers of two.
-    telltale = any(size & (size - 1) == 0 for size in range(read - 3, read + 2))
-    return len(text.split()) > read or (telltale and len(_TOKEN.findall(text)) > 1.1 * read)
-
-
 def scrub(error: BaseException, keys: list[object]) -> str:
     """The provider's own words on one line, with no key and no terminal codes. Some echo the key that they refuse."""
     text = _own_words(error)
@@ -193,8 +215,11 @@ def scrub(error: BaseException, keys: list[object]) -> str:
     return shorten("".join(c if c.isprintable() else " " for c in text), 400)
 
 
-def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int, wait: float = 0) -> ProviderError:
-    """The error that ends the run, with what to do about it. `wait` is what the provider asks for, if too long."""
+def fatal(fault: Fault, lm: dspy.BaseLM, route: seam.Route, tries: int) -> FGTError:
+    """The error that ends the run, with what to do about it."""
+    inner = fault.error.__cause__
+    if isinstance(inner, InputError | RunError):  # An engine of ours has said what to do already.
+        return inner
     server = without_credentials(route.url) if route.url else "the provider"
     variables = " or ".join(route.key_variables) or ("HOSTED_VLLM_API_KEY" if route.provider == "vllm" else "the key")
     after = f"after {plural(tries, 'attempt')}"
@@ -210,10 +235,15 @@ def fatal(kind: FaultKind, said: str, model: str, route: seam.Route, tries: int,
         "busy": (f"Still overloaded {after}", "Wait for the server to recover, or lower --concurrency"),
         "passing": (f"Still failing {after}", "Wait for the server to recover"),
         "max_tokens": ("The reply's limit is more than the model has room for", "Lower --max-tokens"),
-    }.get(kind, ("The request failed", "Check the model, its settings and any --api-base"))
-    if wait:
+    }.get(fault.kind, ("The request failed", "Check the model, its settings and any --api-base"))
+    if fault.asks_too_long:
+        wait = asked_wait(fault.error)
         length = f"{wait / 3600:.3g} hours" if wait > 3600 else f"{wait / 60:.3g} minutes"
         cause, fix = f"The provider asks for a wait of {length} ({wait:.0f} seconds)", "Wait that long"
-    return ProviderError(
-        f"{cause} ({model}): {said.rstrip('.')}. {fix}, then run the same command again. Finished calls are kept."
+    error = ProviderError(
+        f"{cause} ({lm.model}): {fault.said.rstrip('.')}. {fix}, then run the same command again. "
+        "Finished calls are kept."
     )
+    if isinstance(fault.error, dspy.LMUnexpectedError) and not isinstance(lm.engine, str):
+        error.__cause__ = inner  # A bug in an engine needs its traceback. A provider's might show the key.
+    return error

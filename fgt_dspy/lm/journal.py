@@ -12,19 +12,17 @@ The first line is `{"format": "fgt-calls", "version": 1}`. Each other line is on
 A later line for the same call replaces an earlier one, so the file needs only appends while a run is under way.
 """
 
-import functools
 import json
 import logging
 import sys
 import threading
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.records import RecordedCall, StoredOutcome, digest, encode
+from fgt_dspy.lm.records import StoredOutcome, digest, encode
 from fgt_dspy.lm.usage import StageUsage, Usage
 from fgt_dspy.text import plural
 
@@ -76,8 +74,6 @@ class Journal:
         self.calls: dict[str, dict[Slot, IndexedCall]] = {}
         self.texts: dict[str, Span] = {}
         self.decisions: dict[tuple[str, str, int], Any] = {}
-        self._stored: list[IndexedCall] = []
-        """The calls that the file held when it was opened."""
         self._file = file
         self._lock = threading.RLock()
         self._end = 0
@@ -114,31 +110,12 @@ class Journal:
     def outcome(self, entry: IndexedCall) -> StoredOutcome:
         return StoredOutcome.model_validate(self.line(entry.span)["outcome"])
 
-    def recorded(self, part: str | None, stage: str, item: str | None) -> list[RecordedCall]:
-        """The calls with a label that the file held when it was opened, in its order."""
-        calls = []
-        for entry in self._by_label.get((stage, item), ()):
-            if part in (None, entry.part):
-                line = self.line(entry.span)
-                asked = [message["content"] for message in line["request"]["messages"] if message["role"] == "user"]
-                reply = line["outcome"].get("answers", [{}])[0].get("text") or ""
-                calls.append(RecordedCall(self.text(asked[-1]) if asked else "", reply, entry.item))
-        return calls
-
     def text(self, content: Any) -> str:
         """The words of a stored message."""
         if isinstance(content, dict):
             span = self.texts.get(content["ref"])
             return str(self.line(span).get("text", "")) if span else "(a text that the journal has lost)"
         return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
-
-    @functools.cached_property
-    def _by_label(self) -> dict[tuple[str, str | None], list[IndexedCall]]:
-        index = defaultdict(list)
-        for entry in sorted(self._stored, key=lambda entry: entry.span):
-            for item in (entry.item, None):
-                index[entry.stage, item].append(entry)
-        return index
 
     def _bytes(self, span: Span) -> bytes:
         with self._lock:
@@ -161,7 +138,6 @@ class Journal:
                     break  # Torn by a kill or a full disk.
                 damaged += 1
             offset = self._end = offset + len(raw)
-        self._stored = list(self.entries())
         if damaged:
             logger.warning("Left out %s of %s.", plural(damaged, "damaged line"), self.path)
 

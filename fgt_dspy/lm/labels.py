@@ -15,6 +15,7 @@ from typing import Any, Self
 import dspy
 
 from fgt_dspy.errors import ReplyFault
+from fgt_dspy.lm.records import Completion
 from fgt_dspy.text import strip_thinking
 
 _UNLABELLED = ("other", "")
@@ -51,6 +52,13 @@ class Reply:
     seconds: float | None = field(default=None, compare=False)
     """How long the call took when it was live, even if it now comes from the cache. None if it was not timed."""
 
+    @classmethod
+    def of(cls, key: str, answer: Completion, forget: Callable[[], None]) -> Self:
+        refused = answer.refusal is not None or answer.finish == "content_filter"
+        tokens = answer.input_tokens or 0, answer.output_tokens or 0
+        cached = answer.cached_tokens or 0
+        return cls(key, answer.text or "", answer.finish, refused, *tokens, forget, cached, answer.seconds)
+
     @property
     def fault(self) -> ReplyFault | None:
         """What is wrong with it, whatever was asked."""
@@ -58,9 +66,11 @@ class Reply:
             return ReplyFault.REFUSED
         if self.finish_reason == "length":
             return ReplyFault.CUT_OFF
-        if self.finish_reason != "tool_call" and not strip_thinking(self.text).strip():
-            return ReplyFault.EMPTY
-        return None
+        return ReplyFault.EMPTY if self.is_blank else None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.finish_reason != "tool_call" and not strip_thinking(self.text).strip()
 
 
 @dataclass(frozen=True)
@@ -81,20 +91,18 @@ def current_watchers() -> tuple[list[Reply], ...]:
 
 @contextmanager
 def stage(name: str, item: str | None = None) -> Iterator[None]:
-    """Label the calls made inside, for totals, the journal and errors. With no `item`, an enclosing one is kept."""
+    """Label the calls made inside, for totals, the journal and errors.
+
+    Args:
+        name: The stage, under which `usage.stages` totals the calls.
+        item: What the calls are about. By default, that of an enclosing stage.
+
+    Example:
+        with session() as run, stage("triage", "ticket 12"):
+            program(ticket="The printer is jammed.")
+    """
     with dspy.context(fgt_stage=(str(name), current_label()[1] if item is None else str(item))):
         yield
-
-
-@contextmanager
-def optional_calls() -> Iterator[None]:
-    """Let a replay go on after a miss inside: the `ReplayMissError` is raised, but does not stop the session."""
-    with dspy.context(fgt_optional=True):
-        yield
-
-
-def calls_are_optional() -> bool:
-    return bool(dspy.settings.get("fgt_optional"))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What may be sent now: a budget of calls and dollars, and a limit on calls in flight.
 
-    budget = Budget(max_calls=100, max_cost=None); budget.start(worst); budget.finish(model, worst, cost)
+    budget = Budget(max_cost=1); budget.reserve(0.1); budget.release(0.1); budget.charge(model, 0.02)
 
 Neither class locks: a session's lock guards them.
 """
@@ -19,11 +19,14 @@ _RESUME = "Finished calls are kept: run the same command again to go on, with a 
 
 @dataclass(frozen=True, slots=True)
 class CostBound:
-    """The most that a request's prompt can cost, plus its reply when `max_tokens` bounds that."""
+    """The most that a request can cost is between these. They are equal when `max_tokens` bounds its reply."""
 
     model: str
-    cost: float
-    covers_reply: bool
+    least: float
+    most: float
+
+
+FREE = CostBound("", 0.0, 0.0)
 
 
 @dataclass
@@ -44,46 +47,56 @@ class Budget:
             if limit is not None and (isinstance(limit, bool) or not isinstance(limit, kinds) or not limit >= 0):
                 raise InputError(f"{name} must be zero or more, as in {name}=100, not {limit!r}.")
 
-    def reservation(self, bound: CostBound | None) -> float | None:
-        """What to set aside for a request, None if it must wait for those in flight, or `BudgetError`."""
-        if self.max_calls is not None and self.calls >= self.max_calls:
-            raise BudgetError(f"Stopped at the limit of {plural(self.max_calls, 'call')} (--max-calls). {_RESUME}")
-        if self.max_cost is None or bound is None or math.isinf(self.max_cost):
+    def amount(self, bound: CostBound) -> float:
+        """What to set aside for a request."""
+        if self.max_cost is None or math.isinf(self.max_cost):
             return 0.0
-        left = self.max_cost - self.spent
-        amount = bound.cost
-        if not bound.covers_reply:
-            # Nothing is known of the first reply's length, so it takes all that is left and runs alone.
-            amount = max(
-                amount, COST_MARGIN * self._highest_cost[bound.model] if bound.model in self._highest_cost else left
+        # Nothing is known of a model's first reply, so it may take all that is left.
+        highest = self._highest_cost.get(bound.model)
+        likely = self.max_cost - self.spent if highest is None else COST_MARGIN * highest
+        return max(bound.least, min(likely, bound.most))
+
+    def has_room(self, amount: float) -> bool:
+        if self._is_out_of_calls:
+            return False
+        return not amount or self.max_cost is None or amount + self._reserved <= self.max_cost - self.spent
+
+    @property
+    def may_free_up(self) -> bool:
+        return bool(self._reserved) and not self._is_out_of_calls
+
+    @property
+    def _is_out_of_calls(self) -> bool:
+        return self.max_calls is not None and self.calls >= self.max_calls
+
+    def error(self, amount: float) -> BudgetError:
+        """Why there is no room."""
+        if self._is_out_of_calls:
+            return BudgetError(
+                f"Stopped at the limit of {plural(self.max_calls or 0, 'call')} (--max-calls). {_RESUME}"
             )
-        if amount + self._reserved <= left:
-            return amount
-        if self._reserved:
-            return None
-        raise BudgetError(
+        return BudgetError(
             f"Stopped at ${self.spent:.4g} of the ${self.max_cost:.4g} allowed (--max-cost), as the next call could "
             f"cost ${amount:.4g}. {_RESUME}"
         )
 
-    def start(self, reserved: float) -> None:
+    def reserve(self, amount: float) -> None:
         self.calls += 1
-        if reserved:
-            self._reserved += Fraction(reserved)
+        if amount:
+            self._reserved += Fraction(amount)
 
-    def finish(self, model: str, reserved: float, cost: float | None) -> None:
-        """Charge a request in place of its reservation. `cost` is None when it brought no reply."""
-        if reserved:
-            self._reserved -= Fraction(reserved)
+    def release(self, amount: float) -> None:
+        self.calls -= 1
+        if amount:
+            self._reserved -= Fraction(amount)
+
+    def charge(self, model: str, cost: float | None) -> None:
+        """Count a request that was sent. `cost` is None when it brought no reply."""
+        self.calls += 1
         if cost is not None:
             self.spent += cost
             self._priced += 1
             self._highest_cost[model] = max(cost, self._highest_cost.get(model, 0.0))
-
-    def cancel(self, reserved: float) -> None:
-        """Undo `start`, for a request that was not sent."""
-        self.calls -= 1
-        self._reserved -= Fraction(reserved)
 
     def affordable(self) -> int | None:
         counts = [] if self.max_calls is None else [self.max_calls - self.calls]
@@ -101,7 +114,6 @@ class Throttle:
     in_flight: int = 0
     started: int = 0
     successes: int = 0
-    answered: bool = False
     epoch: int = 0
 
     @property

@@ -21,7 +21,7 @@ logger = logging.getLogger("fgt_dspy")
 NO_KEY = "not-needed"
 # By name and not from DSPy's model list: the settings are part of each request, so they must not change under a
 # recorded run when DSPy is upgraded.
-OPENAI_REASONING = re.compile(r"(?:^|/|openai\.)(?:o[1-9](?![a-z0-9])|gpt-[5-9](?![0-9])(?!-chat))")
+_OPENAI_REASONING = re.compile(r"(?:^|/|openai\.)(?:o[1-9](?![a-z0-9])|gpt-[5-9](?![0-9])(?!-chat))")
 _GEMINI_FIXED = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9])")
 _CLAUDE_FIXED = re.compile(r"claude-(?:opus-4[-.][7-9](?!\d)|[a-z]+-[5-9](?!\d)|fable|mythos|[a-z]+-latest)")
 _CLAUDE_ONE_OF_TWO = re.compile(r"claude-[a-z]+-4[-.][1-9](?!\d)")
@@ -45,7 +45,7 @@ def _sampling(spec: ModelSpec) -> dict[str, Any]:
     given |= {"max_tokens" if name in _REPLY_LIMITS else name: value for name, value in spec.params.items()}
     given = {name: value for name, value in given.items() if value is not None}
     name, refused = spec.model.lower(), {}
-    if OPENAI_REASONING.search(name):
+    if _OPENAI_REASONING.search(name):
         refused = dict.fromkeys(("temperature", "top_p"), "reasoning models refuse it")
     elif spec.is_local:
         return given
@@ -86,6 +86,12 @@ def build_lm(spec: ModelSpec | str) -> dspy.LM:
 
     Sampling settings are sent only when set. One that the model is known to refuse is left out, with a warning.
     `openai/NAME` with an `api_base` speaks Chat Completions, and sends `OPENAI_API_KEY` only if that is set.
+
+    Args:
+        spec: A `ModelSpec`, or only a model's name.
+
+    Example:
+        dspy.configure(lm=build_lm("local/HuggingFaceTB/SmolLM2-360M-Instruct"))
     """
     spec = _spec(spec)
     if spec.is_local:

@@ -69,6 +69,9 @@ class Price:
         return not (self.input or self.output)
 
 
+_FREE = Price(0.0, 0.0)
+
+
 def given_prices(prices: Prices | None) -> dict[str, Price]:
     """The prices in force, with these laid over them."""
     given: dict[str, Price] = dict(dspy.settings.get("fgt_prices") or {})
@@ -139,13 +142,13 @@ def warn_if_retired(lm: dspy.BaseLM) -> None:
         )
 
 
-def price_on(lm: dspy.BaseLM, route: seam.Route) -> Price | None:
+def price_on(lm: dspy.BaseLM, route: seam.Route, *, batched: bool = False) -> Price | None:
     """`price`, for a caller that has the route already."""
     given: dict[str, Price] = dspy.settings.get("fgt_prices") or {}
-    for name in (lm.model, route.model):
-        if name in given:
-            return given[name]
-    return Price(0.0, 0.0) if lm.model.startswith(LOCAL) else list_price(route)
+    found = given.get(lm.model) or given.get(route.model)
+    if found is None:
+        found = _FREE if lm.model.startswith(LOCAL) else list_price(route)
+    return found.in_batch() if found and batched else found
 
 
 def price(lm: dspy.BaseLM) -> Price | None:

@@ -35,15 +35,6 @@ class StoredRequest:
     texts: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class RecordedCall:
-    """A call in a journal: the text of its last user message, its reply ("" for an error) and its item."""
-
-    request: str
-    reply: str
-    item: str = ""
-
-
 class Completion(BaseModel):
     """One completion."""
 

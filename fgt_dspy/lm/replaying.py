@@ -47,6 +47,9 @@ class Replayer:
             entry.used = True
             return entry
 
+    def has_decision(self, name: str) -> bool:
+        return any((part, name, 0) in self.journal.decisions for part in self._deciders)
+
     def decision(self, name: str) -> Any:
         with self._lock:
             repeat = self._decided[name]

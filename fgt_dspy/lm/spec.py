@@ -50,7 +50,18 @@ _Text = Annotated[str, WrapValidator(_as_given)]
 
 
 class ModelSpec(BaseModel):
-    """A DSPy model string or `local/<hub id or folder>`. A setting left as None is not sent. It holds no key."""
+    """A model and its settings. A setting left as None is not sent. It holds no key.
+
+    Args:
+        model: A DSPy model string, or `local/<hub id or folder>`.
+        api_base: Its server, if that is not the provider's own.
+        temperature, top_p, max_tokens: As providers know them.
+        timeout: Seconds to wait for the server's next byte.
+        params: More request parameters, such as `reasoning_effort`. They win over the others, and None unsets one.
+
+    Example:
+        ModelSpec(model="hosted_vllm/qwen3-8b", api_base="http://localhost:8000/v1", params={"min_p": 0.1})
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -60,9 +71,7 @@ class ModelSpec(BaseModel):
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, gt=0)
     timeout: float | None = Field(default=None, gt=0)
-    """Seconds to wait for the server's next byte."""
     params: dict[_Text, JsonValue] = {}
-    """More request parameters, such as `reasoning_effort`. They win over the settings above, and None unsets one."""
 
     @field_validator("params")
     @classmethod

@@ -1,38 +1,35 @@
-"""An open session: its limits, its totals and its fatal error.
+"""An open session: the scope in which some stores, a budget and a meter hold, and which one fatal error stops.
 
 with session(max_calls=100) as s:
     ...
     s.check(); s.usage.live.calls; s.affordable_calls()
 """
 
+import asyncio
 import copy
-import json
 import threading
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import dspy
 
 from fgt_dspy.concurrency.deferring import check_deferred
-from fgt_dspy.errors import FGTError, InputError, ReplayMissError, StorageError
-from fgt_dspy.lm import seam
-from fgt_dspy.lm.cache import Cache
-from fgt_dspy.lm.journal import Journal
-from fgt_dspy.lm.labels import NotCopied, calls_are_optional
+from fgt_dspy.errors import BudgetError, FGTError, InputError, ReplayMissError, RunError, StorageError
+from fgt_dspy.lm.labels import NotCopied
 from fgt_dspy.lm.limits import Budget, Throttle
 from fgt_dspy.lm.prices import price
-from fgt_dspy.lm.recording import Recorder
-from fgt_dspy.lm.records import RecordedCall, StoredOutcome, encode
-from fgt_dspy.lm.replaying import Replayer
-from fgt_dspy.lm.usage import StageUsage, Usage
-
-if TYPE_CHECKING:
-    from fgt_dspy.lm.batch.queue import BatchQueue
+from fgt_dspy.lm.records import StoredOutcome
+from fgt_dspy.lm.stores import Stores
+from fgt_dspy.lm.usage import Meter, Usage
 
 T = TypeVar("T")
+
+_GRACE = 1.0
+"""Seconds for which a failed session waits for calls in flight, which are paid for already."""
+_RAISE: Any = object()
 
 
 @dataclass(slots=True)
@@ -44,49 +41,48 @@ class CallInFlight:
 
 
 @dataclass
+class Server:
+    """What has been learned of one model at one endpoint. An opening is the long texts that begin a request."""
+
+    throttle: Throttle = field(default_factory=Throttle)
+    answered: bool = False
+    takes_system: bool = True
+    openings: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """The first request that had each."""
+    stored: dict[tuple[str, ...], bool] = field(default_factory=dict)
+    """Whether the call that puts an opening in the provider's cache has ended."""
+
+
+@dataclass
 class SharedState:
-    """What a session shares with all those nested in it. `changed` guards it, and their budgets and totals."""
+    """What a session shares with all those nested in it. `changed` guards it, and their budgets."""
 
     changed: threading.Condition = field(default_factory=threading.Condition)
     in_flight: dict[str, CallInFlight] = field(default_factory=dict)
-    throttles: dict[tuple[str, str], Throttle] = field(default_factory=dict)
+    servers: dict[tuple[str, str], Server] = field(default_factory=dict)
     uncached: dict[str, StoredOutcome] = field(default_factory=dict)
     """Errors and rejected replies: a rerun asks again, but within one run a request has one answer."""
-    awaiting: Counter[int] = field(default_factory=Counter)
-    """Async calls under way, by the thread that runs their event loop."""
+    loops: dict[asyncio.AbstractEventLoop, asyncio.Semaphore] = field(default_factory=dict)
+    """Each event loop that has made calls, with its limit on those under way."""
 
-
-@dataclass(frozen=True)
-class Stores:
-    """Where a session's answers come from and go. Each recorder comes with the part that it writes, nearest first."""
-
-    cache: Cache
-    replayer: Replayer | None = None
-    recorders: tuple[tuple[Recorder, str], ...] = ()
-    batches: "BatchQueue | None" = None
+    def blocks_async_calls(self) -> bool:
+        """Whether this thread runs such a loop. It would wait for ever for calls that it keeps from running."""
+        try:
+            return asyncio.get_running_loop() in self.loops
+        except RuntimeError:
+            return False
 
 
 class Session(NotCopied):
-    """The limits, totals and stores of the LM calls in one `session()`, `record()` or `replay()` block.
+    """The LM calls of one `session()`, `record()` or `replay()` block."""
 
-    For callers: `usage`, `replaying`, `check`, `check_price`, `affordable_calls`, `decide`, `decided`, `recorded`.
-    The rest serves this layer.
-    """
-
-    def __init__(
-        self, outer: "Session | None", stores: Stores, budget: Budget, on_call: Callable[[Usage], None] | None
-    ) -> None:
-        self.outer = outer
+    def __init__(self, outer: "Session | None", stores: Stores, budget: Budget, meter: Meter, *, isolated: bool):
+        self.outer, self.stores, self.budget, self.meter, self.isolated = outer, stores, budget, meter, isolated
         self.shared: SharedState = outer.shared if outer else SharedState()
-        self.stores = stores
-        self.budget = budget
         self.error: FGTError | None = None
         self.busy = 0
-        """Blocking calls under way, here or in a nested session."""
-        self.ended = self.isolated = False
-        self._stages: dict[str, StageUsage] = {}
-        self._on_call = on_call
-        self._reporting = threading.RLock()
+        """Calls under way, here or in a nested session."""
+        self.ended = False
 
     @property
     def chain(self) -> "tuple[Session, ...]":
@@ -96,8 +92,7 @@ class Session(NotCopied):
     @property
     def usage(self) -> Usage:
         """The calls made so far, here and in nested sessions."""
-        with self.shared.changed:
-            return Usage(stages=self._stages)
+        return self.meter.usage
 
     @property
     def replaying(self) -> bool:
@@ -105,14 +100,14 @@ class Session(NotCopied):
         return self.stores.replayer is not None
 
     @property
-    def recording(self) -> bool:
-        """Whether calls are being written to a journal."""
-        return bool(self.stores.recorders)
-
-    @property
     def replayed_from(self) -> Path | None:
         """The journal that is being replayed."""
         return self.stores.replayer.journal.path if self.stores.replayer else None
+
+    @property
+    def recording(self) -> bool:
+        """Whether calls are being written to a journal."""
+        return bool(self.stores.recorders)
 
     @property
     def batching(self) -> bool:
@@ -121,10 +116,9 @@ class Session(NotCopied):
 
     def check(self) -> None:
         """Raise the error that stopped this session or an enclosing one, if there is any."""
-        for session in self.chain:
-            if error := session.error:
-                # A copy: one exception raised in many threads would collect all their tracebacks.
-                raise copy.copy(error) from error.__cause__
+        if error := self._stopped_by():
+            # A copy: one exception raised in many threads would collect all their tracebacks.
+            raise copy.copy(error) from error.__cause__
         check_deferred()
 
     def check_price(self, lm: dspy.BaseLM) -> None:
@@ -138,56 +132,29 @@ class Session(NotCopied):
                 f"tokens in and out, as in --price {lm.model}=0.2/0.8, or limit the run with --max-calls."
             )
 
-    def check_batches(self, lms: Sequence[dspy.BaseLM]) -> None:
-        """Raise `InputError` if this session sends batches, and these LMs have no use for that or cannot take them."""
-        if (batches := self.stores.batches) and not sum(batches.takes(lm, seam.route(lm)) for lm in lms):
-            raise InputError(f"{lms[0].model} runs in this process, and batches its own calls. Drop the batch option.")
-
     def affordable_calls(self) -> int | None:
         """How many more live calls fit every limit in force, or None for no limit.
 
         `max_cost` is divided by the mean cost so far, so it sets no limit until a call has been paid for.
         """
         with self.shared.changed:
-            counts = [count for session in self.chain if (count := session.budget.affordable()) is not None]
-        return None if self.replaying else min(counts, default=None)
+            counts = [session.budget.affordable() for session in self.chain]
+        return None if self.replaying else min((count for count in counts if count is not None), default=None)
 
-    def decide(self, name: str, compute: Callable[[], T], missing: T | None = None) -> T:
+    def decide(self, name: str, compute: Callable[[], T], missing: T | None = _RAISE) -> T:
         """Journal a JSON value that depends on the budget, such as how many rules to test. A replay returns that value.
 
         The value comes back as JSON would give it (a tuple as a list). Repeats of a name replay in order. A replayed
         journal that lacks the decision gives `missing`, if that is set.
         """
         replayer = self.stores.replayer
-        if replayer and missing is not None and not self.decided(name):
-            return missing
+        if replayer and missing is not _RAISE and not replayer.has_decision(name):
+            return cast(T, missing)
         try:
-            value = replayer.decision(name) if replayer else json.loads(encode(compute()))
-            for recorder, part in self.stores.recorders:
-                recorder.add_decision(part, name, json.loads(encode(value)))
+            return cast(T, self.stores.decide(name, compute))
         except (ReplayMissError, StorageError) as error:
             self.fail(error)
             raise
-        return cast(T, value)
-
-    def decided(self, name: str) -> bool:
-        """Whether the journal part that is being replayed, or else resumed, holds a decision of this name."""
-        return any(
-            key[1] == name and part in (None, key[0])
-            for journal, part in self._sources()
-            for key in list(journal.decisions)
-        )
-
-    def recorded(self, stage: str, item: str | None = None) -> list[RecordedCall]:
-        """The calls with this label that the journal part being replayed, or else resumed, held when it was opened.
-
-        With no `item`, all of the stage. A request that several labels made is stored under the least of them.
-        """
-        return [call for journal, part in self._sources() for call in journal.recorded(part, stage, item)]
-
-    def _sources(self) -> Sequence[tuple[Journal, str | None]]:
-        replayer = self.stores.replayer
-        return [(replayer.journal, replayer.part)] if replayer else self.stores.recorders[:1]
 
     def supersede(self, part: str) -> None:
         """Let the calls that this block journalled take the place of another part's. Call it as the last step."""
@@ -197,15 +164,14 @@ class Session(NotCopied):
 
     def fail(self, error: FGTError) -> None:
         """Stop every session that `error` concerns: a journal's fault ends at the session that opened the journal."""
-        chain = self.chain
-        if isinstance(error, ReplayMissError):
-            chain = () if calls_are_optional() else tuple(s for s in chain if s.stores.replayer is self.stores.replayer)
-        elif isinstance(error, StorageError):
-            chain = tuple(s for s in chain if s is self or s.stores.recorders)
-        for session in chain:
+        for session in self.chain:
+            if isinstance(error, ReplayMissError) and session.stores.replayer is not self.stores.replayer:
+                return
+            if isinstance(error, StorageError) and session is not self and not session.recording:
+                return
             session.stop(error)
             if session.isolated and not isinstance(error, ReplayMissError | StorageError):
-                break
+                return
 
     def stop(self, error: FGTError) -> None:
         """Stop this session and those nested in it, and wake their waiting calls. The first error stands."""
@@ -213,17 +179,55 @@ class Session(NotCopied):
             self.error = self.error or error
             self.shared.changed.notify_all()
 
-    def count(self, stage: str, usage: StageUsage, sessions: "Sequence[Session] | None" = None) -> None:
-        with self.shared.changed:
-            for session in self.chain if sessions is None else sessions:
-                stages = session._stages
-                stages[stage] = stages[stage] + usage if stage in stages else usage
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Be in force for a block, and leave it with the error that stopped the session, even a swallowed one."""
+        try:
+            try:
+                with dspy.context(fgt_session=self):
+                    yield
+            except Exception as error:
+                stopped = self._stopped_by()
+                self.stop(RunError("The run has failed."))
+                self._let_calls_finish(stopped)
+                if stopped and not isinstance(error, type(stopped)):
+                    raise stopped from error  # dspy.Parallel, for one, reports it as a bare Exception.
+                raise
+            if stopped := self._stopped_by():
+                self._let_calls_finish(stopped)
+                self.check()
+        except BaseException:
+            self.stop(RunError("The run was interrupted."))  # Worker threads may outlive the block.
+            raise
+        finally:
+            self.ended = True
 
-    def report(self) -> None:
-        for session in self.chain:
-            if session._on_call and not session.ended:
-                with session._reporting:  # One at a time, so that a progress bar never runs backwards.
-                    session._on_call(session.usage)
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Count one call as `busy`."""
+        if self.ended:
+            self.check()
+        self._count_busy(+1)
+        try:
+            yield
+        finally:
+            self._count_busy(-1)
+
+    def _count_busy(self, change: int) -> None:
+        with self.shared.changed:
+            for session in self.chain:
+                session.busy += change
+            if self._stopped_by():  # Only `_let_calls_finish` waits for this.
+                self.shared.changed.notify_all()
+
+    def _stopped_by(self) -> FGTError | None:
+        return next((session.error for session in self.chain if session.error), None)
+
+    def _let_calls_finish(self, stopped: FGTError | None) -> None:
+        if not self.shared.blocks_async_calls():
+            with self.shared.changed:
+                seconds = None if isinstance(stopped, BudgetError) and not self.shared.loops else _GRACE
+                self.shared.changed.wait_for(lambda: not self.busy, seconds)
 
 
 def current_session() -> Session | None:

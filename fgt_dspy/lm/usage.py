@@ -3,6 +3,8 @@
 usage.live.cost, usage.stages["feedback"].cached.calls, usage.summary()
 """
 
+import threading
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -32,8 +34,6 @@ class Totals(BaseModel):
         )
 
 
-Tally = Totals
-"""Its name in the first release."""
 _NOTHING = Totals()
 
 
@@ -104,3 +104,26 @@ class Usage(BaseModel):
         """
         stages = {name: _summary(stage.live, stage.cached) for name, stage in self.stages.items()}
         return {**_summary(self.live, self.cached), "stages": stages}
+
+
+class Meter:
+    """Adds up calls from any thread, and tells `on_call` the total."""
+
+    def __init__(self, on_call: Callable[[Usage], None] | None) -> None:
+        self._on_call = on_call
+        self._stages: dict[str, StageUsage] = {}
+        self._adding, self._reporting = threading.Lock(), threading.RLock()
+
+    @property
+    def usage(self) -> Usage:
+        with self._adding:
+            return Usage(stages=self._stages)
+
+    def add(self, stage: str, usage: StageUsage) -> None:
+        with self._adding:
+            self._stages[stage] = self._stages[stage] + usage if stage in self._stages else usage
+
+    def report(self) -> None:
+        if self._on_call:
+            with self._reporting:  # One at a time, so that a progress bar never runs backwards.
+                self._on_call(self.usage)

@@ -106,7 +106,7 @@ def endpoint_id(name: str) -> str:
     return _ref(name)[:16]
 
 
-def stored_completion(response: Response) -> Completion:
+def stored_completion(response: Response, seconds: float | None = None) -> Completion:
     parts, usage = response.message.parts, response.usage
     answer = Completion(
         finish=response.finish_reason,
@@ -114,6 +114,7 @@ def stored_completion(response: Response) -> Completion:
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
         cached_tokens=usage.cache_read_tokens or None,
+        seconds=seconds,
     )
     if response.logprobs is None and tuple(part.type for part in parts) in _PLAIN_REPLIES:
         for part in parts:

@@ -49,13 +49,18 @@ class Models(BaseModel):
 
     def check(self) -> None:
         """Name a missing key, provider, extra or price before any call is made."""
+        from fgt_dspy.lm import seam  # It imports DSPy, which reading a run does without.
+
         calls = lm.current_session()
         batches = calls and calls.stores.batches
         for spec in self.specs:
             lm.check_model(spec, needs_key=not batches or batches.hosted)
         if calls:
             lms = [lm.build_lm(spec.model_copy(update=dict.fromkeys(_SAMPLING))) for spec in self.specs]
-            calls.check_batches(lms)
+            if batches and not [each for each in lms if batches.takes(each, seam.route(each))]:
+                raise InputError(
+                    f"{lms[0].model} runs in this process, and batches its own calls. Drop the batch option."
+                )
             for each in lms:
                 calls.check_price(each)
 

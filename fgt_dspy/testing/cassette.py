@@ -20,6 +20,8 @@ from vcr.serialize import deserialize, serialize
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.lm import cache, seam
+from fgt_dspy.lm.engines import adapting
+from fgt_dspy.lm.recording import Recorder
 from fgt_dspy.testing import filters
 from fgt_dspy.testing.transport import CassetteMissError, Player
 
@@ -36,12 +38,17 @@ def use_cassette(
     """Replay the HTTP calls made inside, on any thread or event loop, from the vcrpy cassette at `path`.
 
     Args:
+        path: the cassette, a YAML file.
         record_mode: "none" only replays. "once" records if the file is missing, "new_episodes" adds what it lacks,
             and "all" records it afresh. By default `FGT_RECORD_MODE`, else "none".
         how_to_record: what a miss tells its reader to do, if you record in a way of your own.
 
     A request that may not be recorded raises `CassetteMissError` and is not sent. If the program swallows that, as
     `dspy.Evaluate` does, leaving the block raises it. A block that raises leaves the file as it was.
+
+    Example:
+        with use_cassette("cassettes/triage.yaml", record_mode="once"):
+            program(ticket="The printer is jammed.")
     """
     mode = record_mode or os.environ.get("FGT_RECORD_MODE") or "none"
     if mode not in MODES:
@@ -73,9 +80,9 @@ def use_cassette(
 
 @contextmanager
 def _isolated(replaying: bool) -> Iterator[None]:
-    """Start both caches empty: a warm one would hide calls from the recording, and answer those that it lacks.
+    """Start both caches empty, and resume from no journal: each would hide calls from the recording.
 
-    They stay on, so that identical requests share one reply as they do in production.
+    The caches stay on, so that identical requests share one reply as they do in production.
     """
     defaults = {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}  # Or DSPy's download of a price list would be recorded.
     defaults |= dict.fromkeys(seam.key_variables() if replaying else (), _NO_KEY)
@@ -86,6 +93,9 @@ def _isolated(replaying: bool) -> Iterator[None]:
                 stack.callback(os.environ.pop, name, None)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(mock.patch.object(cache, "cache_folder", lambda cache_dir=None: folder))
+        stack.enter_context(mock.patch.object(Recorder, "find", return_value=None))
+        # Which calls carry a mark for the provider's prompt cache can depend on their order.
+        stack.enter_context(mock.patch.object(adapting, "is_worth_marking", return_value=False))
         # Through `vars`, because reading `dspy.cache` would make its folder on disk.
         if "cache" in vars(dspy):
             stack.callback(setattr, dspy, "cache", dspy.cache)

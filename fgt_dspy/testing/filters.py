@@ -50,6 +50,9 @@ def body_of(request: Any) -> str:
 def _canonical(body: bytes) -> str:
     """A body's JSON with sorted keys. Memoised, as each request is compared with every stored one."""
     try:
-        return json.dumps(json.loads(body), sort_keys=True, ensure_ascii=False)
+        fields = json.loads(body)
     except ValueError:
         return body.decode("latin-1")
+    if isinstance(fields, dict):
+        fields.pop("store", None)  # Whether the provider keeps a copy does not change the question.
+    return json.dumps(fields, sort_keys=True, ensure_ascii=False)

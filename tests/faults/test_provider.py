@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from fgt_dspy.concurrency import pool
-from fgt_dspy.lm import scopes
+from fgt_dspy.lm import state
 from fgt_dspy.runs import evaluations_of
 from fgt_dspy.runs.folder import Run
 from tests import server
@@ -82,7 +82,7 @@ def test_a_lasting_fault_stops_the_run_which_then_resumes(fgt, reply, tries, adv
 
 def test_a_dead_key_does_not_wait_for_a_call_that_hangs(fgt, monkeypatch):
     monkeypatch.setattr(pool, "_GRACE", 0.01)
-    monkeypatch.setattr(scopes, "_GRACE", 0.01)
+    monkeypatch.setattr(state, "_GRACE", 0.01)
     fgt.server.respond = server.in_turn(server.HANG, server.bad_key())
     assert "key" in fgt.fail("--timeout", 20)
     assert fgt.server.in_flight >= 1

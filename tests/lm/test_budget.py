@@ -62,11 +62,11 @@ def test_max_cost_holds_and_is_nearly_used_up(server, max_tokens, least, concurr
     assert server.peak_in_flight > 1
 
 
-def test_with_no_max_tokens_the_first_call_runs_alone(server):
+def test_a_first_call_with_no_known_limit_on_its_reply_runs_alone(server):
     seen = []
     server.latency = lambda: threading.Event().wait(0.03) or seen.append(server.calls)
-    with session(max_cost=1):
-        in_threads(priced_lm(server), "abcd")
+    with session(max_cost=1, prices={"stand-in": (1, 1)}):
+        in_threads(lm_at(server), "abcd")
     assert (seen[0], seen[-1]) == (1, 4)
 
 

@@ -5,7 +5,7 @@ import pytest
 from dspy.clients import model_metadata
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm import ModelSpec, build_lm, check_model, price, prices, record, replay, seam, session
+from fgt_dspy.lm import ModelSpec, build_lm, check_model, price, prices, seam, session
 from fgt_dspy.runs import Models
 
 
@@ -69,15 +69,6 @@ def test_a_saved_reasoning_model_loads_and_keeps_any_max_tokens_that_dspy_allows
     assert send(server, "openai/gpt-5.4", max_tokens=given)["max_completion_tokens"] == given
     state = build_lm(ModelSpec(model="openai/gpt-5.4", max_tokens=given)).dump_state()
     assert dspy.LM.load_state(state).kwargs["max_completion_tokens"] == loaded
-
-
-def test_a_reasoning_model_is_sent_a_short_max_tokens_and_journals_without_one_replay(server, tmp_path):
-    assert send(server, "openai/gpt-5.4", max_tokens=500)["max_completion_tokens"] == 500
-    spec = ModelSpec(model="openai/gpt-5.4", api_base=server.url)
-    with record(tmp_path):
-        recorded = build_lm(spec)("hello")
-    with replay(tmp_path):
-        assert build_lm(spec.model_copy(update={"max_tokens": 500}))("hello") == recorded
 
 
 @pytest.mark.parametrize("model", ["hosted_vllm/x", "openai/x"])

@@ -3,7 +3,6 @@
 import asyncio
 import copy
 import dataclasses
-import gc
 import inspect
 import re
 import subprocess
@@ -54,17 +53,16 @@ def test_every_way_of_calling_is_seen(server):
     assert server.calls == run.usage.stages["all"].live.calls == len(replies) == 15
 
 
-def test_calls_outside_a_session_pass_through_and_the_hook_is_removed(server):
-    gc.collect()
-    before, lm = (execution.execute, seam.hooks._holders), lm_at(server, cache=False)
+def test_calls_outside_a_session_pass_through_the_one_hook(server):
+    lm = lm_at(server, cache=False)
     with session() as run:
+        hooked = execution.execute
         with session():
             pass
         lm("inside")
         with dspy.context(fgt_session=None):
             lm("outside")
-    assert (run.usage.live.calls, server.calls, current_session()) == (1, 2, None)
-    assert (execution.execute, seam.hooks._holders) == before
+    assert (run.usage.live.calls, server.calls, current_session(), execution.execute) == (1, 2, None, hooked)
 
 
 def test_callbacks_history_and_usage_tracking_work(server):
@@ -102,7 +100,4 @@ def test_light_names_import_no_dspy():
         "sys.exit('dspy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
-    assert all(
-        getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"Tally", "EXAMPLE_MODEL"}
-    )
-    assert fgt_dspy.lm.Tally is fgt_dspy.lm.Totals
+    assert all(getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"EXAMPLE_MODEL"})

@@ -5,5 +5,5 @@
 
 A call with no result joins the `queue`, and its job steps aside. When no job can go on, the queue is written to a
 `folder` in OpenAI's format. The user, or a `hosted` API, turns each file of requests into one of results. The jobs then
-run again, and `sending` reads each result as the reply to a live call.
+run again, and each `queued` call reads its result as the reply to a live call.
 """

@@ -6,12 +6,15 @@ DSPy's own batch clients are not used. They lose a whole job to one blocked repl
 only by its position.
 """
 
+import contextlib
 import json
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+
+import dspy
 
 from fgt_dspy.lm.batch.folder import Limits
 from fgt_dspy.lm.records import encode
@@ -45,6 +48,10 @@ class BatchApi:
         """The lines of results, or None while the job runs."""
         raise NotImplementedError
 
+    def delete(self, job: str) -> None:
+        """Take a job's requests and results off the provider's disks."""
+        raise NotImplementedError
+
     def _json(self, url: str, body: Json | None = None) -> Json:
         found: Json = json.loads(self._http("POST", url, encode(body)) if body else self._http("GET", url))
         return found
@@ -68,7 +75,13 @@ class OpenAIBatches(BatchApi):
         )
         job = {"input_file_id": upload["id"], "endpoint": "/v1" + self._url.removeprefix(self._base)}
         job |= {"completion_window": "24h", "metadata": {"label": label}}
-        return str(self._json(f"{self._base}/batches", job)["id"])
+        try:
+            return str(self._json(f"{self._base}/batches", job)["id"])
+        except dspy.LMError as error:
+            if 400 <= (getattr(error, "status", None) or 0) < 500:  # After any other fault, the job may exist.
+                with contextlib.suppress(dspy.LMError):
+                    self._http("DELETE", f"{self._base}/files/{quote(upload['id'], safe='')}")
+            raise
 
     def recent(self) -> list[tuple[str, str | int]]:
         jobs = self._json(f"{self._base}/batches?limit=100")["data"]
@@ -83,6 +96,12 @@ class OpenAIBatches(BatchApi):
             return None
         files = [quote(state[name], safe="") for name in ("output_file_id", "error_file_id") if state.get(name)]
         return [line for file in files for line in _lines(self._http("GET", f"{self._base}/files/{file}/content"))]
+
+    def delete(self, job: str) -> None:
+        state = self._json(f"{self._base}/batches/{quote(job, safe='')}")
+        for name in ("input_file_id", "output_file_id", "error_file_id"):
+            if state.get(name):
+                self._http("DELETE", f"{self._base}/files/{quote(state[name], safe='')}")
 
 
 class AnthropicBatches(BatchApi):
@@ -102,6 +121,9 @@ class AnthropicBatches(BatchApi):
             return None
         # Not its `results_url`: the key goes only to the address that the user named.
         return [self._line(line["custom_id"], line["result"]) for line in _lines(self._http("GET", f"{url}/results"))]
+
+    def delete(self, job: str) -> None:
+        self._http("DELETE", f"{self._url}/batches/{quote(job, safe='')}")
 
     @staticmethod
     def _line(custom_id: str, result: Json) -> Json:
@@ -129,7 +151,7 @@ class GeminiBatches(BatchApi):
         return [(job["name"], job.get("metadata", {}).get("displayName", "")) for job in jobs]
 
     def results(self, job: str) -> list[Json] | None:
-        operation = self._json(f"{self._base}/batches/{quote(job.removeprefix('batches/'), safe='')}")
+        operation = self._json(self._address(job))
         # Its guide says JOB_STATE_FAILED where the API says BATCH_STATE_FAILED.
         state = operation.get("metadata", {}).get("state", "").rpartition("_")[2]
         if state == "FAILED":
@@ -139,6 +161,12 @@ class GeminiBatches(BatchApi):
         lines = operation.get("response", {}).get("inlinedResponses", [])
         lines = lines.get("inlinedResponses", []) if isinstance(lines, dict) else lines
         return [self._line(line.get("metadata", {}).get("key", ""), line) for line in lines]
+
+    def delete(self, job: str) -> None:
+        self._http("DELETE", self._address(job))
+
+    def _address(self, job: str) -> str:
+        return f"{self._base}/batches/{quote(job.removeprefix('batches/'), safe='')}"
 
     @staticmethod
     def _line(custom_id: str, line: Json) -> Json:

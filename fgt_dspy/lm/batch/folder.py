@@ -100,7 +100,7 @@ class BatchFolder:
     def locked(self) -> Iterator[None]:
         """Keep other processes from writing here, and report the disk's faults."""
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             with filelock.FileLock(inside(self.path, ".lock")):
                 yield
         except OSError as error:
@@ -155,7 +155,7 @@ class BatchFolder:
         while request:
             number += 1
             files.append(BatchFile(self.path, f"{number:03}-{slug}"))
-            with replacing(files[-1].requests) as out:
+            with replacing(files[-1].requests, like=self.path) as out:
                 for count in range(limits.requests):
                     line = _request_line(f"{number}-{request[0]}", *request[1:])
                     if count and out.tell() + len(line) > limits.size:

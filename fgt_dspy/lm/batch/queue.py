@@ -1,48 +1,60 @@
-"""The calls that wait for the next round, and the running of a round.
+"""The calls that wait for the next round, and the engine that answers them from its results.
 
-batches = BatchQueue(session, folder, hosted=True); batches.add(calls); batches.run()
+response = BatchQueue(session, folder, hosted=True).engine(call, [request]).complete(request)
 """
 
 import threading
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from pathlib import Path
 
 import dspy
+from dspy.lm15 import Request, Response
 
-from fgt_dspy.concurrency.deferring import Deferred
-from fgt_dspy.errors import BatchPendingError, BudgetError, FGTError, InputError
-from fgt_dspy.lm import seam
-from fgt_dspy.lm.batch.apis import APIS, OpenAIBatches
-from fgt_dspy.lm.batch.folder import BatchFile, BatchFolder
-from fgt_dspy.lm.batch.hosted import HostedJob, QueueFullError
-from fgt_dspy.lm.batch.sending import QueuedCall, Reservation
-from fgt_dspy.lm.live import Sent
+from fgt_dspy.concurrency.deferring import Deferred, current_job
+from fgt_dspy.errors import BatchPendingError, BudgetError, FGTError, InputError, ProviderError
+from fgt_dspy.lm import faults, seam
+from fgt_dspy.lm.batch.apis import APIS
+from fgt_dspy.lm.batch.folder import BatchFolder
+from fgt_dspy.lm.batch.queued import QueuedCall
+from fgt_dspy.lm.batch.rounds import Rounds
+from fgt_dspy.lm.engines.call import Call
+from fgt_dspy.lm.faults import Fault
+from fgt_dspy.lm.records import digest
 from fgt_dspy.lm.state import Session
-from fgt_dspy.text import plural
 
 _QUIET = 0.2
 """Seconds without a new call after which threads or tasks outside our pool are taken to have asked all they can."""
+
+
+class Batched:
+    """The engine for one call. Its `n` requests go in one round, and their results come back in order."""
+
+    def __init__(self, results: list[Response | Fault]) -> None:
+        self._results = iter(results)
+
+    def complete(self, request: Request) -> Response:
+        result = next(self._results)
+        if isinstance(result, Fault):
+            raise result
+        return result
 
 
 class BatchQueue:
     """A session's batches. If `hosted`, providers run the files in `folder`; otherwise the user does."""
 
     def __init__(self, session: Session, folder: Path, *, hosted: bool) -> None:
-        self.session, self.folder, self.hosted = session, BatchFolder(folder), hosted
-        self.answered: dict[str, Sent] = {}
-        self.failures: Counter[str] = Counter()
-        self.reserved: dict[str, Reservation] = {}
+        self._session, self._folder, self.hosted = session, BatchFolder(folder), hosted
+        self._rounds = Rounds(session, self._folder, hosted=hosted)
         self._queued: dict[str, QueuedCall] = {}
+        self._answered: dict[str, Response | Fault] = {}
+        self._failures: Counter[str] = Counter()
         self._added = 0.0
-        self._most: int | None = None
-        """The calls that a round may hold, once a provider has refused more."""
         self._running = threading.Lock()
-        with self.folder.locked():
+        with self._folder.locked():
             if not hosted:
-                self.folder.check_names()
-            self.folder.refresh()
+                self._folder.check_names()
+            self._folder.refresh()
 
     def takes(self, lm: dspy.BaseLM, route: seam.Route) -> bool:
         """Whether an LM's calls are batched. One in this process is called as usual; one that cannot be is refused."""
@@ -59,24 +71,53 @@ class BatchQueue:
 
     def holds(self, key: str) -> bool:
         """Whether a reply to this request has arrived and is yet to be counted."""
-        return any(line.status == 200 for line in self.folder.results.get(key, ()))
+        return any(line.status == 200 for line in self._folder.results.get(key, ()))
 
-    def add(self, calls: Iterable[QueuedCall]) -> None:
-        self._queued.update((call.key, call) for call in calls)
-        self._added = time.monotonic()
+    def engine(self, call: Call, requests: list[Request]) -> Batched:
+        """Wait for the results of a call's requests. In a pool's job, this raises `Deferred` until all are there."""
+        if not call.prepared.cache:
+            raise InputError(f"A batch's results come back through the cache. Make {call.lm.model} cache=True.")
+        call.batched = True
+        keys = [call.key, *(digest(f"{call.key} {index}".encode()) for index in range(1, len(requests)))]
+        calls = [QueuedCall(key, call, request, self.hosted) for key, request in zip(keys, requests, strict=True)]
+        while missing := [each for each in calls if not self._read(each)]:
+            self._queued.update((each.key, each) for each in missing)
+            self._added = time.monotonic()
+            call.session.check()
+            if job := current_job():
+                job.defer(self._run)
+            while (left := self._added + _QUIET - time.monotonic()) > 0:
+                time.sleep(left)
+            self._run()
+        return Batched([self._answered.pop(key) for key in keys])
 
-    def run_when_quiet(self) -> None:
-        """`run`, for a caller outside our pool, once others like it have stopped adding calls."""
-        while (left := self._added + _QUIET - time.monotonic()) > 0:
-            time.sleep(left)
-        self.run()
+    def close(self, error: BaseException | None) -> None:
+        """End the session's use of its results, unless it only pauses, to go on from them later."""
+        if not isinstance(error, BatchPendingError | KeyboardInterrupt | Deferred):
+            self._folder.retire(delete=self.hosted)
 
-    def run(self, taken_before: int | None = None) -> int:
+    def _read(self, queued: QueuedCall) -> bool:
+        """Take the request's lines, and say whether one answers it. Too many failures stop the run."""
+        key, fault = queued.key, None
+        for line in self._folder.take(key):
+            result = queued.read(line, self._rounds.reserved.pop(key, []))
+            if isinstance(result, Fault) and not result.is_final:
+                fault = result
+                self._failures[key] += 1
+            else:
+                self._answered.setdefault(key, result)
+        if fault and key not in self._answered:
+            may_pass = fault.kind in ("passing", "crowded", *faults.TOO_MANY)
+            if self._failures[key] > (faults.RETRIES.passing if may_pass else 1):
+                raise queued.call.give_up(fault, self._failures[key])
+        return key in self._answered
+
+    def _run(self, taken_before: int | None = None) -> int:
         """Send what is queued and wait for its results, or raise `BatchPendingError` if the user must run it.
 
         Returns the count of results taken so far. A pool gives it back, which shows whether its jobs took any since.
         """
-        taken = self.folder.taken
+        taken, calls = self._folder.taken, list[QueuedCall]()
         try:
             if taken == taken_before:  # It would go on asking, and paying, for ever.
                 raise InputError(
@@ -84,86 +125,21 @@ class BatchQueue:
                     "time or other changing text out of its prompts, or run it without batches."
                 )
             with self._running:
-                self.session.check()
-                calls = [self._queued.pop(key) for key in list(self._queued)]
-                calls.sort(key=lambda call: (call.label[0], len(call.label[1]), call.label[1], call.key))
-                while calls and not self._run_round(calls):
-                    pass
+                self._session.check()
+                calls = sorted((self._queued.pop(key) for key in list(self._queued)), key=_order)
+                if calls:
+                    self._rounds.run(calls, again=sum(each.key in self._failures for each in calls))
+        except ProviderError as error:
+            for each in calls:
+                each.call.session.fail(error)
+            raise
         except FGTError as error:
             if not isinstance(error, BudgetError):  # That has stopped the session whose budget it is.
-                self.session.stop(error)
+                self._session.stop(error)
             raise
         return taken
 
-    def close(self, error: BaseException | None) -> None:
-        """End the session's use of its results, unless it only pauses, to go on from them later."""
-        if not isinstance(error, BatchPendingError | KeyboardInterrupt | Deferred):
-            self.folder.retire(delete=self.hosted)
 
-    def _run_round(self, calls: list[QueuedCall]) -> bool:
-        """Returns False if the round was too large for the provider, and a smaller one should be tried."""
-        with self.folder.locked():
-            self.folder.refresh()
-            calls = [call for call in calls if call.key not in self.folder.results]
-            files = self._write(calls)
-            jobs = [HostedJob(file, call) for file, call in files.items() if self.hosted]
-            for job in jobs:
-                if not job.find():
-                    job.submit()
-        if files and not self.hosted:
-            raise _pending(list(files), sum(call.key in self.failures for call in calls))
-        refused = []
-        for job in jobs:
-            try:
-                job.wait()
-            except QueueFullError:
-                if job.size == 1:
-                    raise
-                refused.append(job.size)
-        self._most = min(refused) // 2 if refused else self._most
-        with self.folder.locked():
-            self.folder.refresh()
-        return not jobs or len(refused) < len(jobs)
-
-    def _write(self, calls: list[QueuedCall]) -> dict[BatchFile, QueuedCall]:
-        """Write the calls that no file holds yet and the budget allows. Returns each file to wait for, with a call."""
-        waiting = self.folder.waiting
-        files = {waiting[call.key]: call for call in calls if call.key in waiting}
-        for file in [file for file, call in files.items() if self.hosted and not HostedJob(file, call).find()]:
-            file.delete()  # It was never submitted, and may hold calls that nobody wants now.
-            del files[file]
-        for call in calls:
-            if waiting.get(call.key) in files:
-                self._reserve(call, sent=True, first=False)
-        models: defaultdict[tuple[str, str | None], list[QueuedCall]] = defaultdict(list)
-        for call in [call for call in calls if waiting.get(call.key) not in files][: self._most]:
-            if self._reserve(call, sent=False, first=not (files or models)):
-                models[call.sender.lm.model, call.sender.route.url].append(call)
-        for group in models.values():
-            route = group[0].sender.route
-            limits = (APIS[route.provider] if self.hosted else OpenAIBatches).limits
-            files |= dict.fromkeys(self.folder.write(route.model, (call.line() for call in group), limits), group[0])
-        return files
-
-    def _reserve(self, call: QueuedCall, *, sent: bool, first: bool) -> bool:
-        if call.key not in self.reserved and (reserved := call.sender.reserve(call.attempt, sent=sent, first=first)):
-            self.reserved[call.key] = reserved
-        return call.key in self.reserved
-
-
-def _pending(files: list[BatchFile], again: int) -> BatchPendingError:
-    files.sort(key=lambda file: file.name)
-    listed = "".join(
-        f"\n  {file.requests} ({plural(len(file.custom_ids()), 'call')}) -> {file.results.name}" for file in files
-    )
-    if again:
-        listed += (
-            f"\nEarlier results failed, expired or had no line for {plural(again, 'call')}, now asked again. If a file "
-            "was still being written, run none of these yet."
-        )
-    error = BatchPendingError(
-        f"Calls are waiting. Run each file, as with `vllm run-batch`, and put its results beside it:{listed}\n"
-        "Then run the same command again."
-    )
-    error.files = tuple(file.requests for file in files)
-    return error
+def _order(queued: QueuedCall) -> tuple[str, int, str, str]:
+    stage, item = queued.call.label
+    return stage, len(item), item, queued.key  # "example 9" before "example 10".

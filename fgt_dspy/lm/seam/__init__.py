@@ -1,17 +1,17 @@
 """All that we take from DSPy's private side, for sessions and cassettes. `tests/lm/test_seam.py` fails if it moves.
 
-    hooks.hold(on_call, on_acall)   # Every LM call in the process now passes through these.
-    hooks.release()
+    hook(on_call, on_acall)   # Every LM call in the process now passes through these.
 
 `BaseLM.__call__` looks up `execution.execute` each time it runs, so replacing that one name reaches every LM,
 however it was made, copied or chosen. The public hooks cannot: a callback sees a call but cannot answer it, and a
 custom engine reaches only the LMs that were built with it.
 """
 
-import asyncio
+import contextlib
 import copy
 import functools
 import importlib.util
+import json
 import threading
 import traceback
 import weakref
@@ -33,7 +33,7 @@ from dspy.clients.call_result import response_text as response_text
 from dspy.clients.engines import AsyncLM15Engine, LM15Engine
 from dspy.clients.errors import error_boundary
 from dspy.clients.execution import PreparedCall as PreparedCall
-from dspy.lm15 import BatchRequest, Response
+from dspy.lm15 import BatchRequest, Request, Response
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm.seam.routes import Route as Route
@@ -43,45 +43,29 @@ from fgt_dspy.lm.seam.routes import route as route
 
 _CONNECTIONS = 2**16
 """In effect no limit. DSPy's 100 would hold calls back, and time them out before they were sent."""
+_LONG_REQUEST, _LONG_TIMEOUT = 20_000, 1800.0
+"""Characters, and seconds. A page of rows gets a long reply, which a slow model does not write in DSPy's 600."""
+_dspys: dict[str, Any] = {}
+_hooking = threading.Lock()
 _widened: "weakref.WeakKeyDictionary[Any, Any]" = weakref.WeakKeyDictionary()
 
 Handler = Callable[[dspy.BaseLM, PreparedCall], CallResult | None]
 AsyncHandler = Callable[[dspy.BaseLM, PreparedCall], Awaitable[CallResult | None]]
 
 
-class Hooks:
-    """Our handlers stand in front of DSPy's while anyone holds them. A handler returns None to pass a call on."""
+def hook(handle: Handler, ahandle: AsyncHandler) -> None:
+    """Put our handlers in front of DSPy's, once. A handler returns None to pass a call on."""
 
-    def __init__(self) -> None:
-        self._lock = threading.RLock()  # The garbage collector may release while this thread holds it.
-        self._holders = 0
-        self._ours: dict[str, Any] = {}
-        self.original: dict[str, Any] = {}
+    def execute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
+        return handle(lm, call) or _dspys["execute"](lm, call)
 
-    def hold(self, handle: Handler, ahandle: AsyncHandler) -> None:
-        def execute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
-            return handle(lm, call) or self.original["execute"](lm, call)
+    async def aexecute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
+        return await ahandle(lm, call) or await _dspys["aexecute"](lm, call)
 
-        async def aexecute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
-            return await ahandle(lm, call) or await self.original["aexecute"](lm, call)
-
-        with self._lock:
-            self._holders += 1
-            for name, ours in {"execute": execute, "aexecute": aexecute}.items():
-                if name not in self._ours:
-                    self.original[name], self._ours[name] = getattr(execution, name), ours
-                    setattr(execution, name, ours)
-
-    def release(self) -> None:
-        with self._lock:
-            self._holders -= 1
-            for name in () if self._holders else list(self._ours):
-                if getattr(execution, name) is self._ours[name]:  # Someone who wrapped ours since still calls it.
-                    setattr(execution, name, self.original[name])
-                    del self._ours[name]
-
-
-hooks = Hooks()
+    with _hooking:
+        if not _dspys:
+            _dspys.update(execute=execution.execute, aexecute=execution.aexecute)
+            execution.execute, execution.aexecute = execute, aexecute
 
 
 def _copy(lm: Any) -> Any:
@@ -126,31 +110,53 @@ def _extended(call: PreparedCall, extensions: dict[str, Any] | None) -> Prepared
     return replace(call, request=replace(call.request, config=replace(call.request.config, extensions=extensions)))
 
 
-def attempts(lm: dspy.BaseLM, call: PreparedCall) -> list[PreparedCall]:
-    """The `n` requests of a call, each with DSPy's cache off and any `extra_body` merged into the rest."""
+def requests(lm: dspy.BaseLM, call: PreparedCall) -> list[Request]:
+    """The `n` requests of a call, with any `extra_body` merged into their other parameters."""
     extensions: dict[str, Any] = dict(call.request.config.extensions or {})
     if lm.engine == "lm15" and "extra_body" in extensions:
         call = _extended(call, extensions.pop("extra_body") | extensions)
-    return [replace(candidate, cache=False, n=1) for candidate in call.candidates()]
+    return [candidate.request for candidate in call.candidates()]
 
 
-def send(lm: dspy.BaseLM, attempt: PreparedCall, engine: Any = None) -> CallResult:
-    """Make one request, through the LM's own engine unless another is given."""
-    result: CallResult = hooks.original["execute"](_once(lm, engine or _engine(lm, attempt)), attempt)
-    return result
+def _attempt(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> PreparedCall:
+    """One request of a call, with DSPy's cache off."""
+    options, last = call.options, request.messages[-1].parts[0]
+    if len(getattr(last, "text", "")) > _LONG_REQUEST and not (options.get("timeout") or lm.kwargs.get("timeout")):
+        options = options | {"timeout": _LONG_TIMEOUT}
+    return replace(call, request=request, options=options, cache=False, n=1)
 
 
-async def asend(lm: dspy.BaseLM, attempt: PreparedCall) -> CallResult:
-    """Make one request without blocking the event loop, even if the engine has no async side."""
-    if not isinstance(lm.engine, str) and lm.async_engine is None:
-        return await asyncio.to_thread(send, lm, attempt)
-    result: CallResult = await hooks.original["aexecute"](_once(lm, _engine(lm, attempt, asynchronous=True)), attempt)
-    return result
+def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = None) -> Response:
+    """Make one request, through the LM's own engine unless another is given. DSPy streams it, if that is asked for."""
+    attempt = _attempt(lm, call, request)
+    result: CallResult = _dspys["execute"](_once(lm, engine or _engine(lm, attempt)), attempt)
+    return result.responses[0]
+
+
+async def asend(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> Response:
+    attempt = _attempt(lm, call, request)
+    result: CallResult = await _dspys["aexecute"](_once(lm, _engine(lm, attempt, asynchronous=True)), attempt)
+    return result.responses[0]
+
+
+def is_native(lm: dspy.BaseLM, call: PreparedCall) -> bool:
+    """Whether DSPy's own client would send a call, and not LiteLLM or a custom engine."""
+    with contextlib.suppress(dspy.LMError, ImportError):  # Sending it will say what is wrong.
+        return isinstance(_engine(lm, replace(call, request=requests(lm, call)[0])), LM15Engine)
+    return False
+
+
+def max_tokens_sent(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> int:
+    """The `max_tokens` in the body that DSPy's client builds for a request, or 0 if it can build none."""
+    with contextlib.suppress(dspy.LMError, InputError):
+        return int(json.loads(Client(lm, call, request).http_request().body).get("max_tokens", 0))
+    return 0
 
 
 def rehearse(lm: dspy.BaseLM) -> Any:
     """Build a request with an LM's settings and send nothing. Returns what its client would change, or raises."""
-    attempt = attempts(lm, execution.prepare(lm, ".", {}))[0]
+    call = execution.prepare(lm, ".", {})
+    attempt = _attempt(lm, call, requests(lm, call)[0])
     engine = _engine(lm, attempt)
     return engine.plan(attempt.request) if isinstance(engine, LM15Engine) else ()
 
@@ -161,14 +167,15 @@ class Client:
     With `keyless_chat` it speaks Chat Completions, and needs no key.
     """
 
-    def __init__(self, lm: dspy.BaseLM, attempt: PreparedCall, *, keyless_chat: bool) -> None:
+    def __init__(self, lm: dspy.BaseLM, call: PreparedCall, request: Request, *, keyless_chat: bool = False) -> None:
         self._lm = lm = _copy(lm)
         if keyless_chat:
             lm.model_type, lm.kwargs = "chat", lm.kwargs | {"api_key": "unused"}
-        if not isinstance(engine := _engine(lm, attempt), LM15Engine):
+        engine = _engine(lm, replace(call, request=request))
+        if not isinstance(engine, LM15Engine):
             raise InputError(f"{lm.model} is reached through LiteLLM here, so its calls cannot be batched.")
         with error_boundary(lm.model):
-            self._provider, self._request = engine._target(attempt.request)
+            self._provider, self._request = engine._target(request)
 
     def http_request(self) -> Any:
         with error_boundary(self._lm.model):
@@ -196,17 +203,17 @@ class Client:
         return SimpleNamespace(complete=complete)
 
 
-def joined(lm: dspy.BaseLM, results: list[CallResult]) -> CallResult:
-    """The result of a call from those of its requests."""
-    return results[0] if len(results) == 1 else combine(results, model_type=lm.model_type)
-
-
-def hit(lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost: float | None) -> CallResult:
-    """Stored responses as a result that `dspy.track_usage()` does not count."""
+def result(
+    lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost: float | None, *, live: bool
+) -> CallResult:
+    """What DSPy expects of a call. `dspy.track_usage()` counts it only if it was `live`."""
     logprobs = call.request.config.logprobs is not None
-    result = joined(lm, [CallResult.native(r, model_type=lm.model_type, logprobs=logprobs) for r in responses])
-    result.usage, result.cost, result.cache_hit = {}, cost, True
-    return result
+    results = [CallResult.native(each, model_type=lm.model_type, logprobs=logprobs) for each in responses]
+    whole = results[0] if len(results) == 1 else combine(results, model_type=lm.model_type)
+    whole.cost = cost
+    if not live:
+        whole.usage, whole.cache_hit = {}, True
+    return whole
 
 
 def could_not_connect(error: BaseException | None) -> bool:
