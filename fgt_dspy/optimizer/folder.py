@@ -40,7 +40,7 @@ from fgt_dspy.runs.replaying import audit_compile, is_todays, write_copy
 from fgt_dspy.runs.starting import start_for
 from fgt_dspy.runs.writing import begin, copy_files, new_result, write_manifest, write_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import built_in, using_wording
+from fgt_dspy.signatures import Prompts, built_in, using_wording
 
 _NOT_HELD = "(an example of an earlier compile, which this run does not hold)"
 
@@ -65,9 +65,7 @@ class Folder:
         starts = {name: self._start(name) for name in student.chosen}
         self.start = {name: book for name, book in starts.items() if book}
         """The earlier guidebooks, with what people pinned and deleted in the folder."""
-        part = self._replayed and _run_of(self._replayed.path, self._replayed.manifest.predictors[0])
-        self.prompts = part.prompts if part and part.manifest.has_result else built_in()
-        """The agents' prompts: those of the run that is being replayed, if there is one."""
+        self.prompts = replayed_prompts()
 
     def words(self) -> AbstractContextManager[None]:
         return using_wording(self.prompts)
@@ -178,6 +176,13 @@ class Folder:
         rows = {row.id: row for row in self._earlier.rows}
         last = max((book.last_example for book in self.start.values()), default=0)
         return tuple(rows.get(n) or Row(id=n, input=_NOT_HELD, label="") for n in range(1, last + 1))
+
+
+def replayed_prompts() -> Prompts:
+    """The agents' prompts: those of the compile that is being replayed, if there is one."""
+    run = _replayed_compile()
+    part = run and _run_of(run.path, run.manifest.predictors[0])
+    return part.prompts if part and part.manifest.has_result else built_in()
 
 
 def _contents(rows: Sequence[Row]) -> list[tuple[str, str, str | None]]:

@@ -20,7 +20,7 @@ from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
 from fgt_dspy.runs.calls import JOURNAL, PART, read_part
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.manifest import FORMAT
+from fgt_dspy.runs.manifest import ABOUT_EXAMPLES, FORMAT
 from fgt_dspy.runs.manifest import Manifest as Manifest
 from fgt_dspy.runs.manifest import Predictor as Predictor
 from fgt_dspy.runs.manifest import sha256 as sha256
@@ -147,7 +147,7 @@ class Run(Shown):
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
-            about = {name: getattr(self.manifest, name) for name in ("columns", "files", "replaced", "skipped")}
+            about = {name: getattr(self.manifest, name) for name in ABOUT_EXAMPLES}
             about |= {"unlearned": self.unlearned, "openness": openness(self.path)}
             examples = Examples.model_validate({"train": (), "kind": kind, **splits, **about})
         if examples.sha256 != self.manifest.data_sha256:

@@ -21,7 +21,7 @@ from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.calls import PART as PART
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run, as_run
-from fgt_dspy.runs.manifest import REVISION
+from fgt_dspy.runs.manifest import ABOUT_EXAMPLES, REVISION
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.protection import check_target, holding, watching_edits
 from fgt_dspy.runs.recipe import Recipe
@@ -183,10 +183,7 @@ def _manifest(recipe: Recipe, examples: Examples, policies: list[tuple[str, ...]
         revision=REVISION,
         release=release(),
         data_sha256=examples.sha256,
-        columns=examples.columns,
-        files=examples.files,
-        replaced=examples.replaced,
-        skipped=examples.skipped,
+        **{name: getattr(examples, name) for name in ABOUT_EXAMPLES},
         inherited_rounds=inherited_rounds,
         versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
     )

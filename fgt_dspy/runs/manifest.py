@@ -12,6 +12,8 @@ from fgt_dspy.runs.recipe import Recipe
 FORMAT = 3
 REVISION = 3
 """Of the method. Raise it in any release that would ask or decide otherwise on the same rows and replies."""
+ABOUT_EXAMPLES = ("columns", "files", "replaced", "skipped", "unsampled", "repeated")
+"""The fields that a manifest keeps for `Examples`."""
 
 
 class Predictor(BaseModel):
@@ -52,6 +54,10 @@ class Manifest(BaseModel):
     """The ids of earlier examples that are gone, as their label was corrected."""
     skipped: tuple[Skipped, ...] = optional(())
     """The rows of the files that gave no example."""
+    unsampled: int = optional(0)
+    """How many rows `--limit` left out."""
+    repeated: int = optional(0)
+    """How many were left out because the earlier run had used them."""
     unlearned: tuple[int, ...] = optional(())
     """The examples that taught nothing, as they were skipped or their guidelines withheld. They may be given again."""
     predictors: tuple[str, ...] = optional(())
