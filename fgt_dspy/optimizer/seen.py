@@ -37,7 +37,7 @@ def noting(book: Guidebook, rows: Iterable[Row]) -> Guidebook:
 def with_seen(learned: Learned, cases: Sequence[Case]) -> Learned:
     """The same, noting the examples that now count in the guidebook. One that was skipped may come again."""
     book, story = learned
-    fell_back = book.validation and book.validation.verdict in ("no better", "nothing to gain")
+    fell_back = book.withheld or (book.validation and book.validation.verdict in ("no better", "nothing to gain"))
     lessons = [lesson for done in story.rounds if done.kept and not fell_back for lesson in done.lessons]
     used = {n for lesson in lessons if not lesson.unreached for n in set(lesson.examples) - lesson.skips.keys()}
     used |= {n for rule in book.guidelines for n in rule.sources}

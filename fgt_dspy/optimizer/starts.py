@@ -1,6 +1,6 @@
 """What a compile adds to: guidebooks, a program that has some, or a run.
 
-start = read_start("runs/triage", student, cases)
+start = read_start("runs/triage", student, cases, settings)
 """
 
 import logging
@@ -13,6 +13,7 @@ import dspy
 
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
+from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.programs import attached, guidebooks_of
 from fgt_dspy.learning.subject import Books
@@ -22,7 +23,8 @@ from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.programs import predictors_of
-from fgt_dspy.runs.starting import check_earlier
+from fgt_dspy.runs.starting import check_earlier, with_cuts_back
+from fgt_dspy.settings import Settings
 
 Start = Guidebook | Mapping[str, Guidebook] | dspy.Module | Run | str | Path
 
@@ -36,14 +38,17 @@ class Earlier:
     """How each guidebook was learned, where that is known."""
     rows: Sequence[Row] = ()
     """The examples behind them, where those are known."""
+    openness: int = 0o777
+    """The permissions of the run that holds those, which a new one may not pass."""
 
 
-def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> Earlier:
+def read_start(start: Start | None, student: Student, cases: Sequence[Case], settings: Settings) -> Earlier:
     """The guidebooks of the predictors that are to be tuned, without what labels that `cases` corrects taught them."""
     form = f'start={{"{student.chosen[0]}": guidebook}}'
     books: Any = {} if start is None else start
     stories: dict[str, Any] = {}
     rows: list[Row] = []
+    mode = 0o777
     if isinstance(start, str | Path):
         if not Path(start).expanduser().is_dir():
             raise InputError(
@@ -52,14 +57,15 @@ def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> 
             )
         start = Run(Path(start).expanduser())
     if isinstance(start, Run):
-        parts = predictors_of(start)
-        books, stories = {n: part.edited for n, part in parts.items()}, {n: p.provenance for n, p in parts.items()}
+        parts, mode = predictors_of(start), openness(start.path)
+        books = {name: with_cuts_back(part, settings) for name, part in parts.items()}
+        stories = {name: part.provenance for name, part in parts.items()}
         examples = next(iter(parts.values())).examples
         rows = [*examples.earlier, *examples.train]
         if "" in parts:
             check_earlier(parts[""])
-            skipped = stories[""].skipped
-            books[""] = noting(books[""], [row for row in rows if row.id not in skipped])
+            if not books[""].withheld:
+                books[""] = noting(books[""], [row for row in rows if row.id not in stories[""].skipped])
     elif isinstance(start, Guidebook):
         books = {"": start}
     elif isinstance(start, dspy.Module):
@@ -84,4 +90,4 @@ def read_start(start: Start | None, student: Student, cases: Sequence[Case]) -> 
         for name in student.chosen
         if name in books
     }
-    return Earlier(chosen, {name: story.rounds for name, story in stories.items()}, rows)
+    return Earlier(chosen, {name: story.rounds for name, story in stories.items()}, rows, mode)

@@ -26,13 +26,12 @@ from fgt_dspy.lm.limits import Budget
 from fgt_dspy.optimizer import gepa, tracking
 from fgt_dspy.optimizer.compiling import Compile
 from fgt_dspy.optimizer.examples import Case, class_labels, read_cases
-from fgt_dspy.optimizer.folder import Folder
+from fgt_dspy.optimizer.folder import Folder, replayed_prompts
 from fgt_dspy.optimizer.scoring import Scoring
 from fgt_dspy.optimizer.starts import Start, read_start
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import built_in
 from fgt_dspy.text import count_tokens
 
 M = TypeVar("M", bound=dspy.Module)
@@ -141,9 +140,9 @@ class FGTOptimizer(Teleprompter):
         Example:
             tuned = optimizer.compile(program, trainset=new_examples, start="runs/triage")
         """
-        subject = Student(student, self.predictors, built_in())
+        subject = Student(student, self.predictors, replayed_prompts())
         cases, held = self._read(subject, trainset, valset)
-        folder = Folder(self.log_dir, subject, read_start(start, subject, cases))
+        folder = Folder(self.log_dir, subject, read_start(start, subject, cases, self.settings))
         settings = self._settings(validated=bool(held))
         cases, held = _numbered(cases, held, folder.start, settings)
         if not held and self.auto in ("medium", "heavy"):
@@ -157,8 +156,8 @@ class FGTOptimizer(Teleprompter):
         models = [each.lm or dspy.settings.lm for each in subject.predictors.values()]
 
         # A trace of its own, so that the agents' calls stay out of the host's.
-        with session(max_calls=self.max_calls, max_cost=self.max_cost) as outer, dspy.context(trace=[]), folder.words():
-            agents = Agents.of(settings, agents_lm, **self.agents)
+        with session(max_calls=self.max_calls, max_cost=self.max_cost) as outer, dspy.context(trace=[]):
+            agents = Agents.of(settings, agents_lm, **self.agents, prompts=subject.prompts)
             job = Compile(
                 subject, scoring, agents, settings, blank, cases, held, self.track_stats, self.track_best_outputs
             )
@@ -192,7 +191,7 @@ class FGTOptimizer(Teleprompter):
         Example:
             optimizer.estimate(agent, trainset=trainset, calls_per_example=4).total.cost
         """
-        subject = Student(student, self.predictors, built_in())
+        subject = Student(student, self.predictors, replayed_prompts())
         cases, held = self._read(subject, trainset, valset)
         settings = self._settings(validated=bool(held))
         cases, held = _numbered(cases, held, {}, settings)
