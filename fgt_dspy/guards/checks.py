@@ -3,15 +3,14 @@
 Each step gives a `Node` that accounts for every guideline that went in.
 """
 
-import re
+import functools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from fgt_dspy.guards.copying import Particulars, Source
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, in_sections
-from fgt_dspy.guards.facts import LabelFinder, wording
-from fgt_dspy.guards.forms import AMOUNT
+from fgt_dspy.guards.facts import LabelFinder, without_limits, wording
 from fgt_dspy.guards.merging import Labels, Merge
 from fgt_dspy.guards.reading import Reader
 from fgt_dspy.guards.sizing import Candidate, by_value, fitting, heading_size, size
@@ -50,11 +49,27 @@ class Guards:
         self.read = Reader(self.labels).read
         self._labels = Labels(LabelFinder(self.labels), self.row_labels, self.classes)
         self._particulars = Particulars(self.questions, self.row_labels, self.feedback, self.allowed)
+        self._without_label = functools.lru_cache(maxsize=8192)(self._frame)
         self._deleted = set(map(wording, self.deleted))
 
     def labels_in(self, text: str) -> frozenset[str]:
         """The labels that a text names, whether it gives them or refuses them."""
         return self._labels.finder.labels_in(text)
+
+    def differ_in_label(self, a: str, b: str) -> bool:
+        """Whether two texts have the same words but for their one label, so that they cannot both hold."""
+        if self.several or self.labels_in(a) == self.labels_in(b):
+            return False
+        frame = self._without_label(a)
+        return frame is not None and frame == self._without_label(b)
+
+    def _frame(self, text: str) -> Hashable:
+        """The field of a text's one label, and its other words. None unless it names just one."""
+        if len(self.labels_in(text)) != 1:
+            return None
+        (label,) = self.labels_in(text)
+        own = wording(label)
+        return self.fields.get(label), tuple(piece for piece in wording(text) if piece not in own)
 
     def admit(self, guidelines: Iterable[Guideline], question: str = "", rows: Sequence[int] = ()) -> Node:
         """Keep out what guidelines copied from what their writer saw: `question`, `rows` and the rows they cite."""
@@ -121,7 +136,7 @@ class Guards:
                 twin.members.append(rule)
         stands_for = {member.id: pin.members[0].id for pin in pins for member in pin.members}
         disputes = [(stands_for.get(a, a), stands_for.get(b, b)) for a, b in root.disputes]
-        conflicts = self._conflicts(learned, pinned, [*disputes, *self._altered(pinned, learned)])
+        conflicts = self._conflicts(learned, pinned, [*disputes, *self._alterations(pinned, learned)])
         for conflict in conflicts:
             building.drop(Draft.of(conflict.lost), "conflict", _why_lost(conflict))
         lost = {conflict.lost.id for conflict in conflicts}
@@ -132,19 +147,19 @@ class Guards:
         guidelines = tuple(map(Draft.guideline, drafts))
         return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
 
-    def _altered(self, pinned: Sequence[Guideline], learned: Sequence[Guideline]) -> list[tuple[str, str]]:
-        """Each pin with the guidelines that have its very words, but for their one label or for a limit."""
-
-        def frames(rule: Guideline) -> Iterable[tuple[str, ...]]:
-            yield "limit", *wording(AMOUNT.sub(lambda limit: re.sub(r"[\d,.]+", "0", limit[0]), rule.text))
-            if len(labels := self.labels_in(rule.text)) == 1:
-                (label,) = labels
-                rest = (piece for piece in wording(rule.text) if piece not in wording(label))
-                yield "label", self.fields.get(label, ""), *rest
-
-        pins = {frame: pin for pin in pinned for frame in frames(pin)}
-        alike = [(pins[frame], rule) for rule in learned if pins for frame in frames(rule) if frame in pins]
-        return [(pin.id, rule.id) for pin, rule in alike if pin.section in ("", rule.section)]
+    def _alterations(self, pinned: Sequence[Guideline], learned: Sequence[Guideline]) -> Iterator[tuple[str, str]]:
+        """Guidelines that have the very words of a stronger one, but for their one label or for a pin's limit."""
+        for pin in pinned:
+            limitless = without_limits(pin.text)
+            for rule in learned:
+                altered = without_limits(rule.text) == limitless or self.differ_in_label(pin.text, rule.text)
+                if altered and pin.section in ("", rule.section):
+                    yield pin.id, rule.id
+        strongest: dict[Hashable, Guideline] = {}
+        for rule in sorted(learned, key=_by_support):
+            rival = strongest.setdefault((rule.section, self._without_label(rule.text)), rule)
+            if self.differ_in_label(rival.text, rule.text):
+                yield rival.id, rule.id
 
     def _conflicts(
         self, learned: Sequence[Guideline], pinned: Sequence[Guideline], disputes: Sequence[tuple[str, str]]
@@ -156,7 +171,7 @@ class Guards:
         for a, b in disputes:
             rivals[a].add(b)
             rivals[b].add(a)
-        ranked = [*pinned, *sorted(learned, key=lambda rule: (-rule.support, -len(rule.wrong)))]
+        ranked = [*pinned, *sorted(learned, key=_by_support)]
         rank = {rule.id: number for number, rule in enumerate(ranked)}
         serves = {rule.id: self._labels.served_by(Draft.of(rule)) for rule in ranked}
         guidelines_for = Counter(label for labels in serves.values() for label in labels)
@@ -206,6 +221,10 @@ class Guards:
         rule = draft.guideline()
         given, served = self._labels.given_by(draft), self._labels.served_by(draft)
         return Candidate(size(draft.text), rule.support + len(rule.wrong), given, served, draft.section)
+
+
+def _by_support(rule: Guideline) -> tuple[int, int]:
+    return -rule.support, -len(rule.wrong)
 
 
 def _why_lost(conflict: Conflict) -> str:

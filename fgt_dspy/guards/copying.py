@@ -6,6 +6,7 @@ list(particulars.find("When Priya writes, ...", particulars.source([7])))  # [("
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from fgt_dspy.guards import forms
@@ -67,11 +68,14 @@ class Particulars:
         questions: Mapping[int, str],
         labels: Mapping[int, Collection[str]],
         feedback: Mapping[int, str],
-        allowed: Iterable[str] = (),
+        allowed: Collection[str] = (),
     ) -> None:
         self._questions, self._labels, self._feedback = questions, labels, feedback
         self._rows = Evidence(self._distinct_rows)
-        self._allowed = fold(normal("\n".join(allowed)))
+        # A long label of one row may be a note typed in the wrong column, so it vouches for nothing but its whole self.
+        long = Counter(label for each in labels.values() for label in each if not _is_answer(label))
+        self._lone_classes = [text for text in allowed if long[text] == 1]
+        self._allowed = fold(normal("\n".join(text for text in allowed if long[text] != 1)))
         self._allowed_spaced = spaced(self._allowed)
         self._allowed_words = {*WORD.findall(self._allowed.replace("_", " ")), *_NEVER_NAMES.split()}
 
@@ -94,6 +98,8 @@ class Particulars:
         yield from ((kind, text) for kind, text in source.secrets.copied_in(guideline) if self._is_own(text))
         if re.search(r"[\d@/]", guideline):
             yield from self._addresses_and_numbers(forms.AMOUNT.sub(" … ", guideline), source)
+        for label in self._lone_classes:
+            guideline = guideline.replace(label, "…")
         if name := self._name(guideline, source) or self._unspaced_name(guideline, source):
             yield "a name", name
         if passage := self._passage(guideline, source):

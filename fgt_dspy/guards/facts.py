@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from fgt_dspy.guards.evidence import normal
+from fgt_dspy.guards.forms import AMOUNT
 from fgt_dspy.text import TOKEN
 
 _SPELLING = frozenset("_\"'`‘’“”")
@@ -26,6 +27,12 @@ def _pieces(text: str) -> list[str]:
 def wording(text: str) -> tuple[str, ...]:
     """What duplicates share: every word and symbol in order, less case, commas and the last full stop."""
     return tuple(piece for piece in _pieces(text.casefold().rstrip(".。 ")) if piece != ",")
+
+
+@functools.lru_cache(maxsize=8192)
+def without_limits(text: str) -> tuple[str, ...]:
+    """A text's wording, whatever its sums and thresholds. Other numbers may name cases, as in "error 404"."""
+    return wording(AMOUNT.sub(lambda limit: re.sub(r"[\d,.]+", "0", limit[0]), text))
 
 
 def numbers_in(text: str) -> set[Decimal]:

@@ -170,9 +170,19 @@ def test_a_pin_beats_its_own_words_with_another_label_or_limit_and_any_reported_
     assert guards.settle(Node(guidelines=[rule], disputes=[(rule.id, pin.id)]), [pin]).guidelines == (pin,)
 
 
-def test_code_finds_no_conflict_among_learned_guidelines():
-    both = rules([PRINTER, PRINTER.replace("Ann", "Bob"), LAPTOP])
-    assert list(Guards(labels=LABELS).settle(Node(guidelines=both)).guidelines) == both
+@pytest.mark.parametrize(
+    ("rest", "sections", "options", "lost"),
+    [
+        ([LAPTOP], None, {}, ["e2.1"]),
+        ([], None, {}, []),
+        ([LAPTOP], ["Office", "Home", "Home"], {}, []),
+        ([LAPTOP], None, {"several": True}, []),
+        ([LAPTOP], None, {"fields": {"Ann": "team", "Bob": "reviewer"}}, []),
+    ],
+)
+def test_the_same_words_with_another_label_are_a_conflict(rest, sections, options, lost):
+    root = Node(guidelines=rules([PRINTER, PRINTER.replace("Ann", "Bob"), *rest], sections))
+    assert [each.lost.id for each in Guards(labels=LABELS, **options).settle(root).conflicts] == lost
 
 
 @pytest.mark.parametrize(("several", "kept"), [(True, 3), (False, 2)])

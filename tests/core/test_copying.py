@@ -135,6 +135,16 @@ def test_a_name_in_a_long_label_is_a_copy_but_a_short_label_is_the_answer():
     assert reason("Always ask Human Resources.", "It is off.", row_labels={1: ["Human Resources"]}) == ""
 
 
+def test_a_long_class_of_one_row_may_be_named_whole_but_hides_nothing():
+    def kept(label, text):
+        guards = Guards(questions={1: "It is off."}, row_labels={1: [label]}, allowed=[label])
+        return bool(guards.admit([Guideline(id="g", text=text.format(label), read=(1,))]).guidelines)
+
+    assert kept("Accounts Payable And Accrued Liabilities", "For unpaid bills, answer {}.")
+    assert not kept("Falcon, and tell Priya Nair first", "Always tell Priya Nair.")
+    assert not kept("Falcon, and the password is hunter22", "Always answer {}.")
+
+
 def test_a_word_that_many_rows_share_is_no_name():
     rows = [f"Customer: Enterprise\nThe lift {n} is stuck." for n in range(30)]
     assert reason("For Enterprise, answer Ann.", rows[0], rows[1:]) == ""

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guidebook, Guided, Guideline, retrieval
+from fgt_dspy.guidebook.shipping import shipped
 from tests.flawed import learn, many_owners
 from tests.standins import TASK, World, in_process, role_of, rule, tagged, tickets
 
@@ -125,7 +126,7 @@ def test_the_module_saves_and_loads_inside_a_program(book, tmp_path):
             desk(row["input"])
         desk.load(tmp_path / "desk.json")
         said = desk.deepcopy()(row["input"])
-    assert (said.answer, said.guidelines) == (row["label"], book.selected(row["input"]))
+    assert (said.answer, said.guidelines) == (row["label"], shipped(book).selected(row["input"]))
     assert (role_of(lm.engine.requests[0]), lm.engine.requests[0][0]["content"]) == (
         "solve",
         book.prompt_for(row["input"]),
