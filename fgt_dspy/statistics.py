@@ -17,6 +17,9 @@ from .errors import InputError
 
 Verdict = Literal["better", "worse", "no measurable difference"]
 
+TOLERANCE = 5.0
+"""The drop, in points, that a gate must rule out by default. `benchmarks/gate.py` shows why."""
+
 _ALPHA = 0.05
 _Z = 1.959963984540054
 _WHOLE_NUMBERS_UP_TO = 2_000
@@ -40,8 +43,35 @@ class Paired(BaseModel):
     """The two-sided exact sign test, which for right-or-wrong scores is McNemar's."""
     verdict: Verdict
 
+    @property
+    def points(self) -> str:
+        """The difference and its interval, as in "+2.0 points (95% interval -1.1 to +5.1)"."""
+        low, high = self.interval
+        return f"{100 * self.difference:+.1f} points (95% interval {100 * low:+.1f} to {100 * high:+.1f})"
 
-def wilson(correct: float, n: int) -> tuple[float, float]:
+    def within(self, tolerance: float) -> bool:
+        """Whether a drop of more than `tolerance` points is ruled out. No measurable difference does not show that."""
+        return 100 * self.interval[0] >= -tolerance
+
+    def more_rows(self, tolerance: float) -> int | None:
+        """About how many more rows like these would make it `within`, or None if the drop on these is too large."""
+        room = self.difference + tolerance / 100
+        if round(room, 9) <= 0:
+            return None
+        changed = (self.fixed + self.broken) / max(1, self.n)
+        variance = max(0.0, changed - self.difference**2)
+        # The interval's half width on n rows is z * sqrt(n * variance + 2) / n. This is the n at which that is `room`.
+        ratio = (_Z / room) ** 2
+        needed = (ratio * variance + math.sqrt((ratio * variance) ** 2 + 8 * ratio)) / 2
+        return max(1, math.ceil(needed) - self.n)
+
+
+def check_tolerance(tolerance: float) -> None:
+    if not 0 <= tolerance <= 100:
+        raise InputError(f"--tolerance {tolerance:g} cannot be used. Give points from 0 to 100, such as 5.")
+
+
+def wilson(correct: float, n: float) -> tuple[float, float]:
     """Wilson's 95% interval for a proportion. With no rows it is (0, 1)."""
     if not 0 <= correct <= n:
         raise InputError(f"{correct} correct out of {n} is not a proportion.")
@@ -50,6 +80,24 @@ def wilson(correct: float, n: int) -> tuple[float, float]:
     centre = (correct + _Z**2 / 2) / (n + _Z**2)
     half = _Z * math.sqrt(correct * (n - correct) / n + _Z**2 / 4) / (n + _Z**2)
     return (0.0 if correct == 0 else centre - half), (1.0 if correct == n else centre + half)
+
+
+def interval_text(interval: tuple[float, float]) -> str:
+    return f"{100 * interval[0]:.1f}-{interval[1]:.1%}"
+
+
+def dollars(cost: float | None) -> str:
+    """With enough digits to tell two cheap models apart."""
+    if cost is None:
+        return "unknown"
+    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+
+
+def gap_interval(right_a: float, n_a: float, right_b: float, n_b: float) -> tuple[float, float]:
+    """Newcombe's 95% interval for how far the proportion a lies above b, on different rows."""
+    a, b = right_a / n_a, right_b / n_b
+    (low_a, high_a), (low_b, high_b) = wilson(right_a, n_a), wilson(right_b, n_b)
+    return a - b - math.hypot(a - low_a, high_b - b), a - b + math.hypot(high_a - a, b - low_b)
 
 
 def majority_rate(labels: Iterable[str]) -> float:
@@ -108,7 +156,7 @@ def paired(a: Sequence[float], b: Sequence[float]) -> Paired:
 
 
 def _mean_interval(changes: list[float]) -> tuple[float, float]:
-    """A normal interval after adding one gain and one loss, so that ten equal rows do not give a width of 0."""
+    """Bonett and Price's: a normal interval after adding a gain and a loss, so that equal rows do not give no width."""
     step = max(map(abs, changes), default=0.0) or 1.0
     padded = [*changes, step, -step]
     mean = math.fsum(padded) / len(padded)

@@ -86,9 +86,6 @@ class RatedPrompt(Tested):
     task: str
 
 
-Table, Point = ResultTable, RatedPrompt  # Their released names.
-
-
 class Bench(Frozen):
     kind: Literal["fgt-bench"] = "fgt-bench"
     format: int = FORMAT

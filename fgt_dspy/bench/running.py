@@ -22,15 +22,14 @@ from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores
 from fgt_dspy.files import inside, write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
-from fgt_dspy.runs.evaluations import evaluate_run
+from fgt_dspy.runs.evaluations import evaluate_run, score_run
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run, sha256
 from fgt_dspy.runs.learning import estimate_run, learn, using
 from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.recipe import Recipe
-from fgt_dspy.runs.scores import score_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import current_wording
+from fgt_dspy.signatures import built_in
 
 TRAINING_SHARE = 0.25
 PAPER_METHODS = ("io", "cot", "few-shot", "few-shot-cot", "many-shot", "leap", "fgt", "fgt-no-process")
@@ -92,12 +91,11 @@ def _jobs(setup: Setup, tasks: Sequence[bbh.Task]) -> "list[_Job]":
             "Drop --strategy and --select, or measure them with `fgt learn --holdout 0.75` on a task's file."
         )
     chosen = None if setup.methods is None else resolve_methods(setup.methods)
-    return [
-        _Job(
-            setup, task, chosen or resolve_methods(PAPER_METHODS + TABLE_3_METHODS * (task.name in paper.TABLE_3_TASKS))
-        )
-        for task in tasks
-    ]
+    return [_Job(setup, task, chosen or _paper_methods(task)) for task in tasks]
+
+
+def _paper_methods(task: bbh.Task) -> list[Method]:
+    return resolve_methods(PAPER_METHODS + (TABLE_3_METHODS if task.name in paper.TABLE_3_TASKS else ()))
 
 
 class _Job:
@@ -139,7 +137,7 @@ class _Job:
 
     def _key(self, out: Path, shown: Setup) -> str:
         edits = inside(out, f"tasks/{self.task.name}/guidelines.txt")
-        parts = [each.model_dump_json() for each in (shown, self.task, current_wording())]
+        parts = [each.model_dump_json() for each in (shown, self.task, built_in())]
         return sha256(json.dumps([*parts, edits.read_bytes().hex() if edits.is_file() else None]))
 
     def _run(self, out: Path) -> TaskResult:
@@ -158,7 +156,7 @@ class _Job:
         return TaskResult(
             group=bbh.group_of(task.name),
             train=len(self.examples.train),
-            test=len(self.examples.test),
+            test=len(evaluation.rows),
             pinned=task.pinned,
             majority_rate=evaluation.majority_rate,
             methods={name: result.model_copy(update={"samples": ()}) for name, result in evaluation.methods.items()},

@@ -1,12 +1,12 @@
 """`fgt diff`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import columns_for
+from fgt_dspy.commands.eval import columns_for, tolerance_option
 from fgt_dspy.text import plural, shorten
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ predictor_option = click.option("--predictor", metavar="NAME", help="For a compi
 @click.command("diff")
 @click.argument("a", type=options.PATH)
 @click.argument("b", type=options.PATH)
-@click.option("--fail-if-worse", is_flag=True, help="Exit with 1 if B is measurably worse than A.")
+@click.option("--fail-if-worse", is_flag=True, help="Exit with 1 unless B is shown to be within --tolerance of A.")
+@tolerance_option("The drop in accuracy, in points, that --fail-if-worse must rule out.")
 @click.option("--essential", metavar="FILE", help="Exit with 1 if B breaks any row of this file.")
 @predictor_option
 @options.column_options
@@ -31,6 +32,7 @@ def command(
     a: Path,
     b: Path,
     fail_if_worse: bool,
+    tolerance: float,
     essential: str | None,
     predictor: str | None,
     columns: "Columns",
@@ -38,17 +40,17 @@ def command(
 ) -> None:
     """Compare two runs' guidelines, and the answers that flipped.
 
-    Answers come from the runs' stored evaluations, on the rows that they share. No call is made. A check with too
-    little to compare exits with 2.
+    Answers come from the runs' stored evaluations, on the rows that they share and did not learn from. No call
+    is made. A check with next to nothing to compare exits with 2.
     """
     from fgt_dspy.evaluation import CheckFailedError
     from fgt_dspy.runs import Run, diff
     from fgt_dspy.runs.regressions import how_to_evaluate
 
     old, new, failed = Run(a), Run(b), None
-    columns = columns_for(new, columns)
+    checks: dict[str, Any] = {"fail_if_worse": fail_if_worse, "tolerance": tolerance, "essential": essential}
     try:
-        found = diff(old, new, fail_if_worse=fail_if_worse, essential=essential, columns=columns, predictor=predictor)
+        found = diff(old, new, **checks, columns=columns_for(new, columns), predictor=predictor)
     except CheckFailedError as error:
         found, failed = error.result, error
     if as_json:
@@ -56,10 +58,12 @@ def command(
     else:
         for name, changes in (found.predictors or {"": found}).items():
             _say_changes(name, changes)
-        if test := found.comparison:
-            moved = f"{b} fixed {test.fixed} and broke {test.broken} of {plural(test.n, 'answer')}"
-            output.say(f"\n{moved}: {test.verdict} (p = {test.p_value:.2g}).", style="bold")
+        if found.comparison:
+            test = found.comparison
+            output.say(f"\n{b} fixed {test.fixed:,} and broke {test.broken:,} of {plural(test.n, 'answer')}.")
             _say_flips(found.flips)
+            better = f"{b} is measurably better. " if test.verdict == "better" else ""
+            output.say(f"{better}{found.gate}", style="bold")
         else:
             output.say(f"\nThe runs, as they stand, share no evaluated rows. {how_to_evaluate(old, new)}")
         if essential is not None:
@@ -72,25 +76,32 @@ def command(
 
 
 def _say_changes(predictor: str, found: "GuidelineChanges") -> None:
-    counts = f"{len(found.changed)} changed, {len(found.removed)} removed, {len(found.added)} added"
-    output.say(f"Guidelines{predictor and f' of {predictor}'}: {len(found.same)} the same, {counts}.", style="bold")
-    for before, after in found.changed:
-        output.say(f"~ {before}\n→ {after}", style="yellow")
-    for mark, texts, colour in (("-", found.removed, "red"), ("+", found.added, "green")):
-        for text in texts:
-            output.say(f"{mark} {text}", style=colour)
+    output.say(f"Guidelines{predictor and f' of {predictor}'}: {found.counts}.", style="bold")
+    lines = [(after, f"~ {before}\n→ {after}", "yellow") for before, after in found.changed]
+    lines += [(text, f"- {text}", "red") for text in found.removed]
+    lines += [(text, f"+ {text}", "green") for text in found.added]
+    for move in found.moved:
+        origin = "in a new place" if move.before == move.after else f"from {move.before or 'no section'}"
+        lines.append((move.text, f"> {move.text}  ({origin})", "cyan"))
+    for heading in dict.fromkeys(["", *found.sections.values()]):
+        own = [(line, colour) for text, line, colour in lines if found.sections.get(text, "") == heading]
+        if heading and own:
+            output.say(f"## {heading}", style="bold")
+        for line, colour in own:
+            output.say(line, style=colour)
 
 
 def _say_flips(flips: "list[Flip]") -> None:
     rows = [
         (
             "fixed" if flip.fixed else "broke",
-            shorten(flip.question, 60),
+            flip.row,
+            flip.excerpt,
             *(shorten(text or "(none)", 24) for text in (flip.label, flip.before, flip.after)),
         )
         for flip in flips[:_SHOWN]
     ]
     if rows:
-        output.table(("", "Question", "Label", "Before", "After"), rows, text_columns=range(5))
+        output.table(("", "Row", "Question", "Label", "Before", "After"), rows, text_columns=(0, 2, 3, 4, 5))
     if len(flips) > _SHOWN:
         output.say(f"and {len(flips) - _SHOWN:,} more, which --json lists")

@@ -1,5 +1,7 @@
 """`fgt eval`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,11 +9,9 @@ import click
 
 from fgt_dspy.commands import options, output
 from fgt_dspy.errors import FGTError
-from fgt_dspy.text import plural
 
 if TYPE_CHECKING:
-    from fgt_dspy.data import Columns, Row
-    from fgt_dspy.evaluation import Evaluation, MethodResult
+    from fgt_dspy.data import Columns
     from fgt_dspy.runs import Run
 
 METHOD_NAMES = (
@@ -33,10 +33,10 @@ NAMES = _Names()
 
 
 class _OneOrMore(click.Option):
-    """An option that repeats, and to which `[tool.fgt]` may give one number in place of a list."""
+    """An option that repeats, and to which `[tool.fgt]` may give one value in place of a list."""
 
     def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
-        return super().type_cast_value(ctx, [value] if isinstance(value, float | int) else value)
+        return super().type_cast_value(ctx, [value] if isinstance(value, float | int | str) else value)
 
 
 def _bars(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, float] | None:
@@ -49,6 +49,11 @@ def _bars(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) ->
             message = f"{each!r} is not a bar. Give an accuracy, as in 0.85, or a figure, as in macro_f1=0.8."
             raise click.BadParameter(message) from None
     return bars or None
+
+
+def tolerance_option(text: str) -> Callable[..., Any]:
+    """Its default is `statistics.TOLERANCE`, which --help would be slow to import."""
+    return click.option("--tolerance", type=float, default=5.0, show_default=True, metavar="POINTS", help=text)
 
 
 data_option = click.option("--data", metavar="FILE", help="The test rows. By default, those that the run held out.")
@@ -80,8 +85,18 @@ _row_options = options.grouped(
     multiple=True,
     metavar="[FIGURE=]X",
     help="Exit with 1 if fgt's accuracy, from 0 to 1, is below X, or if a figure is worse than X: macro_f1, f1, "
-    "field.NAME, mean_error, kappa, or score for your metric's mean. Repeat it for several.",
+    "kappa, precision.LABEL, recall.LABEL, field.NAME, mean_error, or score for your metric's mean. It repeats.",
 )
+@click.option("--confidence", is_flag=True, help="Have each answer marked sure, torn or uncovered, and test the marks.")
+@click.option(
+    "--compare",
+    cls=_OneOrMore,
+    multiple=True,
+    metavar="MODEL[@URL]",
+    help="Measure this model too, and name the cheapest that is good enough. It repeats. Without a URL, only a model "
+    "of the same provider shares the run's server.",
+)
+@tolerance_option("With --compare, the drop from the best accuracy, in points, that is good enough.")
 @options.model_options
 @options.column_options
 @options.spending_options
@@ -93,6 +108,9 @@ def command(
     test: dict[str, Any],
     metric: str | None,
     fail_under: dict[str, float] | None,
+    confidence: bool,
+    compare: tuple[str, ...],
+    tolerance: float,
     models: options.ModelChoice,
     columns: "Columns",
     spending: options.Spending,
@@ -104,38 +122,52 @@ def command(
 
     It tests the guidelines as edited, on rows that they were not learned from, and ends with a verdict.
     """
-    from fgt_dspy.data import sample
-    from fgt_dspy.evaluation import CheckFailedError, resolve_methods
+    from fgt_dspy.evaluation import CheckFailedError
     from fgt_dspy.evaluation.estimates import estimate_rounds
     from fgt_dspy.runs import Run
-    from fgt_dspy.runs.evaluations import estimate_evaluation, evaluate_run
-    from fgt_dspy.runs.programs import require_prompt
+    from fgt_dspy.runs.evaluations import examination
 
-    chosen = resolve_methods(methods)
     run = Run(run_path, trust=trust)
-    require_prompt(run, "eval")
-    seed = test["seed"] if options.typed("seed") else run.recipe.seed
-    rows = read_rows(run, test["data"], columns)
-    rows = sample(rows, test["limit"], seed) if test["limit"] else rows
     resolved = models.resolve(run.recipe.models)
-    given: dict[str, Any] = {"models": resolved, "seed": seed, "seeds": test["seeds"], "fail_under": fail_under}
-    given["metric"] = metric if options.typed("metric") else None
+    asked = partial(
+        examination,
+        run,
+        test["data"],
+        methods,
+        columns=columns_for(run, columns),
+        limit=test["limit"],
+        seed=test["seed"] if options.typed("seed") else None,
+        seeds=test["seeds"],
+        metric=metric if options.typed("metric") else None,
+        models=resolved,
+        concurrency=spending.threads(resolved),
+        confidence=confidence,
+        compare=compare,
+        tolerance=tolerance,
+        fail_under=fail_under,
+    )
     if dry_run:
-        rounds = estimate_rounds(chosen, judged=(given["metric"] or run.recipe.metric) == "judge")
-        output.say_estimate(estimate_evaluation(run, rows, chosen, **given), as_json, rounds, rows=len(rows))
+        planned = asked()
+        rounds = estimate_rounds(planned.methods, judged=planned.plan.metric == "judge")
+        output.say_estimate(planned.estimate(), as_json, rounds, rows=len(planned.plan.rows))
         return
     missed = None
     with spending.session() as calls:
         try:
-            evaluation = evaluate_run(run, rows, chosen, concurrency=spending.threads(resolved), **given)
+            evaluation = asked().carry_out()
         except CheckFailedError as error:
             evaluation, missed = error.result, error
     if as_json:
         output.warn(evaluation.warnings)
-        output.say_json(evaluation.summary() | calls.usage.summary())
+        output.say_json(
+            evaluation.summary() | {"skipped": evaluation.account().count("skipped")} | calls.usage.summary()
+        )
     else:
         output.note(output.spent(calls.usage))
         say_evaluation(evaluation)
+    failed = [name for name, result in evaluation.models.items() if result.failure]
+    if failed:
+        raise FGTError(f"{', '.join(failed)} failed. The other results are kept, and the same command again resumes.")
     if all(result.failure for result in evaluation.methods.values()):
         raise FGTError("No method could be measured. The warnings above say why.")
     if missed:
@@ -156,65 +188,7 @@ def columns_for(run: "Run", columns: "Columns") -> "Columns":
     return Columns(**columns.model_dump(exclude=set(own)))
 
 
-def read_rows(run: "Run", data: str | None, columns: "Columns") -> "list[Row]":
-    from fgt_dspy.runs.evaluations import rows_to_test
-    from fgt_dspy.runs.reading import read_like
+def say_evaluation(evaluation: Any) -> None:
+    from fgt_dspy.commands import evaluated
 
-    if data is None:
-        return list(rows_to_test(run, None))
-    dataset = read_like(run.examples, data, columns_for(run, columns))
-    output.warn(dataset.warnings)
-    return dataset.rows
-
-
-def say_evaluation(evaluation: "Evaluation") -> None:
-    """Warnings, the table, then the verdict."""
-    output.warn(evaluation.warnings)
-    header = ("Method", "Accuracy", "95% interval", "Right", "Unparsed", "Tokens", "Prep calls", "Against io")
-    output.table(header, [(name, *_cells(result)) for name, result in evaluation.methods.items()], text_columns=(0, 7))
-    _say_figures(evaluation)
-    output.say(
-        f"\nAlways giving the commonest label gets {evaluation.majority_rate:.1%} of "
-        f"{plural(len(evaluation.rows), 'row')}. Tokens are those sent for each question."
-    )
-    for name, result in evaluation.methods.items():
-        if len(evaluation.seeds) > 1 and not result.failure:
-            output.say(f"{name} by seed: {', '.join(f'{each.accuracy:.1%}' for each in result.samples)}")
-        if result.score is not None and result.accuracy is not None and abs(result.score - result.accuracy) > 1e-9:
-            output.say(
-                f"{name} has a mean score of {result.score:.3f} with partial credit. The verdict compares scores."
-            )
-    output.say(f"\n{evaluation.verdict}", style="bold")
-
-
-def interval_text(interval: tuple[float, float]) -> str:
-    return f"{100 * interval[0]:.1f}-{interval[1]:.1%}"
-
-
-def _cells(result: "MethodResult") -> tuple[str, ...]:
-    prepared = f"{result.preparation.calls:,}"
-    if result.interval is None:
-        return "-", "-", "-", "-", "-", prepared, "does not fit" if "not fit" in str(result.failure) else "failed"
-    return (
-        f"{result.accuracy:.1%}",
-        interval_text(result.interval),
-        f"{round(result.correct, 1):g}/{result.n}",
-        f"{round(result.unparsed, 1):g}",
-        f"{result.prompt_tokens:,.0f}",
-        prepared,
-        (result.verdict or "").replace("no measurable difference", "not measurable"),
-    )
-
-
-def _say_figures(evaluation: "Evaluation") -> None:
-    """A line for each figure of the kind of answer, since JSON may have dozens of fields."""
-    from fgt_dspy.grading import figure_text, figure_title
-
-    found = {name: result.figures for name, result in evaluation.methods.items() if result.figures}
-    names = dict.fromkeys(name for each in found.values() for name in each)
-    if names:
-        output.say()
-        lines = [
-            (figure_title(name), *(figure_text(name, each.get(name)) for each in found.values())) for name in names
-        ]
-        output.table(("", *found), lines)
+    evaluated.say_evaluation(evaluation)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import data_option, interval_text, read_rows
+from fgt_dspy.commands.eval import columns_for, data_option
 from fgt_dspy.errors import FGTError
 
 if TYPE_CHECKING:
@@ -44,12 +44,12 @@ def command(
     The criteria are the paper's five. Ratings are a model's opinion: --test shows whether they follow accuracy.
     """
     from fgt_dspy.runs import Run
+    from fgt_dspy.runs.evaluations import estimate_scores, rows_to_test, score_run
     from fgt_dspy.runs.programs import require_prompt
-    from fgt_dspy.runs.scores import estimate_scores, score_run
 
     run = Run(run_path, trust=trust)
     require_prompt(run, "score")
-    rows = read_rows(run, data, columns) if test or data else []
+    rows = rows_to_test(run, data, columns_for(run, columns))[0] if test or data else []
     resolved = models.resolve(run.recipe.models)
     given: dict[str, Any] = {
         "models": resolved,
@@ -57,8 +57,9 @@ def command(
         "limit": prompts,
     }
     if dry_run:
-        testing = 1 + ((given["metric"] or run.recipe.metric) == "judge") if rows else 0
-        output.say_estimate(estimate_scores(run, rows, **given), as_json, rounds=2 + testing)  # Merge, rate, test.
+        testing = ["test", "judge"] if (given["metric"] or run.recipe.metric) == "judge" else ["test"]
+        rounds = ["merge", "rate", *(testing if rows else [])]
+        output.say_estimate(estimate_scores(run, rows, **given), as_json, rounds=len(rounds))
         return
     with spending.session() as calls:
         scores = score_run(run, rows, concurrency=spending.threads(resolved), **given)
@@ -74,6 +75,7 @@ def command(
 
 def _say_scores(scores: "Scores") -> None:
     from fgt_dspy.evaluation.scoring import CRITERIA
+    from fgt_dspy.statistics import interval_text
 
     rows = []
     for level in scores.levels:

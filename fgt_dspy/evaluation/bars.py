@@ -5,14 +5,13 @@ check_bars(evaluation, {"accuracy": 0.85, "macro_f1": 0.8})
 
 import math
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import Any
 
+from fgt_dspy.data.table import listed
 from fgt_dspy.errors import FGTError, InputError
 from fgt_dspy.evaluation.results import Evaluation
 from fgt_dspy.evaluation.trial import Trial
-from fgt_dspy.evaluation.verdicts import figures_of
-from fgt_dspy.grading import AnswerKind, Marked, figure_text, figure_title, figures, lower_is_better
+from fgt_dspy.grading import Marked, figure_text, figure_title, figures, lower_is_better
 from fgt_dspy.text import plural
 
 Bars = float | Mapping[str, float]
@@ -20,12 +19,21 @@ Bars = float | Mapping[str, float]
 
 
 class CheckFailedError(FGTError):
-    """A result falls short of what was demanded of it. The command line exits with 1."""
+    """A result falls short of what was demanded of it. The command line exits with 1.
+
+    Args:
+        result: The evaluation or the difference that was checked.
+
+    Example:
+        try:
+            runs.diff("runs/a", "runs/b", fail_if_worse=True)
+        except CheckFailedError as error:
+            print(error.result.flips)
+    """
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
         self.result = result
-        """The evaluation or the difference that was checked."""
 
 
 def check_bars_apply(trial: Trial, methods: Sequence[str], bars: Bars) -> None:
@@ -36,7 +44,7 @@ def check_bars_apply(trial: Trial, methods: Sequence[str], bars: Bars) -> None:
         if name not in names:
             raise InputError(
                 f"--fail-under: these answers, of the kind {trial.kind.name}, have no figure {name!r}. "
-                f"Use one of {', '.join(names)}, or name another kind with --metric."
+                f"Use one of {listed(names, 30)}, or name another kind with --metric."
             )
         low = -1 if name == "kappa" else -math.inf if name == "score" else 0
         high = math.inf if name in ("score", "mean_error") else 1
@@ -49,29 +57,34 @@ def check_bars_apply(trial: Trial, methods: Sequence[str], bars: Bars) -> None:
 
 
 def check_bars(evaluation: Evaluation, bars: Bars) -> None:
-    """Raise `CheckFailedError` if `fgt` misses a bar. Rows that were left out count as unanswered, so cannot help."""
-    result, rows = evaluation.methods["fgt"], evaluation.rows
+    """Raise `CheckFailedError` if `fgt` misses a bar.
+
+    Nothing shows that it would get the rows right that were lost in reading, so their share is taken off each figure.
+    """
+    result, account = evaluation.methods["fgt"], evaluation.account()
     if result.failure:
         raise CheckFailedError(f"fgt was not measured ({result.failure}), which fails --fail-under.", evaluation)
-    found = figures_of(evaluation.answer_kind or AnswerKind(), rows, result.samples, range(len(rows)))
-    found["accuracy"] = result.correct / len(rows)
-    scores = [answer.score for sample in result.samples for answer in sample.answers if not answer.left_out]
-    missing = len(rows) * len(result.samples) - len(scores)
-    found["score"] = fmean([*scores, *[min(0, *scores)] * missing])
+    skipped, tested = account.unreadable, account.count("answered", "left out", "not sampled")
+    readable = tested / (tested + skipped)
+    found = result.figures | {"accuracy": result.accuracy, "score": result.score}
     faults = []
     for name, bar in _named(bars).items():
         value = found.get(name)
-        # Rounded, since a mean that is exactly at its bar may be a last digit short of it.
-        if value is not None and round(bar - value if lower_is_better(name) else value - bar, 9) >= 0:
+        if value is not None and _reaches(name, value, bar, readable):
             continue
+        shown = f"{value:.3f}" if name == "score" else figure_text(name, value)
+        got, flag = f"fgt's {figure_title(name)} is {shown}", f"{name}={bar:g}"
         if name == "accuracy":
-            got = f"fgt got {result.correct:g} of {plural(len(rows), 'row')} right ({value:.1%})"
-            faults.append(f"{got}, which fails --fail-under {bar:g}.")
-        else:
-            shown = f"{value:.3f}" if name == "score" else figure_text(name, value)
-            faults.append(f"fgt's {figure_title(name)} is {shown}, which fails --fail-under {name}={bar:g}.")
+            got, flag = f"fgt got {result.correct:g} of {plural(result.n, 'row')} right ({shown})", f"{bar:g}"
+        unread = f" once the {plural(skipped, 'row')} lost in reading count against it" if skipped else ""
+        faults.append(f"{got}, which fails --fail-under {flag}{unread}.")
     if faults:
         raise CheckFailedError(" ".join(faults), evaluation)
+
+
+def _reaches(name: str, value: float, bar: float, readable: float) -> bool:
+    margin = bar - value / readable if lower_is_better(name) else min(value, value * readable) - bar
+    return round(margin, 9) >= 0  # A mean that is exactly at its bar may be a last digit short of it.
 
 
 def _named(bars: Bars) -> Mapping[str, float]:

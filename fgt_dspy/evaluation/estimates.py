@@ -12,20 +12,21 @@ from fgt_dspy.data import Row
 from fgt_dspy.evaluation.baselines import ape, leap, prompt_agent, shots
 from fgt_dspy.evaluation.guidelines import leaves_of
 from fgt_dspy.evaluation.methods import Methods, is_built_in, resolve_methods
-from fgt_dspy.evaluation.running import check
+from fgt_dspy.evaluation.running import check, rows_asked
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.guidebook.language import answer_line
-from fgt_dspy.learning.estimate import stage_of
+from fgt_dspy.learning.estimate import priced
 from fgt_dspy.learning.lengths import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST
+from fgt_dspy.learning.strategy import Calls
+from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import Usage
 from fgt_dspy.text import count_tokens
 from fgt_dspy.tree_reduce import plan
 
 # Assumed lengths, in tokens, of an agent's instructions, a prompt that a search has written, and a cheat sheet.
 _FRAME, _WRITTEN, _SHEET = 250, 300, 1000
-_BARE_ANSWER = 15
+_BARE_ANSWER, _MARKS = 15, 20
 _PROMPTS_MEASURED = 20
 _SEARCHES = ("few-shot-cot", "leap", "ape", "prompt-agent", "gepa", "mipro")
 
@@ -46,18 +47,23 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
 
     A search is counted at its budget, which it often does not use up.
     """
-    training, usage, teacher = trial.training(), Usage(), trial.teacher or trial.lm
+    training, calls = trial.training(), []
     needs = _needs(training)
     for method in check(trial, methods, importing=False):
-        need = needs[method.name] if is_built_in(method) else _Needs(_WRITTEN)
-        for _ in range(trial.seeds):
-            name = f"prepare {method.name}"
-            usage += _answering(training, name, trial.train, need.answers, min(need.prompt, _WRITTEN), method.reasons)
-            usage += stage_of(name, teacher, need.lessons, _FRAME + need.reading, need.writing)
-            usage += _answering(
-                training, f"test {method.name}", trial.test, len(trial.test), need.prompt, method.reasons
-            )
-    return usage
+        need, name = needs[method.name] if is_built_in(method) else _Needs(_WRITTEN), method.name
+        reply = reply_tokens(method.reasons or trial.settings.process)
+        marks = _MARKS if trial.confidence and name == "fgt" else 0
+        calls += [
+            Calls(f"prepare {name}", need.answers, min(need.prompt, _WRITTEN), reply, runs=True),
+            Calls(f"prepare {name}", need.lessons, _FRAME + need.reading, need.writing),
+            Calls(f"test {name}", len(rows_asked(trial, name)), need.prompt, reply + marks, runs=True),
+        ]
+    return _priced(calls * trial.seeds, training, trial.test)
+
+
+def _priced(calls: Sequence[Calls], training: Training, rows: Sequence[Row]) -> Usage:
+    teacher = training.teacher or training.lm
+    return priced(calls, [Caller(training.lm, 0)], teacher, rows, judged=training.metric == "judge")
 
 
 def estimate_rounds(methods: Methods, *, judged: bool) -> int | None:
@@ -65,7 +71,8 @@ def estimate_rounds(methods: Methods, *, judged: bool) -> int | None:
     chosen = resolve_methods(methods)
     if not all(is_built_in(method) and method.name not in _SEARCHES for method in chosen):
         return None
-    return any(method.taught for method in chosen) + 1 + judged
+    steps = [any(method.taught for method in chosen), True, judged]  # Prepare, answer, judge.
+    return steps.count(True)
 
 
 def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) -> Usage:
@@ -77,11 +84,13 @@ def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) ->
     teacher, style, needs = training.teacher or training.lm, training.settings.style, _needs(training)
     plain = is_plain_for(style, teacher)
     calls = (1 + sum(min(size, limit) for size in sizes)) * (len(CRITERIA) if plain else 1)
-    return (
-        stage_of("gather", teacher, 1, _FRAME + needs["direct-combine"].reading, needs["fgt"].prompt)
-        + stage_of("score", teacher, calls, _FRAME + _WRITTEN, FEEDBACK)
-        + _answering(training, "test rated prompts", test, 3 * len(test), _WRITTEN)
-    )
+    reply = reply_tokens(training.settings.process)
+    steps = [
+        Calls("gather", 1, _FRAME + needs["direct-combine"].reading, needs["fgt"].prompt),
+        Calls("score", calls, _FRAME + _WRITTEN, FEEDBACK),
+        Calls("test rated prompts", 3 * len(test), _WRITTEN, reply, runs=True),
+    ]
+    return _priced(steps, training, test or training.train)
 
 
 def prompt_tokens(book: Guidebook, questions: Sequence[str]) -> float:
@@ -95,19 +104,6 @@ def reply_tokens(process: bool) -> int:
     return ANSWER if process else _BARE_ANSWER
 
 
-def _answering(
-    training: Training, name: str, rows: Sequence[Row], calls: int, prompt: float, reasons: bool = False
-) -> Usage:
-    if not calls:
-        return Usage()
-    process = reasons or training.settings.process
-    question = fmean(count_tokens(row.input) for row in rows)
-    read = prompt + question + count_tokens(answer_line(training.task, process=process))
-    usage = stage_of(name, training.lm, calls, read, reply_tokens(process))
-    judged = calls if training.metric == "judge" else 0
-    return usage + stage_of("judge", training.teacher or training.lm, judged, _FRAME + question + ANSWER, FEEDBACK)
-
-
 def _needs(training: Training) -> dict[str, _Needs]:
     rows, task = len(training.train), count_tokens(training.task)
     source, held = map(len, training.halves())
@@ -115,7 +111,8 @@ def _needs(training: Training) -> dict[str, _Needs]:
     case = every / max(rows, 1) + ANSWER
     few = count_tokens(shots.few_shot(training)) if rows else task
     chains = 0 if training.worked else min(rows, shots.MOST_CHAIN_TRIES)
-    worked = count_tokens(shots.with_shots(training.task, training.worked)) if training.worked else shots.SHOTS * case
+    worked = count_tokens(shots.with_shots(training, training.task, training.worked))
+    worked = worked if training.worked else shots.SHOTS * case
     book, drafts = task + GUIDELINES_AT_MOST * GUIDELINE / 2, rows * GUIDELINES_A_ROW * GUIDELINE
     if training.guidebook:
         book = prompt_tokens(training.guidebook, [row.input for row in training.train])

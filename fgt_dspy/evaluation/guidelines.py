@@ -5,6 +5,7 @@ prompt = direct_combine(training)
 
 from fgt_dspy.agents import TreeGatherAgent
 from fgt_dspy.agents.asking import taught_by
+from fgt_dspy.agents.gather import Merger
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.prompts import Prompt, prompt_of
 from fgt_dspy.evaluation.trial import Training
@@ -15,11 +16,15 @@ from fgt_dspy.learning.rounds import guards_for
 
 def fgt(training: Training) -> Prompt:
     book = training.learned().guidebook
-    if not book.guidelines:
+    if book.withheld:
+        found = f" {book.check}" if book.check else ""
+        sent = "the starting guidelines" if book.guidelines else "the task alone, as io does"
+        training.notes.append(f"The learned guidelines were withheld, so fgt sends {sent}.{found}")
+    elif not book.guidelines:
         training.notes.append("The guidebook has no guidelines, so fgt sends the task alone, as io does.")
     if book.partial:
         training.notes.append("The guidebook is partial: a budget stopped its learning.")
-    return prompt_of(book)
+    return prompt_of(book, numbers=training.confidence)
 
 
 def fgt_no_process(training: Training) -> Prompt:
@@ -39,13 +44,14 @@ def combined(training: Training) -> Guidebook:
     book = learned.guidebook.replace(guidelines=())
     leaves = leaves_of(learned.provenance)
     guards = guards_for(book, training.train, settings)
+    merger = Merger(settings.style, prompts=training.prompts, language=settings.language)
     with taught_by(training.teacher or training.lm):
-        node = TreeGatherAgent(style=settings.style).combine(book.task, leaves, guards, "direct combine")
+        node = TreeGatherAgent(merger=merger).combine(book.task, leaves, guards, "direct combine")
     if node.failure:
         training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
     if any(each.kept and each.repairs for each in learned.provenance.rounds):
         training.notes.append(
-            "The run was learned from pages. Its tree and direct-combine hold the pages' drafts, without the repairs."
+            "The run was learned from pages. Its tree and direct-combine hold the pages' drafts, without the revision."
         )
     book = book.replace(guidelines=guards.settle(node).guidelines)
     return with_cues(book, {row.id: row for row in training.train}) if book.select else book

@@ -1,12 +1,10 @@
-"""Prompts that differ from one question to the next.
-
-ByQuestion(training.task, lambda question: Chosen(f"{training.task} It has {len(question.split())} words."))
-"""
+"""Prompts that differ from one question to the next."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.guidebook.confidence import numbered
 
 
 class Chosen(NamedTuple):
@@ -20,20 +18,28 @@ class Chosen(NamedTuple):
 
 
 class ByQuestion(NamedTuple):
-    """What a method gives in place of one prompt."""
+    """What a method gives in place of one prompt.
+
+    Args:
+        opening: The part that never changes.
+        choose: Gives a question its whole prompt.
+
+    Example:
+        ByQuestion(task, lambda question: Chosen(f"{task} It has {len(question.split())} words."))
+    """
 
     opening: str
-    """The part that never changes."""
     choose: Callable[[str], Chosen]
 
 
 Prompt = str | ByQuestion
 
 
-def prompt_of(book: Guidebook, *, process: bool = True) -> Prompt:
-    """A guidebook's prompt, which is by question if it selects."""
+def prompt_of(book: Guidebook, *, process: bool = True, numbers: bool = False) -> Prompt:
+    """A guidebook's prompt, which is by question if it selects. With `numbers`, a reply can name its guidelines."""
 
     def text(given: Guidebook) -> str:
+        given = numbered(given) if numbers else given
         return (given if process else given.replace(process="")).prompt
 
     def choose(question: str) -> Chosen:

@@ -4,23 +4,25 @@ evaluate(trial, ["io", "few-shot", "fgt"]).methods["fgt"].accuracy
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from statistics import fmean, median
 
 import dspy
 
-from fgt_dspy.agents import Solver, build_metric
+from fgt_dspy.agents import build_metric
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
+from fgt_dspy.evaluation.marks import measure_marks
 from fgt_dspy.evaluation.methods import Method, Methods, is_built_in, resolve_methods
 from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
-from fgt_dspy.evaluation.results import Answer, Evaluation, Sample, Spend
+from fgt_dspy.evaluation.results import Answer, Evaluation, MethodResult, Sample, Spend
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
 from fgt_dspy.grading import load_metric
-from fgt_dspy.lm import Reply, current_session, session, stage, watch
+from fgt_dspy.guidebook.confidence import read_marks
+from fgt_dspy.lm import Reply, current_session, price, session, stage, watch
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens, plural, shorten
 
@@ -29,23 +31,38 @@ _LONG_PROMPT = 4000
 _LESSON_STAGES = ("solve", "judge", "feedback", "guideline", "draft")
 
 
-class MethodRun(NamedTuple):
+@dataclass
+class _Entrant:
+    """One method under one seed, and its answers so far."""
+
     name: str
-    lm: dspy.BaseLM
+    training: Training
     sample: Sample
     choose: Callable[[str], Chosen] | None = None
-    """If the prompt differs by question."""
-    reasons: bool = False
+    answers: dict[int, Answer] = field(default_factory=dict)
+    seconds: list[float] = field(default_factory=list)
 
-    def chosen(self, question: str) -> Chosen:
-        return self.choose(question) if self.choose else Chosen(self.sample.prompt)
+    def __post_init__(self) -> None:
+        self.solver = self.training.solver(confidence=self.training.confidence and self.name == "fgt")
 
 
 def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
-    """Compare methods on the trial's test rows. The result is the same at any concurrency.
+    """Compare methods on a trial's test rows. The result is the same at any concurrency.
 
-    A provider's error ends the evaluation. A row that cannot be answered is left out and counted.
+    A row that a method cannot answer counts against it. A provider's error ends the evaluation.
+
+    Args:
+        trial: The task, the rows and the models.
+        methods: Names, functions from a `Training` to a prompt, or `Method`s.
+
+    Example:
+        print(evaluate(trial, ["io", "few-shot", "fgt"]).verdict)
     """
+    return timed(trial, methods)[0]
+
+
+def timed(trial: Trial, methods: Methods) -> tuple[Evaluation, dict[str, float | None]]:
+    """The evaluation, and the median seconds that each method's answers took when they were live."""
     chosen = check(trial, methods)
     trainings = [trial.training(repeat) for repeat in range(trial.seeds)]
     with session() as calls:
@@ -54,9 +71,21 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
             calls.check_price(trial.teacher)
         # One at a time, but as jobs, so that under a batch engine their calls share rounds.
         jobs = [(method, training) for training in trainings for method in chosen]
-        tested = Examiner(trial).test(parallel_map(lambda job: prepare(*job), jobs, 1, "Preparing prompts"))
-        samples = {method.name: [each.sample for each in tested if each.name == method.name] for method in chosen}
-        return conclude(trial, samples, [note for training in trainings for note in training.notes])
+        entrants = parallel_map(lambda job: _prepare(*job), jobs, 1, "Preparing prompts")
+        _Examiner(trial).test([each for each in entrants if each.sample.failure is None])
+    samples = {method.name: [each.sample for each in entrants if each.name == method.name] for method in chosen}
+    found = conclude(trial, samples, [note for training in trainings for note in training.notes])
+    results = {name: _with_cost(result, trial) for name, result in found.methods.items()}
+    marks = measure_marks(results["fgt"]) if trial.confidence and not results["fgt"].failure else None
+    seconds = {name: [time for each in entrants if each.name == name for time in each.seconds] for name in samples}
+    medians = {name: median(times) if times else None for name, times in seconds.items()}
+    return found.model_copy(update={"methods": results, "confidence": marks}), medians
+
+
+def rows_asked(trial: Trial, method: str) -> list[Row]:
+    """The test rows that count. `fgt` also answers those that it learned from, which `diff --essential` may ask for."""
+    spared = ("repeated",) if method == "fgt" else ("repeated", "learned from")
+    return [row for row in trial.test if row.id not in trial.uncounted or trial.uncounted[row.id][1] not in spared]
 
 
 def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Method]:
@@ -72,6 +101,13 @@ def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Met
                 f"The method {method.name} needs at least {plural(least, 'training row')}, and there are "
                 f"{len(trial.train)}. Add rows, or leave it out of --methods."
             )
+    if len(trial.uncounted) == len(trial.test):
+        raise InputError(
+            f"All {len(trial.test):,} test rows were trained on, so they cannot show whether anything helps. "
+            "Give rows that the run has not learned from, or learn with --holdout 0.25."
+        )
+    if trial.confidence and all(method.name != "fgt" for method in chosen):
+        raise InputError("--confidence measures the marks of fgt. Add fgt to --methods.")
     calls = current_session()
     if not isinstance(trial.metric, str):
         build_metric(trial.metric)
@@ -80,19 +116,19 @@ def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Met
     return chosen
 
 
-def prepare(method: Method, training: Training) -> MethodRun:
+def _prepare(method: Method, training: Training) -> _Entrant:
     """Have a method make its prompt, and count what that took."""
     if method.reasons and not training.settings.process:
         training = replace(training, settings=Settings.of(training.settings, process=True))
     spend = Spend()
     replies: list[Reply] = []
     try:
-        spend = reused(method, training)
+        spend = _reused(method, training)
         with stage(f"prepare {method.name}", ""), watch() as replies, dspy.context(lm=training.lm):
             prompt = method.prepare(training)
     except (ExampleError, TooManySkippedError) as error:
         failed = Sample(seed=training.seed, preparation=spend + Spend.of(replies), failure=str(error).rstrip("."))
-        return MethodRun(method.name, training.lm, failed)
+        return _Entrant(method.name, training, failed)
     except Exception as error:
         if isinstance(error, FGTError) or is_built_in(method):
             raise
@@ -102,90 +138,83 @@ def prepare(method: Method, training: Training) -> MethodRun:
     if not isinstance(prompt, str) or not prompt.strip():
         raise RunError(f"The method {method.name} returned {shorten(repr(prompt))}. Return the prompt, as text.")
     sample = Sample(seed=training.seed, prompt=prompt, by_question=bool(choose), preparation=spend + Spend.of(replies))
-    return MethodRun(method.name, training.lm, sample, choose, method.reasons)
+    return _Entrant(method.name, training, sample, choose)
 
 
-def reused(method: Method, training: Training) -> Spend:
+def _reused(method: Method, training: Training) -> Spend:
     """The part of FGT's learning that counts as this method's preparation."""
     stages = training.learned().spend if method.reuses else {}
     shared = stages if method.reuses == "guidebook" else _LESSON_STAGES
     return sum((stages[name] for name in shared if name in stages), Spend())
 
 
-class Examiner:
+def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
+    rate = trial.prices[trial.lm.model] if trial.lm.model in trial.prices else price(trial.lm)
+    if rate is None or result.failure:
+        return result
+    given = [answer for sample in result.samples for answer in sample.answers if not answer.left_out]
+    read, written = fmean(each.input_tokens for each in given), fmean(each.output_tokens for each in given)
+    cost = rate.cost_of_calls(1000, read, written, shared=count_tokens(result.prompt))
+    return result.model_copy(update={"cost_per_1000": round(cost, 9)})
+
+
+class _Examiner:
     """The only holder of the test rows."""
 
     def __init__(self, trial: Trial) -> None:
-        self._rows, self._concurrency = trial.test, trial.settings.concurrency
-        self._grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm)
-        self._solvers = {False: Solver(process=trial.settings.process), True: Solver()}
+        self._trial = trial
+        self._grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm, trial.prompts)
 
-    @property
-    def shortest(self) -> Row:
-        return min(self._rows, key=lambda row: len(row.input))
-
-    def test(self, entries: Sequence[MethodRun]) -> list[MethodRun]:
-        """The entries, with their answers. Every method's calls are made together."""
+    def test(self, entrants: Sequence[_Entrant]) -> None:
+        """Give each entrant's sample its answers. Every method's calls are made together."""
         # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
         # In a batch that would cost a round, and a refusal costs nothing.
-        shortest, calls = self._rows.index(self.shortest), current_session()
-        ready = [number for number, entry in enumerate(entries) if entry.sample.failure is None]
-        probes = [(number, shortest) for number in ready if count_tokens(entries[number].sample.prompt) > _LONG_PROMPT]
-        places = [(number, at) for number in ready for at in range(len(self._rows))]
-        answers = self._answer_all(
-            entries, *((places, "Testing") if calls and calls.stores.batches else (probes, None))
-        )
-        unfit = {number for number, at in probes if answers[number, at].left_out == _TOO_LONG}
-        rest = [place for place in places if place[0] not in unfit and place not in answers]
-        answers |= self._answer_all(entries, rest, "Testing" if rest else None)
+        shortest, calls = min(rows_asked(self._trial, "io"), key=lambda row: len(row.input)), current_session()
+        long = [each for each in entrants if count_tokens(each.sample.prompt) > _LONG_PROMPT]
+        probed = [] if calls and calls.batching else long
+        self._answer_all([(each, shortest) for each in probed], None)
+        for each in probed:
+            if each.answers[shortest.id].left_out == _TOO_LONG:
+                each.answers = {row.id: Answer(example=row.id, left_out=_TOO_LONG) for row in self._trial.test}
+        asked = [(each, row) for each in entrants for row in rows_asked(self._trial, each.name)]
+        self._answer_all([(each, row) for each, row in asked if row.id not in each.answers], "Testing")
+        for each in entrants:
+            answers = tuple(each.answers[row.id] for row in rows_asked(self._trial, each.name))
+            failure = None
+            if all(answer.left_out == _TOO_LONG for answer in answers):
+                size = count_tokens(each.choose(shortest.input).prompt if each.choose else each.sample.prompt)
+                failure = f"its prompt of about {size:,} tokens does not fit the model's context with the question"
+            each.sample = each.sample.model_copy(update={"answers": answers, "failure": failure})
 
-        tested = list(entries)
-        for number in ready:
-            entry = entries[number]
-            given = () if number in unfit else tuple(answers[number, at] for at in range(len(self._rows)))
-            update = {"answers": given, "failure": _failure(entry.chosen(self.shortest.input).prompt, given)}
-            tested[number] = entry._replace(sample=entry.sample.model_copy(update=update))
-        return tested
+    def _answer_all(self, jobs: list[tuple[_Entrant, Row]], name: str | None) -> None:
+        answers = parallel_map(lambda job: self._answer(*job), jobs, self._trial.settings.concurrency, name)
+        for (entrant, row), answer in zip(jobs, answers, strict=True):
+            entrant.answers[row.id] = answer
 
-    def _answer_all(
-        self, entries: Sequence[MethodRun], places: list[tuple[int, int]], name: str | None
-    ) -> dict[tuple[int, int], Answer]:
-        answers = parallel_map(
-            lambda at: self.answer(entries[at[0]], self._rows[at[1]]), places, self._concurrency, name
-        )
-        return dict(zip(places, answers, strict=True))
-
-    def answer(self, entry: MethodRun, row: Row) -> Answer:
-        """One graded reply."""
-        prompt, guidelines, shots = entry.chosen(row.input)
+    def _answer(self, entrant: _Entrant, row: Row) -> Answer:
+        prompt, guidelines, shots = entrant.choose(row.input) if entrant.choose else Chosen(entrant.sample.prompt)
         answer = partial(Answer, example=row.id, guidelines=guidelines, shots=shots)
-        with stage(f"test {entry.name}", f"example {row.id}"):
+        with stage(f"test {entrant.name}", f"example {row.id}"):
             try:
-                with watch() as replies, dspy.context(lm=entry.lm):
-                    reply = self._solvers[entry.reasons](prompt=prompt, question=row.input).reply
+                with watch() as replies, dspy.context(lm=entrant.training.lm):
+                    said = entrant.solver(prompt=prompt, question=row.input)
             except ExampleError as error:
                 return answer(left_out=_TOO_LONG if isinstance(error, TooLongError) else str(error))
             try:
-                grade = self._grade(row.input, reply, row.label)
+                grade = self._grade(row.input, said.graded, row.label)
             except ExampleError as error:
-                return answer(reply=reply, left_out=f"not graded: {error}")
+                return answer(reply=said.reply, left_out=f"not graded: {error}")
+        entrant.seconds += [reply.seconds for reply in replies if reply.seconds is not None]
+        if entrant.solver.confidence and grade.answer is not None:
+            listed = entrant.training.learned().guidebook.selected(row.input)
+            answer = partial(answer, **read_marks(said.reply, listed)._asdict())
         spend = Spend.of(replies)
         return answer(
-            reply=reply,
+            reply=said.reply,
             answer=grade.answer,
             correct=grade.correct,
             score=grade.score,
             input_tokens=spend.input_tokens or count_tokens(prompt) + count_tokens(row.input),
-            output_tokens=spend.output_tokens or count_tokens(reply),
-            cut_off=any(each.finish_reason == "length" for each in replies),
+            output_tokens=spend.output_tokens or count_tokens(said.reply),
+            cut_off=said.cut_off,
         )
-
-
-def _failure(prompt: str, answers: Sequence[Answer]) -> str | None:
-    """An accuracy on the minority of rows that happened to fit would mislead."""
-    reasons = [answer.left_out for answer in answers if answer.left_out]
-    if answers and 2 * len(reasons) <= len(answers):
-        return None
-    if 2 * reasons.count(_TOO_LONG) >= len(reasons):
-        return f"its prompt of about {count_tokens(prompt):,} tokens does not fit the model's context with the question"
-    return f"{len(reasons)} of {plural(len(answers), 'row')} were left out ({reasons[0]})"

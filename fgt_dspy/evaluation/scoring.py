@@ -4,7 +4,7 @@ scores = score(trial.training()); scores.levels[0].mean; check_ratings(trial, sc
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -14,6 +14,7 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault
 from fgt_dspy.evaluation.guidelines import combined
 from fgt_dspy.evaluation.methods import Method
@@ -22,7 +23,6 @@ from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import session, stage
-from fgt_dspy.signatures import phrase
 from fgt_dspy.statistics import pearson
 from fgt_dspy.text import plural
 
@@ -62,7 +62,7 @@ class Tested(Frozen):
     interval: tuple[float, float]
 
 
-class Scores(Frozen):
+class Scores(Tabular, Frozen):
     """A model's ratings. They are opinions, not accuracy."""
 
     levels: tuple[Level, ...]
@@ -74,6 +74,14 @@ class Scores(Frozen):
 
     def summary(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude={"ratings"})
+
+    def _caption(self) -> str:
+        return "A model's ratings, from 0 to 100. They are not accuracy."
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {"level": each.name, "prompts": each.prompts, **each.criteria, "mean": each.mean} for each in self.levels
+        ]
 
 
 def tree_prompts(training: Training, limit: int = MOST_A_LEVEL) -> dict[str, list[str]]:
@@ -99,12 +107,10 @@ def direct_prompts(training: Training) -> list[str]:
     return [direct.prompt] if direct.guidelines else []
 
 
-def score(
-    training: Training, limit: int = MOST_A_LEVEL, direct: Callable[[Training], list[str]] = direct_prompts
-) -> Scores:
+def score(training: Training, limit: int = MOST_A_LEVEL) -> Scores:
     """Have the teacher rate the first round's tree, and one direct merge of its leaves."""
     with session():
-        levels = tree_prompts(training, limit) | {DIRECT: direct(training)}
+        levels = tree_prompts(training, limit) | {DIRECT: direct_prompts(training)}
         jobs = [(name, prompt) for name, prompts in levels.items() for prompt in prompts]
         with stage("score"), dspy.context(lm=training.teacher or training.lm):
             ratings = parallel_map(lambda job: _rate(training, *job), jobs, training.settings.concurrency, "Rating")
@@ -140,25 +146,21 @@ def _fixed(name: str, prompt: str) -> Method:
 
 def _rate(training: Training, level: str, prompt: str) -> Rating:
     """The rater is not told the level."""
-    rate = signatures.predictor(signatures.scorer.Rate)
+    prompts = training.prompts
+    words: dict[str, Any] = {"prompts": prompts, "language": training.settings.language, "prompt": prompt}
 
     def one(criterion: str) -> float:
-        inputs: dict[str, Any] = {"prompt": prompt, "criterion": phrase(f"scorer.{criterion}")}
-        return ask(
-            signatures.predictor(signatures.scorer.RateOne),
-            lambda said: read_rating(said.rating),
-            plain=True,
-            **inputs,
-        )
+        rate, asked = prompts.predictor(signatures.scorer.RateOne), prompts.phrase(f"scorer.{criterion}")
+        return ask(rate, lambda said: read_rating(said.rating), plain=True, **words, criterion=asked)
 
     def read(said: dspy.Prediction) -> dict[str, float]:
         return {name: read_rating(said[name]) for name in CRITERIA}
 
     try:
-        if is_plain_for(training.settings.style, rate.lm or dspy.settings.lm):
+        if is_plain_for(training.settings.style, training.teacher or training.lm):
             criteria = {name: one(name) for name in CRITERIA}
         else:
-            criteria = ask(rate, read, task=training.task, prompt=prompt)
+            criteria = ask(prompts.predictor(signatures.scorer.Rate), read, task=training.task, **words)
     except ExampleError:
         return Rating(level=level, prompt=prompt, criteria={}, mean=None)
     return Rating(level=level, prompt=prompt, criteria=criteria, mean=fmean(criteria.values()))

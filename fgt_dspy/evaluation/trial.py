@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import dspy
 
-from fgt_dspy import signatures
+from fgt_dspy.account import Account, Entry, skipped_in, uncounted
 from fgt_dspy.agents import Solver, build_metric, replies
 from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
@@ -22,8 +22,10 @@ from fgt_dspy.grading import AnswerKind, Metric, answer_kind
 from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import EXAMPLE_MODEL, session, stage
+from fgt_dspy.lm.prices import Price
 from fgt_dspy.program import FGT
 from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import Prompts, built_in
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -38,6 +40,9 @@ class Shot(Frozen):
     question: str
     answer: str
     working: str = ""
+
+    def as_row(self) -> Row:
+        return Row(id=0, input=self.question, label=self.answer)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,9 @@ class _Setting:
     """What learning `guidebook` took, by stage."""
     worked: Sequence[Shot] = ()
     """Worked examples that come with the task. They are the shots of `few-shot`, `few-shot-cot` and `leap`."""
+    prompts: Prompts = field(default_factory=built_in, repr=False)
+    confidence: bool = False
+    """Whether `fgt` is asked to mark each answer, and to name the guidelines that it used."""
 
     def _kind_of(self, rows: Sequence[Row]) -> AnswerKind:
         earlier = self.guidebook.answer_kind if self.guidebook else None
@@ -72,7 +80,16 @@ class _Setting:
 
 @dataclass(frozen=True, kw_only=True)
 class Training(_Setting):
-    """Everything that a method may use to make its prompt. It holds no test row."""
+    """Everything that a method may use to make its prompt. It holds no test row.
+
+    Args:
+        task: The trial's, as are `train`, `lm`, `teacher`, `metric`, `settings`, `guidebook` and `worked`.
+        seed: That of this repeat, which `shuffled` and `halves` follow.
+
+    Example:
+        def with_labels(training):
+            return f"{training.task} Choose from {sorted({row.label for row in training.train})}."
+    """
 
     notes: list[str] = field(default_factory=list)
     """A method appends what its user should know. They become the evaluation's warnings."""
@@ -80,21 +97,28 @@ class Training(_Setting):
     @cached_property
     def grade(self) -> Metric:
         """`grade(question, reply, label)`. The kind of answer comes from the training rows alone."""
-        return build_metric(self.metric, self._kind_of(self.train), self.teacher or self.lm)
+        return build_metric(self.metric, self._kind_of(self.train), self.teacher or self.lm, self.prompts)
 
     @cached_property
     def _solver(self) -> Solver:
-        return Solver(process=self.settings.process)
+        return self.solver()
+
+    def solver(self, *, confidence: bool = False) -> Solver:
+        """What puts a question to the model under a prompt."""
+        process, language = self.settings.process, self.settings.language
+        return Solver(process=process, confidence=confidence, prompts=self.prompts, language=language)
 
     def attempt(self, prompt: str, row: Row, lm: dspy.BaseLM | None = None) -> Attempt | None:
         """The model's graded answer to a row under a prompt, or None if the row cannot be answered."""
         try:
             with dspy.context(lm=lm or self.lm):
-                reply = self._solver(prompt=prompt, question=row.input).reply
-            grade = self.grade(row.input, reply, row.label)
+                said = self._solver(prompt=prompt, question=row.input)
+            grade = self.grade(row.input, said.graded, row.label)
         except ExampleError:
             return None
-        return Attempt(question=row.input, reply=reply, label=row.label, correct=grade.correct, notes=grade.feedback)
+        return Attempt(
+            question=row.input, reply=said.reply, label=row.label, correct=grade.correct, notes=grade.feedback
+        )
 
     def accuracies(self, prompts: Sequence[str], rows: Sequence[Row]) -> list[float]:
         """Each prompt's share of right answers, for choosing between them. One that does not fit gets 0."""
@@ -121,12 +145,15 @@ class Training(_Setting):
 
     def ask(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str:
         """The one output of a built-in signature, from the teacher. An `ExampleError` says why there is none."""
-        predictor, (output,) = signatures.predictor(signature), signature.output_fields
+        predictor, (output,) = self.prompts.predictor(signature), signature.output_fields
         teacher = self.teacher or self.lm
         with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
-            plain = is_plain_for(self.settings.style, predictor.lm or dspy.settings.lm)
-            given: dict[str, Any] = {"plain": plain, "task_for_language": self.task, **inputs}
-            return ask(predictor, lambda said: replies.prose(said[output]), **given)
+            given: dict[str, Any] = {
+                "plain": is_plain_for(self.settings.style, teacher),
+                "task_for_language": self.task,
+            }
+            given |= {"prompts": self.prompts, "language": self.settings.language}
+            return ask(predictor, lambda said: replies.prose(said[output]), **given, **inputs)
 
     def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
         """`ask`, or None if the teacher gives nothing usable."""
@@ -151,7 +178,8 @@ class Training(_Setting):
     def _learning(self) -> Learning | TooManySkippedError:
         if self.guidebook is not None:
             return Learning(self.guidebook, self.provenance, self.learning)
-        program = FGT(self.task, metric=self.metric, teacher=self.teacher, settings=self.settings, rounds=1)
+        settings = Settings.of(self.settings, rounds=1)
+        program = FGT(self.task, metric=self.metric, teacher=self.teacher, settings=settings, prompts=self.prompts)
         try:
             with session(), stage("learn"), dspy.context(lm=self.lm):
                 result = program(examples=list(self.train))
@@ -162,11 +190,28 @@ class Training(_Setting):
 
 @dataclass(frozen=True, kw_only=True)
 class Trial(_Setting):
-    """A task, its rows and its models. `train` and `test` are `Row`s, or anything that `read_examples` takes."""
+    """A task, its rows and its models.
+
+    Args:
+        task: What the model is to do.
+        train: The rows that methods learn from: `Row`s, or anything that `read_examples` takes.
+        test: The rows that they are tested on, likewise. Copies of training rows, and repeats, do not count.
+        lm: The model that answers. `teacher` is the one that writes prompts and judges, if it is another.
+        guidebook: What `fgt` sends. With none, it learns one for each seed.
+        metric: How replies are graded, as for `FGT`.
+        seeds: How many times to repeat it, with `seed`, `seed + 1` and so on, and fresh samples from the models.
+        confidence: Have `fgt` mark each answer sure, torn or uncovered.
+
+    Example:
+        Trial(task="Route the ticket.", train="train.csv", test="test.csv", lm=dspy.LM("openai/gpt-5.4-mini"))
+    """
 
     test: Sequence[Row]
     seeds: int = 1
-    """How many times to repeat it, with `seed`, `seed + 1` and so on, and fresh samples from the models."""
+    unused: Account = field(default_factory=Account)
+    """The rows of the test file that are not in `test`."""
+    prices: Mapping[str, Price | None] = field(default_factory=dict)
+    """By model, those to use in place of today's."""
 
     def __post_init__(self) -> None:
         if not self.task.strip():
@@ -175,8 +220,11 @@ class Trial(_Setting):
             raise InputError(f'The model and the teacher must be LMs, as in lm=dspy.LM("{EXAMPLE_MODEL}").')
         if self.seeds < 1:
             raise InputError(f"Cannot evaluate with {self.seeds} seeds. Give --seeds a number of 1 or more.")
-        for name in ("train", "test"):
-            object.__setattr__(self, name, _rows(getattr(self, name)))
+        test, skipped = read_rows(self.test)
+        if len({row.id for row in test}) < len(test):  # Answers name their rows by id.
+            test = tuple(row.model_copy(update={"id": number}) for number, row in enumerate(test, 1))
+        for name, value in {"train": read_rows(self.train)[0], "test": test, "unused": self.unused + skipped}.items():
+            object.__setattr__(self, name, value)
         if not self.test:
             raise InputError("There are no test rows. Give some that the guidelines were not learned from.")
 
@@ -184,6 +232,11 @@ class Trial(_Setting):
     def kind(self) -> AnswerKind:
         """The kind of answer, by which every test row is graded."""
         return self._kind_of((*self.train, *self.test))
+
+    @cached_property
+    def uncounted(self) -> dict[int, Entry]:
+        """The test rows that do not count, by id."""
+        return uncounted(self.test, [*self.train, *(shot.as_row() for shot in self.worked)])
 
     def training(self, repeat: int = 0) -> Training:
         """The trial without its test rows. Each repeat after the first asks the models afresh."""
@@ -194,7 +247,9 @@ class Trial(_Setting):
         return Training(**shared)
 
 
-def _rows(source: Any) -> tuple[Row, ...]:
+def read_rows(source: Any) -> tuple[tuple[Row, ...], Account]:
+    """The rows of any source, and those that were lost in reading it."""
     if isinstance(source, list | tuple) and all(isinstance(row, Row) for row in source):
-        return tuple(source)
-    return tuple(read_examples(source).rows)
+        return tuple(source), Account()
+    data = read_examples(source)
+    return tuple(data.rows), skipped_in(data.skipped)

@@ -4,12 +4,12 @@ The unit is the row. Under several seeds a row's answers are averaged first: thr
 three questions, and pooling them would make noise look like a difference.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from math import fsum
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from fgt_dspy.data import Row, overlap
-from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, MethodResult, Sample
+from fgt_dspy.account import Account, Entry
+from fgt_dspy.data import Row
+from fgt_dspy.evaluation.results import Comparison, Evaluation, MethodResult, Sample, per_seed
 from fgt_dspy.evaluation.trial import Trial
 from fgt_dspy.grading import AnswerKind, Marked, figures, label_set
 from fgt_dspy.statistics import Paired, holm, majority_rate, paired, wilson
@@ -23,91 +23,115 @@ _NOTABLE_SHARE = 0.1
 
 def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Sequence[str]) -> Evaluation:
     """The evaluation that these graded answers amount to."""
-    kind = trial.kind
-    results = {name: _result(each, trial.test, kind) for name, each in samples.items()}
-    measured = [name for name, result in results.items() if result.failure is None]
-    others = [name for name in measured if name not in ("io", "fgt")]
-
-    against_io: dict[str, Comparison] = {}
-    fgt_against: dict[str, Comparison] = {}
-    if "io" in measured:
-        # fgt against io is the question that was asked beforehand, so adding methods does not change its verdict.
-        for family in ([name for name in measured if name == "fgt"], others):
-            against_io |= _corrected({name: _paired(results["io"], results[name]) for name in family})
-    if "fgt" in measured:
-        fgt_against = _corrected({name: _paired(results[name], results["fgt"]) for name in others})
-    for name, test in against_io.items():
-        results[name] = results[name].model_copy(update={"against_io": test, "verdict": test.verdict})
-
-    majority = majority_rate(fold(row.label) for row in trial.test)
-    free_text = trial.kind.name == "text" and trial.metric != "judge"
-    return Evaluation(
+    answered = Evaluation(
         task=trial.task,
+        model=trial.lm.model or "",
         seeds=tuple(range(trial.seed, trial.seed + trial.seeds)),
         rows=tuple(trial.test),
-        answer_kind=kind,
-        majority_rate=majority,
-        methods=results,
-        fgt_against=fgt_against,
-        warnings=tuple(dict.fromkeys([*_row_warnings(trial), *notes, *_method_warnings(results, majority, free_text)])),
-        verdict="\n".join(_verdict(results, fgt_against)),
+        uncounted=trial.unused,
+        answer_kind=trial.kind,
+        methods={name: MethodResult(samples=tuple(each)) for name, each in samples.items()},
+        fgt_against={},
+        warnings=(*_label_warnings(trial), *notes),
+    )
+    return counted(answered, trial.uncounted)
+
+
+def counted(answered: Evaluation, entries: Mapping[int, Entry]) -> Evaluation:
+    """An evaluation with every figure worked out from its answers, but for those to the rows of `entries`."""
+    rows = tuple(row for row in answered.rows if row.id not in entries)
+
+    def sorted_out(sample: Sample) -> Sample:
+        kept = tuple(answer for answer in sample.answers if answer.example not in entries)
+        others = tuple(answer for answer in sample.answers if answer.example in entries)
+        return sample.model_copy(update={"answers": kept, "uncounted": others})
+
+    samples = {name: tuple(map(sorted_out, result.samples)) for name, result in answered.methods.items()}
+    results = {name: _result(each, rows, answered.answer_kind) for name, each in samples.items()}
+    against_io, fgt_against = _tests(results)
+    for name, test in against_io.items():
+        results[name] = results[name].model_copy(update={"against_io": test, "verdict": test.verdict})
+    evaluation = answered.model_copy(
+        update={
+            "rows": rows,
+            "uncounted_rows": tuple(row for row in answered.rows if row.id in entries),
+            "uncounted": (answered.uncounted or Account()) + Account.of(entries.values()),
+            "majority_rate": majority_rate(fold(row.label) for row in rows),
+            "methods": results,
+            "fgt_against": fgt_against,
+            "verdict": "\n".join(_verdict(results, fgt_against)),
+        }
+    )
+    return evaluation.model_copy(
+        update={"warnings": tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation)]))}
     )
 
 
-def figures_of(
-    kind: AnswerKind, rows: Sequence[Row], samples: Sequence[Sample], places: Collection[int]
-) -> dict[str, float | None]:
-    """The kind's figures beside accuracy, on the rows at `places`, as means over the seeds. None is undefined."""
-    by_seed = [
-        figures(kind, [Marked(rows[at].input, rows[at].label, given[at].answer, given[at].correct) for at in places])
-        for given in (sample.answers for sample in samples)
-    ]
-    defined = {name: [value for each in by_seed if (value := each.get(name)) is not None] for name in by_seed[0]}
-    return {
-        name: fmean(values) if len(values) == len(by_seed) else None
-        for name, values in defined.items()
-        if name != "accuracy"
-    }
+def pair(baseline: MethodResult, method: MethodResult) -> Paired:
+    """The paired test of two results' scores on the same rows."""
+    return paired(*_row_scores(baseline.samples, method.samples))
 
 
-def by_row(samples: Sequence[Sample]) -> dict[int, tuple[Answer, ...]]:
-    """Each row's answers under every seed, by position. A row that any seed left out is left out."""
-    rows = enumerate(zip(*(sample.answers for sample in samples), strict=True))
-    return {at: answers for at, answers in rows if not any(answer.left_out for answer in answers)}
+def _row_scores(*methods: Sequence[Sample]) -> list[list[float]]:
+    """Each method's mean score on each row. A row left out gets 0, or the lowest score of all if that is less."""
+    least = min(0.0, *(answer.score for samples in methods for sample in samples for answer in sample.answers))
+    by_row = (zip(*(sample.answers for sample in samples), strict=True) for samples in methods)
+    return [[fmean(least if each.left_out else each.score for each in row) for row in rows] for rows in by_row]
 
 
-def _result(samples: Sequence[Sample], test: Sequence[Row], kind: AnswerKind | None) -> MethodResult:
+def _result(samples: tuple[Sample, ...], rows: Sequence[Row], kind: AnswerKind | None) -> MethodResult:
     failure = next((sample.failure for sample in samples if sample.failure), None)
-    rows = {} if failure else by_row(samples)
+    answers = [answer for sample in samples for answer in sample.answers]
+    given = [answer for answer in answers if not answer.left_out]
     if not rows:
-        failure = failure or "no row was answered under every seed"
-        return MethodResult(preparation=samples[0].preparation, failure=failure, samples=tuple(samples))
-    answers = [answer for each in rows.values() for answer in each]
-
-    def per_seed(count: int) -> int | float:
-        return count / len(samples) if count % len(samples) else count // len(samples)
-
-    correct = per_seed(sum(answer.correct for answer in answers))
+        failure = "every test row was learned from"
+    elif not (failure or given):
+        failure = f"it could answer no row ({answers[0].left_out})"
+    if failure:
+        return MethodResult(preparation=samples[0].preparation, failure=failure, samples=samples)
+    correct = per_seed(sum(answer.correct for answer in given), len(samples))
     return MethodResult(
         n=len(rows),
         correct=correct,
-        unparsed=per_seed(sum(answer.answer is None for answer in answers)),
-        left_out=len(samples[0].answers) - len(rows),
+        unparsed=per_seed(sum(answer.answer is None for answer in given), len(samples)),
+        left_out=len({answer.example for answer in answers if answer.left_out}),
         accuracy=correct / len(rows),
         interval=wilson(correct, len(rows)),
-        score=fsum(answer.score for answer in answers) / len(samples) / len(rows),
-        figures=figures_of(kind, test, samples, rows) if kind else {},
-        prompt_tokens=round(fmean(answer.input_tokens for answer in answers), 1),
-        reply_tokens=round(fmean(answer.output_tokens for answer in answers), 1),
+        score=fmean(_row_scores(samples)[0]),
+        figures=_figures(kind, rows, samples) if kind else {},
+        prompt_tokens=round(fmean(answer.input_tokens for answer in given), 1),
+        reply_tokens=round(fmean(answer.output_tokens for answer in given), 1),
         preparation=samples[0].preparation,
-        samples=tuple(samples),
+        samples=samples,
     )
 
 
-def _paired(baseline: MethodResult, method: MethodResult) -> Paired:
-    sides = by_row(baseline.samples), by_row(method.samples)
-    common = [at for at in sides[0] if at in sides[1]]
-    return paired(*([fmean(answer.score for answer in side[at]) for at in common] for side in sides))
+def _figures(kind: AnswerKind, rows: Sequence[Row], samples: Sequence[Sample]) -> dict[str, float | None]:
+    """The kind's figures beside accuracy, as means over the seeds. None is undefined."""
+    by_seed: dict[str, list[float | None]] = {}
+    for sample in samples:
+        pairs = zip(rows, sample.answers, strict=True)
+        marked = [Marked(row.input, row.label, given.answer, given.correct) for row, given in pairs]
+        for name, value in figures(kind, marked).items():
+            by_seed.setdefault(name, []).append(value)
+    del by_seed["accuracy"]
+    return {name: None if None in values else fmean(value or 0 for value in values) for name, values in by_seed.items()}
+
+
+def _tests(results: Mapping[str, MethodResult]) -> tuple[dict[str, Comparison], dict[str, Comparison]]:
+    """Each method against `io`, and `fgt` against the others."""
+    measured = [name for name, result in results.items() if result.failure is None]
+    others = [name for name in measured if name not in ("io", "fgt")]
+    against_io: dict[str, Comparison] = {}
+    if "io" in measured:
+        # fgt against io is the question that was asked beforehand, so adding methods does not change its verdict.
+        # Guidelines under which no row can be answered have no accuracy to show, and are worse all the same.
+        if "fgt" in results and all(sample.answers for sample in results["fgt"].samples):
+            against_io = _corrected({"fgt": pair(results["io"], results["fgt"])})
+        against_io |= _corrected({name: pair(results["io"], results[name]) for name in others})
+    if "fgt" not in measured:
+        return against_io, {}
+    return against_io, _corrected({name: pair(results[name], results["fgt"]) for name in others})
 
 
 def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
@@ -121,48 +145,47 @@ def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
     }
 
 
-def _row_warnings(trial: Trial) -> list[str]:
-    warnings, count = [], len(trial.test)
-    shown = [Row(id=0, input=shot.question, label=shot.answer) for shot in trial.worked]
-    for source, rows in (("training rows", trial.train), ("worked examples", shown)):
-        if seen := overlap(rows, trial.test):
-            warnings.append(
-                f"Test rows that also occur in the {source}: {len(seen):,} of {count:,}. "
-                "That flatters every method that learns from them."
-            )
-    if repeats := count - len({fold(row.input) for row in trial.test}):
-        warnings.append(f"Test rows that repeat another: {repeats:,} of {count:,}. That makes intervals too narrow.")
+def _label_warnings(trial: Trial) -> list[str]:
     learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
-    if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < count / 2):
-        warnings.append(
+    if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < len(tested) / 2):
+        return [
             f"No test label, such as {shorten(trial.test[0].label, 40)!r}, is among the training rows' labels. "
             "If they come from the wrong column, name the right one with --label-column."
+        ]
+    return []
+
+
+def _warnings(evaluation: Evaluation) -> list[str]:
+    warnings = evaluation.account().notes("skipped", "learned from", "repeated")
+    if 0 < len(evaluation.rows) < _FEW_ROWS:
+        warnings.append(
+            f"With {plural(len(evaluation.rows), 'test row')}, only a very large difference can be measured."
         )
-    if count < _FEW_ROWS:
-        warnings.append(f"With {plural(count, 'test row')}, only a very large difference can be measured.")
-    return warnings
-
-
-def _method_warnings(results: Mapping[str, MethodResult], majority: float, free_text: bool) -> list[str]:
-    warnings = []
-    for name, result in results.items():
+    for name, result in evaluation.methods.items():
         if result.failure:
             warnings.append(f"{name} was not measured: {result.failure.rstrip('.')}.")
             continue
         answers = [answer for sample in result.samples for answer in sample.answers]
-        if left := next((answer for answer in answers if answer.left_out), None):
-            first = f"Example {left.example}: {left.left_out}"
-            warnings.append(f"{name} left out {plural(result.left_out, 'row')}. {first.rstrip('.')}.")
-        if cut := sum(answer.cut_off for answer in answers):
+        if result.left_out:
+            first = next(group for group in evaluation.account(name).groups if group.fate == "left out")
+            warnings.append(
+                f"{name} could not answer {result.left_out:,} of {plural(result.n, 'row')}, which count as wrong. "
+                f"Row {first.rows[0]}: {first.reason}."
+            )
+        cut = sum(answer.cut_off for answer in answers)
+        if cut:
             warnings.append(f"{name}: {cut:,} of {len(answers):,} replies were cut off. Raise --max-tokens.")
         if result.unparsed > _NOTABLE_SHARE * result.n:
+            free_text = evaluation.answer_kind and evaluation.answer_kind.name == "text"
             warnings.append(
                 f"{name}: no final answer was found in {result.unparsed:g} of {result.n:,} replies, which count "
-                f"against it.{' For free-text answers, use --metric judge.' * free_text}"
+                f"against it.{' For free-text answers, use --metric judge.' if free_text else ''}"
             )
-    accuracies = [result.accuracy for result in results.values() if result.accuracy is not None]
-    if accuracies and max(accuracies) <= majority:
-        warnings.append(f"No method beats always giving the commonest label, which gets {majority:.1%}.")
+    accuracies = [result.accuracy for result in evaluation.methods.values() if result.accuracy is not None]
+    if accuracies and max(accuracies) <= evaluation.majority_rate:
+        warnings.append(
+            f"No method beats always giving the commonest label, which gets {evaluation.majority_rate:.1%}."
+        )
     return warnings
 
 
@@ -187,12 +210,8 @@ def _verdict(results: Mapping[str, MethodResult], fgt_against: Mapping[str, Comp
 
 
 def _in_full(name: str, test: Comparison) -> str:
-    low, high = (100 * bound for bound in test.interval)
     chance = "p < 0.001" if test.adjusted_p < 0.001 else f"p = {test.adjusted_p:.2g}"
-    figures = (
-        f"{100 * test.difference:+.1f} points (95% interval {low:+.1f} to {high:+.1f}), "
-        f"fixing {test.fixed:,} and breaking {test.broken:,} of {plural(test.n, 'row')}, {chance}."
-    )
+    figures = f"{test.points}, fixing {test.fixed:,} and breaking {test.broken:,} of {plural(test.n, 'row')}, {chance}."
     if test.verdict == _SAME:
         return f"There is no measurable difference between {name} and io at this sample size: {figures}"
     return f"{name} is {test.verdict} than io: {figures}"
@@ -201,4 +220,4 @@ def _in_full(name: str, test: Comparison) -> str:
 def _grouped(tests: Mapping[str, Comparison], words: Mapping[str, str]) -> str:
     groups = {verdict: [name for name, test in tests.items() if test.verdict == verdict] for verdict in words}
     said = "; ".join(words[verdict].format(", ".join(names)) for verdict, names in groups.items() if names)
-    return said + " at this sample size" * bool(groups[_SAME])
+    return f"{said} at this sample size" if groups[_SAME] else said

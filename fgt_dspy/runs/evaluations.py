@@ -1,164 +1,299 @@
-"""Evaluate a run, keep each evaluation in `RUN/evaluations/`, and recompute them from the journal.
+"""Evaluate a run or rate its tree, and keep the result in its folder.
 
-print(evaluate_run(Run("runs/tickets"), methods=["io", "few-shot", "fgt"]).verdict)
+print(evaluate_run("runs/tickets", "test.csv", methods=["io", "few-shot", "fgt"]).verdict)
 """
 
-from collections.abc import Sequence
-from typing import Literal, Unpack
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
 
 import dspy
 
-from fgt_dspy.data import Row
+from fgt_dspy.account import Account, skipped_in, uncounted
+from fgt_dspy.data import Columns, Row, Source, sample
 from fgt_dspy.errors import InputError
-from fgt_dspy.evaluation import METHODS, Evaluation, Shot, Spend, Trial, evaluate, resolve_methods
+from fgt_dspy.evaluation import Evaluation, Method, Shot, Spend, Training, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.bars import Bars, check_bars, check_bars_apply
-from fgt_dspy.evaluation.estimates import estimate_trial
-from fgt_dspy.evaluation.methods import Methods, is_built_in, is_installed
+from fgt_dspy.evaluation.comparing import compare_models, trials_for
+from fgt_dspy.evaluation.estimates import estimate_rating, estimate_trial
+from fgt_dspy.evaluation.methods import Methods, is_built_in
 from fgt_dspy.evaluation.running import check
-from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.lm import Usage, journal_usage
-from fgt_dspy.runs.folder import Run
-from fgt_dspy.runs.learning import PART
+from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores, check_ratings, score
+from fgt_dspy.files import openness
+from fgt_dspy.guidebook import Provenance
+from fgt_dspy.lm import ModelSpec, Usage, build_lm, journal_usage, price, session
+from fgt_dspy.runs.accounting import account
+from fgt_dspy.runs.bars import progress_bars
+from fgt_dspy.runs.folder import Run, as_run
+from fgt_dspy.runs.learning import PART, using
 from fgt_dspy.runs.measurements import (
     Changes,
-    Measurement,
+    EvaluationPlan,
+    Plan,
+    ScorePlan,
+    StoredScores,
     common_fields,
-    comparable,
-    journalled,
     keep,
-    replay_each,
-    stored,
-    trial_fields,
+    learned_rows,
 )
+from fgt_dspy.runs.measurements import StoredEvaluation as StoredEvaluation
+from fgt_dspy.runs.measurements import evaluations_of as evaluations_of
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
-from fgt_dspy.runs.protection import holding
+from fgt_dspy.runs.protection import close_off, holding
+from fgt_dspy.runs.reading import read_like
 from fgt_dspy.runs.trust import require_trust
+from fgt_dspy.settings import Settings
+from fgt_dspy.statistics import TOLERANCE, check_tolerance
 
-_PEERS = ("gepa", "mipro")
-
-
-class EvaluationPlan(Measurement):
-    FOLDER = "evaluations"
-
-    kind: Literal["fgt-evaluation"] = "fgt-evaluation"
-    methods: tuple[str, ...]
-    own_methods: tuple[str, ...] = ()
-    """Those that are the user's own code."""
-    seeds: int = 1
-    worked: tuple[Shot, ...] = ()
-    learning: dict[str, Spend]
-
-    def _uses_tree(self) -> bool:
-        return "direct-combine" in self.methods
+_log = logging.getLogger("fgt_dspy")
 
 
-class StoredEvaluation(EvaluationPlan):
-    result: Evaluation
+class Examination(NamedTuple):
+    """An evaluation of a run that has been checked, with no call and no key, and can be estimated or carried out."""
 
-    def is_current(self, run: Run) -> bool:
-        """Whether it tested the guidebook as it is edited now."""
-        return not self.is_stale(run) and _sent(self.guidebook) == _sent(run.edited)
+    run: Run
+    plan: EvaluationPlan
+    trial: Trial
+    methods: list[Method]
+    models: Models
+    others: list[ModelSpec]
+    fail_under: Bars | None
+    source: Source | None
+
+    def estimate(self) -> Usage:
+        """What it would take with an empty cache."""
+        trials = trials_for(self.trial, [build_lm(spec) for spec in self.others])
+        return sum((estimate_trial(each, self.methods) for each in trials), Usage())
+
+    def carry_out(self, *, trust: bool = False) -> Evaluation:
+        run, plan = self.run, self.plan
+        # Neither the teacher's key nor leave to use it is asked for when nothing would call the teacher.
+        taught = plan.metric == "judge" or any(method.taught or not is_built_in(method) for method in self.methods)
+        used = [self.models if taught else Models(model=self.models.model), *(Models(model=s) for s in self.others)]
+        require_trust(*used, plan.metric, trust=trust)
+        check(self.trial, self.methods)
+        for each in used:
+            each.check()
+        with holding(run.path):
+            close_off(run.path, openness(self.source))
+            run.write_prompt()
+            with progress_bars(), journalled(run, plan, self.trial.lm):
+                result = examine(self.trial, self.methods, self.others, plan.tolerance)
+            untaught = Account(untaught=account(run).untaught).notes()
+            result = result.model_copy(update={"warnings": (*untaught, *result.warnings)})
+            keep(run, StoredEvaluation(**dict(plan), result=result))
+        if self.fail_under is not None:
+            check_bars(result, self.fail_under)
+        return result
 
 
 def evaluate_run(
-    run: Run,
-    rows: Sequence[Row] | None = None,
+    run: Run | str | Path,
+    rows: Source | None = None,
     methods: Methods = ("io", "fgt"),
     *,
+    trust: bool = False,
+    **options: Any,
+) -> Evaluation:
+    """Evaluate a run's guidebook, as edited, and keep the result in its folder.
+
+    Args:
+        run: A run or its path.
+        rows: A file of test rows, or rows in memory. By default, those that the run held out.
+        methods: Names, or functions from a `Training` to a prompt.
+        trust: Allow the servers and the metric that someone else's run names.
+        **options: As the flags of `fgt eval`: `compare` (a list of models), `tolerance`, `confidence`, `limit`,
+            `seed`, `seeds`, `metric`, `columns`, `models`, `concurrency` and `fail_under`. If the result misses that
+            bar it is kept all the same, and a `CheckFailedError` carries it.
+
+    Example:
+        evaluate_run("runs/tickets", "test.csv", compare=["openai/gpt-5.4-nano"]).to_pandas()
+    """
+    return examination(run, rows, methods, **options).carry_out(trust=trust)
+
+
+def examination(
+    run: Run | str | Path,
+    rows: Source | None = None,
+    methods: Methods = ("io", "fgt"),
+    *,
+    columns: Columns | None = None,
+    limit: int | None = None,
     seeds: int = 1,
     worked: Sequence[Shot] = (),
+    confidence: bool = False,
+    compare: str | Sequence[str | ModelSpec] = (),
+    tolerance: float = TOLERANCE,
     fail_under: Bars | None = None,
-    trust: bool = False,
     **changes: Unpack[Changes],
-) -> Evaluation:
-    """Evaluate the guidebook, as edited, on `rows` or else the run's held-out rows, and keep the result.
-
-    If it misses `fail_under`, the result is kept all the same, and a `CheckFailedError` carries it.
-    """
+) -> Examination:
+    """Read the rows and check the arguments of `evaluate_run`."""
+    run, chosen = as_run(run), resolve_methods(methods)
     require_prompt(run, "eval")
-    chosen = resolve_methods(methods)
-    models, metric = changes.get("models") or run.recipe.models, changes.get("metric") or run.recipe.metric
-    # Neither the teacher's key nor leave to use it is asked for when nothing would call the teacher.
-    taught = metric == "judge" or any(method.taught or not is_built_in(method) for method in chosen)
-    require_trust(models if taught else models.model, metric, trust=trust)
+    for unknown in changes.keys() - Changes.__annotations__.keys():
+        raise InputError(f"evaluate_run takes no {unknown}=. help(runs.evaluate_run) lists its arguments.")
+    check_tolerance(tolerance)
+    models = changes.get("models") or run.recipe.models
+    others = [_rival(each, models.model) for each in ([compare] if isinstance(compare, str) else compare)]
+    if others and all(method.name != "fgt" for method in chosen):
+        raise InputError("--compare measures each model with the guidelines. Add fgt to --methods.")
+    fields = common_fields(run, (), changes)
+    fields["rows"], unused = rows_to_test(run, rows, columns, limit, fields["seed"])
     plan = EvaluationPlan(
-        **common_fields(run, rows_to_test(run, rows), changes),
+        **fields,
         methods=tuple(method.name for method in chosen),
         own_methods=tuple(method.name for method in chosen if not is_built_in(method)),
         seeds=seeds,
         worked=tuple(worked),
         learning=Spend.by_stage(journal_usage(run.journal, PART)) if run.journal.exists() else {},
+        unused=unused,
+        confidence=confidence,
+        compare=tuple(spec.public() for spec in others),
+        tolerance=tolerance,
+        prices={spec.model: price(build_lm(spec)) for spec in (models.model, *others)},
     )
-    trial, models = _trial(run, plan, changes), changes.get("models") or plan.models
-    check(trial, chosen)
+    trial = trial_of(run, plan, changes)
+    trials_for(trial, [build_lm(spec) for spec in others])
     if fail_under is not None:
         check_bars_apply(trial, plan.methods, fail_under)
-    (models if taught else Models(model=models.model)).check()
+    return Examination(run, plan, trial, chosen, models, others, fail_under, rows)
+
+
+def examine(trial: Trial, methods: Methods, others: Sequence[ModelSpec], tolerance: float) -> Evaluation:
+    if others:
+        return compare_models(trial, [build_lm(spec) for spec in others], methods, tolerance)
+    return evaluate(trial, methods)
+
+
+def _rival(given: str | ModelSpec, own: ModelSpec) -> ModelSpec:
+    """`MODEL` or `MODEL@URL`, with the run's sampling. Only a model of the same provider shares the run's server."""
+    if isinstance(given, ModelSpec):
+        return given
+    name, *address = re.split(r"@(?=https?://)", given.strip(), maxsplit=1)
+    if not name:
+        raise InputError("--compare needs a model, as in --compare hosted_vllm/small@http://localhost:8000/v1.")
+    if name.partition("/")[0] != own.model.partition("/")[0]:
+        own = own.model_copy(update={"api_base": None})
+    return Models.named(name, Models(model=own), api_base=address[0] if address else None).model
+
+
+def rows_to_test(
+    run: Run, source: Source | None, columns: Columns | None = None, limit: int | None = None, seed: int = 0
+) -> tuple[Sequence[Row], Account]:
+    """The test rows, or a sample of those that count; and the account of the source's other rows."""
+    if source is not None:
+        data = read_like(run.examples, source, columns)
+        rows, skipped = data.rows, data.skipped
+        for warning in data.warnings:
+            if not warning.startswith("Skipped"):  # The account names those rows.
+                _log.warning("%s", warning)
+    elif run.examples.test:
+        rows, skipped = list(run.examples.test), tuple(each for each in run.examples.skipped if each.test)
+    else:
+        raise InputError(f"{run.path} has no held-out rows. Add --data FILE, or learn again with --holdout 0.25.")
+    if limit is None:
+        return rows, skipped_in(skipped)
+    entries = uncounted(rows, learned_rows(run))
+    fresh = [row for row in rows if row.id not in entries]
+    chosen = sample(fresh or rows, limit, seed)
+    unsampled = Account.counting("not sampled", max(0, len(fresh) - len(chosen)))
+    return chosen, skipped_in(skipped) + Account.of(entries.values()) + unsampled
+
+
+def score_run(
+    run: Run | str | Path,
+    rows: Source = (),
+    *,
+    limit: int = MOST_A_LEVEL,
+    trust: bool = False,
+    **changes: Unpack[Changes],
+) -> Scores:
+    """Have the teacher rate each level of a run's tree, and keep the ratings in its folder.
+
+    Args:
+        run: A run or its path.
+        rows: Rows, or a file of them, on which to test the lowest, middle and highest rated prompts.
+        limit: The most prompts to rate at each level.
+        trust: Allow the servers and the metric that someone else's run names.
+        **changes: `models`, `metric`, `seed` or `concurrency`, in place of the run's.
+
+    Example:
+        score_run("runs/tickets", "test.csv").correlation
+    """
+    run = as_run(run)
+    plan, models = _score_plan(run, rows, limit, changes), changes.get("models") or run.recipe.models
+    used = models if plan.rows else Models(model=models.teacher or models.model)
+    require_trust(used, plan.metric if plan.rows else None, trust=trust)
+    training, trial = rated_of(run, plan, changes)
+    if trial:
+        check(trial, ["io"])
+    used.check()
     with holding(run.path):
-        run.write_prompt()
-        with journalled(run, plan, trial.lm):
-            result = evaluate(trial, chosen)
-        keep(run, StoredEvaluation(**dict(plan), result=result))
-    if fail_under is not None:
-        check_bars(result, fail_under)
+        close_off(run.path, openness(rows))
+        with progress_bars(), journalled(run, plan, training.lm):
+            result = rate(training, trial, limit)
+        keep(run, StoredScores(**dict(plan), result=result))
     return result
 
 
-def estimate_evaluation(
-    run: Run,
-    rows: Sequence[Row] | None,
-    methods: Methods,
-    *,
-    seeds: int = 1,
-    fail_under: Bars | None = None,
-    **changes: Unpack[Changes],
-) -> Usage:
-    """What `evaluate_run` would take with an empty cache. It makes no call and needs no key."""
-    require_prompt(run, "eval")
-    plan = Measurement(**common_fields(run, rows_to_test(run, rows), changes))
-    trial = Trial(**trial_fields(run, plan, changes), test=plan.rows, seeds=seeds)
-    if fail_under is not None:
-        check_bars_apply(trial, [method.name for method in resolve_methods(methods)], fail_under)
-    return estimate_trial(trial, methods)
+def estimate_scores(run: Run, rows: Source = (), *, limit: int = MOST_A_LEVEL, **changes: Unpack[Changes]) -> Usage:
+    """What `score_run` would take with an empty cache. It makes no call and needs no key."""
+    plan = _score_plan(run, rows, limit, changes)
+    return estimate_rating(rated_of(run, plan, changes)[0], limit, plan.rows)
 
 
-def evaluations_of(run: Run, *, stale: bool = False) -> list[StoredEvaluation]:
-    """The run's evaluations, oldest first. With `stale`, also those of an earlier learning in the same folder."""
-    return [each for each in stored(run, StoredEvaluation).values() if stale or not each.is_stale(run)]
+def _score_plan(run: Run, rows: Source, limit: int, changes: Changes) -> ScorePlan:
+    require_prompt(run, "score")
+    none = isinstance(rows, list | tuple) and not rows
+    return ScorePlan(**common_fields(run, () if none else rows_to_test(run, rows)[0], changes), limit=limit)
+
+
+def rate(training: Training, trial: Trial | None, limit: int) -> Scores:
+    scores = score(training, limit)
+    return check_ratings(trial, scores) if trial else scores
+
+
+def trial_of(run: Run, plan: EvaluationPlan, changes: Changes) -> Trial:
+    own = {name: getattr(plan, name) for name in ("seeds", "worked", "learning", "unused", "confidence", "prices")}
+    return Trial(**_setting(run, plan, changes), **own, test=plan.rows, provenance=run.provenance)
+
+
+def rated_of(run: Run, plan: Plan, changes: Changes) -> tuple[Training, Trial | None]:
+    """What is rated, which is the run's own tree, and the trial of its test rows if it has any."""
+    fields = _setting(run, plan, changes) | {"provenance": Provenance(rounds=run.own_rounds)}
+    return Training(**fields), Trial(**fields, test=plan.rows) if plan.rows else None
+
+
+def _setting(run: Run, plan: Plan, changes: Changes) -> dict[str, Any]:
+    """Other methods get every row that FGT saw, its validation rows too."""
+    lm, teacher = (changes.get("models") or plan.models).build()
+    concurrency = changes.get("concurrency") or run.recipe.settings.concurrency
+    return {
+        "task": plan.guidebook.task,
+        "train": learned_rows(run),
+        "lm": lm,
+        "teacher": teacher,
+        "metric": plan.metric,
+        "settings": Settings.of(plan.settings, concurrency=concurrency),
+        "seed": plan.seed,
+        "guidebook": plan.guidebook,
+        "prompts": plan.wording,
+    }
+
+
+@contextmanager
+def journalled(run: Run, plan: Plan, lm: dspy.BaseLM, replaying: str | None = None) -> Iterator[None]:
+    """Record calls as the plan's own part of the run's journal, or answer them from the part `replaying`."""
+    calls = session(journal=run.journal, part=replaying or plan.name, replaying=replaying is not None)
+    with using(lm), calls:
+        yield
 
 
 def replay_evaluations(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
-    """For each stored evaluation's file, whether recomputing it gives the same; and notes on those left out."""
+    from fgt_dspy.runs.recomputing import replay_measurements
 
-    def left_out(kept: StoredEvaluation) -> str | None:
-        if own := [name for name in kept.methods if name in kept.own_methods or name not in METHODS]:
-            return f"{own[0]} is not a built-in method, and a replay runs no code that a run folder names"
-        if missing := [name for name in kept.methods if not is_installed(METHODS[name])]:
-            return f"{missing[0]} needs an extra that is not installed"
-        if kept.dspy_version != dspy.__version__ and set(kept.methods) & set(_PEERS):
-            return f"DSPy's optimizers use its own prompts, and it was made with DSPy {kept.dspy_version}"
-        return None
-
-    def same(kept: StoredEvaluation, part: str) -> bool:
-        trial = _trial(run, kept, {"concurrency": concurrency})
-        with journalled(run, kept, trial.lm, replaying=part):
-            return comparable(evaluate(trial, kept.methods)) == comparable(kept.result)
-
-    return replay_each(run, StoredEvaluation, same, left_out)
-
-
-def _sent(book: Guidebook) -> object:
-    """What decides the prompts. Under `select`, so do pins."""
-    return book.prompt, book.select and (book.select, [(rule.pinned, rule.cues) for rule in book.guidelines])
-
-
-def _trial(run: Run, plan: EvaluationPlan, changes: Changes) -> Trial:
-    fields = trial_fields(run, plan, changes)
-    return Trial(**fields, test=plan.rows, seeds=plan.seeds, worked=plan.worked, learning=plan.learning)
-
-
-def rows_to_test(run: Run, rows: Sequence[Row] | None) -> tuple[Row, ...]:
-    if rows is None and not run.examples.test:
-        raise InputError(f"{run.path} has no held-out rows. Add --data FILE, or learn again with --holdout 0.25.")
-    return run.examples.test if rows is None else tuple(rows)
+    return replay_measurements(run, concurrency)

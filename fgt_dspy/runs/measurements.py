@@ -1,29 +1,32 @@
-"""What a run's evaluations and ratings share: each is one file, with its own part of the journal.
+"""A run's stored evaluations and ratings. Each is one file, with its own part of the journal.
 
-with journalled(run, plan, lm):
-    result = evaluate(trial)
-keep(run, StoredEvaluation(**dict(plan), result=result))
+leading(run).result.verdict, scores_of(run)[-1].result.levels
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, ClassVar, TypedDict, TypeVar
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypedDict, TypeVar
 
 import dspy
 from pydantic import BaseModel, ConfigDict
 
+from fgt_dspy.account import Account, uncounted
 from fgt_dspy.data import Row
-from fgt_dspy.errors import ReplayMissError
+from fgt_dspy.evaluation import Evaluation, Shot, Spend
+from fgt_dspy.evaluation.scoring import Scores
+from fgt_dspy.evaluation.verdicts import counted
 from fgt_dspy.files import check_format
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.lm import session
-from fgt_dspy.runs.folder import Run, sha256
-from fgt_dspy.runs.learning import using
+from fgt_dspy.guidebook.guideline import optional
+from fgt_dspy.lm import ModelSpec
+from fgt_dspy.lm.prices import Price
+from fgt_dspy.runs.folder import Run, as_run, sha256
 from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.models import Models
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import Wording, current_wording, using_wording
+from fgt_dspy.signatures import Prompts, built_in
+from fgt_dspy.statistics import TOLERANCE
 
 FORMAT = 1
 
@@ -37,7 +40,7 @@ class Changes(TypedDict, total=False):
     concurrency: int | None
 
 
-class Measurement(BaseModel):
+class Plan(BaseModel):
     """What an evaluation and a set of ratings both store, so that either can be computed again."""
 
     model_config = ConfigDict(frozen=True)
@@ -60,13 +63,14 @@ class Measurement(BaseModel):
     """As edited at the time."""
     rows: tuple[Row, ...]
     """The test rows."""
-    wording: Wording
+    wording: Prompts
     dspy_version: str = dspy.__version__
 
     @property
     def name(self) -> str:
         """Of its part of the journal, and with `.json` of its file. Asking again gives the same, and resumes."""
-        asked = self.model_dump(mode="json", exclude={"number", "result", "wording", "dspy_version", "learning"})
+        incidental = {"number", "result", "wording", "dspy_version", "learning", "prices", "tolerance"}
+        asked = self.model_dump(mode="json", exclude=incidental)
         return f"{self.FOLDER}/{sha256(json.dumps(asked, sort_keys=True))[:12]}"
 
     def is_stale(self, run: Run) -> bool:
@@ -77,17 +81,107 @@ class Measurement(BaseModel):
         return True
 
 
-M = TypeVar("M", bound=Measurement)
+class EvaluationPlan(Plan):
+    FOLDER = "evaluations"
+
+    kind: Literal["fgt-evaluation"] = "fgt-evaluation"
+    methods: tuple[str, ...]
+    own_methods: tuple[str, ...] = ()
+    """Those that are the user's own code."""
+    seeds: int = 1
+    worked: tuple[Shot, ...] = ()
+    learning: dict[str, Spend]
+    unused: Account = optional(Account())
+    """The rows of the test file that are not in `rows`."""
+    confidence: bool = optional(False)
+    compare: tuple[ModelSpec, ...] = optional(())
+    tolerance: float = optional(TOLERANCE)
+    prices: dict[str, Price | None] = optional({})
+    """Each model's at the time."""
+
+    def _uses_tree(self) -> bool:
+        return "direct-combine" in self.methods
 
 
-def comparable(result: BaseModel) -> object:
-    """A result without our own sentences, which a later release may reword, or last digits, which vary."""
-    text = result.model_dump_json(exclude={"warnings", "verdict"})
+class StoredEvaluation(EvaluationPlan):
+    result: Evaluation
 
-    def unworded(fields: dict[str, Any]) -> dict[str, Any]:
-        return fields | {name: True for name in ("left_out", "failure") if isinstance(fields.get(name), str)}
+    def is_current(self, run: Run) -> bool:
+        """Whether it tested the guidebook as it is edited now."""
+        return not self.is_stale(run) and prompts_of(self.guidebook) == prompts_of(run.edited)
 
-    return json.loads(text, parse_float=lambda number: round(float(number), 9), object_hook=unworded)
+    def standing(self, run: Run) -> tuple[bool, int]:
+        """Its rank among the run's evaluations: those with the run's own model come first, and then the latest."""
+        return self.models.model.model == run.recipe.models.model.model, self.number
+
+
+class ScorePlan(Plan):
+    FOLDER = "scores"
+
+    kind: Literal["fgt-scores"] = "fgt-scores"
+    limit: int
+
+
+class StoredScores(ScorePlan):
+    result: Scores
+
+
+P = TypeVar("P", bound=Plan)
+
+
+def evaluations_of(run: Run | str | Path, *, stale: bool = False) -> list[StoredEvaluation]:
+    """A run's evaluations, oldest first.
+
+    Args:
+        run: A run or its path.
+        stale: Also give those of an earlier learning in the same folder.
+
+    Example:
+        evaluations_of("runs/tickets")[-1].result.verdict
+    """
+    run = as_run(run)
+    return [_counted(run, each) for each in stored(run, StoredEvaluation).values() if stale or not each.is_stale(run)]
+
+
+def scores_of(run: Run | str | Path) -> list[StoredScores]:
+    """The ratings of a run, or of the one at a path, as it was last learned. The oldest is first."""
+    run = as_run(run)
+    return [each for each in stored(run, StoredScores).values() if not each.is_stale(run)]
+
+
+def leading(run: Run, evaluations: Sequence[StoredEvaluation] | None = None) -> StoredEvaluation | None:
+    """The evaluation that speaks for the run's guidelines, if any measured them. It is never chosen by its score."""
+    measured = [
+        each
+        for each in (evaluations_of(run) if evaluations is None else evaluations)
+        if "fgt" in each.result.methods and not each.result.methods["fgt"].failure
+    ]
+    return max(measured, key=lambda each: (each.is_current(run), each.standing(run)), default=None)
+
+
+def _counted(run: Run, kept: StoredEvaluation) -> StoredEvaluation:
+    """An evaluation that was stored with no account of its rows, counted again from its grades if that changes it."""
+    result = kept.result
+    if result.uncounted is not None:
+        return kept
+    learned = [] if kept.is_stale(run) else learned_rows(run)
+    entries = uncounted(result.rows, [*learned, *(shot.as_row() for shot in kept.worked)])
+    left_out = any(row.left_out for each in result.methods.values() for one in each.samples for row in one.answers)
+    if entries or left_out:
+        note = "These figures were counted again from the stored answers, so they differ from those first printed."
+        result = counted(result.model_copy(update={"warnings": (note,)}), entries)
+    return kept.model_copy(update={"result": result.model_copy(update={"model": kept.models.model.model})})
+
+
+def learned_rows(run: Run) -> tuple[Row, ...]:
+    """Every row that shaped the guidelines. A compile's validation rows are left for its verdict."""
+    examples = run.examples
+    return *examples.earlier, *examples.train, *(() if run.is_program else examples.validation)
+
+
+def prompts_of(book: Guidebook) -> object:
+    """What decides a guidebook's prompts. Under `select`, so do pins."""
+    return book.prompt, book.select and (book.select, [(rule.pinned, rule.cues) for rule in book.guidelines])
 
 
 def asks_for_process(run: Run) -> bool:
@@ -96,9 +190,8 @@ def asks_for_process(run: Run) -> bool:
 
 
 def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, Any]:
-    """The fields of a `Measurement` of this run as it is now."""
-    with using_wording(run.prompts):
-        wording = current_wording()
+    """The fields of a `Plan` for this run as it is now."""
+    seed, own, words = changes.get("seed"), run.prompts, built_in()
     return {
         "revision": REVISION,
         "fingerprint": run.fingerprint,
@@ -106,66 +199,26 @@ def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, 
         "models": (changes.get("models") or run.recipe.models).public(),
         "metric": changes.get("metric") or run.recipe.metric,
         "settings": Settings.of(run.recipe.settings, concurrency=Settings().concurrency, process=asks_for_process(run)),
-        "seed": run.recipe.seed if (seed := changes.get("seed")) is None else seed,
+        "seed": run.recipe.seed if seed is None else seed,
         "guidebook": run.edited,
         "rows": rows,
-        "wording": wording,
+        "wording": Prompts(signatures=words.signatures | own.signatures, phrases=words.phrases | own.phrases),
     }
 
 
-def trial_fields(run: Run, plan: Measurement, changes: Changes) -> dict[str, Any]:
-    """Other methods get every row that FGT saw, its validation rows too."""
-    lm, teacher = (changes.get("models") or plan.models).build()
-    concurrency = changes.get("concurrency") or run.recipe.settings.concurrency
-    return {
-        "task": plan.guidebook.task,
-        "train": (*run.examples.earlier, *run.examples.train, *run.examples.validation),
-        "lm": lm,
-        "teacher": teacher,
-        "metric": plan.metric,
-        "settings": Settings.of(plan.settings, concurrency=concurrency),
-        "seed": plan.seed,
-        "guidebook": plan.guidebook,
-        "provenance": run.provenance,
-    }
-
-
-@contextmanager
-def journalled(run: Run, plan: Measurement, lm: dspy.BaseLM, replaying: str | None = None) -> Iterator[None]:
-    """Record calls as the measurement's own part of the run's journal, or answer them from the part `replaying`."""
-    calls = session(journal=run.journal, part=replaying or plan.name, replaying=replaying is not None)
-    with using_wording(plan.wording), using(lm), calls:
-        yield
-
-
-def keep(run: Run, measurement: Measurement) -> None:
+def keep(run: Run, measurement: Plan) -> None:
     numbers = [_head(run, name).get("number") for name in _names(run, measurement.FOLDER) if name != measurement.name]
     number = 1 + max((each for each in numbers if isinstance(each, int)), default=0)
     run.save(f"{measurement.name}.json", measurement.model_copy(update={"number": number}), indent=None)
 
 
-def stored(run: Run, kind: type[M]) -> dict[str, M]:
-    """By name, oldest first."""
+def stored(run: Run, kind: type[P]) -> dict[str, P]:
+    """As they are on disk, by name, oldest first."""
     found = {}
     for name in _names(run, kind.FOLDER):
         check_format(f"{run.path / name}.json", _head(run, name).get("format", FORMAT), FORMAT)
         found[name] = run.load(f"{name}.json", kind)
     return dict(sorted(found.items(), key=lambda pair: pair[1].number))
-
-
-def replay_each(
-    run: Run, kind: type[M], same: Callable[[M, str], bool], left_out: Callable[[M], str | None] = lambda _: None
-) -> tuple[dict[str, bool], list[str]]:
-    compared, notes = {}, []
-    for name, kept in stored(run, kind).items():
-        if reason := "it is of an earlier learning in this folder" if kept.is_stale(run) else left_out(kept):
-            notes.append(f"{name}.json was left out: {reason}.")
-            continue
-        try:
-            compared[f"{name}.json"] = same(kept, name)
-        except ReplayMissError as error:
-            raise ReplayMissError(f"In {name}.json: {error}") from None
-    return compared, notes
 
 
 def _tree(run: Run) -> str:
@@ -179,9 +232,8 @@ def _names(run: Run, folder: str) -> list[str]:
 
 
 def _head(run: Run, name: str) -> dict[str, Any]:
-    file = run.file(f"{name}.json")
     try:
-        head = json.loads(file.read_bytes())
+        head = json.loads(run.file(f"{name}.json").read_bytes())
     except (OSError, ValueError):
         return {}
     return head if isinstance(head, dict) else {}

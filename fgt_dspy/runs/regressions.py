@@ -1,24 +1,27 @@
-"""Pair two runs' stored answers row by row, and say whether the second has got worse.
+"""Pair two runs' stored answers row by row, and say whether the second is shown to be as good.
 
-Pairing(Run("runs/a"), Run("runs/b")).comparison.verdict
+Pairing(Run("runs/a"), Run("runs/b")).gate(tolerance=5).verdict
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from statistics import fmean
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from fgt_dspy.account import number_of, uncounted
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Answer
-from fgt_dspy.runs.evaluations import StoredEvaluation, evaluations_of
+from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, learned_rows, prompts_of
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.statistics import Paired, paired
-from fgt_dspy.text import fold, plural, shorten
+from fgt_dspy.text import plural, shorten
 
 _LEAST_ROWS = 6
-"""On fewer, the sign test could not call a run worse even if it broke them all."""
+_EXCERPT = 60
 
 Key = tuple[str, str]
 """A row's input and label."""
@@ -31,100 +34,155 @@ class Flip(BaseModel):
     after: str | None
     fixed: bool
     """Wrong before and right after. Otherwise it is the reverse."""
+    row: int
+    """Its number in the file that the second run was evaluated on."""
+    excerpt: str
+    """The start of the question, without the wording that many rows share."""
+
+
+class Gate(BaseModel):
+    """Whether the second run's drop is shown to be within a tolerance."""
+
+    verdict: Literal["unchanged", "within tolerance", "inconclusive", "worse"]
+    tolerance: float
+    figure: Literal["accuracy", "score"]
+    """The one that decided: `score` if partial credit fails the gate where right answers do not."""
+    before: float
+    after: float
+    test: Paired
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in ("unchanged", "within tolerance")
+
+    def __str__(self) -> str:
+        moved = f"{self.figure} went from {self.before:.1%} to {self.after:.1%} on {plural(self.test.n, 'row')}"
+        if self.verdict == "unchanged":
+            return f"Unchanged: with the same prompts and model, {moved}."
+        drop = f"a drop of more than {self.tolerance:g} points is {'ruled out' if self.passed else 'not ruled out'}"
+        text = f"{self.verdict.capitalize()}: {moved}, {self.test.points}, so {drop}."
+        more = None if self.passed else self.test.more_rows(self.tolerance)
+        return f"{text} That would take about {plural(more, 'more row')} like these." if more else text
 
 
 class _Stored(NamedTuple):
+    row: Row
     answer: Answer
     evaluation: StoredEvaluation
 
 
 class Pairing:
-    """The latest answer of each run, as it now stands, to each row that both were evaluated on."""
+    """Each run's answer, as it now stands, to each row that both were evaluated on and neither learned from."""
 
     def __init__(self, a: Run, b: Run) -> None:
         self._a, self._b = a, b
         self._before, self._after = _answers(a), _answers(b)
-        # A row that only the second run leaves out counts against it in a check, so these keep such rows.
-        self._pairs = {
-            key: (old, self._after[key])
-            for key, old in self._before.items()
-            if key in self._after and not old.answer.left_out
-        }
-        self._answered = {
-            key: (old.answer, new.answer) for key, (old, new) in self._pairs.items() if not new.answer.left_out
-        }
+        self._excerpts = Excerpts([question for question, _ in self._after])
+        shared = [key for key in self._before if key in self._after]
+        rows = [Row(id=at, input=question, label=label) for at, (question, label) in enumerate(shared)]
+        learned = [row for run in (a, b) for row in learned_rows(next(iter(predictors_of(run).values())))]
+        self._uncounted = uncounted(rows, learned)
+        self._pairs = [
+            (self._before[key], self._after[key]) for at, key in enumerate(shared) if at not in self._uncounted
+        ]
 
     @property
     def flips(self) -> list[Flip]:
-        return [_flip(key, old, new) for key, (old, new) in self._answered.items() if old.correct != new.correct]
+        return [self._flip(old, new) for old, new in self._pairs if old.answer.correct != new.answer.correct]
 
     @property
-    def comparison(self) -> Paired | None:
-        """On the rows that both answered."""
-        pairs = self._answered.values()
-        return paired([old.correct for old, _ in pairs], [new.correct for _, new in pairs]) if pairs else None
+    def notes(self) -> list[str]:
+        """What else differs between the evaluations, and which rows were not compared."""
+        notes = [f"They were {differs}." for differs in (self._other("metric"), self._other("model")) if differs]
+        if any(old.evaluation.revision != new.evaluation.revision for old, new in self._pairs):
+            notes.append("Different releases graded them. Run `fgt eval` on each again: cached calls are free.")
+        for side, run in enumerate((self._a, self._b)):
+            left_out = sum(bool(pair[side].answer.left_out) for pair in self._pairs)
+            if left_out:
+                notes.append(f"{run.path} could not answer {plural(left_out, 'row')}, which count against it.")
+        alone = len(self._before.keys() ^ self._after.keys())
+        if self._pairs and alone:
+            notes.append(f"Not compared: {plural(alone, 'row')} that only one of them was evaluated on.")
+        if self._uncounted:
+            notes.append(f"Not compared: {plural(len(self._uncounted), 'row')} that one of them learned from.")
+        return notes
 
-    @property
-    def doubts(self) -> list[str]:
-        """What makes the comparison less than fair, or less than whole."""
-        doubts = [f"They were {differs}." for differs in (self._other("metric"), self._other("model")) if differs]
-        if any(old.evaluation.revision != new.evaluation.revision for old, new in self._pairs.values()):
-            doubts.append("Different releases graded them. Run `fgt eval` on each again: cached calls are free.")
-        if left := len(self._pairs) - len(self._answered):
-            doubts.append(f"{self._b.path} could not answer {plural(left, 'row')} that {self._a.path} answered.")
-        if self._pairs and (alone := len(self._before.keys() ^ self._after.keys())):
-            doubts.append(f"Not compared: {plural(alone, 'row')} that only one of them was evaluated on.")
-        for run in (self._a, self._b):
-            examples = next(iter(predictors_of(run).values())).examples
-            learned = {fold(row.input) for row in (*examples.earlier, *examples.train)}
-            if seen := sum(fold(question) in learned for question, _ in self._pairs):
-                doubts.append(f"{run.path} learned from {seen:,} of the rows compared, which flatters it.")
-        return list(dict.fromkeys(doubts))
+    def gate(self, tolerance: float, figure: Literal["accuracy", "score"] = "accuracy") -> Gate | None:
+        """None if the runs share no row. A row that a run left out is wrong, and has the lowest score."""
+        if not self._pairs:
+            return None
+        least = min(0.0, *(each.answer.score for pair in self._pairs for each in pair))
 
-    def worse(self) -> list[str]:
-        """Why the second run is measurably worse, if it is: by right answers, or by a metric's partial credit."""
-        if len(self._pairs) < _LEAST_ROWS:
+        def value(answer: Answer) -> float:
+            if figure == "accuracy":
+                return float(answer.correct)
+            return least if answer.left_out else answer.score
+
+        before, after = ([value(pair[side].answer) for pair in self._pairs] for side in (0, 1))
+        test = paired(before, after)
+        verdict: Literal["unchanged", "within tolerance", "inconclusive", "worse"] = "inconclusive"
+        if before == after and self._same_requests():
+            verdict = "unchanged"  # No sample is needed to show that a prompt is as good as itself.
+        elif test.within(tolerance):
+            verdict = "within tolerance"
+        elif test.verdict == "worse":
+            verdict = "worse"
+        means = {"before": fmean(before), "after": fmean(after)}
+        return Gate(verdict=verdict, tolerance=tolerance, figure=figure, test=test, **means)
+
+    def checked(self, tolerance: float) -> Gate:
+        """The gate on right answers, or that on a metric's partial credit if it fails where the first does not."""
+        by_answers, by_score = self.gate(tolerance), self.gate(tolerance, "score")
+        if not by_answers or not by_score or (len(self._pairs) < _LEAST_ROWS and by_answers.verdict != "unchanged"):
             raise InputError(
-                f"The runs, as they stand, share {plural(len(self._pairs), 'evaluated row')}, and it takes "
-                f"{_LEAST_ROWS} to find one worse. {how_to_evaluate(self._a, self._b)}"
+                f"Inconclusive: the runs, as they stand, share {plural(len(self._pairs), 'evaluated row')} that "
+                f"neither learned from, and it takes {_LEAST_ROWS} at the least. {how_to_evaluate(self._a, self._b)}"
             )
-        if differs := self._other("metric"):
+        differs = self._other("metric")
+        if differs:
             raise InputError(f"The runs cannot be compared: they were {differs}. Evaluate both with one --metric.")
-        pairs = [(old.answer, new.answer) for old, new in self._pairs.values()]
-        least = min(0, *(answer.score for pair in pairs for answer in pair))
-        tests = {
-            "right answers": paired([old.correct for old, _ in pairs], [new.correct for _, new in pairs]),
-            "score": paired(
-                [old.score for old, _ in pairs], [least if new.left_out else new.score for _, new in pairs]
-            ),
-        }
-        return [
-            f"{self._b.path} is measurably worse than {self._a.path} in its {name}: it gains on {test.fixed:,} and "
-            f"loses on {test.broken:,} of {plural(test.n, 'row')} (p = {test.p_value:.2g})."
-            for name, test in tests.items()
-            if test.verdict == "worse"
-        ][:1]
+        return max(by_answers, by_score, key=lambda gate: (gate.verdict == "worse", not gate.passed))
 
     def essential(self, rows: Sequence[Row]) -> tuple[list[Flip], int]:
         """Those of `rows` that the second run gets wrong, but for the number that the first got wrong as well."""
         latest = {question: (question, label) for question, label in self._after}
         keys = {(row.input, row.label) if row.label else latest.get(row.input, (row.input, "")) for row in rows}
-        if missing := sorted(keys - self._after.keys()):
+        missing = sorted(keys - self._after.keys())
+        if missing:
             raise InputError(
                 f"{self._b.path}, as it stands, was not evaluated on {plural(len(missing), 'essential row')}, such as "
                 f"{shorten(missing[0][0], 60)!r}. {how_to_evaluate(self._a, self._b)}"
             )
-        wrong = {key: new.answer for key, new in self._after.items() if key in keys and not new.answer.correct}
-        before = {key: self._before[key].answer for key in wrong if key in self._before}
-        excused = {key for key, old in before.items() if not old.correct and not old.left_out}
-        return [_flip(key, before.get(key), new) for key, new in wrong.items() if key not in excused], len(excused)
+        wrong = [(self._before.get(key), new) for key, new in self._after.items() if key in keys]
+        wrong = [(old, new) for old, new in wrong if not new.answer.correct]
+        broken = [
+            self._flip(old, new) for old, new in wrong if old is None or old.answer.correct or old.answer.left_out
+        ]
+        return broken, len(wrong) - len(broken)
+
+    def _flip(self, old: _Stored | None, new: _Stored) -> Flip:
+        return Flip(
+            question=new.row.input,
+            label=new.row.label,
+            before=old.answer.answer if old else None,
+            after=new.answer.answer,
+            fixed=new.answer.correct,
+            row=number_of(new.row),
+            excerpt=self._excerpts.of(new.row.input, _EXCERPT),
+        )
+
+    def _same_requests(self) -> bool:
+        old, new = ([prompts_of(part.edited) for part in predictors_of(run).values()] for run in (self._a, self._b))
+        plans = [(before.evaluation, after.evaluation) for before, after in self._pairs]
+        return old == new and all(
+            (a.models.model, a.settings.process, a.confidence) == (b.models.model, b.settings.process, b.confidence)
+            for a, b in plans
+        )
 
     def _other(self, what: str) -> str | None:
         """How the evaluations differ in their `metric` or their `model`, if they do."""
-        for pair in self._pairs.values():
-            old, new = (
-                each.evaluation.metric if what == "metric" else each.evaluation.models.model.model for each in pair
-            )
+        for pair in self._pairs:
+            old, new = (each.evaluation.metric if what == "metric" else each.evaluation.result.model for each in pair)
             if old != new:
                 return f"evaluated with the {what}s {old} and {new}"
         return None
@@ -137,20 +195,22 @@ def how_to_evaluate(a: Run, b: Run) -> str:
     return "Run `fgt eval RUN --data FILE` on each, with the same file."
 
 
-def _flip(key: Key, old: Answer | None, new: Answer) -> Flip:
-    return Flip(question=key[0], label=key[1], before=old.answer if old else None, after=new.answer, fixed=new.correct)
-
-
 def _answers(run: Run) -> dict[Key, _Stored]:
-    """The latest answer to each row with the run's present guidelines, the latest last."""
+    """The answer that stands for each row under the run's present guidelines: its own model's latest, if any."""
+    parts = list(predictors_of(run).values())
+    current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in parts]
+    if not all(current):  # A compile's evaluation is of the whole program, so an edit to any predictor outdates it.
+        return {}
     found: dict[Key, _Stored] = {}
-    # A compile's evaluation is of the whole program, so an edit to any one predictor outdates it.
-    current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in predictors_of(run).values()]
-    for stored in current[0] if all(current) else ():
-        result = stored.result.methods.get("fgt")
-        if result and result.samples:
-            unsent = [Answer(example=row.id, left_out=result.failure) for row in stored.result.rows]
-            for row, answer in zip(stored.result.rows, result.answers or unsent, strict=True):
-                earlier = found.pop((row.input, row.label), None)
-                found[row.input, row.label] = earlier if earlier and answer.left_out else _Stored(answer, stored)
+    for kept in sorted(current[0], key=lambda each: each.standing(parts[0])):
+        result = kept.result
+        if "fgt" not in result.methods or (result.models and result.models[result.model].failure):
+            continue
+        sample = result.methods["fgt"].samples[0]
+        unsent = [Answer(example=row.id, left_out=sample.failure) for row in result.rows]
+        rows = {row.id: row for row in (*result.rows, *result.uncounted_rows)}
+        for answer in (*sample.uncounted, *(sample.answers or unsent)):
+            row = rows[answer.example]
+            found.pop((row.input, row.label), None)  # So that the latest is last.
+            found[row.input, row.label] = _Stored(row, answer, kept)
     return found

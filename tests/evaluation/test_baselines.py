@@ -65,13 +65,13 @@ def test_a_method_of_your_own_can_differ_by_question(trial):
     assert evaluate(trial(), [told]).methods["told"].correct == 12
 
 
-def test_a_run_from_pages_is_rated_and_combined_without_its_repairs(fgt, server):
+def test_a_run_from_pages_is_rated_and_combined_without_its_revision(fgt, server):
     server.respond = type("Both", (Misled, Lab), {})()
     fgt("learn", save("train.csv", tickets(96)), "--task", TASK, *server.flags, "--strategy", "pages", "--out", "run")
     found = fgt(
         "eval", "run", "--data", save("test.csv", tickets(6, start=500)), "--methods", "fgt,direct-combine", "--json"
     )
-    assert any("without the repairs" in warning for warning in found["warnings"])
+    assert any("without the revision" in warning for warning in found["warnings"])
     assert found["methods"]["fgt"]["correct"] == 6
     assert (
         1 < found["methods"]["direct-combine"]["preparation"]["calls"] < found["methods"]["fgt"]["preparation"]["calls"]

@@ -77,7 +77,7 @@ def test_edits_are_evaluated_gated_and_replayed_as_they_were(fgt, run):
 def test_rows_left_out_do_not_help_to_pass_the_gate(fgt, run, server):
     server.respond = lambda said: faults.context_overflow() if "floor 101" in said[-1]["content"] else Lab()(said)
     found = fgt("eval", run, "--data", "test.csv", "--fail-under", 1, "--json", code=1)
-    assert found["methods"]["fgt"]["accuracy"] == 1
+    assert found["methods"]["fgt"]["accuracy"] == 11 / 12
     server.respond = lambda _: faults.context_overflow()
     assert "No method could be measured" in fgt("eval", run, "--data", "test.csv", "--methods", "cot", code=1).stderr
 
@@ -95,7 +95,7 @@ def test_a_copied_run_replays_under_its_own_wording_and_shows_a_changed_figure(f
     fgt("score", run, "--data", "test.csv")
     shutil.copytree(run, "copy")
     before = server.calls
-    monkeypatch.setitem(signatures.current_wording().phrases, "baselines.step_by_step", "Reworded.")
+    monkeypatch.setitem(signatures.built_in().phrases, "baselines.step_by_step", "Reworded.")
     replayed = fgt("replay", "copy", "--concurrency", 1, "--json")
     assert (replayed["identical"], len(replayed["compared"]), server.calls) == (True, 6, before)
 

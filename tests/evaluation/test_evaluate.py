@@ -4,7 +4,7 @@ import dspy
 import pytest
 
 from fgt_dspy.errors import InputError, ProviderError, RunError
-from fgt_dspy.evaluation import Evaluation, Method, Shot, evaluate
+from fgt_dspy.evaluation import Evaluation, Method, evaluate
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.lm import ModelSpec, build_lm, session
 from fgt_dspy.settings import Settings
@@ -57,7 +57,7 @@ def test_seeds_ask_afresh_but_do_not_multiply_the_evidence(trial):
 
 def test_a_row_that_seeds_disagree_on_counts_in_part(trial):
     replies = itertools.cycle(["Answer: Falcon", "Answer: Wren"])
-    io = evaluate(trial(lambda _: next(replies), test=tickets(1), seeds=2), "io").methods["io"]
+    io = evaluate(trial(lambda _: next(replies), test=tickets(1, start=60), seeds=2), "io").methods["io"]
     assert (io.n, io.correct, io.accuracy) == (1, 0.5, 0.5)
 
 
@@ -84,23 +84,6 @@ def test_unparsed_and_cut_off_replies_count_against_a_method_and_are_named(trial
     result = evaluate(trial(lambda _: ("Let me see", "length")), "io")
     assert (result.methods["io"].n, result.methods["io"].unparsed, result.methods["io"].accuracy) == (12, 12, 0)
     assert "12 of 12 replies were cut off" in " ".join(result.warnings)
-
-
-def test_test_rows_seen_in_training_or_in_worked_examples_are_reported(trial):
-    worked = [Shot(question=tickets(9)[8]["input"], answer="Osprey", working="It is.")]
-    warnings = " ".join(evaluate(trial(test=tickets(8, start=4), worked=worked), "io").warnings)
-    assert "training rows: 2 of 8" in warnings
-    assert "worked examples: 1 of 8" in warnings
-
-
-def test_an_oversized_row_is_left_out_of_the_count_and_the_pairing(trial, server):
-    def respond(messages):
-        too_long = "floor 101" in messages[-1]["content"] and messages[0]["content"] != TASK
-        return faults.context_overflow() if too_long else Lab()(messages)
-
-    server.respond = respond
-    io, fgt = evaluate(trial(lm=served(server), guidebook=BOOK)).methods.values()
-    assert (io.n, fgt.n, fgt.left_out, fgt.accuracy, fgt.against_io.n) == (12, 11, 1, 1, 11)
 
 
 @pytest.mark.parametrize(("rows", "refused"), [(30, 12), (400, 1)])
@@ -151,6 +134,8 @@ def test_the_hosts_settings_are_neither_used_nor_changed(trial):
         ({}, ["io", Method("mine", str, extra=("absent_module", "more"))], r"fgt-dspy\[more\]"),
         ({"train": []}, "io,fgt", "at least 1 training row"),
         ({"train": tickets(1)}, "io,ape", "at least 2 training rows"),
+        ({"test": tickets(3)}, "io", "All 3 test rows were trained on"),
+        ({"confidence": True}, "io", "Add fgt"),
         ({"test": []}, "io", "no test rows"),
         ({"metric": "absent_module:mine"}, "io", "Cannot import the metric"),
     ],

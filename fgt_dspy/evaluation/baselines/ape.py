@@ -26,7 +26,7 @@ def ape(training: Training) -> str:
     source, held = training.halves()
 
     def propose(job: tuple[int, int]) -> str | None:
-        examples = shots.shown(map(shots.shot_of, training.shuffled(source, f"ape {job[0]}")[:DEMOS]), training.task)
+        examples = shots.shown(training, map(shots.shot_of, training.shuffled(source, f"ape {job[0]}")[:DEMOS]))
         return training.write(signatures.ape.Infer, f"ape-{job[1]}", examples=examples)
 
     def reword(job: tuple[str, int]) -> str | None:

@@ -14,7 +14,7 @@ def cheat_sheet(training: Training) -> str:
     """The task and the teacher's sheet. Rows that do not fit its context are halved until they do, with a warning."""
     rows = list(training.train)
     while True:
-        examples = shots.shown(map(shots.shot_of, training.shuffled(rows)), training.task)
+        examples = shots.shown(training, map(shots.shot_of, training.shuffled(rows)))
         try:
             sheet = training.ask(signatures.baselines.CheatSheet, task=training.task, examples=examples)
             break
@@ -27,4 +27,4 @@ def cheat_sheet(training: Training) -> str:
             f"cheat-sheet read a sample of {len(rows):,} of the {len(training.train):,} training rows, "
             "as all of them do not fit the teacher's context."
         )
-    return f"{training.task}\n\n{shots.wording('baselines.cheat_sheet', training.task)}\n\n{sheet}"
+    return f"{training.task}\n\n{shots.wording(training, 'baselines.cheat_sheet')}\n\n{sheet}"

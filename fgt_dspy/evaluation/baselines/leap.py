@@ -10,7 +10,6 @@ Checked against the paper's abstract and a published summary of its method. It d
 """
 
 from fgt_dspy import signatures
-from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
@@ -28,7 +27,7 @@ def leap(training: Training) -> str:
     mistakes = _mistakes(training, list(training.worked) or shots.plain_shots(training))
     if not mistakes:
         training.notes.append("leap induced no mistake on its shots, so it has no principles to add to them.")
-        return shots.with_shots(opening, examples)
+        return shots.with_shots(training, opening, examples)
 
     def reflect(mistake: tuple[Shot, str]) -> str | None:
         shot, reply = mistake
@@ -39,8 +38,8 @@ def leap(training: Training) -> str:
     principles = training.write(signatures.leap.Condense, lessons="\n".join(lessons)) if lessons else None
     if not principles:
         raise ExampleError("the teacher wrote no usable principles")
-    heading = shots.wording("leap.heading", training.task)
-    return shots.with_shots(f"{opening}\n\n{heading}\n{principles}", examples)
+    heading = shots.wording(training, "leap.heading")
+    return shots.with_shots(training, f"{opening}\n\n{heading}\n{principles}", examples)
 
 
 def _mistakes(training: Training, examples: list[Shot]) -> list[tuple[Shot, str]]:
@@ -48,8 +47,7 @@ def _mistakes(training: Training, examples: list[Shot]) -> list[tuple[Shot, str]
 
     def wrong_reply(job: tuple[Shot, int]) -> str | None:
         shot, draw = job
-        row = Row(id=0, input=shot.question, label=shot.answer)
-        tried = training.attempt(shots.cot(training), row, training.sampler(training.lm, f"leap-{draw}"))
+        tried = training.attempt(shots.cot(training), shot.as_row(), training.sampler(training.lm, f"leap-{draw}"))
         return tried.reply if tried and not tried.correct else None
 
     jobs = [(shot, draw) for shot in examples for draw in range(SAMPLES)]

@@ -21,10 +21,8 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError
 from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
-from fgt_dspy.guidebook.language import answer_line
 from fgt_dspy.lm import current_session, session
 from fgt_dspy.lm.adapters import PlainAdapter
-from fgt_dspy.signatures import phrase
 from fgt_dspy.text import shorten
 
 GEPA_BUDGET: dict[str, Any] = {"auto": "light"}
@@ -72,29 +70,32 @@ def _has_stopped(_: object) -> bool:
 
 
 class _Student(ThreadedModule):
-    def __init__(self, task: str, process: bool) -> None:
+    def __init__(self, training: Training) -> None:
         super().__init__()
-        self.task, self.process = task, process
-        answer: Any = signatures.predictor(signatures.solver.Answer)
-        answer.signature = answer.signature.with_instructions(task)
-        self.answer = answer
+        answer: Any = training.prompts.predictor(signatures.solver.Answer)
+        answer.signature = answer.signature.with_instructions(training.task)
+        self.answer, self.mark = answer, shots.answer_mark(training)
+        # Functions, which the optimizers neither copy with the program nor search for predictors to tune.
+        solver = training.solver()
+        self.ending = lambda prompt: solver.frame(prompt)[1]
+        self.with_shots = lambda opening, demos: shots.with_shots(training, opening, demos)
 
     def prompt(self) -> str:
-        demos = [_shot(demo, self.task) for demo in self.answer.demos]
-        return shots.with_shots(self.answer.signature.instructions, demos)
+        demos = [_shot(demo, self.mark) for demo in self.answer.demos]
+        return self.with_shots(self.answer.signature.instructions, demos)
 
     def forward(self, question: str) -> dspy.Prediction:
         try:
             prompt = self.prompt()
-            with calling(PlainAdapter(answer_line(prompt, process=self.process), system=prompt)):
+            with calling(PlainAdapter(self.ending(prompt), system=prompt)):
                 return dspy.Prediction(reply=self.answer(question=question, demos=[]).reply)
         except (ExampleError, dspy.AdapterParseError):
             return dspy.Prediction(reply="")
 
 
-def _shot(demo: Any, task: str) -> Shot:
+def _shot(demo: Any, mark: str) -> Shot:
     """A labelled demo's reply is its label. A bootstrapped one's is the model's working, then its answer line."""
-    working, _, answer = demo["reply"].rpartition(shots.answer_mark(task))
+    working, _, answer = demo["reply"].rpartition(mark)
     return Shot(question=demo["question"], answer=answer.strip("* \n"), working=working.rstrip("*#_ \n"))
 
 
@@ -104,6 +105,7 @@ def _examples(rows: Iterable[Row]) -> list[dspy.Example]:
 
 def _tuned(name: str, training: Training, tune: Callable[[dspy.Module, Callable[..., Any]], Any]) -> str:
     """Both optimizers score an error as 0 and carry on, so the session is what says that the run failed."""
+    phrase = training.prompts.phrase
     with session() as calls, _quietly():
 
         def metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
@@ -117,7 +119,7 @@ def _tuned(name: str, training: Training, tune: Callable[[dspy.Module, Callable[
             told = phrase("peers.right" if grade.correct else "peers.wrong", label=gold.reply)
             return dspy.Prediction(score=grade.score, feedback=f"{told} {grade.feedback or ''}".strip())
 
-        student, failure = _Student(training.task, training.settings.process), None
+        student, failure = _Student(training), None
         try:
             tuned = tune(student, metric)
         except Exception as error:

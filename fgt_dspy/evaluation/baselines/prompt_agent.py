@@ -16,7 +16,6 @@ from statistics import fmean
 
 from fgt_dspy import signatures
 from fgt_dspy.evaluation.trial import Training
-from fgt_dspy.signatures import phrase
 
 ITERATIONS = 10
 WIDTH = 3
@@ -113,6 +112,7 @@ class _Search:
         """The prompt's errors on the next batch, or "" if it makes none."""
         batch = list(itertools.islice(self._rows, self._batch))
         attempts = self._training.map(lambda row: self._training.attempt(prompt, row), batch)
+        phrase = self._training.prompts.phrase
         wrong = [tried for tried in attempts if tried and not tried.correct]
         return "\n\n".join(
             phrase("prompt_agent.error", number=number, question=tried.question, reply=tried.reply, label=tried.label)

@@ -10,10 +10,9 @@ from fgt_dspy.data import Row, sample
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.trial import Shot, Training
-from fgt_dspy.guidebook.language import task_language
 from fgt_dspy.retrieval import Index
-from fgt_dspy.signatures import current_wording, phrase
-from fgt_dspy.text import plural
+from fgt_dspy.signatures import built_in
+from fgt_dspy.text import language_of, plural
 
 SHOTS = 3
 NEAREST_SHOTS = 10
@@ -25,16 +24,16 @@ def io(training: Training) -> str:
 
 
 def cot(training: Training) -> str:
-    return f"{training.task} {wording('baselines.step_by_step', training.task)}"
+    return f"{training.task} {wording(training, 'baselines.step_by_step')}"
 
 
 def few_shot(training: Training) -> str:
-    return with_shots(training.task, plain_shots(training))
+    return with_shots(training, training.task, plain_shots(training))
 
 
 def many_shot(training: Training) -> str:
     # Shuffled, because files are often sorted by label and models favour the last shots.
-    return with_shots(training.task, map(shot_of, training.shuffled(training.train)))
+    return with_shots(training, training.task, map(shot_of, training.shuffled(training.train)))
 
 
 def nearest(training: Training) -> ByQuestion:
@@ -43,7 +42,7 @@ def nearest(training: Training) -> ByQuestion:
 
     def choose(question: str) -> Chosen:
         rows = [training.train[at] for at in reversed(index.nearest(question, NEAREST_SHOTS))]
-        return Chosen(with_shots(training.task, map(shot_of, rows)), shots=tuple(row.id for row in rows))
+        return Chosen(with_shots(training, training.task, map(shot_of, rows)), shots=tuple(row.id for row in rows))
 
     return ByQuestion(training.task, choose)
 
@@ -55,28 +54,30 @@ def few_shot_cot(training: Training) -> str:
         raise ExampleError(f"the model gave no right answer with working on {tried}, so there is no chain to show")
     if len(shots) < SHOTS:
         training.notes.append(f"few-shot-cot has only {plural(len(shots), 'worked example')}.")
-    return with_shots(cot(training), shots)
+    return with_shots(training, cot(training), shots)
 
 
-def with_shots(opening: str, shots: Iterable[Shot]) -> str:
-    listing = shown(shots, opening)
-    return f"{opening}\n\n{wording('baselines.examples', opening)}\n\n{listing}" if listing else opening
+def with_shots(training: Training, opening: str, shots: Iterable[Shot]) -> str:
+    listing = shown(training, shots, opening)
+    return f"{opening}\n\n{wording(training, 'baselines.examples', opening)}\n\n{listing}" if listing else opening
 
 
-def shown(shots: Iterable[Shot], task: str) -> str:
+def shown(training: Training, shots: Iterable[Shot], opening: str = "") -> str:
     """Each shot ends as the model is asked to end its reply."""
-    plain, worked = (Template(wording(f"baselines.{name}", task)) for name in ("shot", "worked_shot"))
+    plain, worked = (Template(wording(training, f"baselines.{name}", opening)) for name in ("shot", "worked_shot"))
     return "\n\n".join((worked if shot.working else plain).safe_substitute(dict(shot)) for shot in shots)
 
 
-def wording(key: str, task: str) -> str:
-    """A baseline's sentence in the task's language, or else in English."""
-    return current_wording().phrases.get(f"baselines.{task_language(task)}.{key.partition('.')[2]}") or phrase(key)
+def wording(training: Training, key: str, opening: str = "") -> str:
+    """A baseline's sentence in the language of a prompt's opening, which by default is the task; or else in English."""
+    language = training.settings.language or language_of(opening or training.task)
+    translated = f"baselines.{language}.{key.partition('.')[2]}"
+    return training.prompts.phrase(translated if translated in built_in().phrases else key)
 
 
-def answer_mark(task: str) -> str:
+def answer_mark(training: Training) -> str:
     """What comes before the answer in a shot, as in a reply: "Answer:"."""
-    return wording("baselines.shot", task).rpartition("\n")[2].removesuffix("$answer").strip()
+    return wording(training, "baselines.shot").rpartition("\n")[2].removesuffix("$answer").strip()
 
 
 def plain_shots(training: Training) -> list[Shot]:
@@ -95,14 +96,15 @@ def worked_shots(training: Training) -> list[Shot]:
     while rows and len(shots) < SHOTS:
         batch, rows = rows[: SHOTS - len(shots)], rows[SHOTS - len(shots) :]
         for tried in training.map(lambda row: training.attempt(cot(training), row), batch):
-            if tried and tried.correct and (working := _working(tried.reply, tried.label, training.task)):
+            working = _working(tried.reply, tried.label, answer_mark(training)) if tried and tried.correct else ""
+            if tried and working:
                 shots.append(Shot(question=tried.question, answer=tried.label, working=working))
     return shots
 
 
-def _working(reply: str, label: str, task: str) -> str:
+def _working(reply: str, label: str, mark: str) -> str:
     """The reply up to its answer line. A bare answer has none."""
-    before, line, _ = reply.rpartition(answer_mark(task))
+    before, line, _ = reply.rpartition(mark)
     working = (before if line else reply).rstrip("*#_ \n")
     return working if len(working.split()) > len(label.split()) + 1 else ""
 
