@@ -75,7 +75,10 @@ class Folder:
     ) -> tuple[dict[str, Learned], dict[str, Evaluation]] | None:
         """Under `replay(RUN)`, what another release learned and measured there for this program and these examples."""
         run = self._replayed
-        if not (run and run.manifest.finished) or is_todays(run) or not audit_compile(run).identical:
+        if not (run and run.manifest.finished):
+            return None
+        same_code = is_todays(run) and run.manifest.versions.get("dspy") == dspy.__version__
+        if same_code or not audit_compile(run).identical:
             return None
         parts = predictors_of(run)
         if [part.manifest.predictor for part in parts.values()] != list(map(self._predictor, self._student.chosen)):

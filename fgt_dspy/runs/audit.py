@@ -75,7 +75,11 @@ def audit_learning(run: Run) -> dict[str, list[str]]:
 
 def audit_measurement(run: Run, name: str) -> list[str]:
     """Every reply in an evaluation or a set of ratings must be journalled, and every figure follow from the grades."""
-    part, stored = name.removesuffix(".json"), json.loads(run.file(name).read_bytes())
+    with run.parsing(name):
+        return _measurement_faults(run, name.removesuffix(".json"), json.loads(run.file(name).read_bytes()))
+
+
+def _measurement_faults(run: Run, part: str, stored: dict[str, Any]) -> list[str]:
     if not migrations.name_fits(part, stored):
         return ["its rows, guidebook or settings are not those that its name was made from"]
     result = stored["result"]

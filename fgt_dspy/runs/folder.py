@@ -59,7 +59,7 @@ class Run(Shown):
             fault = "is not a run: it has no manifest.json from fgt" if self.path.exists() else "does not exist"
             raise InputError(f"{self.path} {fault}. Give a folder that `fgt learn --out` made.")
         check_format(self.path, head.get("format"), FORMAT)
-        with self._parsing("manifest.json"):
+        with self.parsing("manifest.json"):
             self.manifest = Manifest.model_validate(head)
         self._origin = Origin(self.path, self.manifest.identity, trust)
         self.manifest.recipe = as_claims(self.manifest.recipe, self._origin)
@@ -143,7 +143,7 @@ class Run(Shown):
     def examples(self) -> Examples:
         splits: dict[str, list[Row]] = {}
         kind = self.guidebook.answer_kind if self.manifest.has_result and not self.is_program else None
-        with self._parsing("examples.jsonl"):
+        with self.parsing("examples.jsonl"):
             for line in self._read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
@@ -163,7 +163,7 @@ class Run(Shown):
         return sha256(f"{self.manifest.data_sha256}\n{self.guidebook.prompt}")[:16]
 
     def load(self, name: str, model: type[M]) -> M:
-        with self._parsing(name):
+        with self.parsing(name):
             return as_claims(model.model_validate(json.loads(self._read(name))), self._origin)
 
     def save(self, name: str, value: BaseModel, indent: int | None = 1) -> None:
@@ -230,7 +230,7 @@ class Run(Shown):
             raise InputError(f"{self.path / name} is not UTF-8. Save it again as UTF-8.") from None
 
     @contextmanager
-    def _parsing(self, name: str) -> Iterator[None]:
+    def parsing(self, name: str) -> Iterator[None]:
         try:
             yield
         except (json.JSONDecodeError, UnicodeError, ValidationError, KeyError, TypeError, AttributeError) as error:

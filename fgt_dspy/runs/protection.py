@@ -17,8 +17,8 @@ from fgt_dspy.errors import InputError, StorageError
 from fgt_dspy.files import inside, restrict, storage_error
 from fgt_dspy.runs.swap import SWAP, SWAP_LOCK, WRITTEN, recover
 
-_LOCK = ".run.lock"
-_WRITTEN = (*WRITTEN, ".calls.jsonl.lock", _LOCK, SWAP, SWAP_LOCK)
+_LOCK, _JOURNAL_LOCK = ".run.lock", ".calls.jsonl.lock"
+_WRITTEN = (*WRITTEN, _JOURNAL_LOCK, _LOCK, SWAP, SWAP_LOCK)
 
 
 def manifest_in(path: Path) -> dict[str, Any] | None:
@@ -58,6 +58,18 @@ def holding(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def check_unrecorded(path: Path) -> None:
+    """Refuse a folder that `record()` has open, as it would write its old journal over that of a new result."""
+    if (path / _JOURNAL_LOCK).exists():
+        try:
+            with filelock.FileLock(path / _JOURNAL_LOCK, blocking=False):
+                return
+        except filelock.Timeout:
+            raise StorageError(f"record() is writing to {path}. A run has its own journal: record elsewhere.") from None
+        except OSError as error:
+            raise storage_error(path, error) from None
 
 
 def watching_edits(*folders: Path) -> Callable[[], None]:

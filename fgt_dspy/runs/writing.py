@@ -16,13 +16,14 @@ from fgt_dspy.guidebook.edits import as_editable
 from fgt_dspy.runs.calls import JOURNAL, PART, RELEARNING, copy_journal
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run
-from fgt_dspy.runs.protection import close_off
+from fgt_dspy.runs.protection import check_unrecorded, close_off
 from fgt_dspy.runs.swap import WRITTEN, copy_file, swapping
 from fgt_dspy.signatures import Prompts
 
 
 def begin(path: Path, manifest: Manifest, allowed: int) -> str:
     """Make `path` a run if it is none yet, with only the `allowed` permissions. Give the journal's part to learn in."""
+    check_unrecorded(path)
     close_off(path, allowed)
     if not (path / "manifest.json").exists():
         write_manifest(path, manifest)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fgt_dspy import runs
+from fgt_dspy import record, runs
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs.starting import inherited_settings
 from fgt_dspy.settings import Settings
@@ -92,3 +92,10 @@ def test_a_path_works_wherever_a_run_does_and_results_are_short(tmp_path):
     assert repr(runs.replay_run(folder)).startswith("Identical")
     with pytest.raises(InputError, match="A dict is not a run"):
         runs.findings({})
+
+
+def test_a_run_is_not_learned_into_while_its_journal_is_being_recorded(fgt):
+    fgt(*fgt.learning(), "--limit", 1)
+    with record("run"):
+        assert "record elsewhere" in fgt(*fgt.learning(), code=1).stderr
+    assert runs.replay_run("run").identical
