@@ -46,7 +46,7 @@ class Source:
         whole = f"{prose}\n{normal(answers)}"
         self.text, self.folded = without_links(prose), fold(whole)
         self.unseparated = _SEPARATOR.sub("", self.folded)
-        self.secrets = Secrets(whole, rows.rows_with)
+        self.secrets = Secrets(whole, rows)
         self.written = set(WORD.findall(self.text))
         self.introduced = {name.casefold() for name in forms.INTRODUCED.findall(self.text)}
         self.spaced = spaced(prose)

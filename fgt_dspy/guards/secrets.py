@@ -1,11 +1,13 @@
 """Find the keys, passwords and dates of birth that a guideline took from its examples.
 
-Secrets("My password is tr0ub4dor.", lambda word: 1).copied_in("When it has tr0ub4dor, reset it.")
+Secrets("My password is tr0ub4dor.", evidence).copied_in("When it has tr0ub4dor, reset it.")
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+
+from fgt_dspy.guards.evidence import WORD, Evidence
 
 _KEY = re.compile(
     r"(?<![\w-])(?:(?:[sprw]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|hf_|whsec_)[\w-]{6,}"
@@ -19,16 +21,16 @@ _SECRET_CUE = re.compile(
     re.IGNORECASE,
 )
 _STATED = re.compile(
-    r"""(?: (?:is|was|ist|lautet|est|es|é|to)(?: now| still)?:? | ?[:=是は] ?| (?=["'“‘`]))"""
-    r"""(?:["'“‘`]([^"'”’`]{4,})["'”’`]|([!-~]{4,}))""",
+    r"""(?: to (?=\S+[.,;]|\S+$)| (?:is|was|ist|lautet|est|es|é)(?: now| still)?:? | ?[:=是は] ?| (?=["'“‘`]))"""
+    r"""(?:["'“‘`]([^"'”’`]{4,})["'”’`]|([!-~]{4,})(?![\w!-~]))""",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"[A-Za-z0-9][!#-&*+\-/0-9=?-Z^_a-z~]{3,}")
-_ODD = re.compile(r"\d|[a-z][A-Z]|[!#-&*+=@^~]\w")
+_ODD = re.compile(r"\d(?!\d*-[a-z]+$)|[!#-&*+=@^~]\w")  # But not "8-character".
 # What a password often is, other than a password.
 _STATE = re.compile(
-    r"\w+(?:ed|ing|ble|ly|less)|wrong|incorrect|correct|invalid|valid|lost|stolen|forgotten|weak|short|long|fine|right"
-    r"|still|also|never|always|about|gone|unknown|reset|change|work|access|unlock|open|falsch|nicht|abgelaufen",
+    r"\w{,5}|\w+(?:ed|ing|ble|ly|less|ive|ent|ad[ao])|\w+-\w+|(?:in)?(?:correct|v[aá]lid)\w*|stolen|forgotten|always"
+    r"|unknown|change|access|unlock|falsch|(?:ab)?ge\w+[tn]",
     re.IGNORECASE,
 )
 _BIRTH = re.compile(
@@ -44,29 +46,31 @@ _DATE = re.compile(
 
 
 class Secrets:
-    """The secrets of some examples. `rows_with` counts the rows of the data set that have a word."""
+    """The secrets of some examples, told from ordinary words by the whole data set's `rows`."""
 
-    def __init__(self, text: str, rows_with: Callable[[str], int]) -> None:
+    def __init__(self, text: str, rows: Evidence) -> None:
         self._text = text
         dates = (_DATE.search(following) for following in _BIRTH.findall(text))
         self._births = [_parts(date[0]) for date in dates if date]
         self._passwords: set[str] = set()
         stated: Counter[str] = Counter()
         for following in _SECRET_CUE.findall(text):
-            near = [token.rstrip("?") for token in _TOKEN.findall(following)[:4]]
-            self._passwords.update(token for token in near if _ODD.search(token) and rows_with(token) <= 1)
+            for place, token in enumerate(each.rstrip("?") for each in _TOKEN.findall(following)[:4]):
+                # A PIN follows its name at once, unlike the number in "the token limit is 4096".
+                if _ODD.search(token) and not (place and token.isdigit()) and not rows.shares(WORD.findall(token)):
+                    self._passwords.add(token)
             if said := _STATED.match(following):
                 stated[said[1] or said[2].rstrip(".,;:?)")] += 1
         for said_to_be, times in stated.items():
             # "My password is swordfish" gives one away. "My password is broken" does not, if other things break too.
             word = said_to_be.rstrip("!")
-            if _ODD.search(word) or (not _STATE.fullmatch(word) and rows_with(word) <= times):
+            if _ODD.search(word) or (not _STATE.fullmatch(word) and rows.rows_with(word) <= times):
                 self._passwords.add(said_to_be)
 
     def copied_in(self, guideline: str) -> Iterator[tuple[str, str]]:
         """The kind and the text of each secret in a guideline."""
         for key in _KEY.findall(guideline):
-            if key in self._text and (_ODD.search(key) or len(key) >= 16):
+            if key in self._text and (_ODD.search(key) or not key.islower() or len(key) >= 16):
                 yield "a key", key
         folded = guideline.casefold()
         for password in sorted(each.rstrip("!") for each in self._passwords if each.rstrip("!").casefold() in folded):
