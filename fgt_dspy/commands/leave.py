@@ -4,6 +4,7 @@ Numbers, flags and choices are harmless. A text that is not known here needs lea
 """
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,6 @@ _HARMLESS = {
     *("task", "tasks", "language", "strategy", "keep-term", "label", "predictor", "fail-under"),
     *("input-column", "label-column", "feedback-column", "option-column", "group-by", "sheet", "encoding"),
 }
-_MODELS = ("model", "teacher", "compare")
 _SERVERS = ("api-base", "teacher-api-base")
 _FROM_THE_RUN = {"model", "teacher", "param", "teacher-param", "metric", *_SERVERS}
 """A command that is given a run takes these from it, or from its own command line."""
@@ -30,7 +30,7 @@ _SELF_HOSTED = ("hosted_vllm/", "ollama_chat/", "local/")
 def check_settings(ctx: click.Context) -> None:
     """Raise `UntrustedError` if a default that this command would use could do harm, and has no leave."""
     file = ctx.meta.get(defaults.FILE)
-    if file is None or ctx.meta.get(TRUSTED):
+    if file is None:
         return
     has_run = ctx.params.get("run_path") or ctx.params.get("earlier_path")
     said = {}
@@ -40,12 +40,12 @@ def check_settings(ctx: click.Context) -> None:
             continue
         if has_run and name in _FROM_THE_RUN:
             ctx.params[key] = () if option.multiple else None
-        else:
+        elif not ctx.meta.get(TRUSTED):
             said[name] = option
     doubts = []
     for name, option in said.items():
         for value in _texts(ctx.params[str(option.name)]):
-            if not value.strip() or "\0" in value:
+            if "\0" in value or (not value.strip() and name in ("model", "teacher", "compare")):
                 raise InputError(f"{file}: {name} = {value!r} cannot be used. Give it a value, or delete the line.")
             for risk, scope in _risks(ctx, name, option, value, file.parent):
                 if risk:
@@ -65,8 +65,12 @@ def _risks(
     if isinstance(option.type, click.Path) or option.metavar in ("FILE", "DIR"):
         risk = trust.risk_of_path(name, value, folder)
         yield risk, f"{os.path.realpath(value)} {risk}"
-    elif name in _MODELS:
-        yield trust.risk_of_model("teacher" if name == "teacher" else "model", value), trust.place_of_model(value)
+    elif name in ("model", "teacher"):
+        yield trust.risk_of_model(name, value), trust.place_of_model(value)
+    elif name == "compare":
+        model, *addresses = re.split(r"@(?=https?://)", value, maxsplit=1)
+        yield trust.risk_of_model("model", model), trust.place_of_model(model)
+        yield from ((trust.risk_of_server(model, address), "server") for address in addresses)
     elif name in _SERVERS:
         for model in _served(ctx, name):
             yield trust.risk_of_server(model, value), model.partition("/")[0]

@@ -1,13 +1,16 @@
-from .analysis import analyse_errors as analyse_errors
+from .accounting import account as account
 from .diffing import diff as diff
+from .error_analysis import analyse_errors as analyse_errors
 from .evaluations import evaluate_run as evaluate_run
-from .evaluations import evaluations_of as evaluations_of
+from .evaluations import score_run as score_run
 from .examples import Examples as Examples
 from .exporting import export as export
 from .folder import Run as Run
 from .learning import estimate_run as estimate_run
 from .learning import estimate_strategies as estimate_strategies
 from .learning import learn as learn
+from .measurements import evaluations_of as evaluations_of
+from .measurements import scores_of as scores_of
 from .models import Models as Models
 from .notes import findings as findings
 from .picking import estimate_picking as estimate_picking
@@ -16,8 +19,6 @@ from .programs import apply as apply
 from .programs import predictors_of as predictors_of
 from .recipe import Recipe as Recipe
 from .replaying import replay_run as replay_run
-from .scores import score_run as score_run
-from .scores import scores_of as scores_of
 from .sheets import ask_file as ask_file
 from .suspects import save_suspects as save_suspects
 from .using import ask as ask

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from contextvars import ContextVar
 from typing import Any, cast
 
 from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
@@ -17,6 +18,8 @@ from fgt_dspy.concurrency import progress
 from fgt_dspy.text import visible
 
 _FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
+
+_shown: ContextVar[bool] = ContextVar("fgt_bars", default=False)
 
 
 @contextmanager
@@ -35,8 +38,18 @@ def progress_bars(show: bool | None = None) -> Iterator[None]:
     if show is None:
         watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
         show = watched and os.environ.get("FGT_PROGRESS", "").lower() not in ("0", "false", "no", "off")
-    with closing(_Bar()) as bar, progress.listening(bar.update if show else lambda name, done, total: None):
-        yield
+    token = _shown.set(show)
+    try:
+        with closing(_Bar()) as bar, progress.listening(bar.update if show else lambda name, done, total: None):
+            yield
+    finally:
+        _shown.reset(token)
+
+
+def tell(text: str) -> None:
+    """Say a line to whoever is watching the progress."""
+    if _shown.get():
+        tqdm.write(visible(text), file=sys.stderr)
 
 
 def above_bars() -> AbstractContextManager[None]:

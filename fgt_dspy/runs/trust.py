@@ -109,7 +109,10 @@ def as_claims(stored: M, origin: Origin) -> M:
     if not (isinstance(models, Models) and isinstance(metric, str)):
         return stored
     specs = {role: _spec_as_claims(spec, origin, role) for role, spec in models if isinstance(spec, ModelSpec)}
-    claims = {"models": models.model_copy(update=specs), "metric": Claim.of(metric, origin, "metric", metric)}
+    claims: dict[str, Any] = {"models": models.model_copy(update=specs)}
+    claims["metric"] = Claim.of(metric, origin, "metric", metric)
+    if others := getattr(stored, "compare", ()):
+        claims["compare"] = tuple(_spec_as_claims(spec, origin, "compare") for spec in others)
     return stored.model_copy(update=claims)
 
 
@@ -181,7 +184,7 @@ def risk_of_model(role: str, name: str) -> str | None:
 
 
 def risk_of_server(model: str, address: str) -> str | None:
-    if _is_harmless(ModelSpec(model=model), address):
+    if not model or _is_harmless(ModelSpec(model=model), address):
         return None
     return f"the server {address!r} for {model!r}, which would get your text and any key for that provider"
 

@@ -102,6 +102,18 @@ def test_what_needs_leave(fgt, clone, setting):
     assert "--trust" in fgt("learn", "missing.csv", code=2).stderr
 
 
+def test_a_model_to_compare_needs_leave_as_any_other(fgt, clone):
+    fgt(*fgt.learning(), "--holdout", 0.5)
+    with Server(World()) as theirs:
+        for model in ("local/weights", f"openai/x@{theirs.url}"):
+            clone(f'compare = "{model}"')
+            assert f"--compare {model}" in fgt("eval", "run", code=2).stderr
+        assert theirs.calls == 0
+        clone(f'compare = ["hosted_vllm/x@{theirs.url}"]')
+        fgt("eval", "run")
+        assert theirs.calls and KEY not in str(theirs.headers)
+
+
 def test_harmless_defaults_need_none(fgt, clone):
     Path("policy.md").write_text("- Be brief.\n")
     clone(
