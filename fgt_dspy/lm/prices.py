@@ -92,7 +92,7 @@ def _is_rate(value: object) -> bool:
 def _parse(entry: dict[str, Any], suffix: str = "") -> Price | None:
     def rate(name: str) -> float | None:
         value = entry.get(name + suffix, entry.get(name))
-        return float(value) if _is_rate(value) else None
+        return value if _is_rate(value) else None
 
     inputs, outputs = rate("input_cost_per_token"), rate("output_cost_per_token")
     if inputs is None or outputs is None:
@@ -116,8 +116,12 @@ def _price_list() -> dict[str, dict[str, Any]]:
 
 
 @functools.lru_cache(maxsize=256)
-def list_price(route: seam.Route) -> Price | None:
-    return _parse(_listing(route))
+def list_price(route: seam.Route, *, priority: bool = False) -> Price | None:
+    return _parse(_listing(route), "_priority" if priority else "")
+
+
+def listed_reply_limit(route: seam.Route) -> int | None:
+    return _listing(route).get("max_output_tokens")
 
 
 def _listing(route: seam.Route) -> dict[str, Any]:
@@ -147,7 +151,8 @@ def price_on(lm: dspy.BaseLM, route: seam.Route, *, batched: bool = False) -> Pr
     given: dict[str, Price] = dspy.settings.get("fgt_prices") or {}
     found = given.get(lm.model) or given.get(route.model)
     if found is None:
-        found = _FREE if lm.model.startswith(LOCAL) else list_price(route)
+        priority = lm.kwargs.get("service_tier") == "priority"
+        found = _FREE if lm.model.startswith(LOCAL) else list_price(route, priority=priority)
     return found.in_batch() if found and batched else found
 
 
@@ -166,4 +171,4 @@ def longest_reply(lm: dspy.BaseLM) -> int | None:
     """The most tokens that an LM writes: its `max_tokens`, else its engine's or the list's limit. None if unknown."""
     asked = lm.kwargs.get("max_tokens") or lm.kwargs.get("max_completion_tokens")
     tokens: int | None = asked or getattr(lm.engine, "longest_reply", None)
-    return tokens or _listing(seam.route(lm)).get("max_output_tokens")
+    return tokens or listed_reply_limit(seam.route(lm))

@@ -119,21 +119,6 @@ class Recorder(Journal):
         """Mark `part` as run to its end, so that closing drops the calls that it no longer uses."""
         self._finished.add(part)
 
-    def rename(self, part: str, to: str) -> None:
-        """Put the calls and decisions that `part` used in the place of those of `to`. Closing writes the change."""
-        with self._lock:
-            for request_id, slots in self.calls.items():
-                kept = [entry for entry in slots.values() if (entry.used if entry.part == part else entry.part != to)]
-                for entry in kept:
-                    if entry.part == part:
-                        entry.part, entry.relabelled = to, True
-                self.calls[request_id] = {entry.slot: entry for entry in kept}
-            made = {key: self.decisions[key] for key in self.decisions if key[0] == part and self._was_made(key)}
-            self.decisions = {key: value for key, value in self.decisions.items() if key[0] not in (part, to)}
-            for (_, name, repeat), value in made.items():
-                self.decisions[to, name, repeat] = value
-                self._counts[to, name] = self._counts[part, name]
-
     def close(self) -> None:
         with self._lock:
             try:

@@ -156,12 +156,6 @@ class Session(NotCopied):
             self.fail(error)
             raise
 
-    def supersede(self, part: str) -> None:
-        """Let the calls that this block journalled take the place of another part's. Call it as the last step."""
-        for recorder, own in self.stores.recorders[:1]:
-            if own != part:
-                recorder.rename(own, part)
-
     def fail(self, error: FGTError) -> None:
         """Stop every session that `error` concerns: a journal's fault ends at the session that opened the journal."""
         for session in self.chain:

@@ -9,6 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from fgt_dspy.display import Tabular
+
 BATCH_RATE = 0.5
 """The share of the list price that OpenAI, Anthropic and Gemini charge for a call in a batch."""
 
@@ -60,7 +62,7 @@ class StageUsage(BaseModel):
         )
 
 
-class Usage(BaseModel):
+class Usage(Tabular, BaseModel):
     """A `StageUsage` for each stage, and their totals. Usages can be added."""
 
     model_config = ConfigDict(frozen=True)
@@ -104,6 +106,16 @@ class Usage(BaseModel):
         """
         stages = {name: _summary(stage.live, stage.cached) for name, stage in self.stages.items()}
         return {**_summary(self.live, self.cached), "stages": stages}
+
+    def _caption(self) -> str:
+        cost = "an unknown cost" if self.live.cost is None else f"${self.live.cost:.4g}"
+        return f"Calls: {self.live.calls:,} live, at {cost}, and {self.cached.calls:,} cached."
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {"stage": name, **stage.live.model_dump(), "cached_calls": stage.cached.calls}
+            for name, stage in self.stages.items()
+        ]
 
 
 class Meter:

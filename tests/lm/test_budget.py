@@ -9,7 +9,7 @@ import pytest
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.lm import Usage, cache_info, record, replay, session, stage
 from tests.lm.helpers import Engine, calls_in, in_threads, lm_at, priced_lm, wait_for
-from tests.server import Raw, in_turn, server_error
+from tests.server import HANG, Raw, in_turn, server_error
 
 
 def bill(server):
@@ -77,6 +77,13 @@ def test_a_server_that_counts_no_tokens_still_meets_the_limit(server):
     assert (server.calls < 10, run.usage.live.cost) == (True, None)
 
 
+def test_a_request_that_timed_out_is_charged_what_was_reserved(server):
+    server.respond = in_turn(HANG)
+    with pytest.raises(BudgetError), session(max_cost=0.001):
+        priced_lm(server, max_tokens=1000, timeout=0.05)("hello")
+    assert server.calls == 1
+
+
 def test_an_unknown_price_is_unknown_and_max_cost_refuses_it(server):
     with pytest.raises(InputError, match="--max-calls"), session(max_cost=5), contextlib.suppress(InputError):
         lm_at(server)("hello")
@@ -141,3 +148,4 @@ def test_totals_by_stage_equal_the_server_s_count(server):
     counts = [usage.total.calls for usage in reports]
     assert (len(counts), counts == sorted(counts), reports[-1]) == (50, True, run.usage)
     assert Usage.model_validate_json((run.usage + run.usage).model_dump_json()).live.calls == 60
+    assert repr(run.usage).startswith(f"Calls: 30 live, at ${bill(server):.4g}, and 20 cached.")

@@ -220,6 +220,14 @@ def test_decisions_replay_in_order(tmp_path):
         run.decide("rules", pytest.fail)
 
 
+def test_a_decision_that_a_replayed_journal_lacks_can_have_a_default(tmp_path):
+    with record(tmp_path) as run:
+        assert (run.decide("known", lambda: 1, missing=0), run.recording, run.replayed_from) == (1, True, None)
+    with replay(tmp_path) as run:
+        assert [run.decide(name, pytest.fail, missing=None) for name in ("known", "new")] == [1, None]
+        assert (run.recording, run.replayed_from) == (False, tmp_path / "calls.jsonl")
+
+
 def test_a_journal_torn_anywhere_is_repaired(tmp_path):
     engine = Engine("é")
     lm, path = dspy.LM("mine/x", engine=engine), tmp_path / "calls.jsonl"

@@ -49,6 +49,11 @@ def test_a_shared_opening_is_priced_as_cached_if_it_is_long_enough():
     assert haiku.cost_of_calls(100, 10_000, 0, shared=4000) == pytest.approx(1.0)
 
 
+def test_the_priority_tier_has_its_own_price():
+    usual, priority = (price(dspy.LM("openai/gpt-5.4-mini", service_tier=tier)) for tier in ("auto", "priority"))
+    assert priority.cost(1000, 1000) == pytest.approx(2 * usual.cost(1000, 1000))
+
+
 def test_windows_and_reply_limits(tmp_path):
     (tmp_path / "config.json").write_text('{"max_position_embeddings": 8192}')
     lms = [build_lm(name) for name in ("openai/gpt-4o-mini", f"local/{tmp_path}", "hosted_vllm/gpt-4o-mini")]

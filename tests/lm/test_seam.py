@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import dataclasses
+import graphlib
 import inspect
 import re
 import subprocess
@@ -10,6 +11,7 @@ import sys
 from pathlib import Path
 
 import dspy
+import grimp
 import pytest
 from dspy.clients import costs, execution
 
@@ -30,6 +32,12 @@ def test_only_the_seam_imports_dspy_privately():
     private = re.compile(r"^\s*(?:from|import) dspy\.(?:_|clients)", re.MULTILINE)
     files = Path(seam.__file__).parents[2].rglob("*.py")
     assert {file.parent.name for file in files if private.search(file.read_text())} == {"seam"}
+
+
+def test_no_modules_of_this_layer_import_each_other_in_a_circle():
+    graph = grimp.build_graph("fgt_dspy", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.find_descendants("fgt_dspy.lm")}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > 30
 
 
 def test_every_way_of_calling_is_seen(server):

@@ -50,7 +50,6 @@ class Asked:
         except Fault as fault:
             unbilled = 0.0 if price_on(call.lm, call.route) else None
             cost = call.cost(fault.response) if fault.response else unbilled
-            kind = "too_long" if fault.kind == "too_long" else "refused"
-            return StoredOutcome.model_validate({"error": kind, "message": fault.said, "cost": cost})
+            return StoredOutcome.model_validate({"error": fault.kind, "message": fault.said, "cost": cost})
         call.responses.append(response)
         return StoredOutcome(answers=[wire.stored_completion(response, call.seconds)], cost=call.cost(response))

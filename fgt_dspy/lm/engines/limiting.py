@@ -12,7 +12,7 @@ from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.engines.call import Call, Engine
 from fgt_dspy.lm.faults import Fault, FaultKind
 from fgt_dspy.lm.limits import FREE, Budget, CostBound
-from fgt_dspy.lm.prices import longest_reply, price_on
+from fgt_dspy.lm.prices import listed_reply_limit, price_on
 
 Reservation = list[tuple[Budget, float]]
 
@@ -36,7 +36,11 @@ class Limited:
         except Fault as fault:
             if fault.kind == "crowded":
                 fault.kind = "too_long" if self._alone_as == self._server.throttle.started else "rate_limit"
-            kind, charge = fault.kind, call.charge(fault.response) if fault.response else None
+            kind = fault.kind
+            if fault.response:
+                charge = call.charge(fault.response)
+            elif seam.timed_out(fault.error):  # The provider may have finished the reply, and billed it.
+                charge = bound.least
             raise
         finally:
             self._release(reserved, charge, kind)
@@ -97,7 +101,7 @@ def cost_bound(call: Call, request: Request) -> CostBound:
     def worst(written: int) -> float:
         return max(price.cost(read, written), price.cost(read, written, stored=read))
 
-    ceiling = limit or longest_reply(call.lm)
+    ceiling = limit or listed_reply_limit(call.route)
     return CostBound(call.lm.model, least=worst(limit or 0), most=worst(ceiling) if ceiling else math.inf)
 
 

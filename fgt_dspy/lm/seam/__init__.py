@@ -216,13 +216,18 @@ def result(
     return whole
 
 
-def could_not_connect(error: BaseException | None) -> bool:
+def could_not_connect(error: BaseException) -> bool:
     """Whether no connection was made, as opposed to one that was dropped or timed out later."""
-    while error is not None:
-        if isinstance(error, transports.ConnectError | transports.ConnectTimeout | ConnectionRefusedError):
-            return True
-        error = error.__cause__
-    return False
+    return _caused_by(error, (transports.ConnectError, transports.ConnectTimeout, ConnectionRefusedError))
+
+
+def timed_out(error: BaseException) -> bool:
+    """Whether a request was sent, and we gave up waiting for its reply."""
+    return _caused_by(error, (transports.ReadTimeout,))
+
+
+def _caused_by(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
+    return error is not None and (isinstance(error, kinds) or _caused_by(error.__cause__, kinds))
 
 
 def reply_body(error: BaseException) -> str:
