@@ -1,17 +1,15 @@
-"""FGT: examples in, a guidebook out.
-
-book = FGT(task="Route the ticket to a team.", k=5)(examples=trainset).guidebook
-print(book.prompt)
-"""
+"""FGT: examples in, a guidebook out."""
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import dspy
 
+from fgt_dspy.account import uncounted
 from fgt_dspy.agents import Solver, build_metric
-from fgt_dspy.agents.asking import is_plain_for, model_of
+from fgt_dspy.agents.asking import model_of
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
@@ -19,12 +17,13 @@ from fgt_dspy.grading import KINDS, answer_kind
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
-from fgt_dspy.learning.findings import log_findings
+from fgt_dspy.learning.findings import log_findings, warn_of_losses
 from fgt_dspy.learning.prompt import PromptSubject
-from fgt_dspy.learning.rounds import default_cap, first_guidebook, rows_for, warn_of_losses
+from fgt_dspy.learning.rounds import first_guidebook, read_rows, rows_for
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import Usage, session
+from fgt_dspy.remembering import remembered
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, current_wording
 from fgt_dspy.text import count_tokens
@@ -41,6 +40,10 @@ class FGT(ThreadedModule):
         solver, feedback, guideline, gather: your own modules, in place of the built-in ones.
         prompts: a run's stored words, in place of the built-in ones.
         options: `preset="paper"`, or any field of `Settings`, such as `concurrency=16`.
+
+    Example:
+        book = FGT(task="Route the ticket to a team.")(examples=trainset).guidebook
+        print(book.prompt, book.check)
     """
 
     def __init__(
@@ -62,8 +65,6 @@ class FGT(ThreadedModule):
         if not isinstance(task, str) or not task.strip():
             raise InputError('The task is empty. Say what the model is to do: task="Route the ticket to a team."')
         self.task, self.metric, self.teacher = task.strip(), metric, teacher
-        if settings is None and not options.get("preset"):
-            options.setdefault("max_prompt_tokens", default_cap(self.task))
         self.settings = Settings.of(settings, **(options if k is None else options | {"k": k}))
         self.prompts = prompts or current_wording()
         self.solver = solver or Solver(process=self.settings.process, prompts=prompts, language=self.settings.language)
@@ -71,12 +72,22 @@ class FGT(ThreadedModule):
         self.feedback, self.guideline, self.gather = agents.feedback, agents.guideline, agents.gather
 
     def forward(
-        self, examples: Any, valset: Any = None, start: Guidebook | None = None, reserve_calls: int = 0
+        self,
+        examples: Any,
+        valset: Any = None,
+        start: Guidebook | None = None,
+        test: Any = None,
+        *,
+        remember: bool = True,
     ) -> dspy.Prediction:
         """Give `guidebook`, `provenance` (every stage's output), `skipped` (reasons by example) and `usage`.
 
-        With a `valset`, guidelines are measured and must earn their place, leaving `reserve_calls` of any budget
-        unspent. With `start`, the examples add to that guidebook.
+        Args:
+            examples: the training rows, as anything that `read_examples` takes.
+            valset: rows on which each guideline is measured, and must earn its place.
+            start: a guidebook to add to.
+            test: held-out rows. They choose nothing, but a guidebook that is measurably worse on them is withheld.
+            remember: keep the result in any `record()` journal, so that later releases can replay it.
         """
         with session() as calls:
             book = self.first_guidebook(start)
@@ -84,24 +95,15 @@ class FGT(ThreadedModule):
             labels, questions = zip(*((row.label, row.input) for row in (*rows, *held)), strict=True)
             kind = answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=book.answer_kind)
             book = book.with_kind(kind)
-            # In the plain style the grader's notes would take the place of the review, which finds the cue.
-            quiet = is_plain_for(self.settings.style, self.teacher or dspy.settings.lm) and self.metric in (
-                "auto",
-                *KINDS,
-            )
-            metric = build_metric(self.metric, book.answer_kind, self.teacher, self.prompts)
-            subject = PromptSubject(self.solver, metric, self.settings, with_notes=not quiet)
-            learned = drive(
-                subject,
-                self.agents,
-                self.settings,
-                {"": book},
-                rows,
-                held,
-                calls=calls,
-                reserve_calls=reserve_calls,
-                judged=self.metric == "judge",
-            )
+            unseen = [] if test is None else read_rows(test)
+            trained_on = uncounted(unseen, [*rows, *held]) if unseen else {}
+            unseen = [row for row in unseen if row.id not in trained_on]
+            learn = partial(drive, self._subject(book), self.agents, {"": book}, rows, held, unseen, calls=calls)
+            if remember:
+                lms = [dspy.settings.lm, self.teacher]
+                learned = remembered(calls, learn, {"": book}, rows, [*held, *unseen], self.settings, self.metric, lms)
+            else:
+                learned = learn()
         book, provenance = learned[""]
         warn_of_losses(provenance)
         log_findings(learned)
@@ -110,7 +112,12 @@ class FGT(ThreadedModule):
     def estimate(self, examples: Any, valset: Any = None, test: Sequence[Row] = (), earlier: int = 0) -> Usage:
         """The calls, tokens and cost with an empty cache, by stage. Learning's calls are a bound; the rest, guesses.
 
-        `earlier` is the number of guidelines in a `start` that the examples will add to.
+        Args:
+            examples, valset, test: as for a call.
+            earlier: the number of guidelines in a `start` that the examples will add to.
+
+        Example:
+            print(FGT(task="Route the ticket to a team.").estimate(trainset).total)
         """
         rows, held = rows_for(self.first_guidebook(), examples, valset, self.settings)
         teacher, calls = self.teacher or model_of(self.solver), self.expected_calls(rows, len(held), len(test), earlier)
@@ -122,11 +129,16 @@ class FGT(ThreadedModule):
 
     def first_guidebook(self, start: Guidebook | None = None) -> Guidebook:
         """The guidebook that learning adds to: `start` or an empty one, for this task."""
+        book = first_guidebook(self.task, self.settings, start, self.prompts)
         # On the same line, our sentence would spoil a closing code fence or the last item of a list.
         unfinished = re.search(r"\n.*[^.!?。\s]\Z", self.task)
-        return first_guidebook(self.task, self.settings, start, self.prompts).replace(
-            separator="\n\n" if unfinished else " "
-        )
+        return book.replace(separator="\n\n" if unfinished else " ")
+
+    def _subject(self, book: Guidebook) -> PromptSubject:
+        # In the plain style the grader's notes would take the place of the review, which finds the cue.
+        quiet = self.agents.pages.plain and self.metric in ("auto", *KINDS)
+        metric = build_metric(self.metric, book.answer_kind, self.teacher, self.prompts)
+        return PromptSubject(self.solver, metric, self.settings, with_notes=not quiet)
 
     @property
     def agents(self) -> Agents:

@@ -27,13 +27,14 @@ class Settings(BaseModel):
     concurrency: int = Field(default=8, ge=1, le=1024)
     """Calls in flight. It never changes the result."""
     strategy: str = "auto"
-    """`rows`: the paper's method. `pages`: draft, check and repair. `auto` is `pages` above 200 rows."""
-    page_rows: int = Field(default=60, ge=1)
-    """The most rows on a page."""
+    """`rows`: the paper's method. `pages`: draft, audit and revise. `auto` is `pages` above 200 rows."""
+    page_rows: int | None = Field(default=None, ge=1)
+    """The most rows on a page. By default a page holds as many as the teacher can read."""
     seed: int = 0
-    """For the rows that `pages` sets aside."""
-    select: int | None = Field(default=None, ge=1)
-    """Give each question only this many guidelines, its nearest, besides the pinned and general ones."""
+    """For the rows that are set aside, tried and checked."""
+    select: int | None = Field(default=None, ge=0)
+    """Give each question only this many guidelines, its nearest, besides the pinned and general ones.
+    0 gives it all of them, and so does None unless the model is found to do better with a few."""
     style: Style = "auto"
     """`structured`: one call an agent. `staged`: discuss, design and write apart. `plain`: no markup, for tiny models.
     `auto` is `plain` for `local/` models and `structured` for all others."""
@@ -41,7 +42,8 @@ class Settings(BaseModel):
     """Whether the prompt asks for the process as well as the answer."""
     guards: bool = True
     """Check merges, fold duplicates, settle conflicts, flag suspect labels and keep particulars out."""
-    max_prompt_tokens: int | None = Field(default=2000, ge=1)
+    max_prompt_tokens: int | None = Field(default=None, ge=1)
+    """A hard cap on the prompt. By default nothing is cut."""
     keep_terms: tuple[str, ...] = ()
     """Terms that the guard against copying must let through."""
     rounds: int = Field(default=1, ge=1)

@@ -54,7 +54,7 @@ class TreeReduce(ThreadedModule):
         items: Iterable[Any],
         merge: Callable[..., Any] | None = None,
         leaf: Callable[[Any], Any] | None = None,
-        unit: str = "examples",
+        unit: str | None = "examples",
     ) -> dspy.Prediction:
         """Give `result`, and `levels`: every node, leaves first. `leaf` maps each item first, in the same pool.
 

@@ -20,6 +20,7 @@ from . import (
     plain,
     program,
     prompt_agent,
+    proofreading,
     scorer,
     solver,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "predictor",
     "program",
     "prompt_agent",
+    "proofreading",
     "scorer",
     "solver",
     "using_wording",

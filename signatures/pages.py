@@ -1,56 +1,73 @@
-"""The agents' words in the `pages` strategy: draft from many rows at once, review related mistakes, and repair."""
+"""The teacher's words in the `pages` strategy: draft, merge, audit, revise and finish."""
 
 import dspy
 
+from .proofreading import CONTRADICTS, PERSONAL, PROOFREADING
+
 PHRASES = {
     "none": "(none)",
-    "any_length": "As short as it can be while every row is still answered rightly.",
-    "within": "As short as it can be while every row is still answered rightly, and at most $words words in all.",
-    "confusion": 'Rows labelled "$label" were answered "$answer" $count times, of $total such rows that were checked.',
-    "wrong": "$count of the $total rows that were checked went wrong in this way.",
+    "about": "As short as it can be with every subject covered. Up to about $words words is fine.",
+    "at_most": "At most $words words in all. Whatever is over the limit will be cut.",
+    "evidence": "$text {pages: $pages, rows: $rows}",
+    "evidence_in_use": "$text {in use, rows: $rows}",
+    "at_least": "$count+",
+    "recurring_miss": '$count rows that $guideline decides are labelled "$label".',
+    "recurring_mistake": '$count of $total rows tried are labelled "$label", and the model answered "$answer".',
+    "recurring_failure": "$count of $total rows tried went wrong.",
     "plain_row": "$question => $label",
 }
 
-_RULES = """- Each stands alone, and says when it applies and what to do, in one or two sentences: "When ..., ...".
-- Its condition is something that can be seen in a question, stated by meaning so that it covers other wordings too.
-- Keep label names, terms of the field and thresholds exactly as they are spelled.
-- Copy no names of people, identifiers, amounts, option letters or sentences from a row. The reader never sees the rows.
-- End each with the numbers of all the rows that it rests on, in square brackets."""
-_FORM = 'one guideline a line, as "- When ..., .... [2, 5-8]", or the word: none'
-_INSEPARABLE = 'one pair a line, as "label | label: why no cue parts them [rows]", or the word: none'
+_POLICY = """- Group guidelines under short headings by subject, so that cases which get confused stand side by side.
+- One subject a line: say when it applies and what to answer or do. Never join unrelated subjects because they share \
+an answer. A reader may be shown only a few lines, so each must make sense without its heading.
+- Where rules override each other, give them in the order in which they apply, and say so.
+- State conditions by meaning, so that they cover other wordings too. Spell labels and terms of the field exactly.
+- Where rows only bracket a threshold, give the best value and the bracket.
+- Copy no person's name, contact details, secret, identifier or sentence from a row. The reader never sees the rows."""
+
+_CITING = """- End each line with the numbers of the rows that it decides, in square brackets: all of them if there \
+are fewer than ten, and otherwise ten varied ones."""
+
+_FORM = 'lines such as "## Heading", each followed by its guidelines, one a line, as "- .... [2, 5, 8]"'
 
 _STAGES = f"""Discussion. Compare the rows.
-- Which conventions did the labellers follow that an outsider would not guess: who owns what, where one class ends, what
-  a label covers beyond its name, which consideration wins when two apply, what form an answer takes?
-- Where rows look alike but have different answers, what parts them?
+- Which conventions did the labellers follow that an outsider would not guess: who owns what, where one class ends, \
+what a label covers beyond its name, which consideration wins when two apply, what form an answer takes?
+- Where rows look alike but have different answers, what parts them? Test each idea against the other rows.
 - Where rows need working out, which method is sound, and where is it easy to slip?
+- Some labels are wrong. A lone row against many like it needs no guideline, but a lone row on a subject of its own \
+does.
+- Where labels are a matter of judgement and the labellers disagree, invent no cue. Say what each label is typically \
+given to, how common it is, and which one to prefer in each kind of doubt.
 
-Design. Plan the shortest list that gets every row right and would still hold for new rows. Prefer a principle to its \
-cases, but where answers are arbitrary, keep every fact: a subject that has only one row here needs its guideline too. \
-These rows are a sample, so claim no "only" or "all others" that they cannot show.
+Guidelines. Write the policy that an expert would sign, for a model that will see the task, the policy and one new \
+question. Give the simplest rules that explain the rows, but where answers are arbitrary, keep every subject.
+{_POLICY}
+- Leave out what any careful reader does anyway, and what the task says already.
+- If there are known guidelines, write only what they lack, and what several rows show them to have wrong. If that is \
+nothing, write the word: none
+{_CITING}"""
 
-Guidelines. Write them for a model that will see the task, the guidelines and one new question.
-{_RULES}
-- Leave out what any careful reader does anyway, and what the task or a known guideline says already.
+_AUDITING = """Apply the guidebook to each row in turn, as it is written, and compare the result with the row's label.
+List a row only if a guideline clearly decides it and gives another label. Leave out rows that agree, rows that no \
+guideline covers, and rows on which the guidebook leaves room for judgement. A guideline that only excuses one row \
+against many like it does not count: list that row against the general guideline. Before you list a row, check that no \
+other guideline overrides the one that you name. List at most one row in eight, or 20 if that is more: the clearest."""
 
-If rows with different labels have no cue that parts them, do not invent one: report the pair. A lone row that \
-contradicts many like it is probably mislabelled, and needs no guideline."""
+_MISSES = 'one row a line, as "row 12: G5 gives LABEL", naming the guideline that gives that label; or the word: none'
+_NUMBERED = "the guidebook, with its guidelines numbered G1, G2 and so on"
+_ROWS = "one row a line, as JSON, with any feedback that a person wrote on it"
 
 
 class Draft(dspy.Signature):
     __doc__ = f"Study a page of labelled rows, and write the guidelines that their labels follow.\n\n{_STAGES}"
 
     task: str = dspy.InputField(desc="the task that a model will be given")
-    length: str = dspy.InputField(desc="how long the list may be")
-    known: str = dspy.InputField(desc="guidelines that the model has already; write only what they lack")
-    rows: str = dspy.InputField(desc="one row a line, as JSON, with any feedback that a person wrote on it")
-    discussion: str = dspy.OutputField(default="", desc="a short paragraph")
-    design: str = dspy.OutputField(default="", desc="two or three sentences")
+    length: str = dspy.InputField(desc="how long the guidelines may be")
+    known: str = dspy.InputField(desc="guidelines that the model has already")
+    rows: str = dspy.InputField(desc=_ROWS)
+    discussion: str = dspy.OutputField(default="", desc="what you found, in a paragraph or two")
     guidelines: str = dspy.OutputField(desc=_FORM)
-    inseparable: str = dspy.OutputField(default="", desc=_INSEPARABLE)
-    against_policy: str = dspy.OutputField(
-        default="", desc="the numbers of rows whose label contradicts settled policy in the task, or the word: none"
-    )
 
 
 class DraftFromRuns(Draft):
@@ -62,43 +79,88 @@ class DraftFromRuns(Draft):
     )
 
 
-class _Mistakes(dspy.Signature):
-    """Related mistakes."""
+class MergeDrafts(dspy.Signature):
+    __doc__ = f"""Merge drafts of one policy, each written from other pages of labelled rows, into one guidebook.
 
-    task: str = dspy.InputField(desc="the task that the model was given")
-    current: str = dspy.InputField(desc="the guidelines in its prompt that bear on these mistakes, as G1, G2 and so on")
-    confusions: str = dspy.InputField(desc="how often such mistakes were made")
-    mistakes: str = dspy.InputField(desc="the rows that it got wrong, with its working, one a line, as JSON")
-    rows: str = dspy.InputField(desc="other labelled rows that look like them, one a line, as JSON")
+The drafts follow one another, and their guidelines are numbered. Braces after each give the evidence: how many pages \
+it was found on, and how many rows were cited for it. A draft cites at most ten rows for a guideline.
+- Fold guidelines on one subject into one. Keep every distinct subject, however rare, and add no advice of your own.
+- Settle disagreements by the evidence. A rule and its exception, or two different cases, do not disagree. A guideline \
+from a lone row that goes against what other pages found came from a wrong label: overrule it.
+- Where drafts bracket one threshold differently, give the narrowest bracket that fits them all.
+- Guidelines marked "in use" are an earlier guidebook. Keep their words, headings and order unless the new rows show \
+them wrong. New rows are often corrections, so two or more that agree outweigh a guideline in use.
+{_POLICY}
+- End each line with the numbers of all the guidelines that it covers, in square brackets, and leave the braces out. \
+Every number must be cited or overruled."""
 
-
-class ReviewMistakes(_Mistakes):
-    """Review related mistakes that a model made under a draft of guidelines, so that a colleague can repair the draft.
-
-    Read its working, and find the cause that the mistakes share. Is a guideline wrong, too wide or too vague? Is one
-    missing? Did the model overlook a sound one? Then compare the mistakes with the other rows, and name the cue that
-    parts the right answer from the one that was given. Check that the cue holds for all the rows shown.
-
-    Some mistakes need no repair: a label that contradicts many rows like it, two labels that no cue parts, or, if the
-    model is one step of a program, a failure that began in another step. Say so, and do not invent a cue.
-    """
-
-    analysis: str = dspy.OutputField(desc="three to six specific sentences")
-    inseparable: str = dspy.OutputField(default="", desc=_INSEPARABLE)
+    task: str = dspy.InputField(desc="the task that the guidebook is for")
+    length: str = dspy.InputField(desc="how long the guidebook may be")
+    drafts: str = dspy.InputField(desc="the numbered guidelines, under their headings")
+    guidelines: str = dspy.OutputField(desc=_FORM)
+    overruled: str = dspy.OutputField(default="", desc='one a line, as "7: why it is wrong", or the word: none')
 
 
-class Repair(_Mistakes):
-    __doc__ = (
-        "Repair a draft of guidelines with the smallest change that mends these mistakes and others like them, and "
-        "keeps all the other rows right. It will be tested, and kept only if it fixes more rows than it breaks.\n\n"
-        "You can add a guideline or remove one. To rewrite one, remove it and write the new one in full, with "
-        "everything that was sound in it. If the review finds that no repair is due, change nothing.\n" + _RULES
+class Audit(dspy.Signature):
+    __doc__ = f"Audit a guidebook against a page of labelled rows.\n\n{_AUDITING}"
+
+    task: str = dspy.InputField(desc="the task that the guidebook is for")
+    guidebook: str = dspy.InputField(desc=_NUMBERED)
+    rows: str = dspy.InputField(desc=_ROWS)
+    misses: str = dspy.OutputField(default="", desc=_MISSES)
+
+
+class Revise(dspy.Signature):
+    __doc__ = f"""Review mistakes that recur under a guidebook, then revise it only as far as they show it to be at \
+fault.
+
+A mistake is either a row that a model answered wrongly, shown with its working, or a row whose label the guidebook \
+contradicts, shown with the guideline concerned. For each group, find the cause. Is a guideline wrong, too wide or too \
+vague? Is one missing? Check your cue against all the rows shown.
+
+Many mistakes call for no change: wrong labels that fall together by chance and have nothing else in common, a sound \
+guideline that the model overlooked, two labels that no cue parts, or, if the model is one step of a program, a \
+failure that began in another step. Say so, and invent no cue. Your revision will be tried on rows that you have not \
+seen, and stays only if it does better there.
+
+{_POLICY}
+- To rewrite a guideline, start the line with its number, as in "- G5: ...", and keep all that was sound in it. To \
+place a new one, start as in "- after G5: ...".
+{_CITING}"""
+
+    task: str = dspy.InputField(desc="the task that the guidebook is for")
+    guidebook: str = dspy.InputField(desc=_NUMBERED)
+    counts: str = dspy.InputField(desc="how often each kind of mistake was seen; only some of each are shown")
+    mistakes: str = dspy.InputField(desc="one row a line, as JSON")
+    rows: str = dspy.InputField(desc="other labelled rows that bear on them, one a line, as JSON")
+    analysis: str = dspy.OutputField(default="", desc="a few specific sentences on each group")
+    guidelines: str = dspy.OutputField(desc="only the rewritten and the new ones, one a line, or the word: none")
+    remove: str = dspy.OutputField(default="", desc='those to take out, as "G2, G5", or the word: none')
+    inseparable: str = dspy.OutputField(
+        default="", desc='one pair a line, as "label | label: why no cue parts them", or the word: none'
     )
 
-    feedback: str = dspy.InputField(desc="a review of the mistakes")
-    design: str = dspy.OutputField(default="", desc="one or two sentences on what to change")
-    guidelines: str = dspy.OutputField(desc=f"only the new and the rewritten ones: {_FORM}")
-    remove: str = dspy.OutputField(default="", desc='those to take out or replace, as "G2, G5", or the word: none')
+
+class Finish(dspy.Signature):
+    __doc__ = f"""Finish a guidebook, with a last page of rows that it was written without. There are three jobs.
+
+Misses. {_AUDITING}
+
+Guidelines. Add a guideline for each subject in these rows that no guideline covers and the task does not settle. Add \
+nothing for a row that a guideline decides, whether or not its label agrees, and nothing for a matter of judgement. \
+Use the guidebook's own headings where they fit.
+{_POLICY}
+{_CITING}
+
+Proofreading. {PROOFREADING}"""
+
+    task: str = dspy.InputField(desc="the task that the guidebook is for")
+    guidebook: str = dspy.InputField(desc=_NUMBERED)
+    rows: str = dspy.InputField(desc=_ROWS)
+    misses: str = dspy.OutputField(default="", desc=_MISSES)
+    guidelines: str = dspy.OutputField(desc=f"only the new ones: {_FORM}; or the word: none")
+    personal: str = dspy.OutputField(default="", desc=PERSONAL)
+    contradicts: str = dspy.OutputField(default="", desc=CONTRADICTS)
 
 
 class DraftPlainly(dspy.Signature):

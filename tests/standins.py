@@ -48,12 +48,22 @@ def fields_of(text):
 def role_of(messages):
     """Which agent is asking, by the fields that it wants back."""
     wanted = re.findall(r"<(\w+)>\n\{\1\}", messages[0]["content"])
-    for field, role in (("against_policy", "draft"), ("remove", "repair"), ("inseparable", "review_mistakes")):
-        if field in wanted:
-            return role
+    pages = {"remove": "revise", "overruled": "merge_drafts", "personal": "proofread", "misses": "audit"}
+    if "personal" in wanted and "misses" in wanted:
+        return "finish"
+    if "`known`" in messages[0]["content"] and wanted:
+        return "draft"
+    if role := next((pages[name] for name in wanted if name in pages), None):
+        return role
     roles = {"merged": "gather", "analysis": "feedback", "verdict": "judge"}
     roles |= dict.fromkeys(("discussion", "design", "guidelines"), "guideline")
     return next((roles[name] for name in wanted if name in roles), "solve")
+
+
+def numbered_rules(guidebook):
+    """For each item, the number of the first guideline about it, and the owner that it gives."""
+    found = re.findall(rf"^G(\d+)\. .*?{RULE.pattern}", guidebook, re.MULTILINE)
+    return {item: (int(number), owner) for number, item, owner in reversed(found)}
 
 
 class World:
@@ -82,27 +92,57 @@ class World:
         return [rule(question.split()[1], expected)]
 
     def draft(self, rows, known="", **_):
-        lines = [f"- {text} {numbers}" for text, numbers in self.rules_for(rows).items() if text not in known]
-        return tagged(discussion="Items have owners.", guidelines="\n".join(lines) or "none")
+        lines = [f"- {text} {numbers[:10]}" for text, numbers in self.rules_for(rows).items() if text not in known]
+        text = "\n".join(["## Items", *lines]) if lines else "none"
+        return tagged(discussion="Items have owners.", guidelines=text)
 
-    def review_mistakes(self, **_):
-        return tagged(analysis="The guidelines give these items no owner, or the wrong one.", inseparable="none")
+    def merge_drafts(self, drafts, **_):
+        numbered = [(int(number), text) for number, text in re.findall(r"^(\d+)\. (.*) \{.*$", drafts, re.MULTILINE)]
+        lines = [f"- {text} {numbers or ''}" for text, numbers in self.merge(numbered)]
+        return tagged(guidelines="\n".join(["## Items", *lines]), overruled="none")
 
-    def repair(self, mistakes, current, **_):
-        """It writes each mistake's true rule, and removes any other about the same item."""
-        written = World().rules_for(mistakes)
-        items = {item for item, _ in RULE.findall(" ".join(written))}
-        wrong = [line.split(".")[0] for line in current.splitlines() if items & set(dict(RULE.findall(line)))]
-        lines = "\n".join(f"- {text} {numbers}" for text, numbers in written.items())
-        return tagged(design="Name the owner.", guidelines=lines, remove=", ".join(wrong) or "none")
+    def audit(self, guidebook, rows, **_):
+        """It lists each row whose label is not what the first guideline about its item gives."""
+        rules, lines = numbered_rules(guidebook), []
+        for row in map(json.loads, rows.split("\n")):
+            number, owner = next((rules[word] for word in row["question"].split() if word in rules), (None, None))
+            if owner and owner != row.get("label", owner):
+                lines.append(f"row {row['row']}: G{number} gives {owner}")
+        return tagged(misses="\n".join(lines) or "none")
+
+    def revise(self, guidebook, mistakes, rows, **_):
+        """It gives each mistaken item the owner that most of its rows have, in the place of any other."""
+        rules, lines = numbered_rules(guidebook), []
+        every = "\n".join(line for line in f"{mistakes}\n{rows}".split("\n") if line.startswith("{"))
+        for text, numbers in World().rules_for(every).items():
+            ((item, owner),) = RULE.findall(text) or [(None, None)]
+            if item and f" {item} " in mistakes and rules.get(item, (0, ""))[1] != owner:
+                lines.append(f"- {f'G{rules[item][0]}: ' if item in rules else ''}{text} {numbers[:10]}")
+        return tagged(analysis="G1 was compared with row 1.", guidelines="\n".join(lines) or "none", remove="none")
+
+    def finish(self, guidebook, rows, **_):
+        covered = numbered_rules(guidebook)
+        new = {text: cited for text, cited in self.rules_for(rows).items() if text not in guidebook}
+        lines = [
+            f"- {text} {cited[:10]}" for text, cited in new.items() if not covered.keys() & dict(RULE.findall(text))
+        ]
+        added = tagged(guidelines="\n".join(["## Items", *lines]) if lines else "none")
+        return "\n".join([self.audit(guidebook, rows), added, self.proofread(guidebook)])
+
+    def proofread(self, guidebook, **_):
+        return tagged(personal="none", contradicts="none")
 
     def rules_for(self, rows):
-        """The rules of a page, each with the numbers of its rows."""
+        """The rules of a page, each with the numbers of its rows. An item goes to the owner that most of them give."""
         cited = {}
         for row in map(json.loads, rows.split("\n")):
             for text in self.rules(row["question"], row.get("label", "")):
                 cited.setdefault(text, []).append(row["row"])
-        return cited
+        best = {}
+        for text in cited:
+            item = next(iter(dict(RULE.findall(text))), text)
+            best[item] = max(best.get(item, text), text, key=lambda each: len(cited[each]))
+        return {text: cited[text] for text in best.values()}
 
     def gather(self, guidelines, **_):
         numbered = [(int(number), text) for number, text in re.findall(r"^(\d+)\. (.*)$", guidelines, re.MULTILINE)]

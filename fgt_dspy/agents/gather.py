@@ -1,29 +1,46 @@
-"""The tree-gather agent: merge lists of guidelines into one, k lists at a time.
+"""The tree-gather agent: merge lists of guidelines into one, k lists at a time."""
 
-TreeGatherAgent(k=5)(task="Add.", lists=[["Carry the one."], ["Always carry.", "Line up the digits."]]).guidelines
-"""
-
-from collections.abc import Callable, Sequence
-from typing import Any
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
-from fgt_dspy.agents.asking import Agent, taught_by
+from fgt_dspy.agents.asking import Agent
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import BadReplyError, ReplyFault, TooLongError
 from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
-from fgt_dspy.guards.evidence import WORD
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.lm import stage
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts, phrase
+from fgt_dspy.signatures import Prompts, current_wording
 from fgt_dspy.text import most_tokens
 from fgt_dspy.tree_reduce import TreeReduce
 
 # `most_tokens` counts nearly two for each word of a guideline.
 _TOKENS_A_WORD = 2
+
+
+class Length(NamedTuple):
+    """How long a merged list may be."""
+
+    tokens: int
+    cautious_tokens: int
+    """The same by `most_tokens`, in which a list that is well within it is told its limit."""
+    is_cap: bool
+
+    def in_words(self, drafts: Sequence[Draft], prompts: Prompts) -> str:
+        """The merge itself is asked to condense, so a cap costs no call of its own."""
+        tokens = sum(size(draft.text) for draft in drafts)
+        if sum(most_tokens(f"\n- {draft.text}") for draft in drafts) <= self.cautious_tokens:
+            words = self.cautious_tokens // _TOKENS_A_WORD
+        else:
+            words = self.tokens * sum(len(re.findall(r"\w+", draft.text)) for draft in drafts) // tokens
+        return prompts.phrase(
+            "gather.condense" if self.is_cap and tokens > self.tokens else "gather.within", words=words
+        )
 
 
 class Merger(Agent):
@@ -51,46 +68,49 @@ class Merger(Agent):
 
 
 class TreeGatherAgent(ThreadedModule):
-    """A model proposes each merge, and code checks it. See `Guards`."""
+    """Merge lists of guidelines, `k` at a time. A model proposes each merge, and code checks it: see `Guards`.
+
+    Args:
+        k: how many lists one merge takes.
+        merger: your own module, in the place of `Merger`.
+
+    Example:
+        TreeGatherAgent(k=5)(task="Add.", lists=[["Carry the one."], ["Always carry."]]).guidelines
+    """
 
     def __init__(
-        self, k: int = 5, style: Style = "auto", *, concurrency: int = 8, merger: dspy.Module | None = None
+        self,
+        k: int = 5,
+        style: Style = "auto",
+        *,
+        concurrency: int = 8,
+        merger: dspy.Module | None = None,
+        prompts: Prompts | None = None,
+        language: str | None = None,
     ) -> None:
         super().__init__()
-        self.merger = merger or Merger(style)
+        self.prompts = prompts or current_wording()
+        self.merger = merger or Merger(style, prompts=prompts, language=language)
         self.tree = TreeReduce(k=k, concurrency=concurrency)
 
-    def forward(
-        self,
-        task: str,
-        lists: Sequence[Any],
-        guards: Guards | None = None,
-        leaf: Callable[[Any], Node] | None = None,
-        teacher: dspy.BaseLM | None = None,
-        combine: Callable[[Sequence[Node], str], Node] | None = None,
-        unit: str = "examples",
-    ) -> dspy.Prediction:
+    def forward(self, task: str, lists: Sequence[str | Sequence[str | Guideline]]) -> dspy.Prediction:
         """Give `guidelines`, `levels` (every node of the tree) and `settled` (the last node).
 
-        `lists` holds lists of texts or of `Guideline`s. A text's source is its list's number, from 1. With `leaf`,
-        it holds any items, which are turned into nodes in the pool that also runs the merges. A `teacher` is
-        the LM for the merges alone. `combine(nodes, name)` makes each merge in place of the method of that name.
-        `unit` is what the items are called in reports of progress.
+        `lists` holds lists of texts or of `Guideline`s. A text's source is its list's number, from 1.
         """
-        checks = guards or Guards()
-        if leaf is None:
-            lists = [checks.admit(_guidelines(rules, number)) for number, rules in enumerate(lists, 1)]
+        guards = Guards()
 
         def merge(nodes: list[Node], position: tuple[int, int]) -> Node:
-            name = f"level {position[0]}, merge {position[1] + 1}"
-            with taught_by(teacher):
-                return combine(nodes, name) if combine else self.combine(task, nodes, checks, name)
+            return self.combine(task, nodes, guards, f"level {position[0]}, merge {position[1] + 1}")
 
-        tree = self.tree(items=lists, merge=merge, leaf=leaf, unit=unit)
-        settled = checks.settle(tree.result)
+        leaves = [guards.admit(_guidelines(rules, number)) for number, rules in enumerate(lists, 1)]
+        tree = self.tree(items=leaves, merge=merge)
+        settled = guards.settle(tree.result)
         return dspy.Prediction(guidelines=list(settled.guidelines), levels=tree.levels, settled=settled)
 
-    def combine(self, task: str, nodes: Sequence[Node], guards: Guards, name: str = "one merge") -> Node:
+    def combine(
+        self, task: str, nodes: Sequence[Node], guards: Guards, name: str = "one merge", length: Length | None = None
+    ) -> Node:
         """Merge some lists in one step. No call is made if they hold one list, or one guideline, between them."""
         drafts = guards.drafts(rule for node in nodes for rule in node.guidelines)
         building = NodeBuilder(disputes=[pair for node in nodes for pair in node.disputes])
@@ -98,18 +118,21 @@ class TreeGatherAgent(ThreadedModule):
             building.drafts = drafts
         else:
             with stage("gather", name):
-                self._merge(task, drafts, guards, building)
+                self._merge(task, drafts, guards, building, length)
         return guards.close(building)
 
-    def _merge(self, task: str, drafts: list[Draft], guards: Guards, building: NodeBuilder) -> None:
+    def _merge(
+        self, task: str, drafts: list[Draft], guards: Guards, building: NodeBuilder, length: Length | None
+    ) -> None:
         if len(drafts) < 2:
             building.drafts += drafts
             return
+        words = length.in_words(drafts, self.prompts) if length else self.prompts.phrase("gather.any_length")
         try:
-            said = self.merger(task=task, guidelines=[draft.text for draft in drafts], length=_length(drafts, guards))
+            said = self.merger(task=task, guidelines=[draft.text for draft in drafts], length=words)
         except TooLongError:
-            self._merge(task, drafts[: len(drafts) // 2], guards, building)
-            self._merge(task, drafts[len(drafts) // 2 :], guards, building)
+            self._merge(task, drafts[: len(drafts) // 2], guards, building, length)
+            self._merge(task, drafts[len(drafts) // 2 :], guards, building, length)
         except BadReplyError as error:
             building.failure = str(error)
             for draft in drafts:
@@ -117,19 +140,6 @@ class TreeGatherAgent(ThreadedModule):
         else:
             merged = [pair for pair in map(replies.cited, replies.texts(said.guidelines)) if pair[0]]
             guards.audit(drafts, Proposal(merged, said.get("conflicts") or (), bool(said.get("verbatim"))), building)
-
-
-def _length(drafts: Sequence[Draft], guards: Guards) -> str:
-    """The merge itself is asked to condense, so the cap costs no call of its own."""
-    if guards.room is None:
-        return phrase("gather.any_length")
-    cautious = guards.room if guards.cautious_room is None else guards.cautious_room
-    tokens = sum(size(draft.text) for draft in drafts)
-    if sum(most_tokens(f"\n- {draft.text}") for draft in drafts) <= cautious:
-        words = cautious // _TOKENS_A_WORD  # These requests are in users' caches.
-    else:
-        words = guards.room * sum(len(WORD.findall(draft.text)) for draft in drafts) // tokens
-    return phrase("gather.condense" if tokens > guards.room else "gather.within", words=words)
 
 
 def _guidelines(rules: str | Sequence[str | Guideline], source: int) -> list[Guideline]:

@@ -14,8 +14,8 @@ from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import extract_answer
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.guidebook.book import is_process
 from fgt_dspy.guidebook.confidence import mark_in, numbered, read_marks, used_in
+from fgt_dspy.guidebook.programs import is_process
 from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.signatures import built_in
 

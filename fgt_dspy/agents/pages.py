@@ -1,136 +1,148 @@
-"""The guideline and feedback agents as the `pages` strategy calls them: on many rows at once.
+"""The teacher as the `pages` strategy calls it, on many rows at once. It also proofreads under every strategy.
 
-PageAgent()(task="Route the ticket.", rows=[{"question": "The printer is jammed.", "label": "Falcon"}]).guidelines
+PageAgent(lm).draft("Route the ticket.", [{"question": "The printer is jammed.", "label": "Falcon"}], length).guidelines
 """
 
 import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents import replies
-from fgt_dspy.agents.asking import Agent, ask
-from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.errors import BadReplyError
-from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts, phrase
+from fgt_dspy.agents import page_replies, replies
+from fgt_dspy.agents.asking import Agent, is_plain_for
+from fgt_dspy.errors import ReplyFault
+from fgt_dspy.guidebook import Guideline
+from fgt_dspy.guidebook.book import listed, sections_of
 
 Shown = Mapping[str, Any]
-"""A row as an agent sees it: its `question`, and any of `label`, `feedback`, `reply`, `judgement` and `trace`."""
-
-_NO_CITATION = re.compile(
-    r"(?<=[.!。])\s*\[(?:[^\w\]]|\b(?:all|rows?|none|n/a|various|several|most|above|general|etc|\d+)\b){0,60}\]\.?$",
-    re.IGNORECASE,
-)
-"""Brackets after a guideline that name no rows which can be read: "[]", "[all rows]", "[1, 2, ...]"."""
+"""A row as the teacher sees it: its `question`, and any of `label`, `feedback`, `reply`, `judgement` and `trace`."""
 
 
 class PageAgent(Agent):
-    """Discuss, design and write guidelines for a page of rows, in one call."""
+    """Each method makes one call. Numbers in what it gives count the request's rows and guidelines from 1.
 
-    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
-        super().__init__(style, prompts=prompts, language=language)
-        self.draft = signatures.predictor(signatures.pages.Draft)
-        self.draft_from_runs = signatures.predictor(signatures.pages.DraftFromRuns)
-        self.draft_plainly = signatures.predictor(signatures.pages.DraftPlainly)
+    A page of several rows is asked for once, since splitting it is the better way to ask again.
+    """
 
-    def forward(
-        self, task: str, rows: Sequence[Shown], known: Sequence[str] = (), words: int | None = None
+    def __init__(self, lm: dspy.BaseLM, **words: Any) -> None:
+        super().__init__(**words)
+        self.teacher = lm
+        self.plain = is_plain_for(self.style, lm)
+
+    def draft(self, task: str, rows: Sequence[Shown], length: str, known: Sequence[Guideline] = ()) -> dspy.Prediction:
+        """Give `discussion` and `guidelines`."""
+
+        def read(said: dspy.Prediction) -> dspy.Prediction:
+            written = page_replies.guidelines(said.get("guidelines", said.get("rules")), max(3, len(rows)))
+            return dspy.Prediction(discussion=said.get("discussion", ""), guidelines=written)
+
+        once = len(rows) > 1
+        if self.plain:
+            lines = [self.prompts.phrase("pages.plain_row", **{"label": "", **row}).replace("\n", " ") for row in rows]
+            return self._call(signatures.pages.DraftPlainly, read, plain=True, once=once, rows="\n".join(lines))
+        signature = signatures.pages.DraftFromRuns if "reply" in rows[0] else signatures.pages.Draft
+        had = listed(known).strip() or self.prompts.phrase("pages.none")
+        return self._call(signature, read, once=once, task=task, length=length, known=had, rows=_lines(rows))
+
+    def merge(self, task: str, drafts: Sequence[tuple[str, str]], length: str) -> dspy.Prediction:
+        """Give `guidelines` and `overruled`, from pairs of a heading and a text with its evidence."""
+
+        def read(said: dspy.Prediction) -> dspy.Prediction:
+            written = page_replies.guidelines(said.guidelines, max(3, len(drafts)))
+            if not written:
+                raise replies.unusable(ReplyFault.EMPTY)
+            return dspy.Prediction(guidelines=written, overruled=page_replies.remarks(said.overruled) or {})
+
+        lines, last = [], ""
+        for number, (heading, text) in enumerate(drafts, 1):
+            if heading and heading != last:
+                lines.append(f"## {heading}")
+            lines.append(f"{number}. {text}")
+            last = heading
+        inputs = {"task": task, "length": length, "drafts": "\n".join(lines)}
+        return self._call(signatures.pages.MergeDrafts, read, once=True, **inputs)
+
+    def audit(self, task: str, guidelines: Sequence[Guideline], rows: Sequence[Shown]) -> dspy.Prediction:
+        """Give `misses`, which is None if the reply has none that can be read."""
+
+        def read(said: dspy.Prediction) -> dspy.Prediction:
+            return dspy.Prediction(misses=page_replies.misses(said.misses))
+
+        inputs = {"task": task, "guidebook": self._numbered(guidelines), "rows": _lines(rows)}
+        return self._call(signatures.pages.Audit, read, once=True, **inputs)
+
+    def revise(
+        self,
+        task: str,
+        guidelines: Sequence[Guideline],
+        counts: Sequence[str],
+        mistakes: Sequence[Shown],
+        rows: Sequence[Shown],
     ) -> dspy.Prediction:
-        """Give `guidelines` and `inseparable`, as pairs of a text and its rows' numbers, and `against_policy`.
-
-        A page of several rows is asked for once, since splitting it is the better way to ask again.
-        """
-        several = len(rows) > 1
+        """Give `feedback`, `guidelines`, `remove` and the lines of `inseparable`. The mistakes are numbered first."""
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
             return dspy.Prediction(
-                discussion=said.get("discussion", ""),
-                design=said.get("design", ""),
-                guidelines=_cited(said.get("guidelines", said.get("rules")), max(3, len(rows))),
-                inseparable=_optional(said.get("inseparable")),
-                against_policy=_numbers(said.get("against_policy")),
+                feedback=said.analysis,
+                guidelines=page_replies.guidelines(said.guidelines),
+                remove=page_replies.numbers(said.remove),
+                inseparable=said.inseparable.splitlines(),
             )
 
-        if self.is_plain(self.draft_plainly):
-            lines = (phrase("pages.plain_row", **{"label": "", **row}).replace("\n", " ") for row in rows)
-            return ask(self.draft_plainly, read, plain=True, once=several, rows="\n".join(lines))
-        return ask(
-            self.draft_from_runs if "reply" in rows[0] else self.draft,
+        return self._call(
+            signatures.pages.Revise,
             read,
-            once=several,
             task=task,
-            length=phrase("pages.within", words=words) if words else phrase("pages.any_length"),
-            known="\n".join(f"- {text}" for text in known) or phrase("pages.none"),
-            rows=_lines(rows),
+            guidebook=self._numbered(guidelines),
+            counts="\n".join(counts),
+            mistakes=_lines(mistakes),
+            rows=_lines(rows, len(mistakes) + 1) or self.prompts.phrase("pages.none"),
         )
 
-
-class RepairAgent(ThreadedModule):
-    """Review related mistakes in one call, and propose a repair in another."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.review = signatures.predictor(signatures.pages.ReviewMistakes)
-        self.repair = signatures.predictor(signatures.pages.Repair)
-
-    @staticmethod
-    def case(
-        task: str, current: Sequence[str], confusions: Sequence[str], mistakes: Sequence[Shown], rows: Sequence[Shown]
-    ) -> dict[str, Any]:
-        """The fields that both calls are given. The mistakes are numbered first, then the other rows."""
-        return {
-            "task": task,
-            "current": "\n".join(f"G{n}. {text}" for n, text in enumerate(current, 1)) or phrase("pages.none"),
-            "confusions": "\n".join(confusions),
-            "mistakes": _lines(mistakes),
-            "rows": _lines(rows, len(mistakes) + 1) or phrase("pages.none"),
-        }
-
-    def reviewed(self, case: Mapping[str, Any]) -> dspy.Prediction:
-        """Give `feedback` and `inseparable`."""
+    def finish(self, task: str, guidelines: Sequence[Guideline], rows: Sequence[Shown]) -> dspy.Prediction:
+        """Give `guidelines` for new subjects, with what `audit` and `proofread` give."""
+        if self.plain:
+            return dspy.Prediction(**self.draft(task, rows, ""), misses=None, personal=None)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            return dspy.Prediction(feedback=replies.prose(said.analysis), inseparable=_optional(said.inseparable))
+            written = page_replies.guidelines(said.guidelines, max(3, len(rows)))
+            return dspy.Prediction(**_corrections(said), guidelines=written, misses=page_replies.misses(said.misses))
 
-        return ask(self.review, read, **case)
+        inputs = {"task": task, "guidebook": self._numbered(guidelines), "rows": _lines(rows)}
+        return self._call(signatures.pages.Finish, read, once=len(rows) > 1, **inputs)
 
-    def forward(self, case: Mapping[str, Any], feedback: str) -> dspy.Prediction:
-        """Give `guidelines` to add, with their rows' numbers, and the numbers of those to `remove`."""
+    def proofread(self, task: str, guidelines: Sequence[Guideline]) -> dspy.Prediction:
+        """Give `personal`, each such guideline's new text or "drop", and `contradicts`, pairs that end with a pin."""
+        inputs = {"task": task, "guidebook": self._numbered(guidelines)}
+        return self._call(signatures.proofreading.Proofread, _corrections, once=True, **inputs)
 
-        def read(said: dspy.Prediction) -> dspy.Prediction:
-            return dspy.Prediction(guidelines=_cited(said.guidelines), remove=_numbers(said.remove))
+    def _call(
+        self, signature: type[dspy.Signature], read: Callable[[dspy.Prediction], dspy.Prediction], **options: Any
+    ) -> dspy.Prediction:
+        predictor = self.prompts.predictor(signature)
+        predictor.lm = self.teacher
+        return self.ask(predictor, read, **options)
 
-        return ask(self.repair, read, **case, feedback=feedback or phrase("pages.none"))
+    def _numbered(self, guidelines: Sequence[Guideline]) -> str:
+        lines, number = [], 0
+        for heading, rules in sections_of(guidelines):
+            if heading:
+                lines.append(f"## {heading}")
+            for rule in rules:
+                number += 1
+                text = self.prompts.phrase("proofreading.pinned", text=rule.text) if rule.pinned else rule.text
+                lines.append(f"G{number}. {text}")
+        return "\n".join(lines) or self.prompts.phrase("pages.none")
+
+
+def _corrections(said: dspy.Prediction) -> dspy.Prediction:
+    personal, contradicts = page_replies.remarks(said.personal), page_replies.clashes(said.contradicts)
+    return dspy.Prediction(personal=personal, contradicts=contradicts)
 
 
 def _lines(rows: Sequence[Shown], first: int = 1) -> str:
     """A line of JSON for each row, so that no question can pose as a label or as another row."""
-    return "\n".join(json.dumps({"row": n, **row}, ensure_ascii=False) for n, row in enumerate(rows, first))
-
-
-def _cited(text: str, most_repeats: int = 3) -> list[tuple[str, list[int]]]:
-    pairs = map(replies.cited, replies.rules(text, most_repeats))
-    return [(rule if rows else _NO_CITATION.sub("", rule), rows) for rule, rows in pairs if rule]
-
-
-def _optional(text: str | None) -> list[tuple[str, list[int]]]:
-    """The lines of a field that may be absent or unreadable without losing the reply."""
-    try:
-        return _cited(text or "")
-    except BadReplyError:
-        return []
-
-
-def _numbers(text: str | None) -> list[int]:
-    """The numbers in a bare list, such as "G2, G5" or "rows 3-5". Prose gives none: "G2 is sound" removes nothing."""
-    bare = re.sub(
-        r"\bG(?=\d)|\brows?\b|\band\b|[\[\]*`\"'.]|^\s*- ", " ", text or "", flags=re.IGNORECASE | re.MULTILINE
-    )
-    if not re.fullmatch(r"[\d\s,;–-]+", bare := re.sub(r"\(.*?\)", " ", bare)):
-        return []
-    spans = re.findall(r"(\d{1,4})(?:\s*[-–]\s*(\d{1,4}))?", bare)
-    return [number for first, last in spans for number in range(int(first), int(last or first) + 1)]
+    numbered = ({"row": number, **row} for number, row in enumerate(rows, first))
+    return "\n".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in numbered)

@@ -7,11 +7,12 @@ import re
 from typing import Any, cast
 
 import dspy
+from bm25s.stopwords import STOPWORDS_EN_PLUS
 
+from fgt_dspy import retrieval
 from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import Agent, model_of
 from fgt_dspy.errors import ReplyFault
-from fgt_dspy.guards.reading import Reader
 from fgt_dspy.text import fold, most_tokens
 
 _SENTENCE_TOKENS = 80
@@ -69,8 +70,8 @@ def _limit(predictor: dspy.Predict, tokens: int) -> dict[str, int]:
 
 def _stands_alone(feedback: str, question: str) -> bool:
     """Whether the feedback itself names something in the question."""
-    read = Reader().read
-    return bool(set(read(feedback).words) & set(read(question).words) - {"not"})
+    shared = set(retrieval.words(feedback)) & set(retrieval.words(question))
+    return bool(shared - set(retrieval.words(" ".join(STOPWORDS_EN_PLUS))))
 
 
 def _with_whole_label(rule: str, label: str) -> str:

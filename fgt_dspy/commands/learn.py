@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import say_evaluation
 from fgt_dspy.commands.learned import say_learned, say_plans, summary
 from fgt_dspy.errors import InputError
 
@@ -93,8 +92,8 @@ def command(
     some are held out. The same command again resumes, or repeats from the cache at no cost.
     """
     from fgt_dspy import runs
-    from fgt_dspy.runs.recipe import with_room
-    from fgt_dspy.runs.starting import check_earlier
+    from fgt_dspy.commands.evaluated import say_evaluation
+    from fgt_dspy.runs.starting import check_earlier, inherited_settings
 
     earlier = runs.Run(earlier_path, finished=False, trust=trust) if earlier_path else None
     if earlier:
@@ -102,16 +101,14 @@ def command(
     base = earlier.recipe if earlier else None
     task, policy = written.task(base), written.policy(base)
     chosen = models.resolve(base.models if base else None, settings.preset)
-    resolved = settings.resolve(spending.threads(chosen), base.settings if base else None)
-    resolved = resolved.model_copy(update={"rounds": rounds})
-    if "max_prompt_tokens" not in settings.over(base) and (base is None or task != base.task or policy):
-        resolved = with_room(resolved, task, *policy)
+    resolved = settings.resolve(spending.threads(chosen), inherited_settings(earlier) if earlier else None)
+    resolved = resolved.model_copy(update={"rounds": rounds, "ship_worse": bool(settings.values.get("ship_worse"))})
     metric = (metric if base is None or options.typed("metric") else base.metric) or "auto"
     recipe = runs.Recipe(task=task, policy=policy, models=chosen, settings=resolved, metric=metric, seed=splits["seed"])
     examples = runs.Examples.read(data, columns, earlier=earlier.examples if earlier else None, **splits)
     output.warn(examples.warnings)
     if dry_run:
-        say_plans(runs.estimate_strategies(recipe, examples, out), len(examples.train), as_json)
+        say_plans(runs.estimate_strategies(recipe, examples, out, earlier), len(examples.train), as_json)
         return
     if out is None:
         raise InputError("No run folder is given. Add --out, as in --out runs/first.")
@@ -119,7 +116,9 @@ def command(
         run = runs.learn(recipe, examples, out, earlier)
         tested = runs.evaluate_run(run) if examples.test else None
     if as_json:
-        corrected = len(examples.replaced) - len(earlier.manifest.replaced if earlier else ())
+        corrected = (
+            len(set(examples.replaced).difference(earlier.manifest.replaced, earlier.unlearned)) if earlier else 0
+        )
         found = summary(run) | {"corrected": corrected} | calls.usage.summary()
         output.say_json(found | (tested.summary() if tested else {}))
         return

@@ -1,5 +1,6 @@
 """What `fgt learn` prints."""
 
+import itertools
 from typing import TYPE_CHECKING, Any
 
 from fgt_dspy.commands import output
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from fgt_dspy.runs.learning import Plan
 
 _MOST_GUIDELINES = 100
-_MOST_REPAIRS = 20
+_MOST_CHANGES = 20
 
 
 def say_plans(plans: "dict[str, Plan]", examples: int, as_json: bool) -> None:
@@ -24,7 +25,7 @@ def say_plans(plans: "dict[str, Plan]", examples: int, as_json: bool) -> None:
     rows = []
     for other, usage in billed.items():
         counts = (f"{count:,}" for count in (usage.live.calls, usage.live.input_tokens, usage.live.output_tokens))
-        rows.append((f"{other}{' (chosen)' * (other == name)}", *counts, output.money(usage.live.cost)))
+        rows.append((f"{other} (chosen)" if other == name else other, *counts, output.money(usage.live.cost)))
     output.say()
     output.table(("--strategy", "Calls", "Tokens in", "Tokens out", "Cost"), rows)
 
@@ -32,14 +33,13 @@ def say_plans(plans: "dict[str, Plan]", examples: int, as_json: bool) -> None:
 def summary(run: "Run") -> dict[str, Any]:
     """The keys of `--json` that describe the run."""
     from fgt_dspy.runs import findings
+    from fgt_dspy.runs.accounting import account
 
+    counted = account(run)
     book, first, rows = run.guidebook, run.own_rounds[0], run.examples.by_id
-    check = first.check and {
-        "rows": len(first.check.examples),
-        "wrong": len(first.check.mistakes),
-        "score": first.check.score,
-        "unseen": first.check.unseen,
-    }
+    check = book.check.model_dump() | {"shipped": not book.withheld} if book.check else None
+    if check and first.check:
+        check |= {"wrong": len(first.check.mistakes), "score": first.check.score, "unseen": first.check.unseen}
     repairs = [
         repair.model_dump(mode="json", include={"mistakes", "tried", "fixed", "broken", "kept", "note"})
         | {"added": list(map(str, repair.added)), "removed": list(map(str, repair.removed))}
@@ -56,7 +56,8 @@ def summary(run: "Run") -> dict[str, Any]:
         "strategy": first.strategy,
         "select": book.select,
         "examples": len(run.examples.train),
-        "skipped": len(run.skipped),
+        "skipped": counted.count("skipped"),
+        "rows": counted.summary(),
         "guidelines": len(book.guidelines),
         "dropped": len(book.dropped),
         "conflicts": len(book.conflicts),
@@ -71,38 +72,35 @@ def summary(run: "Run") -> dict[str, Any]:
 
 
 def say_learned(run: "Run") -> None:
-    """The guidelines, the repairs, then the findings."""
+    """The guidelines in their sections, any revision, then the verdict and the findings."""
     from fgt_dspy.guidebook import Provenance
-    from fgt_dspy.learning.rounds import heavy_losses
+    from fgt_dspy.guidebook.book import sections_of
+    from fgt_dspy.learning.findings import heavy_losses
     from fgt_dspy.runs import findings
+    from fgt_dspy.runs.accounting import account
 
-    rules, rows = run.guidebook.guidelines, plural(len(run.examples.train), "example")
-    skipped = f" ({len(run.skipped):,} skipped)" if run.skipped else ""
+    counted = account(run)
+    book, rows = run.guidebook, plural(len(run.examples.train), "example")
+    rules = book.withheld or book.guidelines
+    skipped = f" ({counted.count('skipped'):,} skipped)" if counted.count("skipped") else ""
     earlier = f", with {len(run.examples.earlier):,} from before" if run.examples.earlier else ""
-    strategy = f", by {name}" if (name := run.own_rounds[0].strategy) != "rows" else ""
-    output.say(f"Learned {plural(len(rules), 'guideline')} from {rows}{skipped}{earlier}{strategy}.\n", style="bold")
-    lines = [
-        f"{number:>3}. {rule.text}  ({'pinned' if rule.pinned else plural(rule.support, 'example')})"
-        for number, rule in enumerate(rules, 1)
-    ]
-    _say_some(lines, _MOST_GUIDELINES, f"`fgt show {run.path}` lists")
-    if repairs := [repair for done in run.own_rounds for repair in done.repairs]:
-        output.say("\nRepairs of the draft:")
-        changes = (
-            "".join(f"\n      {sign} {shorten(rule.text, 110)}" for sign, side in sides for rule in side)
-            for sides in ((("-", repair.removed), ("+", repair.added)) for repair in repairs)
+    strategy = "" if run.own_rounds[0].strategy == "rows" else f", by {run.own_rounds[0].strategy}"
+    withheld = ", and withheld them" if book.withheld else ""
+    output.say(
+        f"Learned {plural(len(rules), 'guideline')} from {rows}{skipped}{earlier}{strategy}{withheld}.", style="bold"
+    )
+    numbers = itertools.count(1)
+    for heading, section in sections_of(rules[:_MOST_GUIDELINES]):
+        output.say(f"\n{heading}" if heading else "", style="bold")
+        output.say("\n".join(f"{next(numbers):>3}. {rule.text}  ({rule.standing})" for rule in section))
+    if len(rules) > _MOST_GUIDELINES:
+        output.say(f"     … and {len(rules) - _MOST_GUIDELINES:,} more, which `fgt show {run.path}` lists.")
+    for repair in (repair for done in run.own_rounds for repair in done.repairs if repair.tried):
+        changes = [f"  - {shorten(rule.text, 110)}" for rule in repair.removed]
+        changes += [f"  + {shorten(rule.text, 110)}" for rule in repair.added]
+        output.say(
+            "\n".join([f"\nA revision of the draft was tried on other rows. {repair}", *changes[:_MOST_CHANGES]])
         )
-        lines = [
-            f"{n:>3}. {repair}{change}" for n, (repair, change) in enumerate(zip(repairs, changes, strict=True), 1)
-        ]
-        _say_some(lines, _MOST_REPAIRS, f"`fgt report {run.path}` shows")
     warned = heavy_losses(Provenance(rounds=run.own_rounds))
-    notes = [note for note in findings(run) if note not in warned]
+    notes = [note for note in findings(run) if note not in warned] + counted.notes()
     output.say("\n".join(["", *notes, ""]) if notes else "")
-
-
-def _say_some(lines: list[str], most: int, where: str) -> None:
-    if len(lines) > most:
-        lines = [*lines[:most], f"     … and {len(lines) - most:,} more, which {where}."]
-    if lines:
-        output.say("\n".join(lines))

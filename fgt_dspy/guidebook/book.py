@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
@@ -27,16 +26,13 @@ from fgt_dspy.guidebook.guideline import (
     optional,
 )
 from fgt_dspy.guidebook.language import sentence
+from fgt_dspy.guidebook.programs import CLOSE, OPEN, own_instructions, shows_process, with_guidebooks
 from fgt_dspy.text import count_tokens, language_of, plural, shorten
 
 FORMAT = 3
 
 M = TypeVar("M", bound=dspy.Module)
 Which = Guideline | str | int
-
-_OPEN, _CLOSE = "<fgt-guidelines>", "</fgt-guidelines>"
-_BLOCK = re.compile(rf"(?:\n\n)?^{_OPEN}\n.*?\n{_CLOSE}$", re.DOTALL | re.MULTILINE)
-_PROCESS_FIELDS = {"reasoning", "rationale", "process", "next_thought", "thought", "thoughts", "explanation", "steps"}
 
 
 class Guidebook(Frozen):
@@ -151,12 +147,10 @@ class Guidebook(Frozen):
 
     def block(self, *, process: bool = True) -> str:
         """The delimited text that `apply` adds to a predictor's instructions."""
-        return f"{_OPEN}\n{self._listing(self.process if process else '')}\n{_CLOSE}"
+        return f"{OPEN}\n{self._listing(self.process if process else '')}\n{CLOSE}"
 
     def apply(self, module: M, predictor: str | None = None) -> M:
         """A copy of a program whose predictors, or the one named, end with these guidelines and no others."""
-        from fgt_dspy.guidebook.programs import with_guidebooks  # It imports this module.
-
         names = [name for name, _ in cast(Any, module).named_predictors()] if predictor is None else [predictor]
         return cast(M, with_guidebooks(module, dict.fromkeys(names, self)))
 
@@ -280,18 +274,3 @@ def _typed(text: str, section: str = "") -> Guideline:
     if not isinstance(text, str) or not text.strip():
         raise InputError('A guideline is a sentence, as in book.add("Send refunds to Billing.").')
     return Guideline.written(" ".join(text.split()), pinned=True, section=section)
-
-
-def shows_process(signature: Any) -> bool:
-    """Whether a signature has an output field for the model's working."""
-    return any(is_process(name, field) for name, field in signature.output_fields.items())
-
-
-def is_process(name: str, field: Any) -> bool:
-    """Whether an output field holds the model's working, as opposed to a result."""
-    return name in _PROCESS_FIELDS or field.annotation is dspy.Reasoning
-
-
-def own_instructions(signature: Any) -> str:
-    """A signature's instructions, word for word, without the block that `apply` added."""
-    return _BLOCK.sub("", signature.instructions)

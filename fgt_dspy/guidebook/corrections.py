@@ -20,10 +20,6 @@ def withdraw(
     """
     gone = frozenset(corrected)
 
-    def trimmed(rule: Guideline) -> Guideline:
-        sources = {name: tuple(n for n in getattr(rule, name) if n not in gone) for name in ("right", "wrong", "read")}
-        return rule.model_copy(update=sources)
-
     def still_taught(leaf: Guideline) -> bool:
         others = {labels.get(n) for n in leaf.sources if n not in gone}
         withdrawn = {labels[n] for n in gone.intersection(leaf.sources) if n in labels} - others
@@ -34,7 +30,7 @@ def withdraw(
             return [rule]
         leaves = provenance.leaves_of(rule)
         if rule.pinned or {leaf.text for leaf in leaves} == {leaf.text for leaf in leaves if still_taught(leaf)}:
-            return [trimmed(rule)]
+            return [rule.without_sources(gone)]
         parents = [provenance.guidelines[name] for name in rule.parents if name in provenance.guidelines]
         return [part for parent in parents for part in remains(parent)]
 
@@ -44,7 +40,9 @@ def withdraw(
         parts = remains(rule)
         if [part.id for part in parts] != [rule.id]:
             examples = ", ".join(map(str, sorted(gone.intersection(rule.sources))))
-            detail = f"The label of example {examples} was corrected." + " What others taught is kept." * bool(parts)
+            detail = f"The label of example {examples} was corrected."
+            if parts:
+                detail += " What others taught is kept."
             drops.append(Drop(guideline=rule, reason="corrected", detail=detail))
         kept |= {part.id: part.model_copy(update={"cues": part.cues or rule.cues}) for part in parts}
     unused = {labels[n] for n in gone if n in labels} - {label for n, label in labels.items() if n not in gone}
@@ -56,4 +54,5 @@ def withdraw(
         against_policy=[each for each in book.against_policy if each.example not in gone],
         inseparable=[pair for pair in book.inseparable if gone.isdisjoint(pair.examples)],
         validation=None,
+        check=None,
     )

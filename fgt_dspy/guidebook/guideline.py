@@ -1,7 +1,7 @@
 """A guideline, and the records of what became of guidelines and examples."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
@@ -79,6 +79,10 @@ class Guideline(Frozen):
 
     def __str__(self) -> str:
         return self.text
+
+    def without_sources(self, examples: Collection[int]) -> Self:
+        kinds = {"right": self.right, "wrong": self.wrong, "read": self.read}
+        return self.model_copy(update={name: tuple(n for n in x if n not in examples) for name, x in kinds.items()})
 
     @classmethod
     def written(cls, text: str, *, pinned: bool = False, section: str = "") -> Self:
@@ -197,7 +201,7 @@ class Validation(Frozen):
     before: float
     after: float
     """The mean score with the learned guidelines, whether or not they were then kept."""
-    verdict: Literal["better", "not measurably better", "no better", "nothing to gain", "not measured"]
+    verdict: Literal["better", "not measurably better", "no better", "worse", "nothing to gain", "not measured"]
     rounds: int = 1
     """How many rounds of learning were kept."""
     paired: Paired | None = optional(None)

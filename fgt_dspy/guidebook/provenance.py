@@ -203,6 +203,11 @@ class Round(Frozen):
     """Examples whose labels look wrong: twins that were kept off the pages, and the audit's scattered misses."""
     against_policy: tuple[Suspect, ...] = optional(())
 
+    @property
+    def select(self) -> int | None:
+        """How many guidelines each question is given, if this round found that better than all of them."""
+        return self.fit.select if self.fit and self.fit.kept else None
+
     def nodes(self) -> Iterator[Node]:
         """Each node once: one with a single child repeats that child."""
         yield from (node for level in self.levels for node in level if len(node.children) != 1)

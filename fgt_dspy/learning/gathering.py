@@ -5,14 +5,15 @@ done = gather(agents, part, rows, lesson_from)
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from fgt_dspy import retrieval, signatures
 from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BudgetError
-from fgt_dspy.guards.checks import NodeBuilder
-from fgt_dspy.guidebook import Lesson, Node, Round
+from fgt_dspy.guards import Guards, NodeBuilder
+from fgt_dspy.guidebook import Drop, Guideline, Lesson, Node, Round
 from fgt_dspy.guidebook.provenance import Levels
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.strategy import Agents, Calls
@@ -21,73 +22,112 @@ from fgt_dspy.settings import Settings
 from fgt_dspy.tree_reduce import plan
 
 T = TypeVar("T")
+Merge = Callable[[Sequence[Node], str], Node]
+"""Makes one node of several, given the merge's name."""
 
-MOST_MERGED = 100
+MOST_MERGED, _MOST_MERGED_TOKENS = 100, 10_000
 UNPAID = "no reply, as the budget was spent"
 
 
 def gather(
-    agents: Agents, part: Part, items: Sequence[T], lesson_from: Callable[[T], Lesson], unit: str = "examples"
+    agents: Agents,
+    part: Part,
+    items: Sequence[T],
+    lesson_from: Callable[[T], Lesson],
+    unit: str | None = "examples",
+    merge: Merge | None = None,
 ) -> Round:
     """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there.
 
-    `unit` is what the items are called in reports of progress.
+    `unit` is what the items are called in reports of progress. By default the tree-gather agent makes each `merge`.
     """
     lessons: dict[int, Lesson] = {}
+    combine = partial(_if_affordable, part.guards, merge or partial(_merged_in_groups, agents, part))
 
     def leaf(index: int) -> Node:
-        lessons[index] = lesson = lesson_from(items[index])
-        return admit(part, lesson)
+        lessons[index] = lesson_from(items[index])
+        return admit(part, lessons[index])
 
-    def merge(nodes: Sequence[Node], name: str) -> Node:
-        try:
-            return agents.gather.combine(part.brief, nodes, part.guards, name)
-        except BudgetError:
-            drafts = part.guards.drafts(rule for node in nodes for rule in node.guidelines)
-            return part.guards.close(NodeBuilder(drafts, failure=UNPAID))
+    def at_position(nodes: list[Node], position: tuple[int, int]) -> Node:
+        return combine(nodes, f"level {position[0]}, merge {position[1] + 1}")
 
-    def combine(nodes: Sequence[Node], name: str) -> Node:
-        rules = [rule for node in nodes for rule in node.guidelines]
-        if not part.earlier.guidebook.select or len(rules) <= MOST_MERGED:
-            return merge(nodes, name)
-        # With no cap on the guidebook, a merge would outgrow any reply. Guidelines that look alike are merged together.
-        groups = [{rules[at].id for at in each} for each in retrieval.group_alike(list(map(str, rules)), MOST_MERGED)]
-
-        def merge_group(number: int) -> Node:
-            shares = [Node(guidelines=tuple(r for r in each.guidelines if r.id in groups[number])) for each in nodes]
-            return merge(shares, f"{name}, part {number + 1}")
-
-        merged = parallel_map(merge_group, range(len(groups)), agents.gather.tree.concurrency)
-        joined = NodeBuilder(
-            part.guards.drafts(rule for each in merged for rule in each.guidelines),
-            [drop for each in merged for drop in each.dropped],
-            [rule for each in merged for rule in each.carried],
-            [pair for each in (*nodes, *merged) for pair in each.disputes],
-            next((each.failure for each in merged if each.failure), None),
-        )
-        return part.guards.close(joined)
-
-    tree = agents.gather(
-        task=part.task,
-        lists=range(len(items)),
-        leaf=leaf,
-        guards=part.guards,
-        teacher=agents.teacher,
-        combine=combine,
-        unit=unit,
-    )
-    earlier, root, closing = part.earlier.guidebook.guidelines, tree.levels[-1][0], []
+    tree = agents.gather.tree(items=range(len(items)), merge=at_position, leaf=leaf, unit=unit)
+    earlier, root, closing = part.earlier.guidebook.guidelines, tree.result, []
     if before := tuple(rule for rule in earlier if not rule.pinned):
+        root = combine([Node(guidelines=before), root], "the earlier guidebook")
+        closing.append(root)
+    closing.append(in_order_of(earlier, part.guards.settle(root, part.pins)))
+    in_order, k = tuple(lessons[index] for index in range(len(items))), agents.gather.tree.k
+    return Round(k=k, lessons=in_order, levels=_linked(tree.levels, k), closing=tuple(closing))
+
+
+def admit(part: Part, lesson: Lesson) -> Node:
+    """A lesson's guidelines, checked against all that their writer saw."""
+    tried = lesson.attempt
+    seen = "\n".join(filter(None, (tried.question, tried.notes, tried.trace))) if tried else ""
+    return part.guards.admit(lesson.guidelines, seen, lesson.rows)
+
+
+def settled(guards: Guards, guidelines: Sequence[Guideline], dropped: Sequence[Drop], name: str) -> Node:
+    """The node of a list that was changed after its gathering: in the same order, with no repeat and within any cap."""
+    folded = guards.close(NodeBuilder(guards.drafts(rule for rule in guidelines if not rule.pinned)))
+    node = in_order_of(guidelines, guards.settle(folded, [rule for rule in guidelines if rule.pinned]))
+    return node.model_copy(update={"name": name, "dropped": (*dropped, *folded.dropped, *node.dropped)})
+
+
+def in_order_of(earlier: Sequence[Guideline], node: Node) -> Node:
+    """`node`, in the order of the guidelines that it came from if they have sections, where order has a meaning.
+
+    A new guideline stays after the learned one that it follows.
+    """
+    if not any(rule.section for rule in earlier):
+        return node
+    places = {rule.id: at for at, rule in enumerate(earlier)}
+    ranks, last = {}, len(earlier)
+    for rule in node.guidelines:
+        ranks[rule.id] = min((places[name] for name in (rule.id, *rule.parents) if name in places), default=last)
+        if not rule.pinned:
+            last = ranks[rule.id]
+    ordered = sorted(node.guidelines, key=lambda rule: ranks[rule.id])
+    sections = list(dict.fromkeys(["", *(rule.section for rule in ordered)]))
+    return node.model_copy(update={"guidelines": tuple(sorted(ordered, key=lambda rule: sections.index(rule.section)))})
+
+
+def _if_affordable(guards: Guards, merge: Merge, nodes: Sequence[Node], name: str) -> Node:
+    try:
+        return merge(nodes, name)
+    except BudgetError:
+        drafts = guards.drafts(rule for node in nodes for rule in node.guidelines)
+        return guards.close(NodeBuilder(drafts, failure=UNPAID))
+
+
+def _merged_in_groups(agents: Agents, part: Part, nodes: Sequence[Node], name: str) -> Node:
+    """The tree-gather agent's merge. Of more than one reply can hold, those that look alike are merged together."""
+    task, length = part.brief(agents.prompts), lengths.asked_of_merges(part, agents.settings)
+
+    def merge(some: Sequence[Node], item: str) -> Node:
         with taught_by(agents.teacher):
-            closing.append(root := combine([Node(guidelines=before), root], "the earlier guidebook"))
-    closing.append(part.guards.settle(root, part.pins))
-    in_order = tuple(lessons[index] for index in range(len(items)))
-    return Round(
-        k=agents.gather.tree.k,
-        lessons=in_order,
-        levels=_linked(tree.levels, agents.gather.tree.k),
-        closing=tuple(closing),
+            return agents.gather.combine(task, some, part.guards, item, length)
+
+    rules = [rule for node in nodes for rule in node.guidelines]
+    is_long = part.earlier.guidebook.select or lengths.of_guidelines(rules) > _MOST_MERGED_TOKENS
+    if len(rules) <= MOST_MERGED or not is_long:
+        return merge(nodes, name)
+    groups = [{rules[at].id for at in each} for each in retrieval.group_alike(list(map(str, rules)), MOST_MERGED)]
+
+    def merge_group(number: int) -> Node:
+        shares = [Node(guidelines=tuple(x for x in each.guidelines if x.id in groups[number])) for each in nodes]
+        return _if_affordable(part.guards, merge, shares, f"{name}, part {number + 1}")
+
+    merged = parallel_map(merge_group, range(len(groups)), agents.settings.concurrency)
+    joined = NodeBuilder(
+        part.guards.drafts(rule for each in merged for rule in each.guidelines),
+        [drop for each in merged for drop in each.dropped],
+        [rule for each in merged for rule in each.carried],
+        [pair for each in (*nodes, *merged) for pair in each.disputes],
+        next((each.failure for each in merged if each.failure), None),
     )
+    return part.guards.close(joined)
 
 
 def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
@@ -99,25 +139,15 @@ def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
     return tuple(linked)
 
 
-def admit(part: Part, lesson: Lesson) -> Node:
-    """A lesson's guidelines, checked against the rows that they were drawn from."""
-    if lesson.rows:
-        return part.guards.admit(lesson.guidelines, rows=lesson.rows)
-    return part.guards.admit(lesson.guidelines, lesson.attempt.question if lesson.attempt else "")
-
-
 def merges_for(settings: Settings, guidelines: float) -> int:
     """The calls that it takes to merge one window of this many guidelines."""
     return math.ceil(guidelines / MOST_MERGED) if settings.select else 1
 
 
-def estimate_gathering(
-    settings: Settings, leaves: int, guidelines_a_leaf: float, most_a_leaf: int = 0
-) -> Iterator[Calls]:
-    """The merges, level by level. Their number allows for `most_a_leaf` guidelines, of which none is a repeat."""
-    most = max(most_a_leaf, guidelines_a_leaf)
-    listed = guidelines_a_leaf * lengths.GUIDELINE
-    longest = min(max(listed, lengths.GUIDELINES_AT_MOST * lengths.GUIDELINE), settings.max_prompt_tokens or 10**9)
+def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:
+    """The tree-gather agent's merges, level by level. Their number allows for no guideline being a repeat."""
+    most, listed = guidelines_a_leaf, guidelines_a_leaf * lengths.GUIDELINE
+    longest = min(max(listed, lengths.GUIDELINES_AT_MOST * lengths.GUIDELINE), settings.max_prompt_tokens or math.inf)
     frame = lengths.of_signature(signatures.gather.Merge)
     for level in plan(leaves, settings.k):
         merged = min(longest, listed * 2)

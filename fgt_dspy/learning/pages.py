@@ -1,266 +1,252 @@
-"""Learn from whole data sets: draft from pages of like rows, gather, check on rows set aside, and repair."""
+"""Learn from whole data sets: draft from large pages, gather, audit against every row, and revise once."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
 from statistics import fmean
 
 from fgt_dspy import signatures
-from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, sample, split
 from fgt_dspy.errors import BudgetError, InputError
-from fgt_dspy.guidebook import Answers, Guidebook, Guideline, Lesson, Mistake, Node, Repair, Round, Suspect
-from fgt_dspy.learning import lengths
-from fgt_dspy.learning.drafting import (
-    PAGE_TOKENS,
-    PLAIN_PAGE_ROWS,
-    ROW_FRAME,
-    Drafter,
-    Page,
-    as_labelled,
-    grouped,
-    size_of,
-)
-from fgt_dspy.learning.evidence import with_cues
-from fgt_dspy.learning.gathering import admit, estimate_gathering, gather
-from fgt_dspy.learning.repairing import (
-    MOST_CONCERNED,
-    MOST_NEIGHBOURS,
-    Checked,
-    Repairer,
-    judged,
-    most_repairs,
-    refuted,
-    runs_a_repair,
-    with_repairs,
-)
+from fgt_dspy.guidebook import Attempt, Drop, Guideline, Node, Round, Suspect
+from fgt_dspy.learning import check, finishing, lengths, revising
+from fgt_dspy.learning.auditing import audit, findings
+from fgt_dspy.learning.drafting import draft, run_first
+from fgt_dspy.learning.fitting import by_question, fit
+from fgt_dspy.learning.gathering import gather, settled
+from fgt_dspy.learning.merging import DraftMerger
+from fgt_dspy.learning.paging import Pager, PageSize, deal, page_size, shown, shuffled
+from fgt_dspy.learning.revising import Revision, judged, revise
 from fgt_dspy.learning.rounds import Skips, outvoted_twins
 from fgt_dspy.learning.strategy import Calls, Strategy
-from fgt_dspy.learning.subject import Graded, Learned, Part, Subject, graded
+from fgt_dspy.learning.subject import Books, Learned, Part, Result, Subject
+from fgt_dspy.lm import current_session
+from fgt_dspy.tree_reduce import plan
 
-MOST_SET_ASIDE = 200
+MOST_TRIED = 60
 MOST_RUN = 1000
 """The rows to learn from, where the subject must be run on each before there is anything to show."""
-
-
-@dataclass
-class _Work:
-    """One part's progress through a round."""
-
-    drafter: Drafter
-    rows: list[Row]
-    aside: list[Row]
-    skips: Skips
-    done: Round
-    checked: list[Checked] = field(default_factory=list)
-    repairs: list[Repair] = field(default_factory=list)
-
-    @property
-    def draft(self) -> tuple[Guideline, ...]:
-        return self.done.closing[-1].guidelines
-
-    def book(self, guidelines: Sequence[Guideline]) -> Guidebook:
-        part = self.drafter.part
-        book = part.earlier.guidebook.replace(guidelines=guidelines)
-        return with_cues(book, {row.id: row for row in self.rows + self.aside}) if book.select else book
+LEAST_FOR_SETTING_ASIDE = 40
+"""A quarter of fewer rows could hardly give a verdict, and the draft would miss them."""
 
 
 class Pages(Strategy):
     def teach(self, subject: Subject, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> dict[str, Round]:
         if self.agents.users_own:
             raise InputError('Your own feedback= and guideline= agents take one row at a time. Use strategy="rows".')
-        usable, suspects = self._usable(rows)
-        most = (
-            len(usable) if subject.labelled else min(MOST_RUN, max(1, _runs(subject, "solve", 3 * MOST_RUN) * 2 // 3))
-        )
-        chosen = sample(usable, most, self.settings.seed) if most < len(usable) else usable
-        first = next(iter(so_far.values()))
-        seed = self.settings.seed + len(first.provenance.rounds)
-        aside = set_aside(chosen, bool(first.guidebook.labels), seed, _runs(subject, "check", MOST_SET_ASIDE))
-        work = {part.name: self._draft(subject, part, aside) for part in subject.parts(so_far, chosen)}
-        with suppress(BudgetError):
-            self._check(subject, work, aside)
-            self._repair(subject, work)
+        twins = outvoted_twins(rows) if self.settings.guards else {}
+        usable = [row for row in rows if row.id not in twins] or list(rows)
+        chosen = usable if subject.labelled else self._to_run(subject, usable)
+        drafts = {part.name: self._draft_and_gather(subject, part) for part in subject.parts(so_far, chosen)}
+        pagers = {name: pager for name, (pager, _) in drafts.items()}
         notes = {
-            "suspects": tuple(Suspect(example=number, reason=suspects[number]) for number in sorted(suspects)),
-            "sample": most if most < len(usable) else None,
+            "suspects": tuple(Suspect(example=number, reason=twins[number]) for number in sorted(twins)),
+            "sample": len(chosen) if len(chosen) < len(usable) else None,
         }
-        return {name: self._finish(each).model_copy(update=notes) for name, each in work.items()}
+        rounds = {name: done.model_copy(update=notes) for name, (_, done) in drafts.items()}
+        skipped = {number for done in rounds.values() for lesson in done.lessons for number in lesson.skips}
+        read = [row for row in chosen if row.id not in skipped]
 
-    def _usable(self, rows: Sequence[Row]) -> tuple[list[Row], dict[int, str]]:
-        """The rows to learn from, and why the labels of any others look wrong."""
-        suspects = outvoted_twins(rows) if self.settings.guards else {}
-        return [row for row in rows if row.id not in suspects] or list(rows), suspects
+        with suppress(BudgetError):  # Each step leaves rounds that are whole, so a stop keeps the best so far.
+            rounds = {name: _audited(pagers[name], done, read) for name, done in rounds.items()}
+            rounds, trial = self._tried(subject, pagers, rounds, read)
+            revisions = _revisions(subject, pagers, rounds, read, trial)
+            rounds = {name: _concluded(pagers[name], done, revisions.get(name)) for name, done in rounds.items()}
+        return rounds
 
-    def _draft(self, subject: Subject, part: Part, aside: Sequence[Row]) -> _Work:
-        """Draft from pages and gather. A later round starts from the guidebook that it is given."""
-        drafter, held = Drafter(part, self.agents, self.settings), {row.id for row in aside}
-        rows, failures = (list(part.rows), {}) if subject.labelled else drafter.run_first()
-        rest, kept_back = [row for row in rows if row.id not in held], [row for row in rows if row.id in held]
-        pages = drafter.pages(rest) if part.round == 1 else []
-        in_order = {row.id: row for row in (*(row for page in pages for row in page), *part.rows)}
-        skips = Skips(list(in_order.values()), self.settings.max_skipped)
-        unrun = [skips.count(Lesson(example=number, skipped=why)) for number, why in failures.items()]
-        if pages:
-            done = gather(self.agents, part, pages, partial(drafter.lesson, skips=skips), "pages")
+    def set_aside(self, start: Books, rows: Sequence[Row]) -> list[Row]:
+        return _set_aside(rows, any(book.labels for book in start.values()), self.settings.seed)
+
+    def finish(
+        self, subject: Subject, name: str, learned: Learned, rows: Sequence[Row], aside: Sequence[Result]
+    ) -> Round | None:
+        attempts = {} if subject.labelled else _attempts(aside, name)
+        last = [each.row for each in aside if subject.labelled or each.row.id in attempts]
+        if not last:
+            return None
+        book, done, every = learned.guidebook, learned.provenance.rounds[-1], [*rows, *last]
+        seen = [
+            row.model_copy(update={"input": attempts[row.id].question}) if row.id in attempts else row for row in every
+        ]
+        part = Part(name, book.task, learned, every, lambda _: None, subject.guards(name, book, seen))
+        pager = Pager(self.agents, part, self._size(book.task, done.page_tokens), attempts)
+        return finishing.with_rows_set_aside(pager, done, last, rows)
+
+    def _to_run(self, subject: Subject, rows: Sequence[Row]) -> Sequence[Row]:
+        """Under a limit on the subject's runs, a third of them are left for the trial and the check."""
+        runs = subject.affordable_runs("solve")
+        most = MOST_RUN if runs is None else min(MOST_RUN, max(1, runs * 2 // 3))
+        return sample(rows, most, self.settings.seed) if most < len(rows) else rows
+
+    def _size(self, task: str, lowered: int | None) -> PageSize:
+        """What is known of a model differs between machines, so the journal keeps the size that was used."""
+        calls = current_session()
+        assert calls is not None
+        size = PageSize(*calls.decide("page size", lambda: page_size(self.agents, task)))
+        return size._replace(tokens=lowered, with_guidelines=lowered) if lowered else size
+
+    def _draft_and_gather(self, subject: Subject, part: Part) -> tuple[Pager, Round]:
+        """A later round has no draft of its own: it starts from the guidebook that it is given."""
+        attempts, unrun = ({}, []) if subject.labelled else run_first(part, self.settings.concurrency)
+        lowered = next((done.page_tokens for done in part.earlier.provenance.rounds), None)
+        size = self._size(part.task, lowered)
+        pager, skips = Pager(self.agents, part, size, attempts), Skips(part.rows, self.settings.max_skipped)
+        rows = [row for row in part.rows if subject.labelled or row.id in attempts]
+        lessons = list(map(skips.count, unrun))
+        if rows and part.round == 1:
+            drafted, pager = draft(pager, rows, skips)
+            lessons = drafted + lessons
+        if lessons:
+            page_of = {number: at for at, lesson in enumerate(lessons) for number in lesson.examples}
+            merge = DraftMerger(pager, page_of) if self.agents.merges_drafts else None
+            done = gather(self.agents, part, lessons, lambda lesson: lesson, None, merge)
         else:
             start = Node(guidelines=part.earlier.guidebook.guidelines)
-            done = Round(k=self.agents.gather.tree.k, lessons=(), levels=((),), closing=(start,))
+            done = Round(k=self.settings.k, lessons=(), levels=((),), closing=(start,))
         closing = (*done.closing[:-1], done.closing[-1].model_copy(update={"name": "draft"}))
-        return _Work(
-            drafter, rest, kept_back, skips, _with_leaves(done, part, unrun).model_copy(update={"closing": closing})
-        )
+        tokens = pager.size.tokens if pager.size != size else lowered
+        return pager, done.model_copy(update={"closing": closing, "page_tokens": tokens})
 
-    def _check(self, subject: Subject, work: Mapping[str, _Work], aside: Sequence[Row]) -> None:
-        """Answer the rows set aside, under the draft."""
-        run = subject.wearing({name: each.book(each.draft) for name, each in work.items()}, "check")
-
-        def check(row: Row) -> dict[str, Checked]:
-            if (result := graded(run, row)) is None:
-                return {}
-            return {
-                name: Checked(row, result.score, tried, result.answer)
-                for name in work
-                if (tried := result.attempt(name))
-            }
-
-        for results in parallel_map(check, aside, self.settings.concurrency, "check"):
-            for name, checked in results.items():
-                work[name].checked.append(checked)
-
-    def _repair(self, subject: Subject, work: Mapping[str, _Work]) -> None:
-        """Propose a repair for each group of mistakes, then try them all at once, each alone on the draft."""
-        threads, drafts = self.settings.concurrency, {name: each.book(each.draft) for name, each in work.items()}
-        repairers = {
-            n: Repairer(each.drafter, drafts[n].guidelines, each.rows, each.checked) for n, each in work.items()
-        }
-        groups = [(name, group) for name, each in repairers.items() for group in each.groups()]
-        checked = max(len(each.checked) for each in work.values())
-        groups = groups[: _runs(subject, "check", len(groups) * runs_a_repair(checked)) // runs_a_repair(checked)]
-        proposals = parallel_map(lambda job: repairers[job[0]].propose(job[1]), groups, threads, "repairs")
-
-        runs: dict[int | None, Callable[[Row], Graded]] = {None: subject.wearing(drafts, "check")}
-        scores: dict[tuple[int | None, int], float | None] = {
-            (None, checked.row.id): checked.score for each in work.values() for checked in each.checked
-        }
-        jobs: dict[tuple[int | None, int], Row] = {}
-        for number, ((name, _), (repair, rows)) in enumerate(zip(groups, proposals, strict=True)):
-            if rows:
-                repaired = with_repairs(work[name].drafter.part, drafts[name].guidelines, [repair]).guidelines
-                runs[number] = subject.wearing(drafts | {name: work[name].book(repaired)}, "check")
-                jobs |= {key: row for row in rows for key in ((number, row.id), (None, row.id)) if key not in scores}
-        results = parallel_map(lambda key: graded(runs[key[0]], jobs[key]), list(jobs), threads, "trials")
-        scores |= {key: each.score if each else None for key, each in zip(jobs, results, strict=True)}
-        for (name, _), repair in zip(groups, judged(proposals, lambda n, row: scores[n, row.id]), strict=True):
-            work[name].repairs.append(repair)
-
-    def _finish(self, work: _Work) -> Round:
-        """Apply the repairs that helped, then learn what is still missing from the rows set aside."""
-        part, done, kept = work.drafter.part, work.done, [repair for repair in work.repairs if repair.kept]
-        closing = [with_repairs(part, work.draft, kept, "repaired")] if kept else []
-        so_far = closing[-1].guidelines if kept else work.draft
-        learned = [rule for rule in so_far if not rule.pinned]
-
-        def lesson(page: Page) -> Lesson:
-            return work.drafter.lesson(page, work.skips, learned).model_copy(update={"set_aside": True})
-
-        if lessons := parallel_map(lesson, work.drafter.pages(work.aside), self.settings.concurrency, "last pages"):
-            done = _with_leaves(done, part, lessons)
-            new = [rule for leaf in done.levels[0][-len(lessons) :] for rule in leaf.guidelines]
-            said = {rule.text for rule in so_far}
-            wrong = refuted(part, [rule for rule in new if rule.text not in said], work.checked, work.repairs)
-            ids = {rule.id for repair in kept for rule in repair.added}
-            added = tuple(rule for rule in so_far if ids & {rule.id, *rule.parents} and not rule.pinned)
-            measured = Repair(mistakes=(), added=added, removed=tuple(wrong))
-            closing.append(with_repairs(part, [*so_far, *new], [measured], "final"))
-        update = {"closing": (*done.closing, *closing), "check": _check_of(work), "repairs": tuple(work.repairs)}
-        return done.model_copy(update=update)
+    def _tried(
+        self, subject: Subject, pagers: Mapping[str, Pager], rounds: Mapping[str, Round], rows: Sequence[Row]
+    ) -> tuple[dict[str, Round], list[Result]]:
+        """The answering model tries some of the rows that the audit did not list, under the draft."""
+        listed = {miss.example for done in rounds.values() if done.audit for miss in done.audit.misses}
+        seed = self.settings.seed + next(iter(pagers.values())).part.round
+        some = shuffled([row for row in rows if row.id not in listed], seed)[: _trial_size(len(rows))]
+        books = _books(pagers, rounds, rows)
+        trial = subject.evaluate(subject.affordable(some, "trial", times=3), books, "trial")
+        fitted = fit(subject, books, rows, trial)
+        updates = {name: {"trial": check.answers_of(trial, name, unseen=False), "fit": fitted} for name in rounds}
+        # Where the model does better with fewer guidelines, its mistakes under all of them are not theirs.
+        mistakes = [each for each in trial if not (fitted and fitted.kept and each.row.id in fitted.fixed)]
+        return {name: done.model_copy(update=updates[name]) for name, done in rounds.items()}, mistakes
 
     def estimate(self, rows: Sequence[Row], *, labelled: bool, trace: float) -> Iterator[Calls]:
-        count = len(rows) if labelled else min(len(rows), MOST_RUN)
-        aside = min(MOST_SET_ASIDE, max(int(count > 1), round(count / 4)))
-        row = ROW_FRAME + fmean(map(lengths.of_row, rows)) + (0 if labelled else lengths.ANSWER + trace / 4)
-        most = PLAIN_PAGE_ROWS if self.settings.style == "plain" else self.settings.page_rows
-        on_page = max(1, min(most, count, PAGE_TOKENS // row))
-        pages, last_pages = math.ceil((count - aside) / on_page), math.ceil(aside / on_page)
-        if labelled:
-            pages, aside, last_pages = self._counted(rows, most)
-        drawn = min(on_page, lengths.GUIDELINES_A_PAGE)
-        read, written = (
-            lengths.of_signature(signatures.pages.Draft) + on_page * row,
-            lengths.DRAWING + drawn * lengths.GUIDELINE,
-        )
-        merges = list(estimate_gathering(self.settings, max(1, pages), drawn, most))
-        listed = merges[-1].written if merges else drawn * lengths.GUIDELINE
-        repairs = most_repairs(aside) * bool(aside)
-        case = (3 + MOST_NEIGHBOURS) * row + 3 * lengths.ANSWER + MOST_CONCERNED * lengths.GUIDELINE
-        yield Calls("solve", 0 if labelled else count, 0, runs=True)
-        yield Calls("draft", pages, read, written)
-        yield from merges
-        yield Calls("check", aside, listed, runs=True)
-        yield Calls("feedback", repairs, lengths.of_signature(signatures.pages.ReviewMistakes) + case, lengths.DRAWING)
-        yield Calls(
-            "repair", repairs, lengths.of_signature(signatures.pages.Repair) + case + lengths.DRAWING, lengths.DRAWING
-        )
-        yield Calls("check", repairs * runs_a_repair(aside), listed, runs=True)
-        yield Calls("draft", last_pages, read + listed, lengths.DRAWING)
+        agents, size = self.agents, page_size(self.agents, "")
+        classes = labelled and len({row.label for row in rows}) <= len(rows) / 2
+        aside = _set_aside(rows, classes, self.settings.seed) if self.settings.check and not self.validated else []
+        held = {row.id for row in aside}
+        rest = [row for row in rows if row.id not in held][: None if labelled else MOST_RUN]
+        ran = 0 if labelled else round(lengths.ANSWER + trace / 4)
+        tokens = {row.id: lengths.on_a_page(shown(row, None, agents.prompts)) + ran for row in rows}
+        labels = len({row.label for row in rows}) if classes else 0
+        count = min(len(rest), max(lengths.GUIDELINES_AT_MOST, labels))
+        listed = count * lengths.GUIDELINE
 
-    def _counted(self, rows: Sequence[Row], most: int) -> tuple[int, int, int]:
-        """The pages, the rows set aside and their pages, at most. Long rows are dealt to pages to find out."""
-        usable, _ = self._usable(rows)
-        short = all(size_of(as_labelled(row)) * most <= PAGE_TOKENS for row in usable)
+        def reading(stage: str, signature: type, some: Sequence[Row], beside: int, written: float) -> Calls:
+            room = min(size.tokens, max(size.tokens // 3, (size.with_guidelines or math.inf) - beside))
+            pages = len(deal(some, size._replace(tokens=int(room)), lambda row: tokens[row.id], classes)) if some else 0
+            on_a_page = sum(tokens[row.id] for row in some) / max(1, pages)
+            return Calls(stage, pages, lengths.of_signature(signature) + beside + on_a_page, written)
 
-        def pages(some: Sequence[Row]) -> int:
-            return math.ceil(len(some) / most) if short else len(grouped(list(map(as_labelled, some)), most))
-
-        # Whether the labels are classes is not known yet.
-        choices = {frozenset(row.id for row in set_aside(usable, each, self.settings.seed)) for each in (True, False)}
-        return (
-            max(pages([row for row in usable if row.id not in held]) for held in choices),
-            max(map(len, choices)),
-            max(pages([row for row in usable if row.id in held]) for held in choices),
-        )
+        written = min(count, size.labels, size.rows or count) * lengths.CITING_GUIDELINE
+        yield Calls("solve", 0 if labelled else len(rest), 0, runs=True)
+        yield (drafts := reading("draft", signatures.pages.Draft, rest, 0, lengths.DRAWING + written))
+        parts = 2 ** math.ceil(math.log2(max(1, labels / size.labels, self.settings.k * listed / size.tokens)))
+        for level in plan(max(1, int(drafts.number)), self.settings.k):
+            read = lengths.of_signature(signatures.pages.MergeDrafts) + max(map(len, level)) * written / parts
+            yield Calls("gather", parts * sum(len(window) > 1 for window in level), read, written)
+        if labelled and not agents.pages.plain:
+            yield reading("audit", signatures.pages.Audit, rest, listed, lengths.DRAWING)
+        yield Calls("trial", _trial_size(len(rest)), listed, runs=True)
+        yield Calls("trial", _trial_size(len(rest)) if labelled else 0, 3 * lengths.GUIDELINE, runs=True, chance=0.2)
+        if not agents.pages.plain:
+            cases = min(size.tokens, 3 * min(revising.MOST_SHOWN, len(rest) / 3) * fmean(tokens.values()))
+            read = lengths.of_signature(signatures.pages.Revise) + listed + cases
+            yield Calls("revise", 1, read, 3 * lengths.DRAWING, chance=0.5)
+            yield Calls("trial", 2 * min(revising.MOST_TESTED, len(rest) // 2), listed, runs=True, chance=0.2)
+        if aside:
+            early = check.first_look(len(aside))
+            yield Calls("check", len(aside) + early, listed, runs=True)
+            yield Calls("check", len(aside) - early, 0, runs=True, chance=0.5)
+            yield reading("finish", signatures.pages.Finish, aside, listed, lengths.DRAWING)
 
 
-def set_aside(rows: Sequence[Row], classes: bool, seed: int, most: int = MOST_SET_ASIDE) -> list[Row]:
-    """A seeded, stratified quarter of the rows, or `most`. Where labels are classes, each keeps a row to draft from."""
-    counts = Counter(row.label for row in rows)
-    candidates = [row for row in rows if counts[row.label] > 1 or not classes]
-    try:
-        _, held = split(candidates, min(0.5, min(most, len(rows) / 4) / max(1, len(candidates))), seed)
-    except InputError:  # Too few rows, so the draft goes unchecked.
+def _set_aside(rows: Sequence[Row], classes: bool, seed: int) -> list[Row]:
+    """A seeded, stratified quarter of the rows, or at most 100. Each class keeps a row to draft from."""
+    if len(rows) < LEAST_FOR_SETTING_ASIDE:
         return []
-    taken = Counter(row.label for row in held)
-    return [row for row in held if taken[row.label] < counts[row.label] or not classes][:most]
+    try:
+        _, held = split(rows, min(check.MOST_SET_ASIDE, len(rows) / 4) / len(rows), seed)
+    except InputError:  # They are all copies, or of one group.
+        return []
+    counts, taken = Counter(row.label for row in rows), Counter(row.label for row in held)
+    return [row for row in held if not classes or taken[row.label] < counts[row.label]]
 
 
-def _runs(subject: Subject, purpose: str, wanted: int) -> int:
-    allowed = subject.affordable_runs(purpose)
-    return wanted if allowed is None else min(wanted, allowed)
+def _trial_size(rows: int) -> int:
+    return min(MOST_TRIED, rows, max(12, rows // 4))
 
 
-def _with_leaves(done: Round, part: Part, lessons: Sequence[Lesson]) -> Round:
-    """`done` with more lessons, whose lists stand beside the tree."""
-    levels = ((*done.levels[0], *(admit(part, lesson) for lesson in lessons)), *done.levels[1:])
-    return done.model_copy(update={"lessons": (*done.lessons, *lessons), "levels": levels})
+def _attempts(results: Sequence[Result], part: str) -> dict[int, Attempt]:
+    return {each.row.id: tried for each in results if (tried := each.attempt(part))}
 
 
-def _check_of(work: _Work) -> Answers | None:
-    if not work.checked:
-        return None
-    return Answers(
-        examples=tuple(each.row.id for each in work.checked),
-        score=fmean(each.score for each in work.checked),
-        mistakes=tuple(
-            Mistake(example=row.id, label=row.label, answer=answer, reply=tried.reply)
-            for row, _, tried, answer in work.checked
-            if not tried.correct
-        ),
-        unseen=work.drafter.part.round == 1,
+def _audited(pager: Pager, done: Round, rows: Sequence[Row]) -> Round:
+    return done.model_copy(update={"audit": audit(pager, done.closing[-1].guidelines, rows)})
+
+
+def _books(pagers: Mapping[str, Pager], rounds: Mapping[str, Round], rows: Sequence[Row]) -> Books:
+    """Each part's guidebook as it stands."""
+    books = {}
+    for name, done in rounds.items():
+        book = pagers[name].part.earlier.guidebook.replace(guidelines=done.closing[-1].guidelines)
+        books[name] = by_question(book, done.select or book.select, {row.id: row for row in rows})
+    return books
+
+
+def _revisions(
+    subject: Subject,
+    pagers: Mapping[str, Pager],
+    rounds: Mapping[str, Round],
+    rows: Sequence[Row],
+    trial: Sequence[Result],
+) -> dict[str, Revision]:
+    """Each part's revision, if its mistakes recur, tried alone against the draft."""
+    revisions = {}
+    for name, done in rounds.items():
+        revision = revise(pagers[name], done.closing[-1].guidelines, rows, done.audit, trial)
+        if revision and revision.node:
+            revised = {**rounds, name: done.model_copy(update={"closing": (revision.node,)})}
+            unseen = subject.affordable(revision.unseen, "trial", times=3)
+            trials = [(unseen, _books(pagers, each, rows)) for each in (rounds, revised)]
+            revision = revision._replace(record=judged(revision.record, *subject.evaluate_each(trials, "trial")))
+        if revision:
+            revisions[name] = revision
+    return revisions
+
+
+def _concluded(pager: Pager, done: Round, revision: Revision | None) -> Round:
+    """`done` with its revision, if that was kept, and with its findings. A suspect label teaches nothing."""
+    node, record = done.closing[-1], revision.record if revision else None
+    found = findings(pager, done.audit.misses if done.audit else (), node.guidelines, record)
+    closing = [revision.node] if revision and revision.node and revision.record.kept else []
+    doubted = {each.example for each in (*found.suspects, *found.against_policy)}
+    latest = closing[0] if closing else node
+    if any(doubted.intersection(rule.sources) for rule in latest.guidelines):
+        kept, dropped = _without_sources(latest.guidelines, doubted)
+        closing = [settled(pager.part.guards, kept, [*(latest.dropped if closing else ()), *dropped], "revised")]
+    return done.model_copy(
+        update={
+            "closing": (*done.closing, *closing),
+            "repairs": (record,) if record else (),
+            "suspects": (*done.suspects, *found.suspects),
+            "against_policy": tuple(found.against_policy),
+            "inseparable": tuple(found.inseparable),
+        }
     )
+
+
+def _without_sources(guidelines: Sequence[Guideline], doubted: set[int]) -> tuple[list[Guideline], list[Drop]]:
+    kept, dropped = [], []
+    for rule in guidelines:
+        if rule.sources and doubted.issuperset(rule.sources) and not rule.pinned:
+            dropped.append(Drop(guideline=rule, reason="conflict", detail="It rests only on labels that look wrong."))
+        else:
+            kept.append(rule.without_sources(doubted))
+    return kept, dropped
 
 
 STRATEGY = Pages

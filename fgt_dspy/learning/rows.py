@@ -13,7 +13,7 @@ from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, ExampleError
-from fgt_dspy.guidebook import Guideline, Lesson, Round
+from fgt_dspy.guidebook import Guideline, Lesson, Round, Suspect
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.gathering import estimate_gathering, gather
 from fgt_dspy.learning.rounds import Skips, outvoted_twins
@@ -34,7 +34,7 @@ class Rows(Strategy):
             if row.id in suspects:
                 return Lesson(example=row.id, suspect=suspects[row.id])
             try:
-                return self.study(part.brief, row, part.attempt, part.round)
+                return self.study(part.brief(self.agents.prompts), row, part.attempt, part.round)
             except BudgetError:
                 return Lesson(example=row.id, unreached=True)
 
@@ -47,7 +47,11 @@ class Rows(Strategy):
         known = {each.example: each for each in parallel_map(counted, failed, self.settings.concurrency, "failures")}
         if all(each.blameless or each.suspect or each.skipped for each in known.values()):
             known |= {n: Lesson(example=n, blameless=True) for n in passed if passed[n] and n not in suspects}
-        return gather(self.agents, part, part.rows, lambda row: known.get(row.id) or counted(row))
+        done = gather(self.agents, part, part.rows, lambda row: known.get(row.id) or counted(row))
+        # The agents are told that a label which contradicts a pinned guideline is doubtful.
+        doubted = [each for each in done.lessons if each.suspect and each.attempt and part.pins]
+        against = tuple(Suspect(example=each.example, reason=each.suspect or "") for each in doubted)
+        return done.model_copy(update={"against_policy": against})
 
     def study(self, task: str, row: Row, attempt: Attempter, round_number: int = 1) -> Lesson:
         """Equations 1 and 2: feedback on one answer, then guidelines from it. Later rounds study only mistakes."""

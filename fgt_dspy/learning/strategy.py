@@ -4,6 +4,7 @@ import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,28 +12,45 @@ from typing import Any, NamedTuple, Self
 import dspy
 
 from fgt_dspy.agents import FeedbackAgent, GuidelineAgent, Merger, TreeGatherAgent
+from fgt_dspy.agents.pages import PageAgent
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Round
-from fgt_dspy.learning.subject import Learned, Subject
+from fgt_dspy.learning.subject import Books, Learned, Result, Subject
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, current_wording
 
 
 @dataclass(frozen=True)
 class Agents:
-    """The paper's three agents, and the LM that runs them if it is not the configured one."""
+    """The paper's three agents, and all that steers them."""
 
     feedback: dspy.Module
     guideline: dspy.Module
     gather: TreeGatherAgent
     teacher: dspy.BaseLM | None
+    """The LM that runs them, if it is not the configured one."""
     prompts: Prompts
+    settings: Settings
 
     @property
     def users_own(self) -> bool:
         """Whether the user has put code of their own in the place of an agent that sees one row."""
         return (type(self.feedback), type(self.guideline)) != (FeedbackAgent, GuidelineAgent)
+
+    @property
+    def merges_drafts(self) -> bool:
+        """Whether the teacher can merge the drafts of pages, with their headings and evidence."""
+        return type(self.gather.merger) is Merger and not self.pages.plain
+
+    @cached_property
+    def lm(self) -> Any:
+        """The LM that writes guidelines. It is None if none is set, as the user's own agents may need none."""
+        return next((each.lm for each in self.guideline.predictors() if each.lm), self.teacher or dspy.settings.lm)
+
+    @cached_property
+    def pages(self) -> PageAgent:
+        return PageAgent(self.lm, style=self.settings.style, prompts=self.prompts, language=self.settings.language)
 
     @classmethod
     def of(
@@ -50,8 +68,10 @@ class Agents:
         prompts = prompts or current_wording()
         words: dict[str, Any] = {"style": settings.style, "prompts": prompts, "language": settings.language}
         if not isinstance(gather, TreeGatherAgent):
-            gather = TreeGatherAgent(settings.k, concurrency=settings.concurrency, merger=gather or Merger(**words))
-        return cls(feedback or FeedbackAgent(**words), guideline or GuidelineAgent(**words), gather, teacher, prompts)
+            gather = TreeGatherAgent(settings.k, concurrency=settings.concurrency, merger=gather, **words)
+        return cls(
+            feedback or FeedbackAgent(**words), guideline or GuidelineAgent(**words), gather, teacher, prompts, settings
+        )
 
 
 class Calls(NamedTuple):
@@ -66,12 +86,18 @@ class Calls(NamedTuple):
     """Whether they are runs of the whole subject, rather than calls to the teacher."""
     waves: int = 1
     """How many times they wait for each other, which is how many rounds a batch engine needs."""
+    chance: float = 1
+    """How likely they are to be made. Calls are counted in full, as a bound, and their tokens by this share."""
+    shared: float | None = None
+    """For runs: the tokens of the prompt that they all share, if that is not the task and `read`."""
 
 
 @dataclass(frozen=True)
 class Strategy(ABC):
     agents: Agents
     settings: Settings
+    validated: bool = False
+    """Whether validation rows take the place of the check."""
 
     @abstractmethod
     def teach(self, subject: Subject, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> dict[str, Round]:
@@ -80,6 +106,16 @@ class Strategy(ABC):
     @abstractmethod
     def estimate(self, rows: Sequence[Row], *, labelled: bool, trace: float) -> Iterator[Calls]:
         """The calls of one round, at most. `trace` is the size of a run's other steps, or 0 if there are none."""
+
+    def set_aside(self, start: Books, rows: Sequence[Row]) -> list[Row]:
+        """The rows to keep from `teach`, for the check. With none, the check uses training rows."""
+        return []
+
+    def finish(
+        self, subject: Subject, name: str, learned: Learned, rows: Sequence[Row], aside: Sequence[Result]
+    ) -> Round | None:
+        """A part's last round, gone on to what the rows set aside teach, and proofread. None if they teach nothing."""
+        return None
 
 
 def strategy_named(name: str) -> type[Strategy]:

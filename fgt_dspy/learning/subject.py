@@ -1,16 +1,22 @@
-"""What is taught: a prompt, or a program's predictors. A strategy sees either only through `Subject`."""
+"""What is taught: a prompt, or a program's predictors. The method sees either only through `Subject`.
 
+results = subject.evaluate(rows, {"": book}, "check")
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import dspy
 
+from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
-from fgt_dspy.errors import ExampleError
+from fgt_dspy.errors import ExampleError, TooLongError
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Guidebook, Guideline, Provenance
-from fgt_dspy.signatures import phrase
+from fgt_dspy.settings import Settings
+from fgt_dspy.signatures import Prompts
 
 Books = dict[str, Guidebook]
 """A guidebook for each part of a subject, by name. A prompt has one part, whose name is ""."""
@@ -24,15 +30,21 @@ class Learned(NamedTuple):
     provenance: Provenance
 
 
-class Graded(NamedTuple):
+class Result(NamedTuple):
     """One run of the whole subject on one row."""
 
+    row: Row
     score: float
-    """0 is a failure and 1 is perfect."""
+    """0 is a failure and 1 is perfect. A row that could not be answered scores 0."""
     attempt: Callable[[str], Attempt | None]
     """What a part did in the run, given its name."""
     answer: str | None = None
     """The final answer, in the form of a label."""
+    error: ExampleError | None = None
+
+    @property
+    def overflowed(self) -> bool:
+        return isinstance(self.error, TooLongError)
 
 
 @dataclass(frozen=True)
@@ -52,12 +64,12 @@ class Part:
     def pins(self) -> tuple[Guideline, ...]:
         return tuple(rule for rule in self.earlier.guidebook.guidelines if rule.pinned)
 
-    @property
-    def brief(self) -> str:
+    def brief(self, prompts: Prompts) -> str:
         """The task as the agents are told it, with any pinned guidelines."""
         if not self.pins:
             return self.task
-        return phrase("guideline.policy", task=self.task, guidelines="\n".join(f"- {rule}" for rule in self.pins))
+        pins = "\n".join(f"- {rule}" for rule in self.pins)
+        return prompts.phrase("guideline.policy", task=self.task, guidelines=pins)
 
     @property
     def round(self) -> int:
@@ -74,31 +86,70 @@ class Caller(NamedTuple):
     taught: bool = True
 
 
-class Subject(Protocol):
+class Subject(ABC):
+    settings: Settings
+    selects = False
+    """Whether each question can be given its own guidelines."""
+    judged = False
+    """Whether a model grades each answer, which doubles its calls."""
+
     @property
+    @abstractmethod
     def labelled(self) -> bool:
         """Whether a row's label is what the only part should answer, so that it can be learned with no run."""
 
     @property
+    @abstractmethod
     def calls_per_row(self) -> int:
         """The most calls that running and grading one row is known to take."""
 
+    @abstractmethod
+    def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
+        """Each part, with what it has learned so far, ready to try these rows."""
+
+    @abstractmethod
+    def guards(self, name: str, book: Guidebook, rows: Sequence[Row]) -> Guards:
+        """The guards for adding to a part's guidebook from these rows."""
+
+    @abstractmethod
+    def runner(self, guidebooks: Books, purpose: str) -> Callable[[Row], Result]:
+        """What `evaluate` calls for each row. It may raise `ExampleError`."""
+
+    def evaluate(self, rows: Sequence[Row], guidebooks: Books, purpose: str) -> list[Result]:
+        """Run and grade each row under these guidebooks. Its calls are counted as the stage `purpose`."""
+        return self.evaluate_each([(rows, guidebooks)], purpose)[0]
+
+    def evaluate_each(self, trials: Sequence[tuple[Sequence[Row], Books]], purpose: str) -> list[list[Result]]:
+        """`evaluate` for several pairs of rows and guidebooks at once, so that they share one round of a batch."""
+
+        def result(job: tuple[Callable[[Row], Result], Row]) -> Result:
+            run, row = job
+            try:
+                return run(row)
+            except ExampleError as error:
+                return Result(row, 0, lambda _: None, error=error)
+
+        runs = [self.runner(guidebooks, purpose) for _, guidebooks in trials]
+        jobs = [(run, row) for run, (rows, _) in zip(runs, trials, strict=True) for row in rows]
+        results = iter(parallel_map(result, jobs, self.settings.concurrency, purpose))
+        return [[next(results) for _ in rows] for rows, _ in trials]
+
+    def first_scores(self, rows: Sequence[Row], start: Books) -> list[float]:
+        """The scores under the starting guidebooks, with no call for a row that was run to be learned from."""
+        return scores_of(self.evaluate(rows, start, "check"))
+
     def affordable_runs(self, purpose: str) -> int | None:
         """How many more rows may be run as the stage `purpose` under a limit of the subject's own, or None."""
-
-    def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
-        """Each part, wearing what it has learned so far, ready to try these rows."""
-
-    def wearing(self, books: Books, purpose: str) -> Callable[[Row], Graded]:
-        """A function that runs one row under these guidebooks, as the stage `purpose`. It may raise `ExampleError`."""
-
-
-def graded(run: Callable[[Row], Graded], row: Row) -> Graded | None:
-    """`run(row)`, or None if the row cannot be answered."""
-    try:
-        return run(row)
-    except ExampleError:
         return None
+
+    def affordable(self, rows: Sequence[Row], purpose: str, times: int = 1) -> list[Row]:
+        """As many of these rows as that limit lets be run so many times."""
+        runs = self.affordable_runs(purpose)
+        return list(rows if runs is None else rows[: runs // times])
+
+
+def scores_of(results: Sequence[Result]) -> list[float]:
+    return [each.score for each in results]
 
 
 def books_of(learned: Mapping[str, Learned]) -> Books:

@@ -9,21 +9,20 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
+from fgt_dspy.learning import check
 from fgt_dspy.learning.evidence import classes_in, concerned
 from fgt_dspy.learning.strategy import Calls
-from fgt_dspy.learning.subject import Books, Learned, Subject, books_of, graded
+from fgt_dspy.learning.subject import Books, Learned, Subject, books_of
 from fgt_dspy.lm import Session
-from fgt_dspy.settings import Settings
 from fgt_dspy.statistics import paired, sign_test
 
 HARM_P = 0.1
 """The one-sided mid-p at or below which a guideline counts as harmful: 3 rows broken and none fixed, or 5 against 1."""
 
 Scores = list[float | None]
-"""A score for each validation row, or None where the row was not answered."""
+"""A score for each validation row, or None where the row was not run."""
 Key = tuple[str, str]
 """A guideline, by its guidebook's name and its id."""
 
@@ -36,11 +35,8 @@ class Validator:
     training: Sequence[Row]
     rows: Sequence[Row]
     session: Session
-    settings: Settings
     reserve_calls: int = 0
     """Calls to leave in the budget for what comes after."""
-    judged: bool = False
-    """Whether a model grades each answer, which doubles its calls."""
     _answers: dict[int, str | None] = field(default_factory=dict)
     """The latest answer to each row, by its position."""
 
@@ -57,7 +53,11 @@ class Validator:
             return self._conclude(first, [], [], 1)
         baseline, scores = self._score([self.start, books_of(first)])
         best, kept, tried = first, 1, 1
-        while kept < self.settings.rounds and not self._is_perfect(scores, scores) and self._has_runs_for_a_round():
+        while (
+            kept < self.subject.settings.rounds
+            and not self._is_perfect(scores, scores)
+            and self._has_runs_for_a_round()
+        ):
             again, tried, answers = learn_again(best), tried + 1, dict(self._answers)
             (new_scores,) = self._score([books_of(again)])
             if _gain(scores, new_scores) <= 0:
@@ -73,14 +73,12 @@ class Validator:
 
     def _score(self, variants: Sequence[Books], places: Sequence[Collection[int]] = ()) -> list[Scores]:
         """The scores under each variant, on all rows or on those at its `places`."""
-        runs = [self.subject.wearing(each, "validate") for each in variants]
-        jobs = [(n, at) for n, each in enumerate(places or [range(len(self.rows))] * len(runs)) for at in each]
-        threads = self.settings.concurrency
-        results = parallel_map(lambda job: graded(runs[job[0]], self.rows[job[1]]), jobs, threads, "validation")
-        scores: list[Scores] = [[None] * len(self.rows) for _ in runs]
-        for (number, at), result in zip(jobs, results, strict=True):
-            scores[number][at] = result.score if result else None
-            self._answers[at] = result.answer if result else None
+        places = places or [range(len(self.rows))] * len(variants)
+        trials = [([self.rows[at] for at in each], books) for each, books in zip(places, variants, strict=True)]
+        scores: list[Scores] = [[None] * len(self.rows) for _ in variants]
+        for number, results in enumerate(self.subject.evaluate_each(trials, "validate")):
+            for at, result in zip(places[number], results, strict=True):
+                scores[number][at], self._answers[at] = result.score, result.answer
         return scores
 
     def _has_runs_for_a_round(self) -> bool:
@@ -107,20 +105,18 @@ class Validator:
     def _left_out(self, books: Books, scores: Scores, a_row: int) -> dict[Key, Scores]:
         """The scores without each guideline, on the rows that it concerns, with `a_row` guidelines for each row."""
         rules = [(name, rule) for name in books for rule in books[name].guidelines]
-        found: dict[Key, Scores] = {}
-
-        def measure(batch: Sequence[tuple[str, Guideline]], places: Sequence[Collection[int]] = ()) -> None:
-            results = self._score([_without(books, [each]) for each in batch], places)
-            found.update(zip(((name, rule.id) for name, rule in batch), results, strict=True))
-
         # One pass is held back, to check the guidebook that is left.
-        if rules and (a_row := self._affordable("effects", books, a_row + 1) - 1) > 0:
-            labels = {label for book in books.values() for label in book.labels}
-            a_row = 1 if self.judged else a_row
-            places = concerned([rule for _, rule in rules], labels, self.training, self.rows, self._answers, a_row)
-            places = _most_mistaken(places, scores, len(self.rows) // 2) if self.judged else places
-            measure([rules[number] for number in places], list(places.values()))
-        return found
+        a_row = self._affordable("effects", books, a_row + 1) - 1 if rules else 0
+        if a_row < 1:
+            return {}
+        labels = {label for book in books.values() for label in book.labels}
+        a_row = 1 if self.subject.judged else a_row
+        places = concerned([rule for _, rule in rules], labels, self.training, self.rows, self._answers, a_row)
+        if self.subject.judged:
+            places = _most_mistaken(places, scores, len(self.rows) // 2)
+        measured = [rules[number] for number in places]
+        results = self._score([_without(books, [each]) for each in measured], list(places.values()))
+        return {(name, rule.id): each for (name, rule), each in zip(measured, results, strict=True)}
 
     def _prune(self, learned: dict[str, Learned], scores: Scores, a_row: int) -> tuple[dict[str, Learned], Scores]:
         """The guidebooks with each guideline's effect and without the harmful ones, and their scores."""
@@ -139,7 +135,7 @@ class Validator:
         }
         harmful = [(name, rule) for name in books for rule in books[name].guidelines if _harm(rule) <= HARM_P]
         harmful.sort(key=lambda each: _harm(each[1]))
-        if harmful and self.judged:  # Each was left out on rows of its own, which give the scores.
+        if harmful and self.subject.judged:  # Each was left out on rows of its own, which give the scores.
             books = _without(books, harmful)
             for name, rule in harmful:
                 scores = _updated(scores, without[name, rule.id])
@@ -159,7 +155,10 @@ class Validator:
         missing = sorted({label for each in unseen.values() for labels in each.values() for label in labels})
         verdict: Any = "not measured"
         test = paired(before, after) if rows else None
-        if rows and fmean(after) <= fmean(before):
+        checked, ship_worse = check.verdict("validation", self.start, before, after), self.subject.settings.ship_worse
+        if checked.verdict == "worse":
+            verdict, missing = "worse", []
+        elif rows and fmean(after) <= fmean(before):
             verdict = "nothing to gain" if self._is_perfect(baseline, scores) and not missing else "no better"
             books = {name: _back_to(self.start[name], book, unseen[name]) for name, book in books.items()}
         elif test:
@@ -173,6 +172,9 @@ class Validator:
             paired=test,
             unseen_labels=tuple(missing),
         )
+        books = {
+            name: check.with_check(books[name], self.start[name], checked, ship_worse=ship_worse) for name in books
+        }
         return {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
 
     def _unseen(self, book: Guidebook, start: Guidebook) -> dict[str, set[str]]:

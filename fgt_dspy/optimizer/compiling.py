@@ -76,7 +76,7 @@ class Compile:
     def training_cost(self) -> int:
         """The most calls of the metric that learning from one example takes, in one round."""
         labelled = self.student.is_alone and all(case.row.label for case in self.cases)
-        unanswered = labelled and choose_strategy(self.agents, self.settings, len(self.cases)) == "pages"
+        unanswered = labelled and choose_strategy(self.agents, len(self.cases), self.start) == "pages"
         return 0 if unanswered else self.scoring.calls_a_run(len(self.student.chosen))
 
     def _choose_examples(self) -> Sequence[Case]:
@@ -97,9 +97,7 @@ class Compile:
             return {name: Learned(book, Provenance()) for name, book in self.start.items()}
         rows, held = ([case.row for case in each] for each in (self.cases, self.held))
         try:
-            learned = drive(
-                subject, self.agents, self.settings, self.start, rows, held, calls=calls, validate_empty=False
-            )
+            learned = drive(subject, self.agents, self.start, rows, held, calls=calls, validate_empty=False)
         except BudgetError as error:
             learned = error.partial = self._noted(error.partial or {})
             if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.

@@ -18,7 +18,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Spend
 from fgt_dspy.files import openness, storage_error
 from fgt_dspy.guidebook import Guidebook, Provenance, own_instructions
-from fgt_dspy.guidebook.book import shows_process
+from fgt_dspy.guidebook.programs import shows_process
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import ModelSpec, Session, current_session, session
 from fgt_dspy.optimizer.examples import Case

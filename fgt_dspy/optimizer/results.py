@@ -14,7 +14,6 @@ from fgt_dspy.display import Shown
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook.programs import Records, attach, attached, with_guidebooks
 from fgt_dspy.learning import findings
-from fgt_dspy.learning.rounds import warn_of_losses
 from fgt_dspy.learning.subject import Learned, books_of
 from fgt_dspy.lm import Usage
 from fgt_dspy.text import plural
@@ -73,7 +72,7 @@ def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> Non
         skipped = set(provenance.skipped.items())
         # An example that the program could not run is skipped for every predictor, and is said once.
         if not skipped or not skipped <= told:
-            warn_of_losses(provenance)
+            findings.warn_of_losses(provenance)
         told |= skipped
     findings.log_findings(learned)
     if validation := books[0].validation:

@@ -17,9 +17,9 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, InputError
 from fgt_dspy.guards import Guards
-from fgt_dspy.guidebook import Attempt
+from fgt_dspy.guidebook import Attempt, Guidebook
 from fgt_dspy.learning.rounds import guards_for
-from fgt_dspy.learning.subject import Books, Graded, Learned, Part, books_of
+from fgt_dspy.learning.subject import Books, Learned, Part, Result, Subject, books_of
 from fgt_dspy.optimizer.attempts import Narrator, unparsed
 from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.examples import Case, class_labels, label_text
@@ -43,7 +43,7 @@ _BY_REFERENCE = (
 Runs = dict[int, ScoredRun | ExampleError]
 
 
-class ProgramSubject:
+class ProgramSubject(Subject):
     def __init__(
         self,
         student: Student,
@@ -94,7 +94,7 @@ class ProgramSubject:
 
         if self.student.is_alone:  # It shares no blame, so no review waits for other runs.
             ((name, earlier),) = so_far.items()
-            guards = self._guards(name, earlier, rows)
+            guards = self.guards(name, earlier.guidebook, rows)
             return [Part(name, earlier.guidebook.task, earlier, rows, partial(attempt, name), guards)]
 
         results = parallel_map(run, rows, self.settings.concurrency, "runs")
@@ -113,21 +113,21 @@ class ProgramSubject:
             }
             seen = [row.model_copy(update={"input": asked[row.id]}) for row in rows if row.id in asked]
             passed = {number: finished[number].correct for number in asked} if several else None
-            guards = self._guards(name, earlier, seen)
+            guards = self.guards(name, earlier.guidebook, seen)
             parts.append(Part(name, earlier.guidebook.task, earlier, shown, partial(attempt, name), guards, passed))
         return parts
 
-    def wearing(self, books: Books, purpose: str) -> Callable[[Row], Graded]:
-        run = self._runner(books, purpose)
+    def runner(self, guidebooks: Books, purpose: str) -> Callable[[Row], Result]:
+        run = self._runner(guidebooks, purpose)
         if purpose == "validate":
             self._owed = 0
 
-        def graded(row: Row) -> Graded:
+        def graded(row: Row) -> Result:
             if isinstance(done := run(row), ExampleError):
                 raise done
             case = self._cases[row.id]
             answer = None if done.trace.error else label_text(answer_of(case, done.trace), self.student.prompts)
-            return Graded(self.scoring.share(done), lambda name: self._attempt(name, case, done), answer)
+            return Result(row, self.scoring.share(done), lambda name: self._attempt(name, case, done), answer)
 
         return graded
 
@@ -219,10 +219,10 @@ class ProgramSubject:
         runs = (self._runs[_worn(self._start)].get(case.row.id) for case in self._training)
         return [each for each in runs if isinstance(each, ScoredRun)]
 
-    def _guards(self, name: str, earlier: Learned, seen: Sequence[Row]) -> Guards:
+    def guards(self, name: str, book: Guidebook, rows: Sequence[Row]) -> Guards:
         """The guards of one predictor. What is particular to an example is judged among the texts that it saw."""
-        rows = [Row(id=row.id, input=row.input, label=_one_label(row), feedback=row.feedback) for row in seen]
-        guards = guards_for(earlier.guidebook, rows, self.settings, count_task=False)
+        seen = [row.model_copy(update={"label": _one_label(row)}) for row in rows]
+        guards = guards_for(book, seen, self.settings, count_task=False)
         fields = class_labels(self._training) | self.student.choices(name)
         if len(set(fields.values())) > 1:
             guards.fields = fields

@@ -60,9 +60,9 @@ def compute(
     recipe: Recipe, examples: Examples, start: Guidebook | None, prompts: Prompts
 ) -> tuple[Guidebook, Provenance]:
     """The pipeline itself, which learning and replaying share."""
-    testing = 2 * len(examples.test) * (2 if recipe.metric == "judge" else 1)
     with _program(recipe, prompts) as fgt:
-        result = fgt(list(examples.train), list(examples.validation) or None, start, reserve_calls=testing)
+        held, test = list(examples.validation) or None, list(examples.test) or None
+        result = fgt(list(examples.train), held, start, test, remember=False)
     return result.guidebook, result.provenance
 
 
@@ -81,11 +81,13 @@ def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
         )
 
 
-def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | None = None) -> dict[str, Plan]:
+def estimate_strategies(
+    recipe: Recipe, examples: Examples, out: str | Path | None = None, earlier: Run | str | Path | None = None
+) -> dict[str, Plan]:
     """`estimate_run` for each strategy, starting with the one that `learn` would use.
 
     Args:
-        recipe, examples, out: as for `learn`. A folder that it would refuse is refused here too.
+        recipe, examples, out, earlier: as for `learn`. A folder that it would refuse is refused here too.
 
     Example:
         estimate_strategies(recipe, examples)["pages"].usage.total.calls
@@ -93,7 +95,7 @@ def estimate_strategies(recipe: Recipe, examples: Examples, out: str | Path | No
     if out is not None:
         check_target(Path(out))
     with _program(recipe) as fgt:
-        chosen = choose_strategy(fgt.agents, fgt.settings, len(examples.train))
+        chosen = choose_strategy(fgt.agents, len(examples.train), {"": as_run(earlier).edited} if earlier else {})
     plans = {}
     for name in dict.fromkeys((chosen, "rows", "pages")):
         each = _with_strategy(recipe, name)

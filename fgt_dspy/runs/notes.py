@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fgt_dspy.data.table import listed, name_rows
 from fgt_dspy.guidebook import Provenance
-from fgt_dspy.learning.rounds import heavy_losses
+from fgt_dspy.learning.findings import heavy_losses
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.text import fold, plural, shorten
 
@@ -16,11 +16,11 @@ _REASONS = {
     "contradicts": "garbled by a merge",
     "unsourced": "invented by a merge",
     "forgotten": "forgotten by a merge",
-    "conflict": "outvoted in a conflict",
+    "conflict": "overruled in a conflict",
     "size": "cut for size",
     "harmful": "harmful on validation",
     "no gain": "of no gain",
-    "repaired": "replaced by a repair",
+    "repaired": "replaced by a revision",
     "corrected": "taught by a label since corrected",
 }
 _MANY_CUT = 5
@@ -51,23 +51,29 @@ def _about_testing(run: Run) -> Iterator[str]:
         yield f"This guidebook is partial: a budget stopped its learning. {run.how_to_finish}"
     if first.sample:
         yield f"It was learned from a sample of {plural(first.sample, 'row')}."
-    if first.check:
-        yield str(first.check)
-    if repairs := [repair for done in run.own_rounds for repair in done.repairs]:
-        kept = [repair for repair in repairs if repair.kept]
-        fixed, broken = sum(len(each.fixed) for each in kept), sum(len(each.broken) for each in kept)
-        effect = f", which fixed {plural(fixed, 'row')} and broke {broken:,}" if kept else ""
-        yield f"Kept {len(kept):,} of {plural(len(repairs), 'repair')}{effect}."
-    if book.validation:
+    if book.check:
+        yield str(book.check)
+    if book.withheld:
+        yield "So the guidelines do not ship, and the prompt is the starting one. To ship them, add --ship-worse."
+    if book.validation and book.validation.verdict != "worse":
         yield str(book.validation)
     elif attempts and all(attempt.correct for attempt in attempts) and not book.partial:
         yield (
             f"There may be nothing to gain: the model got all {len(attempts):,} training rows right with no new "
             "guidelines. Add harder examples, or --validate to keep guidelines only if they help."
         )
-    elif not run.examples.test:
-        state = "were not compared with the task alone" if first.check else "are untested"
-        yield f"These guidelines {state}. Add --holdout 0.25 to see whether they help."
+    elif not run.examples.test and not book.withheld and (book.check is None or book.check.source == "training"):
+        yield "To see whether the guidelines help on new rows, add --holdout 0.25."
+    if first.fit and first.fit.kept and book.select:
+        yield (
+            f"The model could not use the whole list, so each question is given its {first.fit.select} nearest "
+            f"guidelines. That fixed {len(first.fit.fixed)} and broke {len(first.fit.broken)} of "
+            f"{len(first.fit.tried)} rows. To give it all of them, add --select 0."
+        )
+    if first.page_tokens:
+        yield f"The teacher's context was too small for a page, so pages held about {first.page_tokens:,} tokens."
+    if first.audit and first.audit.unread:
+        yield f"The teacher could not audit {plural(first.audit.unread, 'row')}, so their labels were not checked."
 
 
 def _about_drops(run: Run) -> Iterator[str]:
@@ -88,11 +94,10 @@ def _about_data(run: Run) -> Iterator[str]:
     if book.suspects:
         yield f"The label looks wrong in {plural(len(book.suspects), 'example')}."
     if pairs := [" and ".join(repr(shorten(label, 40)) for label in pair.labels) for pair in book.inseparable]:
-        yield (
-            f"No cue in the inputs parts these labels: {'; '.join(pairs[:_SHOWN])}"
-            f"{f'; and {len(pairs) - _SHOWN:,} more pairs' * (len(pairs) > _SHOWN)}. Merge them, or add what tells "
-            "them apart to the input."
-        )
+        named_pairs = "; ".join(pairs[:_SHOWN])
+        if len(pairs) > _SHOWN:
+            named_pairs += f"; and {len(pairs) - _SHOWN:,} more pairs"
+        yield f"No cue in the inputs parts these labels: {named_pairs}. Merge them, or add what tells them apart."
     against: dict[str, list[int]] = {}
     for row in (rows[each.example] for each in book.against_policy if each.example in rows):
         against.setdefault(row.label, []).append(row.row or row.id)

@@ -11,7 +11,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidatorFunctionWr
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.guideline import optional
-from fgt_dspy.learning.rounds import default_cap
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.written import read_policy, read_task
@@ -22,7 +21,7 @@ __all__ = ["Examples", "Models", "Recipe"]
 
 
 class Recipe(BaseModel):
-    """`task_file` can take the place of `task`, and `policy` can be a file. The default size cap then grows to fit."""
+    """`task_file` can take the place of `task`, and `policy` can be a file."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -41,8 +40,6 @@ class Recipe(BaseModel):
                 raise InputError("Give --task or --task-file, not both.")
             fields["task"] = read_task(task_file)
         super().__init__(**fields, policy=read_policy(policy) if isinstance(policy, str | Path) else policy)
-        if (task_file or isinstance(policy, str | Path)) and self.settings.max_prompt_tokens == default_cap(""):
-            object.__setattr__(self, "settings", with_room(self.settings, self.task, *self.policy))
 
     # Or pydantic would call it for a manifest too, which could then name a file to read.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
@@ -52,9 +49,3 @@ class Recipe(BaseModel):
     def _as_given(cls, metric: Any, check: ValidatorFunctionWrapHandler) -> Any:
         """A `Claim` stays one, where pydantic would make it a plain `str`."""
         return metric if isinstance(metric, str) else check(metric)
-
-
-def with_room(settings: Settings, *fixed: str) -> Settings:
-    """`settings` with a size cap that leaves room for guidelines beside these texts."""
-    cap = settings.max_prompt_tokens
-    return Settings.of(settings, max_prompt_tokens=cap and max(cap, default_cap("\n- ".join(fixed))))

@@ -8,8 +8,6 @@ import pytest
 
 from fgt_dspy import FGT
 from fgt_dspy.agents import GuidelineAgent, Solver
-from fgt_dspy.guards.comparing import garbles, repeats
-from fgt_dspy.guards.reading import Reader
 from fgt_dspy.signatures import current_wording
 from fgt_dspy.text import language_of
 from tests.standins import TASK, World, in_process, role_of, tickets
@@ -187,26 +185,3 @@ def test_every_language_has_every_sentence():
 )
 def test_the_language_is_that_of_the_opening(task, code):
     assert language_of(task) == code
-
-
-def test_other_languages_are_not_read_as_english():
-    read = Reader(["Technik", "Kasse"]).read
-    source = read("Wenn es um einen Bildschirm geht, antworte Technik.")
-    contrast = "Wenn es um einen Bildschirm geht, antworte {} und nicht {}."
-    assert garbles(read(contrast.format("Technik", "Kasse")), [source]) is None
-    assert garbles(read("Wenn es um einen Bildschirm geht, antworte Kasse."), [source])
-    assert garbles(read(contrast.format("Kasse", "Technik")), [read(contrast.format("Technik", "Kasse"))])
-    assert not repeats(read("Runde das Ergebnis am Ende."), read("Runde das Ergebnis am Ende nicht."))
-
-
-@pytest.mark.parametrize(
-    ("frame", "joint"),
-    [("Wenn es um {} geht, antworte {}", "; "), ("如果提到{}，就回答{}", "；"), ("{}の場合は{}と答える", "。")],
-)
-def test_a_swap_is_caught_in_any_language(frame, joint):
-    read = Reader(["Ann", "Bob"]).read
-    cases = ("Drucker", "Pakete") if frame.isascii() else ("画面", "小包")
-    sources = [read(frame.format(*pair)) for pair in zip(cases, ("Ann", "Bob"), strict=True)]
-    for labels in (("Ann", "Bob"), ("Bob", "Ann")):
-        merged = joint.join(frame.format(*pair) for pair in zip(cases, labels, strict=True))
-        assert (garbles(read(merged), sources) is None) == (labels[0] == "Ann")

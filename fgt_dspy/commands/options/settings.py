@@ -20,7 +20,7 @@ class SettingsChoice(Given):
         from fgt_dspy.settings import Settings
 
         given = self.over(base)
-        given |= {name: None for name in ("max_prompt_tokens", "select") if given.get(name) == 0}
+        given |= {name: None for name in ("max_prompt_tokens", "page_rows") if given.get(name) == 0}
         if given.get("strategy", "auto") != "auto":
             strategy_named(given["strategy"])
         return Settings.of(base, concurrency=concurrency, **given)
@@ -32,10 +32,10 @@ settings_options = grouped(
     click.option(
         "--strategy",
         metavar="auto|rows|pages",
-        help="rows is the paper's method, at about 3 calls a row. pages drafts from pages of rows, then checks and "
-        "repairs, for far fewer. auto (the default) is pages above 200 rows.",
+        help="rows is the paper's method, at about 3 calls a row. pages drafts from large pages, audits and "
+        "revises, in far fewer. auto (the default) is pages above 200 rows.",
     ),
-    click.option("--page-rows", type=int, metavar="N", help="The most rows on a page.  [default: 60]"),
+    click.option("--page-rows", type=int, metavar="N", help="The most rows on a page.  [default: as many as fit]"),
     click.option("--select", type=int, metavar="N", help="Give each question only its N nearest guidelines, or 0 all."),
     click.option("--process/--no-process", default=None, help="Whether the prompt asks for the working (the default)."),
     click.option("--language", metavar="CODE", help="The language to write in, such as de.  [default: the task's]"),
@@ -49,8 +49,9 @@ settings_options = grouped(
     click.option(
         "--max-prompt-tokens",
         type=int,
-        help="A hard cap on the prompt, or 0 for none.  [default: 2000, or more for a long task]",
+        help="A hard cap on the prompt.  [default: none]",
     ),
+    click.option("--ship-worse", is_flag=True, default=None, help="Ship the guidelines even if they measure worse."),
     click.option("--keep-term", "keep_terms", multiple=True, metavar="TERM", help="Never take TERM for a copied name."),
     click.option("--max-skipped", type=float, help="The share of rows that may be skipped.  [default: 0.25]"),
 )

@@ -1,0 +1,221 @@
+"""Revise the draft once, from mistakes that recur. The revision stays only if it does better on other rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+
+import dspy
+
+from fgt_dspy import retrieval
+from fgt_dspy.agents.pages import Shown
+from fgt_dspy.data import Row
+from fgt_dspy.errors import ExampleError
+from fgt_dspy.guidebook import Audit, Drop, Guideline, LabelPair, Node, Repair
+from fgt_dspy.learning import lengths
+from fgt_dspy.learning.auditing import alike
+from fgt_dspy.learning.gathering import settled
+from fgt_dspy.learning.paging import Pager, shown, shuffled
+from fgt_dspy.learning.sources import sourced
+from fgt_dspy.learning.subject import Result
+from fgt_dspy.lm import stage
+from fgt_dspy.statistics import sign_test
+
+T = TypeVar("T")
+
+MOST_SHOWN, MOST_TESTED = 40, 40
+_SHOWN_OF_A_KIND, _MOST_HIDDEN = 8, 10
+_MOST_SEARCHED = 3000
+_GAIN_P = 0.1
+
+
+class Recurring(NamedTuple):
+    """Mistakes of one kind."""
+
+    count: str
+    """How often they were seen, in words for the teacher."""
+    shown: list[tuple[Row, Shown]]
+    hidden: list[Row]
+    """Others of the kind, which are kept from the teacher to try its revision on."""
+
+
+class Revision(NamedTuple):
+    record: Repair
+    node: Node | None = None
+    """The guidelines as revised, if anything was changed."""
+    unseen: Sequence[Row] = ()
+    """The rows to try it on."""
+
+
+def revise(
+    pager: Pager, guidelines: Sequence[Guideline], rows: Sequence[Row], audit: Audit | None, trial: Sequence[Result]
+) -> Revision | None:
+    """The teacher's review of the mistakes that recur, and its changes. None if none recur."""
+    if pager.agents.pages.plain:
+        return None
+    misses, by_id = {miss.example: miss for miss in audit.misses} if audit else {}, {row.id: row for row in rows}
+    # The model is not at fault where it follows the guidebook against the label.
+    own = _own_mistakes(pager, [each for each in trial if each.row.id not in misses])
+    groups = alike((miss for miss in misses.values() if miss.recurring), by_id)
+    groups = dict(sorted(groups.items(), key=lambda each: -len(each[1]))[: MOST_SHOWN // 4])
+    if not groups and not own:
+        return None
+    concerned = [by_id[each[0].example] for each in groups.values()] + [row for x in own for row, _ in x.shown]
+    near = {rule.id for rule in pager.fitting(guidelines, concerned)} | {name for name, _ in groups}
+    current = [rule for rule in guidelines if rule.id in near]
+    numbers = {rule.id: f"G{number}" for number, rule in enumerate(current, 1)}
+    kinds = [_audited(pager, numbers[name], [by_id[x.example] for x in each]) for (name, _), each in groups.items()]
+    kinds += own
+
+    room = pager.size.beside(current).tokens
+    mistakes = _within(_in_turn(kind.shown for kind in kinds)[:MOST_SHOWN], room * 2 // 3)
+    wrong = [row for row, _ in mistakes]
+    # The other rows are halved, so that those nearest to a mistake are not all shown, leaving none to test on.
+    others = shuffled([row for row in rows if row.id not in misses and row not in wrong], pager.part.round)
+    for_teacher, for_test = others[: 2 * _MOST_SEARCHED : 2], others[1 : 2 * _MOST_SEARCHED : 2]
+    like = _nearest(for_teacher, [row.input for row in wrong], 2 * len(wrong))
+    context = _within(list(zip(like, pager.shown(like), strict=True)), room // 3)
+    page = wrong + [row for row, _ in context]
+    record = Repair(
+        mistakes=tuple(row.id for row in wrong),
+        guidelines_shown=tuple(numbers),
+        rows_shown=tuple(row.id for row in page),
+    )
+    try:
+        with stage("revise", pager.part.name):
+            counts, texts = [kind.count for kind in kinds], ([x for _, x in each] for each in (mistakes, context))
+            said = pager.agents.pages.revise(pager.part.task, current, counts, *texts)
+    except ExampleError as error:
+        return Revision(record.model_copy(update={"note": f"the teacher's reply could not be used: {error}"}))
+
+    record, node = _changed(pager, record, said, guidelines, current, page)
+    if node is None:
+        return Revision(record.model_copy(update={"note": "the teacher found no change due"}))
+    hidden = _in_turn(kind.hidden for kind in kinds)[:_MOST_HIDDEN]
+    changes = [rule.text for rule in (*record.added, *record.removed)] + [row.input for row in wrong]
+    return Revision(record, node, hidden + _nearest(for_test, changes, min(MOST_TESTED, len(rows) // 2) - len(hidden)))
+
+
+def judged(record: Repair, before: Sequence[Result], after: Sequence[Result]) -> Repair:
+    """A revision stays if it fixes rows and breaks none, or fixes more than chance would."""
+    fixed, broken = fixed_and_broken(before, after)
+    kept = bool(fixed) and (not broken or sign_test(len(fixed), len(broken), mid=True) <= _GAIN_P)
+    counts = {"tried": tuple(each.row.id for each in after), "fixed": fixed, "broken": broken}
+    return record.model_copy(update=counts | {"kept": kept, "note": "" if after else "no rows were left to try it on"})
+
+
+def fixed_and_broken(before: Sequence[Result], after: Sequence[Result]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    changes = [(new.row.id, new.score - old.score) for old, new in zip(before, after, strict=True)]
+    return tuple(n for n, change in changes if change > 0), tuple(n for n, change in changes if change < 0)
+
+
+def _audited(pager: Pager, guideline: str, rows: Sequence[Row]) -> Recurring:
+    count = pager.agents.prompts.phrase(
+        "pages.recurring_miss", count=len(rows), guideline=guideline, label=rows[0].label
+    )
+    some = rows[::2][:_SHOWN_OF_A_KIND]
+    seen = [{**fields, "contradicts": guideline} for fields in pager.shown(some)]
+    return Recurring(count, list(zip(some, seen, strict=True)), list(rows[1::2]))
+
+
+def _own_mistakes(pager: Pager, trial: Sequence[Result]) -> list[Recurring]:
+    """The answering model's mistakes that recur. Where labels are no classes, all are of one kind."""
+    prompts, groups = pager.agents.prompts, defaultdict(list)
+    by_class = pager.part.earlier.guidebook.answer_kind.name == "class" and not pager.attempts
+    for result in trial:
+        tried = result.attempt(pager.part.name)
+        if tried and not tried.correct:
+            kind = (result.row.label, result.answer) if by_class and result.answer else None
+            groups[kind].append((result.row, shown(result.row, tried, prompts)))
+    found = []
+    for kind, group in groups.items():
+        blanks = {"count": len(group), "total": len(trial)}
+        if len(group) > 1 and kind:
+            count = prompts.phrase("pages.recurring_mistake", label=kind[0], answer=kind[1], **blanks)
+            found.append(Recurring(count, group[:_SHOWN_OF_A_KIND], []))
+        elif len(group) > 1:
+            found.append(Recurring(prompts.phrase("pages.recurring_failure", **blanks), group[: MOST_SHOWN // 2], []))
+    return found
+
+
+def _changed(
+    pager: Pager,
+    record: Repair,
+    said: dspy.Prediction,
+    guidelines: Sequence[Guideline],
+    current: Sequence[Guideline],
+    page: Sequence[Row],
+) -> tuple[Repair, Node | None]:
+    """The record of a reply's changes, and the guidelines with them made. `current` are those that it was shown."""
+    guards, numbered = pager.part.guards, dict(enumerate(current, 1))
+    gone = {numbered[number].id for number in said.remove if number in numbered}
+    placed: defaultdict[str, list[Guideline]] = defaultdict(list)
+    written, dropped = [], []
+    for each in said.guidelines:
+        if any(rule.text == each.text for rule in guidelines):
+            continue
+        rival = next((rule for rule in guidelines if guards.differ_in_label(rule.text, each.text)), None)
+        old = numbered.get(each.replaces, rival)
+        anchor = old or numbered.get(each.follows)
+        if old and old.pinned:
+            continue
+        rule = sourced(pager, "r", each._replace(section=anchor.section) if anchor else each, page, record.mistakes)
+        written.append(rule := _inheriting(pager, rule, old))
+        admitted = guards.admit([rule], rows=record.rows_shown)
+        dropped += admitted.dropped
+        placed[anchor.id if anchor else ""] += admitted.guidelines
+        if old and admitted.guidelines:
+            gone.add(old.id)
+    removed = [rule for rule in guidelines if rule.id in gone and not rule.pinned]
+    found = {"feedback": said.feedback, "inseparable": _pairs(pager, said.inseparable)}
+    record = record.model_copy(update=found | {"added": tuple(written), "removed": tuple(removed)})
+    if not removed and not any(placed.values()):
+        return record, None
+    revised = []
+    for rule in guidelines:
+        revised += placed[rule.id] if rule in removed else [rule, *placed[rule.id]]
+    dropped += [Drop(guideline=rule, reason="repaired", detail="The revision did better.") for rule in removed]
+    return record, settled(guards, [*revised, *placed[""]], dropped, "revised")
+
+
+def _inheriting(pager: Pager, rule: Guideline, old: Guideline | None) -> Guideline:
+    """A rewritten guideline still decides the old one's rows, if it gives the same labels."""
+    labels_in = pager.part.guards.labels_in
+    if old is None or not set(labels_in(old.text)) <= set(labels_in(rule.text)):
+        return rule
+    read = tuple(sorted({*rule.read, *old.sources} - {*rule.wrong, *rule.right}))
+    return rule.model_copy(update={"read": read, "sampled": rule.sampled or old.sampled})
+
+
+def _pairs(pager: Pager, lines: Iterable[str]) -> tuple[LabelPair, ...]:
+    pairs = []
+    for line in lines:
+        head, _, note = line.partition(": ")
+        if len(named := sorted(set(pager.part.guards.labels_in(head)))) == 2:
+            pairs.append(LabelPair(labels=(named[0], named[1]), note=note))
+    return tuple(pairs)
+
+
+def _nearest(rows: Sequence[Row], texts: Sequence[str], count: int) -> list[Row]:
+    """The rows nearest to each text in turn."""
+    if not rows or count < 1:
+        return []
+    index = retrieval.Index(row.input for row in rows)
+    places = _in_turn(index.nearest(text, count) for text in texts)
+    return [rows[at] for at in dict.fromkeys(places)][:count]
+
+
+def _in_turn(lists: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for items in zip_longest(*lists) for item in items if item is not None]
+
+
+def _within(rows: Sequence[tuple[Row, Mapping[str, str]]], tokens: int) -> list[tuple[Row, Shown]]:
+    """The first of these rows, and as many more as fit."""
+    kept: list[tuple[Row, Shown]] = []
+    for row, fields in rows:
+        tokens -= lengths.on_a_page(fields)
+        if tokens < 0 and kept:
+            break
+        kept.append((row, fields))
+    return kept
