@@ -22,6 +22,7 @@ from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores
 from fgt_dspy.files import inside, write_atomic
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
+from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.evaluations import evaluate_run, score_run
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run, sha256
@@ -60,7 +61,7 @@ def run_bench(setup: Setup, tasks: Sequence[bbh.Task], out: str | Path) -> Bench
     settings = Settings.of(setup.settings, concurrency=Settings().concurrency)
     shown = setup.model_copy(update={"models": setup.models.public(), "settings": settings})
     results: dict[str, TaskResult] = {}
-    with holding(path), session():
+    with holding(path), progress_bars(), session():
         if not (path / FILE).exists():
             write_bench(tabulate(shown, results, finished=False), path)
         advance = progress.counter("Tasks", len(jobs))

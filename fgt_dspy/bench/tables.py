@@ -60,11 +60,11 @@ def _centred(values: Sequence[float]) -> list[float]:
 
 def _cell(results: Results, tasks: Sequence[str], method: str, group: str | None = None) -> Cell:
     """The mean over the tasks on which the method was measured, beside the paper's over the same tasks."""
-    found = {
-        task: (result.accuracy, *result.interval)
-        for task in tasks
-        if (result := results[task].methods.get(method)) and result.accuracy is not None and result.interval
-    }
+    found = {}
+    for task in tasks:
+        result = results[task].methods.get(method)
+        if result and result.accuracy is not None and result.interval:
+            found[task] = result.accuracy, *result.interval
     same = list(found) or tasks
     printed = [paper.BY_TASK[task][method] for task in same if method in paper.BY_TASK[task]]
     theirs = fmean(printed) if len(printed) == len(same) else None
@@ -80,7 +80,8 @@ def _cell(results: Results, tasks: Sequence[str], method: str, group: str | None
 
 
 def _line(results: Results, label: str, tasks: Sequence[str], columns: Sequence[str], group: str | None = None) -> Line:
-    if group and len(tasks) < (whole := len(GROUPS.get(group, TASKS))):
+    whole = len(GROUPS.get(group or "", TASKS))
+    if group and len(tasks) < whole:
         label += f" ({len(tasks)} of {whole} tasks)"
     return Line(label=label, tasks=len(tasks), cells={name: _cell(results, tasks, name, group) for name in columns})
 
@@ -134,7 +135,8 @@ def _notes(setup: Setup, results: Results, finished: bool) -> Iterable[str]:
         yield "FGT ran with its guards, which the paper's method lacks. --preset paper turns them off."
     if setup.limit:
         yield f"Each task was cut to at most {plural(setup.limit, 'row')} before its split."
-    if changed := [task for task, result in results.items() if not result.pinned]:
+    changed = [task for task, result in results.items() if not result.pinned]
+    if changed:
         yield f"The data of {plural(len(changed), 'task')} is not that of BBH's pinned commit, such as {changed[0]}."
     for task, result in results.items():
         for name, method in result.methods.items():

@@ -1,10 +1,16 @@
-"""What `fgt eval` prints."""
+"""What `fgt eval` prints, and `fgt grade`'s table of figures."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from fgt_dspy.commands import output
-from fgt_dspy.evaluation.results import Evaluation, Marks, MethodResult
 from fgt_dspy.grading import figure_text, figure_title, is_per_label
 from fgt_dspy.statistics import dollars, interval_text
 from fgt_dspy.text import plural
+
+if TYPE_CHECKING:
+    from fgt_dspy.evaluation.results import Evaluation, Marks, MethodResult
 
 _MOST_LABELS = 12
 
@@ -19,9 +25,11 @@ def say_evaluation(evaluation: Evaluation) -> None:
         _say_models(evaluation)
     else:
         _say_methods(evaluation)
-    _say_figures(evaluation)
-    if evaluation.confidence:
-        _say_marks(evaluation.confidence)
+    figures = {name: result.figures for name, result in evaluation.methods.items() if result.figures}
+    say_figures(evaluation.model if evaluation.models else "", figures)
+    for model, each in (evaluation.models or {evaluation.model: evaluation}).items():
+        if each.confidence:
+            _say_marks(model, each.confidence)
     output.say(f"\nAlways giving the commonest label gets {evaluation.majority_rate:.1%} of the {rows}.")
     for name, result in evaluation.methods.items():
         if len(evaluation.seeds) > 1 and not result.failure:
@@ -44,7 +52,7 @@ def _say_methods(evaluation: Evaluation) -> None:
 
 
 def _say_models(evaluation: Evaluation) -> None:
-    output.say("The cost is of 1,000 answers, with prompt caching. Seconds are the median of the live calls.")
+    output.say("The cost is of 1,000 answers, with prompt caching. Seconds are the median of the calls timed live.")
     lines = []
     for model, each in evaluation.models.items():
         for name, result in each.methods.items():
@@ -70,9 +78,8 @@ def _verdict(result: MethodResult) -> str:
     return (result.verdict or "").replace("no measurable difference", "not measurable")
 
 
-def _say_figures(evaluation: Evaluation) -> None:
+def say_figures(title: str, found: dict[str, dict[str, float | None]]) -> None:
     """A line for each figure of the kind of answer. Those of many labels are left to --json."""
-    found = {name: result.figures for name, result in evaluation.methods.items() if result.figures}
     names = list(dict.fromkeys(name for each in found.values() for name in each))
     many = sum(map(is_per_label, names)) > 2 * _MOST_LABELS
     lines = [
@@ -82,18 +89,18 @@ def _say_figures(evaluation: Evaluation) -> None:
     ]
     if lines:
         output.say()
-        output.table((evaluation.model if evaluation.models else "", *found), lines)
+        output.table((title, *found), lines)
     if many:
         output.say("--json has each label's precision and recall.")
 
 
-def _say_marks(marks: Marks) -> None:
+def _say_marks(model: str, marks: Marks) -> None:
     lines = []
     for name, mark in marks.marks.items():
         accuracy = (f"{mark.accuracy:.1%}", interval_text(mark.interval)) if mark.n else ("-", "-")
         lines.append(
             (name, f"{round(mark.n, 1):g}", f"{mark.share:.1%}", interval_text(mark.share_interval), *accuracy)
         )
-    output.say()
+    output.say(f"\nMarks by {model}:")
     output.table(("Mark", "Answers", "Share", "95% interval", "Accuracy", "95% interval"), lines)
     output.say(marks.verdict, style="bold")

@@ -28,11 +28,12 @@ def command(
 
     FILE has the columns prediction and target, and optionally question. Only --metric judge calls a model.
     """
-    from fgt_dspy.grading import figure_text, figure_title
+    from fgt_dspy.commands.evaluated import say_figures
     from fgt_dspy.grading.files import read_replies
     from fgt_dspy.grading.tally import grade_records
 
-    records, warnings = read_replies(file, encoding)
+    records, warnings, *more = read_replies(file, encoding)
+    skipped = len(more[0]) if more else 0
     output.warn(warnings)
     if metric == "judge":
         from fgt_dspy.runs.using import judge
@@ -44,7 +45,9 @@ def command(
     else:
         tally = grade_records(records, metric or "auto", task)
     if as_json:
-        output.say_json(tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name})
+        output.say_json(
+            tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name, "skipped": skipped}
+        )
         return
     low, high = tally.interval
     output.say(
@@ -53,8 +56,8 @@ def command(
     output.say(
         f"{tally.n - tally.correct - tally.unparsed:,} wrong, and {tally.unparsed:,} with no answer to be found."
     )
+    if skipped:
+        output.say(f"Skipped {skipped:,} of the {tally.n + skipped:,} rows, which are not in these figures.")
     if tally.kind:
         output.say(f"Kind of answer: {tally.kind}.")
-    for name, value in tally.figures.items():
-        if name != "accuracy":
-            output.say(f"  {figure_title(name)}: {figure_text(name, value)}")
+    say_figures("Figure", {"Value": {name: value for name, value in tally.figures.items() if name != "accuracy"}})

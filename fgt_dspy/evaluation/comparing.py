@@ -45,7 +45,7 @@ def compare_models(
             failed = [Sample(seed=each.seed, failure="the model failed")]
             found = conclude(each, {method.name: failed for method in chosen}, [])
             return found, ModelResult(methods=found.methods, seconds={}, failure=str(error))
-        return found, ModelResult(methods=found.methods, seconds=seconds)
+        return found, ModelResult(methods=found.methods, seconds=seconds, confidence=found.confidence)
 
     # One at a time, so that none slows another; but as jobs, so that under a batch engine they share rounds.
     measured = parallel_map(measure, trials, 1, "Models")

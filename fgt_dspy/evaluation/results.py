@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any, Self
 
+from pydantic import Field
+
 from fgt_dspy.account import Account, Entry, number_of
 from fgt_dspy.data import Row
 from fgt_dspy.display import Tabular
@@ -131,7 +133,7 @@ class MethodResult(Frozen):
     """That of `against_io`."""
     failure: str | None = None
     """Why the method has no accuracy, such as a prompt that does not fit the context."""
-    samples: tuple[Sample, ...] = ()
+    samples: tuple[Sample, ...] = Field(default=(), repr=False)
 
     @property
     def prompt(self) -> str:
@@ -187,6 +189,7 @@ class ModelResult(Frozen):
     methods: dict[str, MethodResult]
     seconds: dict[str, float | None]
     """For each method, the median time that its answers took when they were live."""
+    confidence: Marks | None = optional(None)
     failure: str | None = None
 
     def summary(self) -> dict[str, Any]:
@@ -194,7 +197,7 @@ class ModelResult(Frozen):
         methods = {name: each.summary() | {"seconds": self.seconds.get(name)} for name, each in self.methods.items()}
         guided = methods.get("fgt", {})
         figures = {key: guided.get(key) for key in ("accuracy", "interval", "cost_per_1000", "seconds")}
-        return figures | {"failure": self.failure, "methods": methods}
+        return figures | self.model_dump(mode="json", include={"confidence", "failure"}) | {"methods": methods}
 
 
 class Option(Frozen):
@@ -278,7 +281,7 @@ class Evaluation(_Figures, Frozen):
 
     def _records(self) -> Iterator[dict[str, Any]]:
         columns = ("accuracy", "interval", "correct", "n", "cost_per_1000", "verdict")
-        for model, each in (self.models or {self.model: ModelResult(methods=self.methods)}).items():
+        for model, each in (self.models or {self.model: ModelResult(methods=self.methods, seconds={})}).items():
             for name, result in each.methods.items():
                 figures = {column: getattr(result, column) for column in columns}
                 timing = {"seconds": each.seconds.get(name)} if self.models else {}

@@ -95,7 +95,7 @@ def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Met
     """
     chosen = resolve_methods(methods)
     for method in chosen:
-        least = max(method.least_rows, method.reuses is not None and trial.guidebook is None)
+        least = 1 if method.reuses and trial.guidebook is None else method.least_rows
         if len(trial.train) < least:
             raise InputError(
                 f"The method {method.name} needs at least {plural(least, 'training row')}, and there are "

@@ -115,7 +115,8 @@ def score(training: Training, limit: int = MOST_A_LEVEL) -> Scores:
         with stage("score"), dspy.context(lm=training.teacher or training.lm):
             ratings = parallel_map(lambda job: _rate(training, *job), jobs, training.settings.concurrency, "Rating")
     warnings = list(training.notes) if jobs else ["No example gave a guideline, so there is nothing to rate."]
-    if unrated := sum(rating.mean is None for rating in ratings):
+    unrated = sum(rating.mean is None for rating in ratings)
+    if unrated:
         warnings.append(f"No usable rating for {unrated:,} of {plural(len(jobs), 'prompt')}. Try a stronger --teacher.")
     summed = tuple(_level(name, [each for each in ratings if each.level == name and each.criteria]) for name in levels)
     return Scores(levels=summed, ratings=tuple(ratings), warnings=tuple(warnings))

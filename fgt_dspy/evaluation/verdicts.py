@@ -34,10 +34,11 @@ def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Seque
         fgt_against={},
         warnings=(*_label_warnings(trial), *notes),
     )
-    return counted(answered, trial.uncounted)
+    free_text = trial.kind.name == "text" and trial.metric != "judge"
+    return counted(answered, trial.uncounted, free_text=free_text)
 
 
-def counted(answered: Evaluation, entries: Mapping[int, Entry]) -> Evaluation:
+def counted(answered: Evaluation, entries: Mapping[int, Entry], *, free_text: bool = False) -> Evaluation:
     """An evaluation with every figure worked out from its answers, but for those to the rows of `entries`."""
     rows = tuple(row for row in answered.rows if row.id not in entries)
 
@@ -63,7 +64,7 @@ def counted(answered: Evaluation, entries: Mapping[int, Entry]) -> Evaluation:
         }
     )
     return evaluation.model_copy(
-        update={"warnings": tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation)]))}
+        update={"warnings": tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation, free_text)]))}
     )
 
 
@@ -155,7 +156,7 @@ def _label_warnings(trial: Trial) -> list[str]:
     return []
 
 
-def _warnings(evaluation: Evaluation) -> list[str]:
+def _warnings(evaluation: Evaluation, free_text: bool) -> list[str]:
     warnings = evaluation.account().notes("skipped", "learned from", "repeated")
     if 0 < len(evaluation.rows) < _FEW_ROWS:
         warnings.append(
@@ -176,7 +177,6 @@ def _warnings(evaluation: Evaluation) -> list[str]:
         if cut:
             warnings.append(f"{name}: {cut:,} of {len(answers):,} replies were cut off. Raise --max-tokens.")
         if result.unparsed > _NOTABLE_SHARE * result.n:
-            free_text = evaluation.answer_kind and evaluation.answer_kind.name == "text"
             warnings.append(
                 f"{name}: no final answer was found in {result.unparsed:g} of {result.n:,} replies, which count "
                 f"against it.{' For free-text answers, use --metric judge.' if free_text else ''}"

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from fgt_dspy.account import Account, uncounted
 from fgt_dspy.data import Row
+from fgt_dspy.display import Shown
 from fgt_dspy.evaluation import Evaluation, Shot, Spend
 from fgt_dspy.evaluation.scoring import Scores
 from fgt_dspy.evaluation.verdicts import counted
@@ -103,16 +104,15 @@ class EvaluationPlan(Plan):
         return "direct-combine" in self.methods
 
 
-class StoredEvaluation(EvaluationPlan):
+class StoredEvaluation(Shown, EvaluationPlan):
     result: Evaluation
 
     def is_current(self, run: Run) -> bool:
         """Whether it tested the guidebook as it is edited now."""
         return not self.is_stale(run) and prompts_of(self.guidebook) == prompts_of(run.edited)
 
-    def standing(self, run: Run) -> tuple[bool, int]:
-        """Its rank among the run's evaluations: those with the run's own model come first, and then the latest."""
-        return self.models.model.model == run.recipe.models.model.model, self.number
+    def _caption(self) -> str:
+        return f"Evaluation {self.number}, by {self.models.model.model}: {self.result.verdict}"
 
 
 class ScorePlan(Plan):
@@ -122,8 +122,11 @@ class ScorePlan(Plan):
     limit: int
 
 
-class StoredScores(ScorePlan):
+class StoredScores(Shown, ScorePlan):
     result: Scores
+
+    def _caption(self) -> str:
+        return str(self.result)
 
 
 P = TypeVar("P", bound=Plan)
@@ -150,13 +153,14 @@ def scores_of(run: Run | str | Path) -> list[StoredScores]:
 
 
 def leading(run: Run, evaluations: Sequence[StoredEvaluation] | None = None) -> StoredEvaluation | None:
-    """The evaluation that speaks for the run's guidelines, if any measured them. It is never chosen by its score."""
+    """The evaluation that speaks for the run: the latest of its guidelines as they stand, by its own model if any."""
     measured = [
         each
         for each in (evaluations_of(run) if evaluations is None else evaluations)
         if "fgt" in each.result.methods and not each.result.methods["fgt"].failure
     ]
-    return max(measured, key=lambda each: (each.is_current(run), each.standing(run)), default=None)
+    own = run.recipe.models.model.model
+    return max(measured, key=lambda each: (each.is_current(run), each.result.model == own, each.number), default=None)
 
 
 def _counted(run: Run, kept: StoredEvaluation) -> StoredEvaluation:

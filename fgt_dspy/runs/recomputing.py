@@ -76,7 +76,8 @@ def _figures(result: BaseModel, *, exclude_unset: bool = False) -> Any:
     def unworded(fields: dict[str, Any]) -> dict[str, Any]:
         return fields | {name: True for name in ("left_out", "failure", "reason") if isinstance(fields.get(name), str)}
 
-    sentences: Any = {"warnings": True, "verdict": True, "confidence": {"verdict"}, "choice": {"verdict"}}
+    marks = {"confidence": {"verdict"}}
+    sentences: Any = {"warnings": True, "verdict": True, "choice": {"verdict"}, "models": {"__all__": marks}, **marks}
     text = result.model_dump_json(exclude=sentences, exclude_unset=exclude_unset)
     return json.loads(text, parse_float=lambda number: round(float(number), 9), object_hook=unworded)
 

@@ -103,6 +103,9 @@ class Pairing:
         alone = len(self._before.keys() ^ self._after.keys())
         if self._pairs and alone:
             notes.append(f"Not compared: {plural(alone, 'row')} that only one of them was evaluated on.")
+        unreadable = max((new.evaluation.unused.unreadable for _, new in self._pairs), default=0)
+        if unreadable:
+            notes.append(f"Not compared: {plural(unreadable, 'row')} that could not be read.")
         if self._uncounted:
             notes.append(f"Not compared: {plural(len(self._uncounted), 'row')} that one of them learned from.")
         return notes
@@ -196,13 +199,13 @@ def how_to_evaluate(a: Run, b: Run) -> str:
 
 
 def _answers(run: Run) -> dict[Key, _Stored]:
-    """The answer that stands for each row under the run's present guidelines: its own model's latest, if any."""
-    parts = list(predictors_of(run).values())
+    """The latest answer to each row with the run's present guidelines."""
+    parts = predictors_of(run).values()
     current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in parts]
     if not all(current):  # A compile's evaluation is of the whole program, so an edit to any predictor outdates it.
         return {}
     found: dict[Key, _Stored] = {}
-    for kept in sorted(current[0], key=lambda each: each.standing(parts[0])):
+    for kept in current[0]:
         result = kept.result
         if "fgt" not in result.methods or (result.models and result.models[result.model].failure):
             continue

@@ -88,6 +88,7 @@ def test_the_counts_add_up_and_losing_a_row_never_raises_a_score(seed):
     for method in found.methods:
         numbers = [number for group in found.account(method).groups for number in group.rows]
         assert sorted(numbers) == list(range(1, len(fates) + 1))
+    assert "fgt" in repr(found)
     assert fgt.n == found.methods["io"].n == fgt.against_io.n == answered + unanswered
     assert (fgt.correct, fgt.left_out, fgt.against_io.broken) == (fates.count("right"), unanswered, fgt.n - fgt.correct)
     shown = fgt.correct / (fgt.n + fates.count("skipped"))

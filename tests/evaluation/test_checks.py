@@ -12,6 +12,7 @@ from fgt_dspy.evaluation import CheckFailedError, check_bars, evaluate
 from fgt_dspy.guidebook import Guideline
 from fgt_dspy.runs import Run, diff
 from fgt_dspy.runs.diffing import _changes
+from fgt_dspy.runs.measurements import leading
 from fgt_dspy.runs.programs import apply
 from tests import server as faults
 from tests.evaluation.conftest import save
@@ -218,17 +219,19 @@ def test_an_essential_row_may_be_a_training_row_but_is_no_evidence(fgt, pair):
     assert ([flip["row"] for flip in found["essential_broken"]], found["comparison"]["n"]) == ([3], 18)
 
 
-def test_diff_reads_the_runs_own_model_and_shows_what_sets_a_row_apart(fgt, pair, server):
+def test_diff_shows_what_sets_a_row_apart_and_names_another_model(fgt, pair, server):
     pair("Heron", evaluated="")
     preamble = "This message came through the help desk of the head office, and is shown below as it was written. "
     save("test.csv", [row | {"input": preamble + row["input"]} for row in TEST])
     for run in "ab":
         fgt("eval", run, "--data", "test.csv", "--methods", "fgt")
-    server.respond = lambda _: "Answer: Wren"
-    fgt("eval", "b", "--data", "test.csv", "--methods", "fgt", "--model", "hosted_vllm/other")
     shown = fgt("diff", "a", "b").stdout
     assert "broke 3 of 18" in shown
     assert re.search(r"broke +3 +…[^\n]* floor 103", shown)
+    server.respond = lambda _: "Answer: Wren"
+    fgt("eval", "b", "--data", "test.csv", "--methods", "fgt", "--model", "hosted_vllm/other")
+    assert "models hosted_vllm/stand-in and hosted_vllm/other" in fgt("diff", "a", "b").stdout
+    assert leading(Run("b")).result.model == "hosted_vllm/stand-in"
 
 
 def test_diff_shows_sections_and_guidelines_that_moved():
