@@ -46,6 +46,8 @@ def command(file: str, columns: "Columns", metric: str | None, limit: int | None
     roles = {"Input": found.input, "Options": found.options, "Label": [found.label]}
     named = " ".join(f"{role}: {', '.join(map(str, names))}." for role, names in roles.items() if names)
     output.say(f"{named} Feedback: {found.feedback or '(none)'}.")
+    if found.group:
+        output.say(f"Grouped by {found.group}: {plural(len({row.group for row in data} - {None}), 'group')}.")
     output.say(f"Kind of answer: {kind}. If that is wrong, name it with --metric.\n")
     first = [(row.row or row.id, shorten(row.input, 70), shorten(row.label, 30)) for row in data.rows[:_EXAMPLES]]
     output.table(("Row", "Input", "Label"), first, text_columns=(1, 2))

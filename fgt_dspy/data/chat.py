@@ -73,7 +73,9 @@ def tool_calls(value: Any) -> dict[str, Any] | list[Any] | None:
 def _call(item: Any) -> dict[str, Any] | None:
     """One call, as OpenAI, Anthropic or LangChain writes it."""
     call = item.get("function", item) if isinstance(item, Mapping) else None
-    if not isinstance(call, Mapping) or "name" not in call or not _CALL_KEYS.issuperset(call):
+    if not isinstance(call, Mapping) or "name" not in call:
+        return None
+    if call is item and not _CALL_KEYS.issuperset(call):  # A record of the user's own, whose other fields count.
         return None
     arguments = call.get("input") if call.get("type") == "tool_use" else call.get("arguments", call.get("args"))
     if isinstance(arguments, str):

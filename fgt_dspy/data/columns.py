@@ -13,13 +13,13 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from fgt_dspy.data import exports, names
 from fgt_dspy.data.advice import check_header, flag_for, report_unused, undecided
+from fgt_dspy.data.judges import judged_columns, rivals
 from fgt_dspy.data.leaks import gives_away, named_as_answer
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
 from fgt_dspy.data.table import ANSWER_NOTES, SUSPECT_NOTES, WHY_PICKED, Table, quoted
 from fgt_dspy.errors import InputError
 
 _SERIAL = re.compile(r"[A-Za-z]{0,8}[-#_]?\d[\d\-/:.TZ+ ]*")
-_VERDICTS = {"pass", "fail", "good", "bad", "correct", "incorrect", "wrong", "acceptable", "unacceptable"}
 
 
 class Columns(BaseModel):
@@ -171,7 +171,7 @@ def _roles(table: Table, asked: Columns, *, labelled: bool, sure: bool) -> Colum
         inputs, label = _unnamed(table, _informative(table, free()))
     label = label or _find_label(table, free(), has_options=bool(options), required=labelled)
     if not inputs:
-        judged = _judged(table, _informative(table, free()), label)
+        judged = judged_columns(table, _informative(table, free()), label)
         others = [column for column in free() if column not in judged]
         inputs = (*_find_inputs(table, others, label, has_label=bool(label) or not labelled), *judged)
     feedback = feedback or _find_feedback(table, free(), inputs, label, sure=sure or bool(table.inputs))
@@ -214,48 +214,12 @@ def _find_label(table: Table, free: list[str], *, has_options: bool, required: b
         return _only(table, "label", _usual(marked, names.LABEL) or marked, required=required)
     tiers = (names.LABEL[0], names.OPTION_LABEL | {"solution"}) if has_options else names.LABEL
     usual = _usual(free, tiers)
-    if usual and not has_options and all(_is_named(column, names.REPLY) for column in usual):
-        usual += _rivals(table, usual[0], _informative(table, [column for column in free if column not in usual]))
-    verdicts = [column for column in usual if _is_named(column, names.VERDICT)]
-    if len(verdicts) == 1 and all(_is_named(column, names.VERDICT | {"response", "reply"}) for column in usual):
+    if usual and not has_options and all(names.is_named(column, names.REPLY) for column in usual):
+        usual += rivals(table, usual[0], _informative(table, [column for column in free if column not in usual]))
+    verdicts = [column for column in usual if names.is_named(column, names.VERDICT)]
+    if len(verdicts) == 1 and all(names.is_named(column, names.VERDICT | {"response", "reply"}) for column in usual):
         return verdicts[0]
     return _only(table, "label", usual, required=required)
-
-
-def _rivals(table: Table, reply: str, others: list[str]) -> list[str]:
-    """The columns that may be the label if `reply` is somebody's attempt, and not the right answer."""
-
-    def repeats(column: str) -> bool:
-        return 2 * len({record.cells[column] for record in table.head}) <= len(table.head)
-
-    if any(word in ("expected", "gold", "correct", "true", "reference") for word in names.words(reply)):
-        return []
-    is_prose = 2 * sum(len(record.cells[reply].split()) > 3 for record in table.head) > len(table.head)
-    is_weak = _is_named(reply, {"response", "reply"})
-    return [
-        column
-        for column in others
-        if _is_verdict(table, column)
-        or ((is_prose or is_weak) and _is_named(column, names.MARK))
-        or (is_prose and is_weak and repeats(column) and len({record.cells[column] for record in table.head}) > 1)
-    ]
-
-
-def _judged(table: Table, free: list[str], label: str | None) -> list[str]:
-    """Where the label is a verdict on a reply to a question, the reply is part of the input."""
-    if not label or not (_is_verdict(table, label) or _is_named(label, names.MARK)):
-        return []
-    has_question = any(names.is_one_of(column, names.INPUT[0] - {"text", "sentence"}) for column in free)
-    return [column for column in free if has_question and _is_named(column, names.REPLY)]
-
-
-def _is_verdict(table: Table, column: str) -> bool:
-    cells = {record.cells[column].strip().casefold() for record in table.head} - {""}
-    return _is_named(column, names.VERDICT) or (len(cells) > 1 and cells <= _VERDICTS)
-
-
-def _is_named(column: str, usual: set[str]) -> bool:
-    return names.is_one_of(column, usual) or names.words(column)[-1:] in [[name] for name in usual]
 
 
 def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label: bool) -> tuple[str, ...]:

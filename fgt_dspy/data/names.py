@@ -67,6 +67,11 @@ def ends_with_one_of(name: str, usual: set[str]) -> bool:
     return len(parts) > 1 and parts[-1] in usual and parts[0] not in {"predicted", "pred", "model"}
 
 
+def is_named(name: str, usual: set[str]) -> bool:
+    """True of both `response` and `model_response` for "response"."""
+    return is_one_of(name, usual) or not usual.isdisjoint(words(name)[-1:])
+
+
 def is_bookkeeping(name: str) -> bool:
     """True of `id`, `Ticket ID`, `#` and the index that pandas writes."""
     return name_key(name) in _BOOKKEEPING | {"#", "unnamed0", "indexlevel0"} or ends_with_one_of(name, {"id", "uuid"})

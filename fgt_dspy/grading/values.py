@@ -34,9 +34,12 @@ def same_value(answer: str, label: str, question: str = "") -> bool:
     answer, label = trim(answer), trim(label)
     if key(answer) == key(label):
         return True
-    if expected := as_quantity(label):
+    is_version = "." in label and re.search(r"(?i)\bversion", question)  # 3.10 is not 3.1.
+    if not is_version and (expected := as_quantity(label)):
         given = stated_quantity(answer, question)
         return given is not None and given.equals(expected)
+    if is_version and re.findall(r"\d+(?:\.\d+)+", answer) == [label] and not _DENIAL.search(answer):
+        return True
     return any(_equal(reading, label, question) for reading in _readings(answer, question))
 
 

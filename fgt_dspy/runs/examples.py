@@ -106,6 +106,11 @@ class Examples(Tabular, BaseModel):
         elif test is None:
             tied, rows = _tied_to(held, rows)
             held = [*held, *tied]
+            if tied and not rows and not added.again:
+                raise InputError(
+                    "Each new row has a near-copy or a row of its group among the earlier run's test rows, so none can"
+                    " be learned from. Add other rows, or give other test rows with --test."
+                )
             if tied:
                 warnings.append(
                     f"Added {name_rows([row.row or row.id for row in tied])} to the test rows, among which each has a"

@@ -90,6 +90,8 @@ def test_a_group_is_in_one_split():
     later = Examples.read(tickets(60, 24), earlier=examples)
     assert {row.group for row in later.test} == {row.group for row in examples.test}
     assert (len(later.test), len(later.train)) == (21, 18)
+    with pytest.raises(InputError, match="none can be learned"):
+        Examples.read([{"customer": examples.test[0].group, "text": "new", "label": "a"}], earlier=examples)
     fresh = Examples.read(tickets(60, 24), earlier=examples, holdout=0.25)
     assert not {row.group for row in fresh.test} & {row.group for row in examples.train}
 

@@ -51,7 +51,11 @@ def test_langsmith(read, outputs, label):
 @pytest.mark.parametrize(
     "turn",
     [
-        {"tool_calls": [{"id": "x1", "type": "function", "function": {"name": "brew", "arguments": '{"cups":2}'}}]},
+        {
+            "tool_calls": [
+                {"id": "x1", "type": "function", "function": {"name": "brew", "arguments": '{"cups":2}', "x": 1}}
+            ]
+        },
         {"content": "On it.", "function_call": {"name": "brew", "arguments": '{ "cups": 2 }'}},
         {"content": [{"type": "tool_use", "id": "x2", "name": "brew", "input": {"cups": 2}}]},
     ],

@@ -42,6 +42,15 @@ def test_values(label, right, wrong):
     assert grades == [True, False]
 
 
+def test_a_version_is_no_number():
+    answers = ("3.10", "Python 3.10", "3.1")
+    assert [AnswerMatch()("Which version?", f"Answer: {each}", "3.10").correct for each in answers] == [
+        True,
+        True,
+        False,
+    ]
+
+
 def test_labels_joined_by_a_hash_are_sets():
     labels = ["late#wet", "wet", "torn#late", "wet#torn", "late"]
     tally = grade_records(("", "Answer: " + "#".join(label.split("#")[::-1]), label) for label in labels)
