@@ -9,7 +9,7 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from text_to_num import text2num
+from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
 
 from .phrases import without_reason
 

@@ -32,7 +32,7 @@ def words(text: str, language: str = "en") -> list[str]:
 @functools.lru_cache(maxsize=65_536)
 def stem(word: str, language: str = "en") -> str:
     """A lower-case word less its ending. `language` is an ISO 639 code; one that Snowball lacks keeps its endings."""
-    import snowballstemmer
+    import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
     if language not in _STEMMERS or len(word) > _LONGEST_WORD or word[-1:].isdigit():
         return word
