@@ -22,7 +22,7 @@ _SHOWN = 10
 @click.command("errors")
 @options.run_argument
 @click.option("--label", metavar="NAME", help="List only the rows that miss or wrongly give this label or field.")
-@click.option("--model", metavar="NAME", help="Take the latest evaluation with this model.")
+@click.option("--model", metavar="NAME", help="Take the answers of this model, not the run's own.")
 @predictor_option
 @click.option(
     "--suspects", type=options.PATH, metavar="FILE", help="Save the labels that look wrong as a CSV to correct."
@@ -50,6 +50,7 @@ def command(
 
     if with_wrong and not suspects:
         raise InputError("--with-wrong adds rows to a file. Name it, as in --suspects to-correct.csv.")
+    model = model if options.typed("model") else None  # FGT_MODEL is the default for new runs, and no filter.
     run = Run(run_path)
     # Learning doubts labels too, and those can be saved before any evaluation.
     parts = predictors_of(run)
@@ -112,7 +113,7 @@ def _row(row: "AnsweredRow", *, whole: bool) -> list[str]:
     def cut(text: str | None, width: int) -> str:
         return shorten(text, len(text) if whole else width) if text else "(none)"
 
-    answers = f"Label: {cut(row.label, 100)}   Answer: {cut(row.answer, 100)}"
+    answers = f"Label: {cut(row.label, 100)}   Answer: {cut(row.answer or row.left_out, 100)}"
     if row.confidence:
         answers += f" ({row.confidence})"
     if row.working_before is not None:

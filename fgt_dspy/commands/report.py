@@ -12,12 +12,14 @@ _MAILABLE = 15_000_000
 @click.command("report")
 @options.run_argument
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write to this file, not RUN/report.html.")
-@click.option("--no-examples", is_flag=True, help="Leave out all text from or about single examples.")
+@click.option(
+    "--no-examples", is_flag=True, help="Hold the guidelines in force and figures, and nothing else from the data."
+)
 @options.json_option
 def command(run_path: Path, out: Path | None, no_examples: bool, as_json: bool) -> None:
     """Write one self-contained web page about a run or a bench.
 
-    It has the verdict, the prompt, accuracy, cost, and the tree from each guideline down to its examples.
+    It has the verdict, the guidebook, accuracy, cost, and the steps from each guideline back to its examples.
     No model is called.
     """
     from fgt_dspy.report import write_report

@@ -1,6 +1,6 @@
 """`fgt show`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural, shorten
 
 if TYPE_CHECKING:
-    from fgt_dspy.guidebook import Guideline, Lesson, Repair, Round
+    from fgt_dspy.guidebook import Guideline, Lesson, Repair
     from fgt_dspy.runs import Run
 
 _SHOWN = 10
@@ -25,7 +25,7 @@ _SHOWN = 10
 @click.option("--all", "everything", is_flag=True, help=f"List every source and drop, not the first {_SHOWN}.")
 @options.json_option
 def command(run_path: Path, guideline: str | None, predictor: str | None, everything: bool, as_json: bool) -> None:
-    """List a run's guidelines with their support, effect and source rows, and what learning found.
+    """Give a run's verdict, its guidelines in their sections with their source rows, and what learning found.
 
     With GUIDELINE, a number or an id, follow that one back to the feedback and examples behind it.
     """
@@ -37,118 +37,155 @@ def command(run_path: Path, guideline: str | None, predictor: str | None, everyt
         holders = [part for part in parts.values() if part.find(guideline)]
         if len(holders) > 1:
             raise InputError(f"Several predictors have a guideline {guideline}. Add --predictor {'|'.join(parts)}.")
-        if not holders or not (rule := holders[0].find(guideline)):
+        rule = holders[0].find(guideline) if holders else None
+        if rule is None:
+            listing_command = f"fgt show {run_path}"
             raise InputError(
-                f"There is no guideline {guideline!r}. Give a number or an id that `fgt show {run_path}` lists."
+                f"There is no guideline {guideline!r}. Give a number or an id that `{listing_command}` lists."
             )
         holders[0].trace(rule, as_json)
     elif as_json:
         shown = {name: part.as_json() for name, part in parts.items()}
         output.say_json(shown.get("", {"predictors": shown}))
     else:
-        for at, (name, part) in enumerate(parts.items()):
-            output.say("\n" * bool(at) + (f"Predictor {name}" if name else part.run.edited.task) + "\n", style="bold")
-            part.say()
-        # A compile is validated as a whole, and an edit to any predictor outdates that.
-        if "" not in parts and all(validations := [part.run.edited.validation for part in parts.values()]):
-            output.say(f"\n{validations[0]}")
+        _say_verdict([part.run for part in parts.values()])
+        for name, part in parts.items():
+            output.say(f"\nPredictor {name}" if name else f"\n{part.run.edited.task}", style="bold")
+            part.say_guidebook()
+            part.say_learning()
+
+
+def _say_verdict(parts: Sequence["Run"]) -> None:
+    """A compile is checked as a whole, and an edit to any predictor outdates that."""
+    from fgt_dspy.runs.measurements import leading
+
+    run, kept = parts[0], leading(parts[0])
+    is_edited = any(part.edited.prompt != part.guidebook.prompt for part in parts)
+    lines = [] if is_edited else [str(each) for each in (run.guidebook.check, run.guidebook.validation) if each]
+    if kept and kept.is_current(run) and not run.is_program and kept.result.methods["fgt"].against_io:
+        lines.append(f"Evaluated with {kept.result.model}: {kept.result.verdict.splitlines()[0]}")
+    if not lines:
+        lines.append("Untested since it was edited." if is_edited else "Not compared with the task alone.")
+    if any(part.edited.withheld for part in parts):
+        lines.append("The learned guidelines are not shipped. They are listed apart, below those in force.")
+    if run.edited.partial:
+        lines.append("Partial: the budget stopped learning early, so these are the best guidelines so far.")
+    output.say("\n".join(lines), style="bold")
 
 
 class _Shown:
     """A prompt's run, or one predictor's, with at most `most` entries in each list."""
 
     def __init__(self, run: "Run", most: int | None) -> None:
+        from fgt_dspy.runs.citations import numberings_of
+        from fgt_dspy.runs.excerpts import Excerpts
+        from fgt_dspy.runs.explaining import missed_by_drafts
         from fgt_dspy.runs.places import Places
 
         self.run, self._most, self._places = run, most, Places(run)
+        self._missed, self._numberings = missed_by_drafts(run), numberings_of(run)
+        self._numbers = {rule.id: number for number, rule in enumerate(run.edited.guidelines, 1)}
+        self._excerpts = Excerpts([row.input for row in run.examples.by_id.values()])
 
     def as_json(self) -> dict[str, Any]:
-        run = self.run
+        run, steps = self.run, {"strategy", "kept", "audit", "trial", "repairs", "fit", "check", "sample"}
         rounds = [
-            done.model_dump(mode="json", include={"strategy", "kept", "check", "repairs", "sample"})
-            | {"pages": [lesson.rows for lesson in done.lessons if lesson.rows]}
+            done.model_dump(mode="json", include=steps) | {"pages": [each.rows for each in done.lessons if each.rows]}
             for done in run.own_rounds
         ]
         rows = {row.id: row.row for _, row in run.examples.splits()}
         more = {"skipped": run.skipped, "rows": rows, "partial": run.edited.partial, "rounds": rounds}
         return run.edited.model_dump(mode="json") | more
 
-    def say(self) -> None:
-        from fgt_dspy.runs.notes import reason_in_words
+    def say_guidebook(self) -> None:
+        from fgt_dspy.guidebook.book import sections_of
+        from fgt_dspy.runs.explaining import WITHHELD, by_question
 
         book = self.run.edited
-        for number, rule in enumerate(book.guidelines, 1):
-            mark = " (pinned)" if rule.pinned else " (general)" * bool(book.select and rule.general)
-            output.say(f"{number:>3}. {rule.text}{mark}\n     {self._evidence(rule)}")
+        self._say_sections(book.sections)
         if not book.guidelines:
-            output.say("No guidelines.")
+            output.say("\nNo guidelines are in force.")
         if book.select:
-            output.say(f"\nEach question is given the pinned and general guidelines, and its {book.select:,} nearest.")
-        if book.partial:
-            output.say("\nPartial: the budget stopped learning early, so these are the best guidelines so far.")
+            output.say(f"\n{by_question(self.run)}")
+        if book.withheld:
+            output.say(f"\nNot shipped ({len(book.withheld):,})", style="bold")
+            output.say(WITHHELD)
+            self._say_sections(sections_of(book.withheld))
+
+    def _say_sections(self, sections: Iterable[tuple[str, Sequence["Guideline"]]]) -> None:
+        for heading, rules in sections:
+            output.say(f"\n## {heading}" if heading else "", style="bold")
+            for rule in rules:
+                number = f"{self._numbers[rule.id]:>3}." if rule.id in self._numbers else "   -"
+                mark = " (pinned)" if rule.pinned else " (general)" if self.run.edited.select and rule.general else ""
+                output.say(f"{number} {rule.text}{mark}")
+                output.say(f"     {self._evidence(rule)}", style="dim")
+
+    def say_learning(self) -> None:
+        from fgt_dspy.runs.explaining import steps_of
+        from fgt_dspy.runs.notes import reason_in_words
+        from fgt_dspy.runs.suspects import suspects_of
+
+        book = self.run.edited
         for done in self.run.own_rounds:
-            self._say_round(done)
-        if book.validation and not self.run.is_program:
-            output.say(f"\n{book.validation}")
-        # What was measured or settled comes last in the guidebook, and matters most.
-        drops = [
-            (
-                drop.guideline.text,
-                f"{reason_in_words(drop.reason).capitalize()}. {drop.detail}",
-                self._evidence(drop.guideline),
-            )
-            for drop in reversed(book.dropped)
+            output.say("\nHow it was learned" if done.kept else "\nA round that was not kept", style="bold")
+            output.say("\n".join(f"  {step.title}: {step.text}" for step in steps_of(done)))
+            repairs = sorted(done.repairs, key=lambda each: not each.kept)
+            self._section("Revisions", list(map(self._repair, repairs)))
+        suspects: dict[str, list[list[str]]] = {"policy": [], "doubted": []}
+        for each in suspects_of({"": self.run}):
+            against = f"Against {self._name(each.guideline)}: {each.guideline_text}" if each.guideline else ""
+            suspects[each.cause].append([self._example(each.example), each.finding, against])
+        self._section("Against a pinned guideline", suspects["policy"])
+        self._section("Suspect labels", suspects["doubted"])
+        pairs = [
+            (" and ".join(each.labels), self._cited(each.note), self._rows(each.examples)) for each in book.inseparable
         ]
-        pairs = [(" and ".join(each.labels), each.note, self._rows(each.examples)) for each in book.inseparable]
-        self._section("Dropped", drops)
         self._section("Labels that no cue parts", pairs)
-        for title, suspects in (("Against a pinned guideline", book.against_policy), ("Suspect labels", book.suspects)):
-            self._section(title, [(self._example(each.example), each.reason) for each in suspects])
+        drops = []
+        for drop in reversed(book.dropped):  # What was measured or settled comes last, and matters most.
+            why = f"{reason_in_words(drop.reason).capitalize()}. {drop.detail}"
+            drops.append((drop.guideline.text, why, self._evidence(drop.guideline)))
+        self._section("Dropped", drops)
         self._section("Skipped", [(self._example(example), why) for example, why in self.run.skipped.items()])
 
-    def _say_round(self, done: "Round") -> None:
-        pages = [lesson for lesson in done.lessons if lesson.rows and not lesson.unreached]
-        if pages:
-            rows = plural(sum(len(page.rows) for page in pages), "row")
-            output.say(f"\nRead {rows} on {plural(len(pages), 'page')}.")
-        if done.check:
-            output.say("\n" * (not pages) + str(done.check) + " This round was not kept." * (not done.kept))
-        self._section("Repairs", [self._repair(each) for each in sorted(done.repairs, key=lambda each: not each.kept)])
-
-    def _repair(self, repair: "Repair") -> list[str]:
-        changes = [
-            *(f"Adds: {rule.text}" for rule in repair.added),
-            *(f"Takes out: {rule.text}" for rule in repair.removed),
-        ]
-        results = (("Fixed", repair.fixed), ("Broke", repair.broken))
-        return [str(repair), *changes, *(f"{verb} {self._rows(rows)}" for verb, rows in results if rows)]
-
     def find(self, name: str) -> "Guideline | None":
-        rules = self.run.edited.guidelines
-        known = self.run.provenance.guidelines | {rule.id: rule for rule in rules}
-        return (known | {str(number): rule for number, rule in enumerate(rules, 1)}).get(name.strip("[]"))
+        book = self.run.edited
+        known = self.run.provenance.guidelines | {rule.id: rule for rule in (*book.withheld, *book.guidelines)}
+        return (known | {str(number): known[each] for each, number in self._numbers.items()}).get(name.strip("[]"))
 
     def trace(self, rule: "Guideline", as_json: bool) -> None:
-        provenance = self.run.provenance
-        leaves = {leaf.id for leaf in provenance.leaves_of(rule)}
-        lessons = [n for each in provenance.rounds for n in each.lessons if leaves & {g.id for g in n.guidelines}]
-        repairs = [r for each in provenance.rounds for r in each.repairs if leaves & {g.id for g in r.added}]
+        rounds = self.run.provenance.rounds
+        leaves = {leaf.id for leaf in self.run.provenance.leaves_of(rule)}
+        lessons = [n for each in rounds for n in each.lessons if leaves & {g.id for g in n.guidelines}]
+        repairs = [r for each in rounds for r in each.repairs if leaves & {g.id for g in r.added}]
         if as_json:
             found = {"lessons": [each.model_dump() for each in lessons], "repairs": [r.model_dump() for r in repairs]}
             output.say_json({"guideline": rule.model_dump(), **found})
             return
         output.say(rule.text, style="bold")
-        output.say(self._evidence(rule))
-        answered = {lesson.example: self._lesson(lesson, leaves) for lesson in lessons if not lesson.rows}
-        self._section("Repairs", [[*self._repair(each), _said("Feedback", each.feedback)] for each in repairs])
+        output.say(self._evidence(rule) + ("" if rule.id in self._numbers else "; not in the prompt"))
+        self._section("Revisions", [[*self._repair(r), _said("Feedback", self._cited(r.feedback))] for r in repairs])
         self._section("Pages", [self._lesson(lesson, leaves) for lesson in lessons if lesson.rows])
-        read = [[self._example(example)] for example in rule.sources if example not in answered]
-        self._section("Examples", [*answered.values(), *read])
+        examples = {example: [self._example(example)] for example in (*rule.wrong, *rule.sources)}
+        for answers in filter(None, (each for done in rounds for each in (done.check, done.trial))):
+            for mistake in (each for each in answers.mistakes if each.example in examples):
+                examples[mistake.example][1:] = [_said("Answered wrong", mistake.reply, 300)]
+        examples |= {lesson.example: self._lesson(lesson, leaves) for lesson in lessons if not lesson.rows}
+        self._section("Examples", list(examples.values()))
+
+    def _repair(self, repair: "Repair") -> list[str]:
+        lines = [str(repair), *(f"Adds: {rule.text}" for rule in repair.added)]
+        lines += [f"Takes out: {rule.text}" for rule in repair.removed]
+        results = (("Fixed", repair.fixed), ("Broke", repair.broken))
+        return lines + [f"{verb} {self._rows(rows)}" for verb, rows in results if rows]
 
     def _lesson(self, lesson: "Lesson", leaves: set[str]) -> list[str]:
-        drawn = [f"Guideline: {rule.text}" for rule in lesson.guidelines if rule.id in leaves]
+        known = self.run.provenance.guidelines  # These have any secret masked, and a lesson's own do not.
+        drawn = [f"Guideline: {known[rule.id].text}" for rule in lesson.guidelines if rule.id in leaves]
         if lesson.rows or lesson.attempt is None:
-            return [f"A page of {plural(len(lesson.examples), 'row')}", _said("Discussion", lesson.discussion), *drawn]
+            discussion = _said("Discussion", self._cited(lesson.discussion))
+            return [f"A page of {plural(len(lesson.examples), 'row')}", discussion, *drawn]
         answered = f"{'Right' if lesson.attempt.correct else 'Wrong'} before learning"
         said = [_said(answered, lesson.attempt.reply, 300), _said("Feedback", lesson.feedback)]
         return [self._example(lesson.example), *said, *drawn]
@@ -157,29 +194,44 @@ class _Shown:
         listing.section(title, entries, self._most)
 
     def _evidence(self, rule: "Guideline") -> str:
-        support = plural(rule.support, "example")
-        if rule.wrong or rule.right:
-            support += f" ({len(rule.wrong)} wrong before learning, {len(rule.right)} right)"
-        facts = [f"[{rule.id}] {support}", f"effect: {rule.effect or 'untested'}", self._rows(rule.sources)]
-        return "; ".join(filter(None, facts))
+        from fgt_dspy.runs.explaining import evidence
+
+        effect = f"{rule.effect} validation rows" if rule.effect else ""
+        return "; ".join(
+            filter(None, [f"[{rule.id}] {evidence(rule, self._missed)}", effect, self._rows(rule.sources)])
+        )
+
+    def _name(self, guideline: str) -> str:
+        return f"guideline {self._numbers.get(guideline, f'[{guideline}]')}"
+
+    def _number(self, example: int) -> str:
+        """A row's number in its file. That of an earlier run may be from another file."""
+        row, earlier = self.run.examples.by_id.get(example), self.run.examples.earlier
+        if row is None:
+            return "(corrected)"
+        return f"{row.row or example}{' (earlier)' if earlier and example <= earlier[-1].id else ''}"
+
+    def _cited(self, text: str) -> str:
+        """An agent's words, with these numbers in place of its request's."""
+        pieces = self._numberings[text].split(text) if text in self._numberings else [text]
+        return "".join(
+            each
+            if isinstance(each, str)
+            else self._number(each.id)
+            if isinstance(each.id, int)
+            else self._name(each.id)
+            for each in pieces
+        )
 
     def _rows(self, examples: Sequence[int]) -> str:
-        """The rows' numbers in their file. Those of an earlier run may be from another file."""
-        known, earlier = self.run.examples.by_id, self.run.examples.earlier
-        numbers = [
-            f"{known[n].row or n}{' (earlier)' * bool(earlier and n <= earlier[-1].id)}"
-            if n in known
-            else "(corrected)"
-            for n in examples[: self._most]
-        ]
-        return f"training rows {', '.join(numbers)}{', …' * (len(examples) > len(numbers))}" * bool(numbers)
+        numbers = list(map(self._number, examples[: self._most]))
+        more = ", …" if len(examples) > len(numbers) else ""
+        return f"training rows {', '.join(numbers)}{more}" if numbers else ""
 
     def _example(self, example: int) -> str:
         row, place = self.run.examples.by_id.get(example), self._places.of(example)
-        if row is None:
-            return place
-        return f"{place}{f' (example {example})' * bool(row.row)}: {shorten(row.input, 120)} → {shorten(row.label)}"
+        return f"{place}: {self._excerpts.of(row.input, 200)} → {shorten(row.label)}" if row else place
 
 
 def _said(name: str, text: str, width: int = 600) -> str:
-    return f"{name}: {shorten(text, width)}" * bool(text)
+    return f"{name}: {shorten(text, width)}" if text else ""

@@ -13,7 +13,7 @@ from fgt_dspy.text import shorten, visible
 
 WIDTH = 440
 _LINE = 16
-_NAME = 18
+_NAME = 24
 _MARK = 6
 
 
@@ -57,6 +57,18 @@ class Axis:
         ticks = [step * 10**power for power in range(math.ceil(math.log10(high)) + 1) for step in steps]
         first, last = max(tick for tick in ticks if tick <= low), min(tick for tick in ticks if tick >= high)
         return cls(title, {tick: _compact(tick) for tick in ticks if first <= tick <= last}, log=True)
+
+    @classmethod
+    def dollars(cls, title: str, values: Sequence[float]) -> Self:
+        """Logarithmic where the prices lie far apart, unless one of them is nil."""
+        top = math.ceil(math.log10(max(values) or 1))
+        if min(values) > 0 and max(values) > 20 * min(values):
+            powers = range(math.floor(math.log10(min(values))), top + 1)
+            return cls(f"{title} (log scale)", {10.0**power: f"${10.0**power:g}" for power in powers}, log=True)
+        end = min(
+            step * 10.0 ** (top - 1) for step in (2, 4, 6, 8, 10) if step * 10.0 ** (top - 1) >= 0.999 * max(values)
+        )
+        return cls(title, {end * step / 4: f"${end * step / 4:g}" for step in range(5)})
 
     def place(self, value: float, start: float, end: float) -> float:
         low, high = min(self.ticks), max(self.ticks)
@@ -129,6 +141,8 @@ class Point(NamedTuple):
     """Written beside it."""
     kind: str = "other"
     description: str = ""
+    interval: tuple[float, float] | None = None
+    """Of `y`."""
 
 
 class Dot(NamedTuple):

@@ -47,6 +47,10 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
 
 
+def span(interval: tuple[float, float] | None) -> str:
+    return "–" if interval is None else " to ".join(map(percent, interval))
+
+
 def points(difference: float) -> str:
     return f"{100 * difference:+.1f}".replace("-", "−")
 

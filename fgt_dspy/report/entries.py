@@ -9,34 +9,41 @@ from fgt_dspy.text import visible
 LONGEST_TEXT = 20_000
 TEXT_BUDGET = 12_000_000
 """Bytes of examples' text before compression, which keeps a large run's file small enough to mail."""
-_SHORTEST_TEXT, _LONGEST_LINK = 80, 300
+_SHORTEST_TEXT = 80
 
-Links = Sequence[tuple[str, int]]
-"""Texts, each with the number of the guideline that it leads to."""
+
+class Link(NamedTuple):
+    text: str
+    address: str
+
+
+Field = tuple[str, Sequence[str | Link]]
+"""A name, and its value in pieces. A field with no piece but empty ones is not shown."""
 
 
 class Entry(NamedTuple):
     tag: str
     text: str
     note: str
-    fields: Sequence[tuple[str, str]] = ()
-    """Names and texts, shown when it is opened."""
-    links: Sequence[tuple[str, Links]] = ()
-    """Lists of guidelines under their headings, shown below those."""
+    fields: Sequence[Field] = ()
+    """Shown when it is opened."""
 
     def cut(self, width: int) -> "Entry":
-        fields = [(name, visible(clipped(text, width))) for name, text in self.fields if text]
-        links = [
-            (name, [(visible(clipped(text, _LONGEST_LINK)), number) for text, number in listed])
-            for name, listed in self.links
-            if listed
-        ]
-        return Entry(visible(self.tag), visible(clipped(self.text, width)), visible(self.note), fields, links)
+        def short(piece: str | Link) -> str | Link:
+            return piece if isinstance(piece, Link) else visible(clipped(piece, width))
+
+        fields = [(visible(name), list(map(short, pieces))) for name, pieces in self.fields if any(pieces)]
+        return Entry(visible(self.tag), visible(clipped(self.text, width)), visible(self.note), fields)
+
+
+def link(text: str, address: str) -> Link:
+    return Link(visible(clipped(text, 400)), address)
 
 
 def width_for(entries: Iterable[Entry]) -> int:
     """The most characters that each text may keep, so that all of them fit the budget. Short texts stay whole."""
-    texts = [text for entry in entries for text in (entry.text, *(text for _, text in entry.fields)) if text]
+    pieces = (piece for entry in entries for _, value in (("", [entry.text]), *entry.fields) for piece in value)
+    texts = [piece for piece in pieces if piece and isinstance(piece, str)]
     sizes = [(len(text), len(text.encode(errors="replace")) / len(text)) for text in texts]
     width = LONGEST_TEXT
     while width > _SHORTEST_TEXT and sum(min(length, width) * weight for length, weight in sizes) > TEXT_BUDGET:

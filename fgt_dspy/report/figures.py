@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fgt_dspy.evaluation import Evaluation
-from fgt_dspy.grading import figure_text, figure_title
+from fgt_dspy.grading import figure_text, figure_title, is_per_label
 from fgt_dspy.lm import Totals, Usage
 from fgt_dspy.report import charts
-from fgt_dspy.report.display import file_name, model_names, number, percent
-from fgt_dspy.report.privacy import Disclosure, shown_warnings
-from fgt_dspy.runs.evaluations import StoredEvaluation
+from fgt_dspy.report.display import dollars, file_name, model_name, model_names, number, percent
+from fgt_dspy.report.privacy import Names, shown_warnings
+from fgt_dspy.runs.measurements import StoredEvaluation
+from fgt_dspy.text import shorten
 
 _METHODS = {
     "io": "The task alone",
@@ -39,8 +40,10 @@ _STAGES = {
     "guideline": "write guidelines",
     "draft": "write guidelines from pages",
     "gather": "merge guidelines",
-    "check": "try the draft and its repairs",
-    "repair": "write repairs",
+    "audit": "read the rows against the guidelines",
+    "trial": "try the draft",
+    "repair": "write a revision",
+    "check": "answer rows set aside",
     "validate": "measure each guideline",
     "test": "answer the test rows",
     "score": "rate the tree",
@@ -59,6 +62,8 @@ class Results(NamedTuple):
     figures: list[tuple[str, list[str]]]
     """Each figure beside accuracy, such as macro-F1, with its value for each method."""
     verdict: str
+    choice: str
+    """Which of the compared models to use, if any were."""
 
 
 def title_of(method: str) -> str:
@@ -76,7 +81,7 @@ def kind_of(method: str) -> str:
     return method if method in ("fgt", "io") else "other"
 
 
-def results_of(kept: StoredEvaluation, current: bool, allowed: Disclosure) -> Results:
+def results_of(kept: StoredEvaluation, current: bool, names: Names, *, examples: bool) -> Results:
     evaluation, estimates, points = kept.result, [], []
     for name, result in evaluation.methods.items():
         if result.accuracy is not None and result.interval:
@@ -90,18 +95,44 @@ def results_of(kept: StoredEvaluation, current: bool, allowed: Disclosure) -> Re
         across = charts.Axis.logarithmic("Prompt tokens a question (log scale)", [point.x for point in points])
         points.sort(key=lambda point: point.kind == "other")
         by_tokens = charts.scatter(points, across, charts.Axis.shares("Accuracy"))
-    warnings = list(map(explained, shown_warnings(evaluation.warnings, examples=allowed.examples)))
+    warnings = list(map(explained, shown_warnings(evaluation.warnings, examples=examples)))
     models, metric = model_names(kept.models), file_name(kept.metric)
-    others, verdict = list(_other_figures(evaluation, allowed)), explained(evaluation.verdict)
-    return Results(evaluation, models, metric, current, warnings, accuracy, by_tokens, others, verdict)
+    others, verdict = list(_other_figures(evaluation, names)), explained(evaluation.verdict)
+    choice = evaluation.choice.verdict if evaluation.choice else ""
+    for model in sorted(evaluation.models, key=len, reverse=True):
+        choice = choice.replace(model, model_name(model))
+    return Results(evaluation, models, metric, current, warnings, accuracy, by_tokens, others, verdict, choice)
 
 
-def _other_figures(evaluation: Evaluation, allowed: Disclosure) -> Iterator[tuple[str, list[str]]]:
+def _other_figures(evaluation: Evaluation, names: Names) -> Iterator[tuple[str, list[str]]]:
     measured = [result.figures for result in evaluation.methods.values()]
-    for name in dict.fromkeys(name for figures in measured for name in figures if name != "accuracy"):
+    for name in dict.fromkeys(
+        name for figures in measured for name in figures if name != "accuracy" and not is_per_label(name)
+    ):
         field = name.removeprefix("field.")
-        title = figure_title(name if field == name else f"field.{allowed.name(field)}")
+        title = figure_title(name if field == name else f"field.{names.of(field)}")
         yield title, [figure_text(name, figures[name]) if name in figures else "–" for figures in measured]
+
+
+def cost_chart(evaluation: Evaluation) -> charts.Scatter | None:
+    """Each compared model's accuracy against its cost, with and without the guidelines, where it has a price."""
+    points = []
+    for model, each in evaluation.models.items():
+        for method, result in each.methods.items():
+            if result.accuracy is None or result.cost_per_1000 is None:
+                continue
+            name = shorten(file_name(model), 18) + (
+                "" if method == "fgt" else " alone" if method == "io" else f" {method}"
+            )
+            figures = f"{percent(result.accuracy)} for {dollars(result.cost_per_1000)}"
+            description = f"{model_name(model)}, {title_of(method).lower()}: {figures}"
+            points.append(
+                charts.Point(result.cost_per_1000, result.accuracy, name, kind_of(method), description, result.interval)
+            )
+    if not points:
+        return None
+    across = charts.Axis.dollars("Cost of 1,000 answers", [point.x for point in points])
+    return charts.scatter(points, across, charts.Axis.shares("Accuracy"))
 
 
 class Stage(NamedTuple):

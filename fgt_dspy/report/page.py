@@ -61,17 +61,8 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters = (
-        display.percent,
-        display.points,
-        display.number,
-        display.dollars,
-        display.model_name,
-        plural,
-        shorten,
-        title_of,
-    )
-    environment.filters |= {each.__name__: each for each in filters}
+    filters = (display.percent, display.span, display.points, display.number, display.dollars, display.model_name)
+    environment.filters |= {each.__name__: each for each in (*filters, plural, shorten, title_of)}
     return environment
 
 

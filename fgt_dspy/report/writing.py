@@ -9,6 +9,7 @@ from fgt_dspy.files import write_atomic
 from fgt_dspy.report.bench_page import bench_page
 from fgt_dspy.report.run_page import run_page
 from fgt_dspy.runs import Run
+from fgt_dspy.runs.folder import as_run
 from fgt_dspy.runs.places import destination
 
 
@@ -24,7 +25,13 @@ class Report:
 def write_report(run: Run | str | Path, out: str | Path | None = None, *, examples: bool = True) -> Report:
     """Write the report of a run or a bench folder, by default as `report.html` in it. No model is called.
 
-    With `examples=False`, the file holds no text from or about any single example. It always holds the prompt.
+    Args:
+        run: A run, or the folder of a run or a bench.
+        out: The file. It replaces only a web page or an empty file.
+        examples: If false, the page holds the guidelines in force and figures, and nothing else from the data.
+
+    Example:
+        write_report("runs/tickets", "shared.html", examples=False).verdict
     """
     folder = run.path if isinstance(run, Run) else Path(run)
     path = destination(folder, folder / "report.html" if out is None else Path(out))
@@ -32,8 +39,8 @@ def write_report(run: Run | str | Path, out: str | Path | None = None, *, exampl
     if (folder / FILE).is_file():
         page = bench_page(Bench.load(folder), examples=examples)
     else:
-        page = run_page(run if isinstance(run, Run) else Run(folder), examples=examples)
-    write_atomic(path, page.html)
+        page = run_page(as_run(run), examples=examples)
+    write_atomic(path, page.html, like=folder if examples else None)
     return Report(path, page.verdict, page.warnings)
 
 

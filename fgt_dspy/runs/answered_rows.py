@@ -3,7 +3,6 @@
 AnsweredRows({"": Tested(run, stored)}).describe(at=3, seed=0).used
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -11,18 +10,17 @@ from typing import Literal, NamedTuple
 from fgt_dspy import retrieval
 from fgt_dspy.evaluation.results import Answer
 from fgt_dspy.guidebook.guideline import Frozen
-from fgt_dspy.runs.evaluations import StoredEvaluation
 from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.measurements import StoredEvaluation
 from fgt_dspy.runs.places import Places
-from fgt_dspy.text import UNSPACED
+from fgt_dspy.text import TOKEN
 
 _NEAREST, _SOURCES = 3, 10
 _COMPARED = 1000
 """The characters of a row by which nearness is judged."""
 _QUOTE = 8
 """So many of a guideline's words in a row are a quotation."""
-_WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]")
 
 
 class Tested(NamedTuple):
@@ -56,6 +54,8 @@ class AnsweredRow(Frozen):
     label: str
     answer: str | None
     working: str
+    left_out: str | None = None
+    """Why it could not be answered or graded, which counts as wrong."""
     confidence: str | None = None
     used: tuple[NearGuideline, ...] = ()
     """The guidelines that the reply itself names. Empty if that is not known."""
@@ -92,7 +92,8 @@ class AnsweredRows:
     def describe(self, at: int, seed: int) -> AnsweredRow:
         row, after = self._rows[at], self._whole.answers("fgt", at)
         compared = self._whole.kept.result.methods["fgt"].against_io is not None
-        quoted = [rule for part in self._parts for rule in part.quoted(at, seed)]
+        named = [rule for part in self._parts for rule in part.among(part.tested.answers("fgt", at)[seed].used)]
+        used = named or [rule for part in self._parts for rule in part.quoted(at, seed)]
         query = self._excerpts.of(row.input, _COMPARED)
         return AnsweredRow(
             example=row.id,
@@ -103,13 +104,17 @@ class AnsweredRows:
             label=row.label,
             answer=after[seed].answer,
             working=self._working("fgt", at, seed),
-            used=tuple(quoted),
-            used_from="working" if quoted else None,
+            left_out=after[seed].left_out,
+            confidence=after[seed].confidence,
+            used=tuple(used),
+            used_from="confidence" if named else "working" if used else None,
             guidelines=tuple(rule for part in self._parts for rule in part.nearest(query, at, seed)),
-            selected=tuple(rule for part in self._parts for rule in part.selected(at, seed)),
+            selected=tuple(
+                rule for part in self._parts for rule in part.among(part.tested.answers("fgt", at)[seed].guidelines)
+            ),
             answer_before=self._whole.answers("io", at)[seed].answer if compared else None,
             working_before=self._working("io", at, seed) if compared else None,
-            wrong_seeds=sum(not (each.correct or each.left_out) for each in after),
+            wrong_seeds=sum(not each.correct for each in after),
         )
 
     def _working(self, method: str, at: int, seed: int) -> str:
@@ -139,9 +144,8 @@ class _Part:
             rule = self._rules[place]
             yield rule.model_copy(update={"given": False}) if given and rule.id not in given else rule
 
-    def selected(self, at: int, seed: int) -> list[NearGuideline]:
-        given = self.tested.answers("fgt", at)[seed].guidelines
-        return [rule for rule in self._rules if rule.id in given]
+    def among(self, ids: Sequence[str]) -> list[NearGuideline]:
+        return [rule for rule in self._rules if rule.id in ids]
 
     def quoted(self, at: int, seed: int) -> list[NearGuideline]:
         """Those whose own words the reply repeats, unless it could have them from the question."""
@@ -162,5 +166,5 @@ class _Part:
 
 def _runs(text: str, length: int = _QUOTE) -> set[tuple[str, ...]]:
     """Each run of `length` words, or the whole text if it is shorter."""
-    words = _WORD.findall(text.casefold())
+    words = [word for word in TOKEN.findall(text.casefold()) if word[-1].isalnum() or len(word) > 1]
     return {tuple(words[at : at + length]) for at in range(max(1, len(words) - length + 1))}

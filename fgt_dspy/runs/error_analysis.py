@@ -5,31 +5,34 @@ print(found.confusions[0], found.wrong[0].working)
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import AnswerKind, Marked, answer_kind, compare, structured
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.runs.answered_rows import AnsweredRow, AnsweredRows, Tested
-from fgt_dspy.runs.evaluations import StoredEvaluation, evaluations_of
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.label_figures import Confusion, LabelScore, confusions_of, label_scores
+from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, leading
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.text import fold, plural, shorten
 
 
-class ErrorAnalysis(Frozen):
-    """What one evaluation still gets wrong, and what the guidelines fixed and broke."""
+class ErrorAnalysis(Tabular, Frozen):
+    """What one evaluation still gets wrong, and what the guidelines fixed and broke. Its table is of the wrong rows."""
 
     model: str
     """The model that answered."""
     rows: int
-    """Those that were graded."""
+    """Those that count."""
     rows_are: str
     """Their split: a compile is measured on validation rows, and a prompt on test rows."""
     left_out: int
+    """Those among them that could not be answered or graded."""
     seeds: int
     current: bool
     """Whether the guidelines are as they were when it was measured."""
@@ -74,7 +77,7 @@ class ErrorAnalysis(Frozen):
                 "The guidelines were edited after this evaluation, so these rows show the earlier ones at work."
             )
         if self.left_out:
-            found.append(f"Not counted: {plural(self.left_out, 'row')} that could not be answered or graded.")
+            found.append(f"Counted as wrong: {plural(self.left_out, 'row')} that could not be answered or graded.")
         return found
 
     @property
@@ -94,6 +97,16 @@ class ErrorAnalysis(Frozen):
 
     def score_text(self, label: LabelScore) -> str:
         return f"{label.score:.0%}" if self.kind.name == "json" else f"{label.score:.2f}"
+
+    def _caption(self) -> str:
+        return f"{self.headline} Answered by {self.model}."
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        for row in self.wrong:
+            used = "\n".join(rule.text for rule in row.used) or None
+            yield row.model_dump(include={"place", "input", "label", "answer", "working", "confidence"}) | {
+                "used": used
+            }
 
     def narrowed(self, label: str) -> "ErrorAnalysis":
         """With only the rows that concern one label or field."""
@@ -126,7 +139,7 @@ class ErrorAnalysis(Frozen):
 def analyse_errors(
     run: Run | str | Path, predictor: str | None = None, *, label: str | None = None, model: str | None = None
 ) -> ErrorAnalysis:
-    """Analyse the latest evaluation of the guidelines as they now stand, or else the latest before they were edited.
+    """Analyse the latest evaluation, preferring one of the guidelines as they now stand, then the run's own model.
 
     Args:
         run: A run, or its folder.
@@ -145,8 +158,8 @@ def analyse_errors(
         raise InputError(f"{run.path if isinstance(run, Run) else run} has no evaluation of its guidelines. {fix}")
     tested = latest(parts, evaluations, model)
     if not tested:
-        names = {kept.models.model.model for each in evaluations.values() for kept in each if _has_answers(kept)}
-        raise InputError(f"No evaluation of these guidelines used {model}. Choose from: {', '.join(sorted(names))}.")
+        names = ", ".join(sorted({kept.result.model for each in evaluations.values() for kept in _by_model(each)}))
+        raise InputError(f"No evaluation of these guidelines used {model}. Choose from: {names}.")
     found = analyse(tested, list(predictors_of(run, predictor)) if predictor else None)
     return found if label is None else found.narrowed(label)
 
@@ -154,14 +167,26 @@ def analyse_errors(
 def latest(
     parts: Mapping[str, Run], evaluations: Mapping[str, Sequence[StoredEvaluation]], model: str | None = None
 ) -> dict[str, Tested]:
-    """Each part's latest evaluation of its guidelines, if all have one. Never the best: that would pick a winner."""
+    """Each part's leading evaluation, or its leading one with `model`, if all have one."""
     found = {}
     for name, run in parts.items():
-        fit = [kept for kept in evaluations[name] if _has_answers(kept) and model in (None, kept.models.model.model)]
-        if not fit:
+        among = evaluations[name]
+        kept = leading(
+            run, among if model is None else [each for each in _by_model(among) if each.result.model == model]
+        )
+        if kept is None:
             return {}
-        found[name] = Tested(run, max(fit, key=lambda kept: (kept.is_current(run), kept.number)))
+        found[name] = Tested(run, kept)
     return found
+
+
+def _by_model(evaluations: Sequence[StoredEvaluation]) -> Iterator[StoredEvaluation]:
+    """Each evaluation, and as if they were evaluations too, the other models of a comparison."""
+    for kept in evaluations:
+        yield kept
+        for name, other in list(kept.result.models.items())[1:]:
+            result = kept.result.model_copy(update={"model": name, "methods": other.methods})
+            yield kept.model_copy(update={"result": result})
 
 
 def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) -> ErrorAnalysis:
@@ -174,13 +199,12 @@ def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) ->
     wrong, fixed, broken = list[AnsweredRow](), list[AnsweredRow](), list[AnsweredRow]()
     for at, row in enumerate(evaluation.rows):
         after = whole.answers("fgt", at)
-        graded += [(row.id, Marked(row.input, row.label, a.answer, a.correct)) for a in after if not a.left_out]
-        slips = [seed for seed, each in enumerate(after) if not (each.correct or each.left_out)]
+        graded += [(row.id, Marked(row.input, row.label, a.answer, a.correct)) for a in after]
+        slips = [seed for seed, each in enumerate(after) if not each.correct]
         if slips:
             wrong.append(rows.describe(at, min(slips, key=lambda seed: after[seed].score)))
-        before = whole.answers("io", at) if compared else []
-        # Counted as the paired test counts them.
-        if before and not any(each.left_out for each in (*before, *after)):
+        if compared:
+            before = whole.answers("io", at)
             gains = [new.score - old.score for old, new in zip(before, after, strict=True)]
             gain = fmean(each.score for each in after) - fmean(each.score for each in before)
             if gain > 0:
@@ -189,12 +213,11 @@ def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) ->
                 broken.append(rows.describe(at, gains.index(min(gains))))
 
     marked = {each.example: Marked(each.input, each.label, each.answer, False) for each in wrong if each.label}
-    count = len(dict(graded))
     return ErrorAnalysis(
-        model=whole.kept.models.model.model,
-        rows=count,
+        model=evaluation.model,
+        rows=len(evaluation.rows),
         rows_are="validation" if whole.run.is_program else "test",
-        left_out=len(evaluation.rows) - count,
+        left_out=evaluation.account().count("left out"),
         seeds=len(evaluation.seeds),
         current=all(each.kept.is_current(each.run) for each in tested.values()),
         compared=compared,
@@ -205,10 +228,6 @@ def analyse(tested: Mapping[str, Tested], shown: Sequence[str] | None = None) ->
         confusions=tuple(confusions_of(kind, marked)),
         labels=tuple(label_scores(kind, [each for each in graded if each[1].label], marked)),
     )
-
-
-def _has_answers(kept: StoredEvaluation) -> bool:
-    return "fgt" in kept.result.methods and kept.result.methods["fgt"].failure is None
 
 
 def _kind(tested: Tested) -> AnswerKind:

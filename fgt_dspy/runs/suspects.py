@@ -1,7 +1,4 @@
-"""Labels that look wrong, and a CSV of them to correct and give to `learn --from`.
-
-save_suspects("runs/tickets", "to-correct.csv")
-"""
+"""Labels that look wrong, and a CSV of them to correct and give to `learn --from`."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -12,9 +9,9 @@ from fgt_dspy.data.output import write_csv
 from fgt_dspy.data.table import SUSPECT_NOTES
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
-from fgt_dspy.guidebook.guideline import Frozen
+from fgt_dspy.guidebook.guideline import Frozen, Guideline, Suspect
 from fgt_dspy.runs.error_analysis import analyse_errors
-from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.places import Places, destination
 from fgt_dspy.runs.programs import predictors_of
 
@@ -22,34 +19,68 @@ FAIR_TEST = (
     "Test rows that you learn from stop being a fair test, and correcting only those that were answered wrong "
     "flatters the score. Measure on fresh rows afterwards."
 )
+_OUTVOTED = "Weak evidence: a guideline that it taught was outvoted, and no model read the label against the winner."
 
 
 class SuspectRow(Frozen):
     cause: Literal["doubted", "policy", "wrong"]
     """Learning doubted it; a pinned guideline disagrees; or it is only answered wrong."""
+    example: int = 0
+    predictor: str = ""
     place: str
     input: str
     label: str
     answer: str | None = None
+    """The model's, or else `expected`."""
     reason: str
+    """The `finding`, then the guideline."""
+    finding: str = ""
+    guideline: str | None = None
+    """The id of the guideline that the label contradicts."""
+    guideline_text: str = ""
+    expected: str | None = None
+    """The label that the guideline gives."""
 
 
 def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:
-    """The training rows that learning doubted."""
+    """The training rows whose labels learning doubted, each with the guideline that it contradicts."""
     found: dict[int, SuspectRow] = {}
-    for run in parts.values():
+    for name, run in parts.items():
         book, places = run.edited, Places(run)
         against = {each.example for each in book.against_policy}
         for each in (*book.against_policy, *book.suspects):
-            if (row := run.examples.by_id.get(each.example)) and row.id not in found:
-                found[row.id] = SuspectRow(
-                    cause="policy" if row.id in against else "doubted",
-                    place=places.of(row.id),
-                    input=row.input,
-                    label=row.label,
-                    reason=each.reason,
-                )
+            row = run.examples.by_id.get(each.example)
+            if row is None or row.id in found:
+                continue
+            rule, finding = _contradicted(run, each)
+            found[row.id] = SuspectRow(
+                cause="policy" if row.id in against else "doubted",
+                example=row.id,
+                predictor=name,
+                place=places.of(row.id),
+                input=row.input,
+                label=row.label,
+                answer=each.expected,
+                reason=f'{finding} It contradicts: "{rule.text}"' if rule and rule.text not in finding else finding,
+                finding=finding,
+                guideline=rule.id if rule else None,
+                guideline_text=rule.text if rule else "",
+                expected=each.expected,
+            )
     return list(found.values())
+
+
+def _contradicted(run: Run, suspect: Suspect) -> tuple[Guideline | None, str]:
+    """The guideline, and the finding. Formats 1 and 2 name none, but have the conflict that made a label suspect."""
+    book = run.edited
+    if suspect.guideline:
+        rules = (*book.guidelines, *book.withheld, *run.guidebook.guidelines)
+        known = next((rule for rule in rules if rule.id == suspect.guideline), None)
+        return known or run.provenance.guidelines.get(suspect.guideline), suspect.reason
+    for conflict in reversed(book.conflicts):
+        if suspect.reason.startswith("Its guideline contradicts") and suspect.example in conflict.lost.sources:
+            return conflict.kept, _OUTVOTED
+    return next((rule for rule in book.guidelines if rule.text in suspect.reason), None), suspect.reason
 
 
 def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
@@ -65,8 +96,18 @@ def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
 def save_suspects(
     run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False, model: str | None = None
 ) -> list[SuspectRow]:
-    """Write the suspect rows to a new CSV file, and return them. `with_wrong` adds every row that is still wrong."""
-    run = run if isinstance(run, Run) else Run(run)
+    """Write the labels that look wrong to a new CSV file, to correct and give to `learn --from`, and return them.
+
+    Args:
+        run: A run, or its folder.
+        suspects: The file.
+        with_wrong: Add every row that the evaluation still gets wrong.
+        model: Take those from the evaluation with this model.
+
+    Example:
+        save_suspects("runs/tickets", "to-correct.csv")[0].reason
+    """
+    run = as_run(run)
     path = destination(run.path, Path(suspects))
     rows = suspects_of(predictors_of(run))
     if with_wrong:
@@ -75,5 +116,5 @@ def save_suspects(
     text = suspects_csv(run, rows)
     if path.exists() and not (path.is_file() and text.encode(errors="backslashreplace").startswith(path.read_bytes())):
         raise InputError(f"{path} exists and may hold corrections, so it is left alone. Give --suspects a new file.")
-    write_atomic(path, text)
+    write_atomic(path, text, like=run.path)
     return rows

@@ -166,6 +166,9 @@ class _ChromiumTab(Tab):
     def screenshot(self):
         return self.page.screenshot()
 
+    def print(self):
+        return self.page.pdf()
+
 
 class _FirefoxTab(Tab):
     def __init__(self, socket, downloads):
@@ -214,3 +217,6 @@ class _FirefoxTab(Tab):
 
     def screenshot(self):
         return base64.b64decode(self._send("browsingContext.captureScreenshot", context=self._tab)["data"])
+
+    def print(self):
+        return base64.b64decode(self._send("browsingContext.print", context=self._tab)["data"])

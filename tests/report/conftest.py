@@ -1,4 +1,5 @@
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,15 @@ def demo(tmp_path_factory):
 @pytest.fixture(scope="session")
 def pages(tmp_path_factory):
     return paged(tmp_path_factory.mktemp("report") / "pages")
+
+
+@pytest.fixture(scope="session")
+def repaired(tmp_path_factory):
+    """A stored `pages` run of format 2, with repairs."""
+    folder = tmp_path_factory.mktemp("report") / "repaired"
+    with tarfile.open(Path(__file__).parents[1] / "released" / "runs" / "2-pages.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    return Run(folder)
 
 
 @pytest.fixture(scope="session")

@@ -61,7 +61,7 @@ def fgt(*arguments, code=0):
 
 
 def evaluate(run, world, rows=None, **options):
-    with serving(world, run.path) as models:
+    with serving(world, run.path, run.recipe.models.model.model) as models:
         return runs.evaluate_run(run, rows and read_examples(rows).rows, models=models, **options)
 
 

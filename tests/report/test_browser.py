@@ -45,7 +45,7 @@ def visit(browser, tmp_path):
         page.on("request", lambda request: request.url == address or faults.append(request.url))
         contexts[-1].route(lambda url: url != address, lambda route: route.abort())
         page.goto(address)
-        if options.get("java_script_enabled", True) and page.locator("#tree").count():
+        if options.get("java_script_enabled", True) and page.locator("#guidebook").count():
             page.wait_for_selector("body.ready")
         return page
 
@@ -82,7 +82,7 @@ def test_a_guideline_is_followed_through_its_merges_to_the_feedback(canaries, vi
     page.get_by_role("button", name="Training row 9:").click()
     expect(page.locator("#detail")).to_contain_text("canarysuspicion")
     page.locator("#dropped summary").click()
-    page.get_by_role("link", name="Follow it in the tree").click()
+    page.get_by_role("link", name="Follow it to its examples").click()
     expect(page.locator("#detail")).to_contain_text("It copies an email address")
     assert lit_examples(page) == ["Training row 2"]
 
@@ -107,10 +107,11 @@ def test_an_edited_guideline_is_followed_into_the_earlier_run(tmp_path, visit):
 
 
 def test_one_example_with_no_guidelines_and_no_text(tmp_path, visit):
-    page = visit(edit(make(tmp_path / "run", tickets(1)), lambda text: ""), examples=False)
+    run = edit(make(tmp_path / "run", tickets(1)), lambda text: "")
+    expect(visit(run, examples=False).locator("body")).not_to_contain_text("printer")
+    page = visit(run)
     page.get_by_role("button", name="Training row 1:").click()
     expect(page.locator("#detail")).to_contain_text("Right before learning")
-    expect(page.locator("body")).not_to_contain_text("printer")
 
 
 @pytest.mark.parametrize("has_clipboard_api", [True, False])
@@ -149,6 +150,9 @@ def test_dark_on_screen_and_light_in_print(canaries, visit):
     page.emulate_media(media="print")
     expect(page.locator("html")).to_have_css("background-color", "rgb(255, 255, 255)")
     expect(page.locator("#prompt pre")).to_have_css("max-height", "none")
+    note = page.locator("#changes .pager").first
+    expect(note).to_be_visible()
+    assert "the first 8 of 28" in note.evaluate("each => getComputedStyle(each, '::after').content")
 
 
 def test_a_bench_fits_a_phone(tmp_path, visit):

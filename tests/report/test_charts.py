@@ -31,13 +31,21 @@ def test_marks_are_where_their_values_are():
     assert charts.Axis.logarithmic("Tokens", [15, 7000]).place(100, 0, 3) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("costs", [[0], [0, 3], [0.004, 0.03], [0.002, 7], [1, 1], [10, 4000]])
+def test_every_cost_has_its_own_place_on_the_axis(costs):
+    axis = charts.Axis.dollars("Cost", costs)
+    assert min(axis.ticks) <= min(costs) <= max(costs) <= max(axis.ticks)
+    assert [float(text[1:]) for text in axis.ticks.values()] == pytest.approx(list(axis.ticks))
+    assert len({axis.place(cost, 0, 300) for cost in costs}) == len(set(costs))
+
+
 def test_long_texts_are_cut_before_short_ones_and_keep_their_end(monkeypatch):
     monkeypatch.setattr(entries, "TEXT_BUDGET", 1000)
-    entry = entries.Entry("Row 1", "q" * 200, "", [("Reply", "r" * 5000 + " Answer: B")])
+    entry = entries.Entry("Row 1", "q" * 200, "", [("Reply", ["r" * 5000 + " Answer: B"])])
     cut = entry.cut(entries.width_for([entry]))
     assert cut.text == entry.text
-    assert 600 < len(cut.fields[0][1]) < 810
-    assert cut.fields[0][1].endswith("Answer: B")
+    assert 600 < len(cut.fields[0][1][0]) < 810
+    assert cut.fields[0][1][0].endswith("Answer: B")
 
 
 @pytest.mark.parametrize(

@@ -25,14 +25,20 @@ def pairs(found):
 
 
 def scripted(folder, cases):
-    """A run on rows of a label and the answer that the model gives. Its first two training rows are answered right."""
+    """A run on rows of a label and the answer that the model gives. It learns from others like the first four."""
     rows = [{"input": f"Case number {at}.", "label": label} for at, (label, _) in enumerate(cases)]
 
     class Scripted(World):
         def solve(self, prompt, question):
             return f"Answer: {cases[int(re.search(r'[0-9]+', question)[0])][1]}"
 
-    return make(folder, rows[:4], Scripted(), test=rows, methods=["fgt"])
+    return make(
+        folder,
+        [row | {"input": f"Lesson {at}"} for at, row in enumerate(rows[:4])],
+        Scripted(),
+        test=rows,
+        methods=["fgt"],
+    )
 
 
 def test_the_demos_mistakes_are_counted_and_explained(demo):
@@ -70,14 +76,19 @@ def test_the_latest_evaluation_is_used_and_an_edit_is_told(run):
 
 
 def test_errors_and_the_report_show_one_evaluation_and_name_its_model(run, report):
+    def agree(*sentences):
+        return all(
+            each in text for each in sentences for text in (fgt("errors", run.path).stdout, report(run)["errors"])
+        )
+
     with serving(World(), run.path, "hosted_vllm/other") as models:
-        runs.evaluate_run(run, run.examples.test[:3], ["fgt"], models=models)
-    said = fgt("errors", run.path).stdout
-    for text in (said, report(run)["errors"]):
-        assert "2 of 3 test rows are still wrong." in text
-        assert "Answered by hosted_vllm/other." in text
-    own = errors(run, "--model", "openai/gpt-4o-mini")
-    assert (own["model"], own["rows"]) == ("openai/gpt-4o-mini", 36)
+        runs.evaluate_run(run, run.examples.test[:3], models=models)
+    assert agree("2 of 36 test rows are still wrong.", "Answered by openai/gpt-4o-mini.")
+    other = errors(run, "--model", "hosted_vllm/other")
+    assert (other["model"], other["rows"]) == ("hosted_vllm/other", 3)
+    evaluate(run, World(), tickets(3, start=700), methods=["fgt"])
+    assert agree("No mistake is left on the 3 test rows.")
+    assert "On 36 test rows" in report(run)["verdict"]
     assert "Choose from: hosted_vllm/other, openai/" in fgt("errors", run.path, "--model", "x", code=2).stderr
 
 

@@ -16,7 +16,7 @@ from tests.standins import TASK, World, rule, tickets
 
 def test_the_verdict_prompt_and_tables_need_no_script(canaries, report):
     shown = report(canaries)
-    assert list(shown.sections)[1:6] == ["verdict", "errors", "changes", "prompt", "tree"]
+    assert list(shown.sections)[1:6] == ["verdict", "guidebook", "errors", "changes", "suspects"]
     assert shown["verdict"].startswith("The guidelines help On 36 test rows, openai/gpt-4o-mini got 94.4% right")
     assert "The task alone 19.4% With the guidelines 94.4% Answers fixed 28 Answers broken 1" in shown["verdict"]
     assert canaries.guidebook.prompt in shown.sections["prompt"]
@@ -27,7 +27,7 @@ def test_the_verdict_prompt_and_tables_need_no_script(canaries, report):
     assert re.search(r"Fixed 28 .* Broken 1 Test row 2 The router on floor 101 .* Falcon → Wren", shown["changes"])
     assert "Copied from an example" in shown["dropped"]
     assert "Training row 9 The badge on floor 8" in shown["suspects"]
-    assert "1 of 24 examples could not be used" in shown["verdict"]
+    assert "1 of 60 rows could not be used" in shown["verdict"]
     assert "a refusal" in shown["skipped"]
 
 
@@ -71,7 +71,7 @@ def test_edits_outdate_the_evaluation_until_it_is_run_again(run, report):
     assert "With the guidelines" not in shown["verdict"]
     assert "These figures are not of the present prompt" in shown["accuracy"]
     assert "laptop, answer Wren." in shown["prompt"]
-    assert re.search("Pinned .* Edited by a person .* Be brief. Written by a person", shown["tree"])
+    assert re.search("Pinned .* Edited by a person .* Be brief. Written by a person", shown["guidebook"])
     evaluate(edited, World())
     shown = report(edited)
     assert "got 77.8% right" in shown["verdict"]
@@ -153,14 +153,13 @@ def test_every_guideline_goes_back_to_its_own_examples_across_runs_and_rounds(tm
     assert [each["name"] for each in trace["rounds"]] == ["Earlier run, round 1", "Round 1", "Round 2"]
     assert shown["verdict"].startswith("Validated, but untested on fresh rows")
     assert "Earlier run's row 2" in json.dumps(trace)
-    lessons = [lesson for each in run.provenance.rounds for lesson in each.lessons]
-
-    def behind(number):
-        _, parents, _, _, examples = trace["rules"][number - 1]
-        return {lessons[at].example for at in examples}.union(*map(behind, parents))
-
+    for (text, _, _, examples), each in zip(trace["rules"], run.edited.guidelines, strict=False):
+        assert text == each.text
+        assert {shown.data["examples-0"][at][1] for at in examples} == {
+            run.examples.by_id[n].input for n in each.sources
+        }
     assert rule("router", "Wren") in shown["prompt"]
-    assert [behind(at + 1) for at in range(trace["prompt"])] == [set(each.sources) for each in run.edited.guidelines]
+    assert "Pass 3: Feedback" in shown.everything
 
 
 def test_a_large_run_is_packed_cut_and_says_so(canaries, report, monkeypatch):

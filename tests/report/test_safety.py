@@ -27,7 +27,7 @@ def failing(training):
 @pytest.mark.parametrize("plain_data", [page.PLAIN_DATA, 0])
 def test_no_examples_leaves_no_canary(run, report, monkeypatch, plain_data):
     monkeypatch.setattr(page, "PLAIN_DATA", plain_data)
-    with serving(Chatty(lambda kind: f"canary{kind}"), run.path) as models:
+    with serving(Chatty(lambda kind: f"canary{kind}"), run.path, run.recipe.models.model.model) as models:
         runs.evaluate_run(run, run.examples.test[:3], ["io", "many-shot", "fgt", failing], models=models)
     whole, private = report(run), report(run, examples=False)
     assert canaries_in(whole) == {*KINDS, "failure"}
@@ -35,7 +35,8 @@ def test_no_examples_leaves_no_canary(run, report, monkeypatch, plain_data):
     assert "canary" not in private.everything
     assert "on floor" not in private.everything
     assert private["prompt"] == whole["prompt"]
-    assert "Training row 9" in private["suspects"]
+    assert list(private.data) == ["prompts"]
+    assert "Training row" not in private.html
     assert "With 3 test rows" in private["verdict"]
     assert "Warnings left out because they may quote an example: 1" in private["verdict"]
     for secret in ("someone", "sk-abc", "127.0.0.1", str(run.path.parent)):
@@ -58,11 +59,11 @@ def without_quotes(run):
     return edit(run, lambda text: re.sub(r".*canary.*\n", "", text))
 
 
-def test_a_guideline_outside_the_prompt_is_shown_only_if_it_is_checked_and_general(tmp_path, report):
+def test_no_examples_holds_no_guideline_outside_the_prompt(tmp_path, report):
     rows = quoted("once", "twice", "twice")
     guarded = without_quotes(make(tmp_path / "guarded", rows, Quoting()))
     assert canaries_in(report(guarded)) == {"once", "twice"}
-    assert canaries_in(report(guarded, examples=False)) == {"twice"}
+    assert not canaries_in(report(guarded, examples=False))
 
     unguarded = without_quotes(make(tmp_path / "unguarded", rows, Quoting(), guards=False))
     private = report(unguarded, examples=False)
@@ -93,7 +94,7 @@ def test_hostile_text_adds_no_markup(hostile, canaries, report):
     assert sum(tag == "script" and "type" not in attributes for tag, attributes in shown.tags) == 1
     assert "<!--" not in shown.html
     assert shown.data["prompts"] == [hostile.edited.prompt]
-    for section in ("header", "prompt", "accuracy", "tree", "errors", "changes", "suspects"):
+    for section in ("header", "prompt", "accuracy", "guidebook", "errors", "changes", "suspects"):
         assert "</script><script>window.attacked=1" in shown[section]
         assert "\u202e" not in shown[section]
     assert r"{{ 7*7 }}&amp; \u202eesrever" in shown["prompt"]

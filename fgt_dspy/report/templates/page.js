@@ -2,6 +2,7 @@
 "use strict";
 
 const PAGE = 25;
+const PRINTED = 500;
 const byId = (id) => document.getElementById(id);
 const count = (n) => n.toLocaleString("en");
 const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -43,16 +44,17 @@ const itemOf = async (list, at) => (await load(`${list}-${Math.floor(at / BLOCK)
 const toGuideline = (number, ...content) => el("a", { href: `#guideline-${number}`, dir: "auto" }, content);
 const heading = (tag, title, total) => el(tag, {}, title, " ", el("span", { class: "count" }, count(total)));
 
-function fieldList(fields, links = []) {
-  const texts = fields.flatMap(([name, text]) => [el("dt", {}, name), el("dd", { dir: "auto" }, text)]);
-  const anchors = (listed) => listed.map(([text, number]) => toGuideline(number, text));
-  return el("dl", {}, texts, links.flatMap(([name, listed]) => [el("dt", {}, name), el("dd", { class: "links" }, anchors(listed))]));
+// A field is texts and links in a row. One with links alone lists them, one a line.
+function fieldList(fields) {
+  const piece = (each) => (Array.isArray(each) ? el("a", { href: `#${each[1]}`, dir: "auto" }, each[0]) : each);
+  const value = (pieces) => el("dd", pieces.every(Array.isArray) ? { class: "links" } : { dir: "auto" }, pieces.map(piece));
+  return el("dl", {}, fields.flatMap(([name, pieces]) => [el("dt", {}, name), value(pieces)]));
 }
 
 // The same markup as the `entry` macro in parts.html.
-function entry([tag, text, note, fields, links]) {
-  if (!fields.length && !links.length) return el("li", {}, line("div", tag, text, note));
-  return el("li", {}, el("details", {}, line("summary", tag, text, note), fieldList(fields, links)));
+function entry([tag, text, note, fields]) {
+  if (!fields.length) return el("li", {}, line("div", tag, text, note));
+  return el("li", {}, el("details", {}, line("summary", tag, text, note), fieldList(fields)));
 }
 
 // A button that adds the next items to `list`, until it has `total`. `item(index)` may be asynchronous.
@@ -71,6 +73,7 @@ function pager(list, total, item) {
     list.append(...items);
     const left = total - list.children.length;
     more.textContent = `Show ${count(Math.min(PAGE, left))} more${left > PAGE ? ` of ${count(left)}` : ""}`;
+    more.dataset.printed = `The list is cut: these are the first ${count(total - left)} of ${count(total)}.`;
     more.hidden = !left;
     busy = false;
     return items;
@@ -119,6 +122,7 @@ byId("save")?.addEventListener("click", saveSuspects);
 for (const list of document.querySelectorAll("[data-list]")) {
   const more = pager(list, Number(list.dataset.count), async (at) => entry(await itemOf(list.dataset.list, at)));
   more.add(0).then(() => list.after(more));
+  if (list.dataset.list === "wrong") addEventListener("beforeprint", () => more.add(PRINTED - list.children.length));
 }
 for (const body of document.querySelectorAll("#errors tbody")) {
   const later = [...body.querySelectorAll("[hidden]")];

@@ -1,12 +1,12 @@
 
-// The panel beside the tree: a guideline with the examples behind it, or a box with what went in and what came out.
+// The panel: a guideline with the examples behind it, a row, or a box with what went in and what came out.
 
 class Explorer {
-  constructor({ rules, prompt, drops, rounds, outcomes }, open) {
-    Object.assign(this, { prompt, drops });
+  constructor({ rules, prompt, rows, drops, rounds, outcomes }, open) {
+    Object.assign(this, { prompt, rows, drops });
     // Guidelines are numbered from 1.
-    this.rules = [{ parents: [] }, ...rules.map(([text, parents, support, wrong, examples]) => ({ text, parents, support, wrong, examples }))];
-    this.rounds = rounds.filter((round) => round.levels.at(-1)?.length).map((round, at) => grow(round, at + 1));
+    this.rules = [{ parents: [] }, ...rules.map(([text, parents, about, examples]) => ({ text, parents, about, examples }))];
+    this.rounds = rounds.map((round, at) => grow(round, at + 1));
     this.nodes = this.rounds.flatMap((round) => round.levels.flat());
     for (const node of this.nodes) {
       for (const id of [...node.rules, ...node.dropped]) this.rules[id].home ??= node;
@@ -25,12 +25,13 @@ class Explorer {
   // Mark what an address names in the tree, and give a title and the parts of its panel, or null if it names nothing.
   async show(address) {
     const id = Number(address.match(/^guideline-(\d+)$/)?.[1]);
+    const row = Number(address.match(/^row-(\d+)$/)?.[1]);
     const node = this.nodes.find((each) => each.address === address);
     if (node) return this.openNode(node);
     if (id && this.rules[id]) return this.follow(id);
     Object.assign(this.tree, { lit: new Set(), opened: null });
     if (this.first) this.showRound(this.tree.top?.round ?? this.first);
-    return null;
+    return row && row <= this.rows ? this.row(row - 1) : null;
   }
 
   showRound(round) {
@@ -75,32 +76,29 @@ class Explorer {
 
   async follow(id) {
     const rule = this.rules[id];
-    const ancestry = this.ancestry(id);
-    if (this.first) this.light(id, ancestry);
-    const examples = [...new Set([...ancestry].flatMap((each) => this.rules[each].examples))].sort((a, b) => a - b);
+    if (this.first) this.light(id, this.ancestry(id));
     const inPrompt = id <= this.prompt;
     return [
-      inPrompt ? "A guideline in the prompt" : id in this.drops ? "A dropped guideline" : "A guideline on the way",
+      `Guideline ${id}, ${inPrompt ? "in the prompt" : "not in the prompt"}`,
       el("p", { class: "chosen", dir: "auto" }, rule.text),
-      el("p", { class: "aside" }, this.about(id), rule.home && [" · First in ", this.toBox(rule.home)]),
+      el("p", { class: "aside" }, rule.about, rule.home && [" · First in ", this.toBox(rule.home)]),
       !inPrompt && id in this.drops && el("p", { class: "flag" }, this.drops[id]),
       !inPrompt && rule.heir && el("p", {}, toGuideline(rule.heir, "Follow what it became")),
-      await this.section("Examples behind it", examples, (at) => this.example(at), 5),
+      await this.section("Examples behind it", rule.examples, (at) => this.example(at), 5),
       await this.section("Made from", rule.parents, (parent) => el("li", {}, this.link(parent)), 5, "written"),
     ];
   }
 
-  about(id) {
-    const { support, wrong, isRepair } = this.rules[id];
-    if (!support) return "No example behind it";
-    return `${isRepair ? "A repair, from" : "From"} ${plural(support, "example")}${wrong ? `, ${count(wrong)} wrong before learning` : ""}`;
+  async row(at) {
+    const [tag, text, note, fields] = await itemOf("examples", at);
+    return [tag, el("p", { class: "aside" }, note), fieldList([["Input", [text]], ...fields])];
   }
 
   toBox(node) {
     return el("a", { href: `#${node.address}` }, titleOf(node) + (this.rounds.length > 1 ? ` (${node.round.name})` : ""));
   }
 
-  link(id, note = this.about(id)) {
+  link(id, note = this.rules[id].about) {
     return toGuideline(id, this.rules[id].text, el("span", { class: "note" }, note));
   }
 
@@ -120,11 +118,11 @@ class Explorer {
   }
 
   async leaf(node) {
-    const [tag, text, note, fields] = await itemOf("examples", node.entry);
+    const [tag, text, note, fields] = await itemOf(node.rows.length ? "pages" : "examples", node.entry);
     const written = (id) => el("li", {}, this.link(id, node.dropped.includes(id) ? this.drops[id] : undefined));
     return [
       el("p", { class: "aside" }, node.rows.length ? `${note} · ${tag}` : note),
-      fieldList([...(text ? [["Input", text]] : []), ...fields]),
+      fieldList([...(text ? [["Input", [text]]] : []), ...fields]),
       (await this.section("Guidelines that it gave", [...node.rules, ...node.dropped], written, 10, "written")) ||
         el("p", { class: "aside" }, "It gave no guideline."),
       await this.section("Rows on this page", node.rows, (at) => this.example(at), 5),
@@ -145,7 +143,7 @@ class Explorer {
       const alike = Map.groupBy(inputs, (each) => this.rules[each].text);
       const from = (each) => (origins.has(each) ? nameOf(origins.get(each)) : "an earlier list");
       const went = [...alike.values()].map((same) => this.link(same[0], `From ${same.map(from).join(", ")}`));
-      const added = this.rules[id].isRepair ? "Written by a repair" : "Added here, not from the lists below";
+      const added = this.rules[id].isRepair ? "Written by a revision" : "Added here, not from the lists below";
       const result = isDropped && inputs[0] === id ? el("p", { class: "note" }, this.drops[id]) : this.link(id, isDropped ? this.drops[id] : isSame ? "Unchanged" : undefined);
       return el("li", {}, el("div", { class: "in" }, went.length ? went : el("p", { class: "note" }, added)), el("div", { class: "out" }, result));
     };

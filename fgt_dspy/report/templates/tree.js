@@ -172,10 +172,10 @@ class Tree {
     if (!isDrawn()) this.show(node.children.length ? node : (node.parent ?? node), node);
   }
 
-  focus() {
+  focus(options) {
     const mark = this.marks.get(this.cursor);
     mark.focus({ preventScroll: true });
-    mark.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!options?.preventScroll) mark.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   key(event) {
