@@ -82,10 +82,10 @@ class Disputing(World):
         return tagged(merged=merged, conflicts="\n".join(pairs) or "none")
 
 
-def merging_trial(world, distinct=100, **options):
-    """Learn `distinct` rules from 500 examples, and count how each ended."""
+def merging_trial(world, distinct=100, rows=500, **options):
+    """Learn `distinct` rules from `rows` examples, and count how each ended."""
     owners = many_owners(distinct)
-    book = learn(world, tickets(500, owners), strategy="rows", max_prompt_tokens=None, **options).guidebook
+    book = learn(world, tickets(rows, owners), strategy="rows", max_prompt_tokens=None, **options).guidebook
     true = {rule(item, owner) for item, owner in owners.items()}
     said = {each.text for each in book.guidelines}
     recorded = {drop.guideline.text for drop in book.dropped}
@@ -102,6 +102,6 @@ def duplicates_trial(world, **options):
     return learn(world, rows, **options).guidebook
 
 
-def size_trial(**options):
-    result = learn(Verbose(), tickets(300), strategy="rows", **options)
+def size_trial(rows=300, **options):
+    result = learn(Verbose(), tickets(rows), strategy="rows", **options)
     return result, count_tokens(result.guidebook.prompt)

@@ -12,7 +12,6 @@ from fgt_dspy.guards.copying import Particulars, Source
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, in_sections
 from fgt_dspy.guards.facts import LabelFinder, without_limits, wording
 from fgt_dspy.guards.merging import Labels, Merge
-from fgt_dspy.guards.reading import Reader
 from fgt_dspy.guards.sizing import Candidate, by_value, fitting, heading_size, size
 from fgt_dspy.guidebook.guideline import Conflict, Guideline
 from fgt_dspy.guidebook.provenance import Node
@@ -43,10 +42,8 @@ class Guards:
     """Whether an example can have several classes, so that one does not rule out another."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """The output field of each label, where there are several: "urgent" does not contradict "Facilities"."""
-    cautious_room: int | None = None
 
     def __post_init__(self) -> None:
-        self.read = Reader(self.labels).read
         self._labels = Labels(LabelFinder(self.labels), self.row_labels, self.classes)
         self._particulars = Particulars(self.questions, self.row_labels, self.feedback, self.allowed)
         self._without_label = functools.lru_cache(maxsize=8192)(self._frame)

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from fgt_dspy.text import count_tokens
 
-cap_tokens = count_tokens
-
 
 def size(text: str) -> int:
     """The tokens that a guideline adds to the prompt."""

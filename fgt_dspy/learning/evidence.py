@@ -1,19 +1,16 @@
-"""Tie guidelines to rows in code: which rows a guideline rests on, and which it concerns."""
+"""Tie guidelines to rows in code: which rows a guideline concerns, and the cues that they give it."""
 
-import functools
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from fgt_dspy import retrieval
 from fgt_dspy.data import Row
-from fgt_dspy.guards import Guards
-from fgt_dspy.guards.reading import Reader
+from fgt_dspy.guards.facts import LabelFinder
 from fgt_dspy.guidebook import Guidebook, Guideline
 from fgt_dspy.guidebook.cues import Vocabulary
 
-_STEM = 5
 _ROWS_FOR_CUES, _MOST_CUES = 40, 400
 _GENERAL_SHARE = 0.1
 
@@ -23,38 +20,6 @@ def classes_in(label: str, classes: Collection[str]) -> set[str]:
     if label in classes:
         return {label}
     return {piece for each in re.split(r"[\n,;]|: ", label) if (piece := each.strip(' "[]{}')) in classes}
-
-
-def rows_behind(text: str, cited: Iterable[int], rows: Sequence[Row], guards: Guards) -> list[Row]:
-    """The rows that a guideline cites, counted from 1, or else those that share its labels and its rarest words.
-
-    Citations are not believed where they have neither its labels nor its words, or where few have its labels.
-    """
-    found = [rows[number - 1] for number in dict.fromkeys(cited) if 1 <= number <= len(rows)]
-    named = set(guards.read(text).answers)
-    agreeing = [row for row in found if classes_in(row.label, named)]
-    if found and (not named or 3 * len(agreeing) >= len(found)):
-        return found
-    if agreeing:
-        return _sharing_words(text, agreeing, rows)
-    if found and any(row in found for row in _sharing_words(text, rows, rows)):
-        return found
-    return _sharing_words(text, [row for row in rows if classes_in(row.label, named)] or rows, rows)
-
-
-def _sharing_words(text: str, candidates: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
-    """The candidates that best share a text's words, counting most those that are rare among `rows`."""
-    stems = {row.id: _stems(row.input) for row in rows}
-    own = _stems(text)
-    counts = Counter(stem for each in stems.values() for stem in own & each)
-    scores = [sum(math.log(len(rows) / counts[stem]) for stem in sorted(own & stems[row.id])) for row in candidates]
-    best = max(scores)
-    return [row for row, score in zip(candidates, scores, strict=True) if 2 * score >= best]
-
-
-@functools.lru_cache(maxsize=1024)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:_STEM] for word in retrieval.words_of(text))
 
 
 def concerned(
@@ -71,12 +36,12 @@ def concerned(
     decided it. It goes next to the nearest broad one, such as a method or an inner step's, which is tied to no label.
     Those bear on any row, so each gets its share even if it is never the nearest.
     """
-    by_id, read = {row.id: row for row in training}, Reader(classes).read
+    by_id, finder = {row.id: row for row in training}, LabelFinder(classes)
     sources = [[by_id[n] for n in rule.sources[:_ROWS_FOR_CUES] if n in by_id] for rule in guidelines]
     texts = [
         " ".join([r.text, *(row.input[:1000] for row in each)]) for r, each in zip(guidelines, sources, strict=True)
     ]
-    named = [read(rule.text).labels for rule in guidelines]
+    named = [finder.labels_in(rule.text) for rule in guidelines]
     broad = [n for n, each in enumerate(sources) if not named[n] and (classes or len({r.label for r in each}) > 2)]
     index, chosen = retrieval.Index(texts), []
     for at, row in enumerate(rows):
@@ -100,14 +65,14 @@ def concerned(
 
 def with_cues(book: Guidebook, rows: Mapping[int, Row]) -> Guidebook:
     """`book` with the words by which questions find each guideline, and with the general ones marked."""
-    read = Reader(book.labels).read
+    finder = LabelFinder(book.labels)
     vocabulary = Vocabulary(f"{rule.section} {rule.text}" for rule in book.guidelines)
 
     def marked(rule: Guideline) -> Guideline:
         sources = [rows[source] for source in rule.sources if source in rows]
         if not sources:
             return rule
-        widespread = len({row.label for row in sources}) > 2 and not read(rule.text).labels
+        widespread = len({row.label for row in sources}) > 2 and not finder.labels_in(rule.text)
         general = widespread and (bool(book.labels) or len(sources) >= _GENERAL_SHARE * len(rows))
         words = rule.cues.split() if len(sources) < rule.support else []  # From an earlier run's rows.
         for row in sources[:: math.ceil(len(sources) / _ROWS_FOR_CUES)]:

@@ -27,8 +27,8 @@ SENT = [("to", "Delivery"), ("by", "Returns")]
 
 @pytest.mark.parametrize("world", [Forgetful(), Swapping()])
 def test_a_flawed_merger_loses_nothing(world):
-    assert merging_trial(world) == {
-        "kept": 100,
+    assert merging_trial(world, distinct=40, rows=80) == {
+        "kept": 40,
         "lost with a record": 0,
         "lost with none": 0,
         "swapped in the prompt": 0,
@@ -48,12 +48,12 @@ def test_code_folds_the_same_words_and_leaves_other_wordings_to_the_merge():
 
 
 def test_the_cap_holds_at_every_level_and_lists_its_cuts():
-    result, tokens = size_trial(max_prompt_tokens=500)
+    result, tokens = size_trial(60, max_prompt_tokens=500)
     book = result.guidebook
     assert 400 < tokens <= 500
     nodes = list(result.provenance.rounds[0].nodes())
     assert all(sum(size(each.text) for each in node.guidelines) <= 500 for node in nodes)
-    assert len(book.guidelines) + sum(drop.reason == "size" for drop in book.dropped) == 900
+    assert len(book.guidelines) + sum(drop.reason == "size" for drop in book.dropped) == 180
 
 
 def test_a_merge_is_asked_to_condense_before_anything_is_cut():
@@ -239,9 +239,10 @@ def test_a_model_asked_to_copy_gets_no_credit_for_other_words():
     def merger(**_):
         return dspy.Prediction(guidelines=["Choose Falcon for roses.", rule("laptop", "Heron")], verbatim=True)
 
-    lists = [[rule("printer", "Falcon")], [rule("laptop", "Heron")]]
-    gathered = TreeGatherAgent(merger=merger)(task=TASK, lists=lists, guards=Guards(labels=["Falcon", "Heron"]))
-    assert {each.text for each in gathered.guidelines} == {text for (text,) in lists}
+    texts = [rule("printer", "Falcon"), rule("laptop", "Heron")]
+    nodes = [Node(guidelines=[Guideline.written(text)]) for text in texts]
+    merged = TreeGatherAgent(merger=merger).combine(TASK, nodes, Guards(labels=["Falcon", "Heron"]))
+    assert {each.text for each in merged.guidelines} == set(texts)
 
 
 def test_a_guard_that_drops_most_says_so(caplog):

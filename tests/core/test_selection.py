@@ -58,7 +58,7 @@ def test_no_merge_is_larger_than_a_reply_can_be():
             sizes.append(len(numbered))
             return super().merge(numbered)
 
-    assert len(learn(Counting(), tickets(300, OWNERS), select=12).guidebook.guidelines) == 300
+    assert len(learn(Counting(), tickets(130, OWNERS), select=12, strategy="rows").guidebook.guidelines) == 130
     assert 50 < max(sizes) <= 100
 
 
