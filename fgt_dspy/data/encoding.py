@@ -15,11 +15,8 @@ def decode(raw: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
     """The text, and a warning that names a detected encoding which is not Unicode."""
     import chardet
 
-    used = encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
-    if used is None:
-        raise InputError(
-            f"{name} is not text, xlsx or Parquet. Export it as one, or name its encoding with --encoding."
-        )
+    # It names none for text with many terminal codes, as logs have.
+    used = encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"] or "utf-8"
     try:
         # As in the files that we write, which may be given with the flag that the user's own need.
         if raw.startswith(codecs.BOM_UTF8) and not codecs.lookup(used).name.startswith("utf-8"):

@@ -25,6 +25,10 @@ from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
 
+class NothingNewError(InputError):
+    """The run to add to has used all of the rows already."""
+
+
 class Examples(Tabular, BaseModel):
     """The rows of a run. No id is in two splits. `Examples.read` makes them from a file."""
 
@@ -211,7 +215,7 @@ def _add(before: Examples, rows: list[Row]) -> _Added:
                 "The only new labels are for the earlier run's test rows, which are never learned from. "
                 "To test on them, use `fgt eval RUN --data FILE`. To learn, add other rows."
             )
-        raise InputError(
+        raise NothingNewError(
             "The earlier run has used all of these rows, with the same labels. Correct some, or give new rows."
         )
     warnings = list(_say_changes(before, changes))

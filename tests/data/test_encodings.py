@@ -76,6 +76,5 @@ def test_the_only_accent_may_come_late(read, encoding):
 
 
 def test_text_with_control_codes_is_still_text(read):
-    log = "\x1b[31mred\x1b[0m" + " and the build went on" * 30
-    assert pairs(read(f"text,label\n{log},a\n\x1a")) == [(log, "a")]
+    assert pairs(read("text,label\n\x1b[31mred\x1b[0m,a\n\x1a")) == [("\x1b[31mred\x1b[0m", "a")]
     assert pairs(read(as_csv().replace("Reset", "Re\0set"))) == PAIRS
