@@ -146,7 +146,7 @@ class Merge:
 
     def _swapped_label(self, line: Draft, sources: list[Draft]) -> str | None:
         """A sentence that names one label, with words that only other labels' sources have and none of its own."""
-        owners = defaultdict(set)
+        owners: defaultdict[str, set[str]] = defaultdict(set)
         for source in sources:
             given = self._labels.given_by(source)
             for word in retrieval.words(source.text):

@@ -86,6 +86,8 @@ def _slots(run: Run) -> str:
     """A question as the run's rows were laid out, with each column's name in braces."""
     columns = run.manifest.columns
     inputs, options = (columns.input, columns.options) if columns else ((), ())
+    if len(inputs) > 1 and inputs[0].startswith("input_") and not run.examples.train[0].input.startswith("input_"):
+        inputs = tuple(name.removeprefix("input_") for name in inputs)  # As a sheet from `fgt ask` is read.
     lines = [f"{name}: {{{name}}}" for name in inputs] if len(inputs) > 1 else ["{question}"]
     if len(options) == 1:  # One column that holds a list, whose length differs from row to row.
         return "\n".join([*lines, f"{{{options[0]}}}"])

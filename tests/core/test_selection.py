@@ -1,12 +1,16 @@
 """Nearness, and guidebooks that give each question its own guidelines."""
 
+from pathlib import Path
+
 import dspy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guidebook, Guided, Guideline, retrieval
+from fgt_dspy.data import read_examples
 from fgt_dspy.guidebook.shipping import shipped
+from fgt_dspy.learning.evidence import with_cues
 from tests.flawed import learn, many_owners
 from tests.standins import TASK, World, in_process, role_of, rule, tagged, tickets
 
@@ -82,6 +86,15 @@ def test_chosen_guidelines_keep_their_sections_and_order_after_the_fixed_part():
     rules = [Guideline.written(text, section=section, pinned=text == "Sign.") for section, text in lines]
     prompt = Guidebook(task=TASK, guidelines=rules, select=2).prompt_for("Two meals")
     assert prompt.endswith("## Last\n- Sign.\n\n## Late\n- Late meals are refused.\n\n## Meals\n- Meals pass.")
+
+
+def test_the_demos_three_rows_a_guideline_are_enough():
+    examples = Path(__file__).parents[2] / "examples"
+    rows = {row.id: row for row in read_examples(examples / "tickets.csv").rows}
+    book = shipped(with_cues(Guidebook.load(examples / "recorded-run/guidebook.json").replace(select=1), rows))
+    assert all(each.cues for each in book.guidelines)
+    test = read_examples(examples / "tickets-test.csv").rows
+    assert [row.input for row in test if row.label not in book.selected(row.input)[0].text] == []
 
 
 def test_a_subject_is_found_at_the_end_of_a_long_question(book):
