@@ -6,11 +6,12 @@ read_task("prompt.txt"), read_policy("policy.md")
 import logging
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from fgt_dspy.data.encoding import decode
 from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook.edits import check_merged
+from fgt_dspy.guidebook.lines import check_merged
 
 _MOST_BYTES = 4_000_000
 _BULLET = re.compile(r"(?:[-*+–]\s+|[•◦▪]\s*|\(?\d{1,4}[.)]\s+)(?:\[[ xX]\]\s+)?")
@@ -47,6 +48,19 @@ def read_policy(path: str | Path) -> tuple[str, ...]:
     if not rules:
         raise InputError(f"{path} holds no guideline. Write one on each line, or in each bullet.")
     return tuple(dict.fromkeys(rules))
+
+
+def sections_in(policy: Iterable[str]) -> dict[str, str]:
+    """Each guideline of a policy with its section, which is the last "## Heading" before it."""
+    sections: dict[str, str] = {}
+    heading = ""
+    for line in policy:
+        words = " ".join(line.split())
+        if words.startswith("## "):
+            heading = words.removeprefix("## ")
+        else:
+            sections.setdefault(words, heading)
+    return sections
 
 
 def _text(path: Path, flag: str) -> str:
