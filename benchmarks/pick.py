@@ -15,7 +15,6 @@ from pathlib import Path
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 
 from fgt_dspy import runs, session
-from fgt_dspy.runs.picking import pick
 from fgt_dspy.settings import Settings
 from tests.server import Server
 from tests.standins import World
@@ -108,7 +107,7 @@ def measure(name, train, pool, chance):
             csv.writer(file).writerows([["text"], *([text] for text, _ in pool)])
         start = time.process_time()
         with session() as calls:
-            picked = pick(run.path, Path(folder, "pool.csv"), rows=PICKS, out=Path(folder, "picked.csv"))
+            picked = runs.pick(run.path, Path(folder, "pool.csv"), rows=PICKS, out=Path(folder, "picked.csv"))
         seconds = time.process_time() - start
     unseen = set(subjects.values()) - seen
     found = unseen & {subjects[each.cells["text"]] for each in picked.rows}

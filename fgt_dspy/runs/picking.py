@@ -18,8 +18,8 @@ from fgt_dspy.data.table import WHY_PICKED
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError, RunError
 from fgt_dspy.lm import Usage
-from fgt_dspy.runs.evaluations import evaluations_of
 from fgt_dspy.runs.folder import Run, as_run
+from fgt_dspy.runs.measurements import evaluations_of
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.narrowing import Pool
 from fgt_dspy.runs.places import destination
@@ -277,7 +277,7 @@ def _coverage(sample: Sequence[AnsweredQuestion], pool: int) -> Coverage:
 
 def _check_out(out: Path, source: Path, label: str) -> None:
     """Refuse to write over a file, unless it is empty or holds picked rows that nobody has labelled."""
-    check_name(out, source, ".csv", ".xlsx")
+    check_name(out, ".csv", ".xlsx", source=source)
     if not (out.is_file() and out.stat().st_size):
         return
     with suppress(InputError):

@@ -159,7 +159,7 @@ def ask_file(
     source = questions_in(run, data, columns, limit, seed)
     like = file_of(run, data)
     if out:
-        check_name(Path(out), like, ".csv")
+        check_name(Path(out), ".csv", source=like)
         _check_replaceable(run, Path(out), source)
     found: dict[str, AnsweredQuestion] = {}
 

@@ -35,12 +35,12 @@ def is_xlsx(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 
-def check_name(out: Path, source: Path, *suffixes: str) -> None:
+def check_name(out: Path, *suffixes: str, source: Path | None = None) -> None:
     """Refuse a folder, the `source` of the rows, and a name that promises a format other than these."""
     suffix = out.suffix.lower()
     if out.is_dir() or (suffix in _TABLE_SUFFIXES and suffix not in suffixes):
         raise InputError(f"--out {out} cannot be used. Give the name of a file that ends in {' or '.join(suffixes)}.")
-    if out.exists() and source.exists() and out.samefile(source):
+    if source and out.exists() and source.exists() and out.samefile(source):
         raise InputError(f"--out {out} would overwrite the questions. Give another name.")
 
 

@@ -27,7 +27,6 @@ from fgt_dspy.lm import Usage, build_lm, session, stage
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.learning import using
-from fgt_dspy.runs.measurements import asks_for_process
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.trust import require_trust
@@ -126,8 +125,8 @@ def ask(
 
 
 def _solver(run: Run, confidence: bool) -> Solver:
-    language = run.edited.language
-    return Solver(process=asks_for_process(run), confidence=confidence, prompts=run.prompts, language=language)
+    process, language = run.recipe.settings.process, run.edited.language
+    return Solver(process=process, confidence=confidence, prompts=run.prompts, language=language)
 
 
 def _answer(solver: Solver, book: Guidebook, question: str) -> AnsweredQuestion:
