@@ -44,7 +44,11 @@ def command(
         _say_review(found, as_json)
         if found.relabelled and not as_json:
             learning = ["fgt", "learn", str(apply), "--sheet", SUSPECTS_SHEET, "--from", str(run_path)]
-            how = "Correct the training set too." if Run(run_path).is_program else f"Run: {shlex.join(learning)} --out NEW_RUN"
+            how = (
+                "Correct the training set too."
+                if Run(run_path).is_program
+                else f"Run: {shlex.join(learning)} --out NEW_RUN"
+            )
             output.say(f"The second sheet corrects {plural(found.relabelled, 'label')}, not yet learned. {how}")
         return
     if apply or out is None or (dry_run and options.typed("dry_run")):

@@ -111,7 +111,15 @@ def review(run: Run | str | Path, out: str | Path, *, predictor: str | None = No
     widths = {"new text": 60, "comment": 40}
     sheets = [Sheet(GUIDELINES_SHEET, list(rows[0]), cells_by_row, {"decision": DECISIONS}, widths)]
     suspects = [
-        (each.input, each.label, each.guideline_text, each.guideline or "", each.expected or "", each.place, each.reason)
+        (
+            each.input,
+            each.label,
+            each.guideline_text,
+            each.guideline or "",
+            each.expected or "",
+            each.place,
+            each.reason,
+        )
         for each in suspects_of(parts)
     ]
     sheets.append(Sheet(SUSPECTS_SHEET, ("input", "label", "guideline", "guideline_id", *SUSPECT_NOTES), suspects))

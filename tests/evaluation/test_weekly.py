@@ -10,14 +10,14 @@ from pathlib import Path
 
 from fgt_dspy.runs import Run
 from tests.evaluation.conftest import load, save
-from tests.evaluation.standins import Lab
+from tests.people.standins import Marking
 from tests.standins import rule
 
 ROOT = Path(__file__).parents[2]
-ITEM = re.compile(r"printer|router|projector|camera|phone|laptop|scanner")
+ITEM = re.compile(r"printer|router|projector|camera|phone|laptop|scanner|kettle")
 
 
-class HelpDesk(Lab):
+class HelpDesk(Marking):
     def rules(self, question, expected):
         return [rule(ITEM.search(question)[0], expected)]
 
@@ -45,23 +45,27 @@ def test_the_weekly_loop(fgt, server, monkeypatch):
     assert not any("give the process" in json.dumps(request) for request in server.requests)
     new, answers = load("examples/tickets-new.csv"), load("answers.csv")
     assert [{name: row[name] for name in new[0]} for row in answers] == new
-    assert [row["answer"] for row in answers] == ["Falcon", "Falcon", "Otter", "Falcon", "Comet"]
-    first, second = Run("runs/week1"), Run("runs/week2")
-    assert [row.label for row in second.examples.train] == ["Willow", "Willow"]
-    assert fgt("diff", first.path, second.path, "--json")["added"] == [rule("scanner", "Willow")]
-    assert json.loads(Path("prompt.json").read_text())[0]["content"] == second.edited.prompt
+    assert [row["answer"] for row in answers] == ["Falcon", "Falcon", "Otter", "Falcon", "Comet", "Falcon"]
+    assert [row["id"] for row in answers if row["confidence"] != "sure"] == ["0413", "0415", "0417"]
+    assert [row.label for row in Run("runs/week2").examples.train] == ["Willow", "Willow"]
+    assert [row["id"] for row in load("picked.csv")] == ["0417"]
+    third = Run("runs/week3")
+    added = fgt("diff", "runs/week1", third.path, "--json")["added"]
+    assert sorted(added) == [rule("kettle", "Maple"), rule("scanner", "Willow")]
+    assert [each.id for each in third.edited.guidelines if each.pinned] == [third.guidebook.guidelines[0].id]
+    assert json.loads(Path("prompt.json").read_text())[0]["content"] == third.edited.prompt
 
     # Next week, corrections overturn those of last week, and a bad edit is stopped before it ships.
-    fgt("ask", second.path, "--data", "examples/tickets-new.csv", "--out", "answers.csv")
+    fgt("ask", third.path, "--data", "examples/tickets-new.csv", "--out", "answers.csv")
     answers = load("answers.csv")
     assert answers[1]["answer"] == answers[3]["answer"] == "Willow"
     answers[1]["answer"] = answers[3]["answer"] = "Comet"
-    fgt("learn", save("corrected.csv", answers), "--from", second.path, "--out", "runs/week3")
-    assert fgt("ask", "runs/week3", "The scanner hums.", "--json")["answer"] == "Comet"
-    edits = Path("runs/week3/guidelines.txt")
+    fgt("learn", save("corrected.csv", answers), "--from", third.path, "--out", "runs/week4")
+    assert fgt("ask", "runs/week4", "The scanner hums.", "--json")["answer"] == "Comet"
+    edits = Path("runs/week4/guidelines.txt")
     edits.write_text(edits.read_text().replace("answer Otter", "answer Maple"))
-    fgt("eval", "runs/week3", "--data", "examples/tickets-test.csv", "--methods", "fgt")
+    fgt("eval", "runs/week4", "--data", "examples/tickets-test.csv", "--methods", "fgt")
     (check,) = (shlex.split(line)[4:] for line in calls if line.startswith("fgt diff"))
-    failed = fgt("diff", second.path, "runs/week3", *check, code=1).stderr
-    assert "measurably worse" in failed
+    failed = fgt("diff", third.path, "runs/week4", *check, code=1).stderr
+    assert "worse" in failed
     assert "breaks 1 essential row" in failed

@@ -2,6 +2,7 @@ import csv
 import random
 from pathlib import Path
 
+import dspy
 import openpyxl
 import pytest
 
@@ -11,7 +12,8 @@ from fgt_dspy.guidebook.edits import as_editable
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.reviewing import apply_review, review
 from tests.evaluation.conftest import load, save
-from tests.standins import rule
+from tests.optimizer.programs import Desk, Pipeline, exact, slang_examples
+from tests.standins import in_process, rule
 
 BADGE, LAPTOP, ROUTER = rule("badge", "Osprey"), rule("laptop", "Heron"), rule("router", "Wren")
 AWKWARD = '=1+1; "über" ≥ 3,5 is a sum.'
@@ -137,3 +139,16 @@ def test_suspect_labels_name_their_guideline_and_are_learned_once_corrected(fgt,
     assert "fgt learn review.xlsx --sheet 'Suspect labels'" in fgt("review", "run", "--apply", "review.xlsx").stdout
     fgt("learn", "review.xlsx", "--sheet", "Suspect labels", "--from", "run", "--out", "next")
     assert [(row.input, row.label) for row in Run("next").examples.train] == [(run.examples.train[0].input, "Osprey")]
+
+
+def test_a_compile_is_reviewed_whole_or_by_predictor(fgt):
+    with dspy.context(lm=in_process(Desk())):
+        FGTOptimizer(exact, log_dir="compile").compile(Pipeline(), trainset=slang_examples(6))
+    rows = decided(review("compile", "review.csv").rows, clamshell={"decision": "reject"})
+    (name,) = {row["predictor"] for row in rows if row["decision"]}
+    (other,) = runs.predictors_of("compile").keys() - {name}
+    assert {row["predictor"] for row in review("compile", "one.csv", predictor=name).rows} == {name}
+    assert apply_review("compile", save("review.csv", rows), predictor=other).changes == []
+    assert "clamshell" in str(runs.apply("compile", Pipeline()).dump_state())
+    fgt("review", "compile", "--apply", "review.csv")
+    assert "clamshell" not in str(runs.apply("compile", Pipeline()).dump_state())
