@@ -60,6 +60,7 @@ def test_a_workbook_comes_back_sorted_and_its_decisions_are_shown_and_then_made(
     page.delete_rows(2, 100)
     for row in sorted(rows, key=lambda row: row["decision"]):
         page.append(list(row.values()))
+        page.cell(page.max_row, 3).data_type = "s"
     book.save("review.xlsx")
 
     before = files()
