@@ -162,7 +162,7 @@ def estimate_asking(
     question = fmean(map(count_tokens, _some(distinct, _QUESTIONS_MEASURED))) + count_tokens(frames[0][1])
     written = reply_tokens(solver.process) + (_MARK_TOKENS if confidence else 0)
     lm = build_lm((models or run.recipe.models).model)
-    return stage_of("ask", lm, len(distinct), prompt + question, written)
+    return stage_of("ask", lm, len(distinct), prompt + question, written, shared=0 if run.edited.select else prompt)
 
 
 def _some(questions: list[str], most: int) -> list[str]:
