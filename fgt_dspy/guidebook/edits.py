@@ -1,16 +1,21 @@
 """The plain file in which people pin, edit, move, add and delete guidelines.
 
+A line is read as the person meant it, or refused by its number if it could mean two things.
+
 edited = apply_edits(book, as_editable(book).replace("Heron", "Wren"), provenance)
 """
 
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+from unicodedata import normalize
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.book import Guidebook
 from fgt_dspy.guidebook.guideline import Drop, Guideline
-from fgt_dspy.guidebook.lines import NO_SECTIONS, Line, read_lines
 from fgt_dspy.guidebook.provenance import Provenance
 
 # No line is so long that an editor would wrap it.
@@ -24,6 +29,38 @@ _HELP = """\
 #   section start a line with two # and a heading. One # is a comment.
 """
 _MOST_WORDINGS = 50
+_NO_SECTIONS = "# One guideline a line. Evaluating, asking"
+"""How the help opens in a file that knows no sections, in which `##` is a comment like any other."""
+
+_ID = r"\[(?P<id>e\d+\.\d+(?:r\d+)?|[gmpr][0-9a-f]{10})\]"
+_GUIDELINE = re.compile(rf"(?P<bullet>(?:[-*•]|\d{{1,4}}[.)]) )?(?P<pin>!\s*)?(?:{_ID}\s*(?P<late>! )?)?(?P<text>.*)")
+_HEADING = re.compile(rf"##+\s*(?!.*{_ID})(?P<text>.*\w.*?)(?:\s+#+)?")
+_NOTE = re.compile(r"#.*|```\w*|[-*_]{3,}|")
+_MARKER = re.compile(r"([<>|])\1{6,}(?:\s.*)?|={7,}")
+_ESCAPED = re.compile(r"\\([\\`*_\[\]<>#|~&])")
+_ENDED = re.compile(r"[.!?。！？][\"'”’)」]*$")
+_WRAP_WIDTHS = range(56, 140)
+"""An editor breaks a line where the next word would take it to one of these lengths."""
+
+
+@dataclass
+class _Line:
+    """One line of the file, with any that go on from it."""
+
+    number: int
+    raw: list[str]
+    kind: Literal["guideline", "heading", "note"]
+    text: str = ""
+    id: str | None = None
+    pinned: bool = False
+    listed: bool = False
+    """Whether a bullet or a number stands before it."""
+    section: str = ""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether nothing marks it as the start of a guideline."""
+        return self.kind == "guideline" and not (self.id or self.pinned or self.listed)
 
 
 def as_editable(book: Guidebook) -> str:
@@ -47,7 +84,7 @@ def _written(text: str, id: str | None, pinned: bool) -> str:
 
 def typed_in(text: str, name: str, *, every_line: bool) -> list[Guideline]:
     """The guidelines that a person added or pinned, in a file with no guidebook to compare it with."""
-    lines = filter(_is_guideline, read_lines(text, Guidebook(task=""), name))
+    lines = filter(_is_guideline, _read_lines(text, Guidebook(task=""), name))
     return [_guideline(line, {}) for line in lines if every_line or line.pinned or not line.id]
 
 
@@ -55,11 +92,11 @@ def written_in(text: str, name: str, *, every_line: bool) -> list[str]:
     return [rule.text for rule in typed_in(text, name, every_line=every_line)]
 
 
-def _is_guideline(line: Line) -> bool:
+def _is_guideline(line: _Line) -> bool:
     return line.kind == "guideline" and bool(line.text)
 
 
-def _guideline(line: Line, known: Mapping[str, Guideline]) -> Guideline:
+def _guideline(line: _Line, known: Mapping[str, Guideline]) -> Guideline:
     rule, old = Guideline.written(line.text, pinned=True, section=line.section), known.get(line.id or "")
     if old is None:
         return rule
@@ -76,11 +113,11 @@ def with_changes(
 
     `changed` goes by the ids that `apply_edits` gives. Each of `added` is put at the end of its section.
     """
-    if NO_SECTIONS in text and any(rule.section for rule in added):
-        text = _HELP + re.sub(r"(?m)^\s*#+", "#", text.replace(NO_SECTIONS, "# Evaluating, asking"))
+    if _NO_SECTIONS in text and any(rule.section for rule in added):
+        text = _HELP + re.sub(r"(?m)^\s*#+", "#", text.replace(_NO_SECTIONS, "# Evaluating, asking"))
     known = {rule.id: rule for rule in book.guidelines}
     sections: list[tuple[str, list[str]]] = [("", [])]
-    for line in read_lines(text, book, name):
+    for line in _read_lines(text, book, name):
         if line.kind == "heading":
             sections.append((line.section, []))
         id = _guideline(line, known).id if _is_guideline(line) else ""
@@ -101,7 +138,7 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
     """`book` as the text has it. With no changes, `book` itself."""
     known = {rule.id: rule for rule in book.guidelines}
     rules: dict[str, Guideline] = {}
-    for line in filter(_is_guideline, read_lines(text, book, name)):
+    for line in filter(_is_guideline, _read_lines(text, book, name)):
         if line.id and line.id not in known:
             raise InputError(
                 f"{name}, line {line.number}: this guidebook has no guideline [{line.id}]. "
@@ -136,3 +173,152 @@ def choices(book: Guidebook) -> Guidebook:
     """Only what people chose: the pinned guidelines and the deletions, with nothing that was learned."""
     pins = [Guideline.written(rule.text, pinned=True, section=rule.section) for rule in book.guidelines if rule.pinned]
     return Guidebook(task=book.task, guidelines=tuple(pins), deleted=book.deleted)
+
+
+def _read_lines(text: str, book: Guidebook, name: str) -> list[_Line]:
+    """Every line, blank ones and comments too. `book` is what the file was written from."""
+    check_merged(text, name)
+    known, headed = {rule.id: rule.text for rule in book.guidelines}, _NO_SECTIONS not in text
+    lines: list[_Line] = []
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = _line(number, raw, headed)
+        if lines and _goes_on(lines[-1], line, known.get(lines[-1].id or "", "")):
+            lines[-1].raw.append(raw)
+            lines[-1].text = f"{lines[-1].text} {raw.strip()}".strip()
+        else:
+            lines.append(line)
+    _read_as_pasted(lines, book, name)
+    _check_breaks(lines, known, name)
+    section = ""
+    for line in lines:
+        if line.kind == "heading":
+            section = line.text
+        elif line.kind == "guideline":
+            line.text = _own_words(line, known, name)
+        line.section = section
+    return lines
+
+
+def check_merged(text: str, name: str, *, underlines: bool = False) -> None:
+    """Refuse the markers of a conflict in version control. With `underlines`, `=======` alone is under a heading."""
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if _MARKER.fullmatch(line) and not (underlines and line.startswith("=")):
+            raise InputError(
+                f"{name}, line {number}: {line[:7]} marks a merge conflict. Keep the lines that you want, and delete "
+                "the markers."
+            )
+
+
+def _line(number: int, raw: str, headed: bool) -> _Line:
+    words = raw.strip()
+    if headed and (heading := _HEADING.fullmatch(words)):
+        return _Line(number, [raw], "heading", " ".join(heading["text"].split()))
+    parts = _GUIDELINE.fullmatch(words)
+    if parts is None or _NOTE.fullmatch(words):
+        return _Line(number, [raw], "note")
+    pinned = bool(parts["pin"] or parts["late"])
+    return _Line(number, [raw], "guideline", parts["text"], parts["id"], pinned, listed=bool(parts["bullet"]))
+
+
+def _squeezed(text: str) -> str:
+    """Without spaces, since `fold` breaks lines inside words, and with accents spelled one way."""
+    return "".join(normalize("NFC", text).split())
+
+
+def _is_full(above: _Line, below: _Line) -> bool:
+    """Whether an editor may have broken the line above for want of room."""
+    return len(above.raw[-1].rstrip()) + 1 + len(below.raw[0].split()[0][:20]) in _WRAP_WIDTHS
+
+
+def _goes_on(above: _Line, below: _Line, learned: str) -> bool:
+    """Whether `below` is surely the rest of the guideline above, which was written as `learned`."""
+    so_far, rest, whole = _squeezed(above.text), _squeezed(below.raw[0]), _squeezed(learned)
+    if above.kind != "guideline" or not rest:
+        return False
+    unended, full = not _ENDED.search(above.text), _is_full(above, below)
+    if whole.startswith(so_far + rest):
+        return unended or full  # Or else the person has made two guidelines of it.
+    if not below.is_bare or " #" in above.text:
+        return False
+    if _indent(below.raw[0]) > _indent(above.raw[0]):
+        return True
+    if so_far == whole or not (unended and full):
+        return False
+    return rest in whole or (below.text[:1].islower() and not above.text[:1].islower())
+
+
+def _indent(raw: str) -> int:
+    return len(raw) - len(raw.lstrip())
+
+
+def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
+    """Refuse a line that may be a guideline of its own, and may be the rest of the one above."""
+    wrapped = any(len(line.raw) > 1 for line in lines)
+    for above, below in pairwise(lines):
+        if not (below.is_bare and _is_full(above, below)):
+            continue
+        if above.kind == "guideline":
+            finished = _ENDED.search(above.text.partition(" #")[0]) or above.text == known.get(above.id or "")
+            doubtful = (not finished and _ENDED.search(below.text)) or (" #" in above.text and below.text[0].islower())
+        else:
+            doubtful = below.text[0].islower() and not _ENDED.search(above.raw[-1])
+        if wrapped or doubtful:
+            raise InputError(
+                f"{name}, line {below.number}: this may be the rest of the line above, or a new guideline. "
+                'Join the two lines, or put "- " before it.'
+            )
+
+
+def _read_as_pasted(lines: list[_Line], book: Guidebook, name: str) -> None:
+    """In a prompt or a Markdown export that was pasted in, pass over the task and take out the backslashes."""
+    opening = _squeezed(book.task + book.process + book.heading)
+    unnamed = [line for line in lines if line.kind != "note" and not line.id]
+    last = next((line.number for line in unnamed if book.heading and line.text.endswith(book.heading)), 0)
+    texts = {rule.text for rule in book.guidelines}
+    for line in unnamed:
+        plain = _ESCAPED.sub(r"\1", line.text)
+        if line.number <= last and _squeezed(plain) not in opening:
+            raise InputError(
+                f'{name}, line {line.number}: what stands before "{book.heading}" is the task, which cannot be changed '
+                "here. Delete the task and that sentence, and keep only guidelines."
+            )
+        if line.number <= last or (_squeezed(plain) == _squeezed(book.task) and plain not in texts):
+            line.kind = "note"
+        elif line.listed and (line.text in texts or plain in texts):
+            rule = book.find(line.text if line.text in texts else plain)
+            line.id, line.text, line.pinned = rule.id, rule.text, line.pinned or rule.pinned
+        elif last:
+            line.text = _ESCAPED.sub(lambda found: found[0] if found[1] == "#" else found[1], line.text)
+
+
+def _own_words(line: _Line, known: dict[str, str], name: str) -> str:
+    """A guideline's text, without a comment after it."""
+    where, text, learned = f"{name}, line {line.number}", line.text, known.get(line.id or "", "")
+    if learned and (_is_same(line, text, learned) or text.replace(" \\#", " #") == learned):
+        return learned
+    for other in re.finditer(_ID, text):
+        if other["id"] in known and other[0] not in learned:
+            raise InputError(f"{where}: {other[0]} is in the middle of the line. Start a new line before it.")
+    for mark in re.finditer(r"\s#", text):
+        before, after = text[: mark.start()].rstrip(), text[mark.end() :]
+        if learned and _is_same(line, before, learned):
+            return learned
+        if f"#{after[:2]}" in learned:
+            continue
+        ended, spaced = bool(_ENDED.search(before)), not after[:1].strip()
+        if ended and spaced:
+            text = before
+            break
+        if ended or spaced:
+            raise InputError(
+                f"{where}: what follows # may be a comment, or part of the guideline. Move a comment to a line of its "
+                "own, or else write \\# for #."
+            )
+    return text.replace(" \\#", " #")
+
+
+def _is_same(line: _Line, text: str, learned: str) -> bool:
+    """A space counts as an edit, as in "setup" and "set up", except in a line that was wrapped."""
+    if len(line.raw) > 1:
+        return _squeezed(text) == _squeezed(learned)
+    return normalize("NFC", text).split() == normalize("NFC", learned).split()

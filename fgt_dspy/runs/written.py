@@ -11,7 +11,7 @@ from pathlib import Path
 
 from fgt_dspy.data.encoding import decode
 from fgt_dspy.errors import InputError
-from fgt_dspy.guidebook.lines import check_merged
+from fgt_dspy.guidebook.edits import check_merged
 
 _MOST_BYTES = 4_000_000
 _BULLET = re.compile(r"(?:[-*+–]\s+|[•◦▪]\s*|\(?\d{1,4}[.)]\s+)(?:\[[ xX]\]\s+)?")
