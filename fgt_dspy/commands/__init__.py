@@ -15,7 +15,7 @@ from fgt_dspy.commands.subcommand import prepared
 from fgt_dspy.errors import BatchPendingError, FGTError, InputError
 
 _SECTIONS = {
-    "Everyday commands": ("learn", "ask", "eval", "show", "errors", "diff", "report", "export", "pick"),
+    "Everyday commands": ("learn", "ask", "eval", "show", "errors", "diff", "report", "export", "pick", "review"),
     "Checks and upkeep": ("data", "grade", "replay", "cache"),
     "The paper's experiments": ("bench", "score"),
 }

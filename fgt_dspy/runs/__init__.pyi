@@ -19,6 +19,8 @@ from .programs import apply as apply
 from .programs import predictors_of as predictors_of
 from .recipe import Recipe as Recipe
 from .replaying import replay_run as replay_run
+from .reviewing import apply_review as apply_review
+from .reviewing import review as review
 from .sheets import ask_file as ask_file
 from .suspects import save_suspects as save_suspects
 from .using import ask as ask
