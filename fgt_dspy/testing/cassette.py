@@ -93,9 +93,9 @@ def _isolated(replaying: bool) -> Iterator[None]:
                 stack.callback(os.environ.pop, name, None)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(mock.patch.object(cache, "cache_folder", lambda cache_dir=None: folder))
-        stack.enter_context(mock.patch.object(Recorder, "find", return_value=None))
+        stack.enter_context(mock.patch.object(Recorder, "find", lambda *_: None))
         # Which calls carry a mark for the provider's prompt cache can depend on their order.
-        stack.enter_context(mock.patch.object(adapting, "is_worth_marking", return_value=False))
+        stack.enter_context(mock.patch.object(adapting, "is_worth_marking", lambda call: False))
         # Through `vars`, because reading `dspy.cache` would make its folder on disk.
         if "cache" in vars(dspy):
             stack.callback(setattr, dspy, "cache", dspy.cache)

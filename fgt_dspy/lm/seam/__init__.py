@@ -209,7 +209,7 @@ def result(
     """What DSPy expects of a call. `dspy.track_usage()` counts it only if it was `live`."""
     logprobs = call.request.config.logprobs is not None
     results = [CallResult.native(each, model_type=lm.model_type, logprobs=logprobs) for each in responses]
-    whole = results[0] if len(results) == 1 else combine(results, model_type=lm.model_type)
+    whole: CallResult = results[0] if len(results) == 1 else combine(results, model_type=lm.model_type)
     whole.cost = cost
     if not live:
         whole.usage, whole.cache_hit = {}, True
