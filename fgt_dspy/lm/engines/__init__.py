@@ -4,10 +4,11 @@
 
 Those from `Retrying` down are DSPy engines, `complete(Request) -> Response`, and a batch takes their place. Those above
 keep a call's `n` replies under one key, so their `complete()` gives its whole outcome. Retries stand above the budget,
-as each one is paid for. An async call runs the same chain on a thread, and only its request on the event loop.
+as each one is paid for. An async call that is not stored runs the chain on a thread, and its request on the loop.
 """
 
 import asyncio
+import contextlib
 import contextvars
 import functools
 import threading
@@ -20,7 +21,7 @@ from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, ReplyFau
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.engines.asking import Asked
 from fgt_dspy.lm.engines.call import Call
-from fgt_dspy.lm.engines.stored import Cached, Journalled, Replayed, forget
+from fgt_dspy.lm.engines.stored import Cached, Journalled, Replayed, Source, forget
 from fgt_dspy.lm.labels import Reply, current_watchers
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.state import current_session
@@ -30,16 +31,30 @@ _ASYNC_CALLS = 1024
 """Under way at once on one event loop. More wait their turn, and hold no thread."""
 
 
-def chain(call: Call) -> Journalled:
+class _NotStoredError(Exception):
+    """Only the model has the answer."""
+
+
+class _Unasked:
+    """Ends a chain that must not block."""
+
+    def complete(self) -> StoredOutcome:
+        raise _NotStoredError
+
+
+def _chain(call: Call, model: Source) -> Source:
     if replayer := call.session.stores.replayer:
         return Journalled(call, Replayed(call, replayer))
-    return Journalled(call, Cached(call, Asked(call)) if call.prepared.cache else Asked(call))
+    return Journalled(call, Cached(call, model) if call.prepared.cache else model)
 
 
 def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResult | None:
     """Answer a blocking call, or return None outside a session."""
     session = current_session()
-    return _answer(Call(session, lm, prepared)) if session else None
+    if session is None:
+        return None
+    call = Call(session, lm, prepared)
+    return _answer(call, Asked(call))
 
 
 async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResult | None:
@@ -47,16 +62,20 @@ async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResu
     session, loop = current_session(), asyncio.get_running_loop()
     if session is None:
         return None
-    call, answered = Call(session, lm, prepared, loop), Future[seam.CallResult]()
+    turns = session.shared.loops.setdefault(loop, asyncio.Semaphore(_ASYNC_CALLS))
+    call = Call(session, lm, prepared)
+    with contextlib.suppress(_NotStoredError):
+        return _answer(call, _Unasked())
+    call.loop, answered = loop, Future[seam.CallResult]()
 
     def work() -> None:
         if answered.set_running_or_notify_cancel():
             try:
-                answered.set_result(_answer(call))
+                answered.set_result(_answer(call, Asked(call)))
             except BaseException as error:
                 answered.set_exception(error)
 
-    async with session.shared.loops.setdefault(loop, asyncio.Semaphore(_ASYNC_CALLS)):
+    async with turns:
         # Not the loop's own executor: it has few threads, and Python would wait for them at exit.
         threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
         try:
@@ -66,11 +85,11 @@ async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResu
             raise
 
 
-def _answer(call: Call) -> seam.CallResult:
+def _answer(call: Call, model: Source) -> seam.CallResult:
     session, lm = call.session, call.lm
     with session.under_way():
         try:
-            outcome = chain(call).complete()
+            outcome = _chain(call, model).complete()
         except (InputError, ReplayMissError, StorageError) as error:
             session.fail(error)
             raise

@@ -28,16 +28,12 @@ class Engine(Protocol):
 
 
 class Call:
-    """One call of an LM in a session. `loop` is the event loop that awaits it, if it is async."""
+    """One call of an LM in a session."""
 
-    def __init__(
-        self,
-        session: Session,
-        lm: dspy.BaseLM,
-        prepared: seam.PreparedCall,
-        loop: asyncio.AbstractEventLoop | None = None,
-    ) -> None:
-        self.session, self.lm, self.prepared, self.loop = session, lm, prepared, loop
+    def __init__(self, session: Session, lm: dspy.BaseLM, prepared: seam.PreparedCall) -> None:
+        self.session, self.lm, self.prepared = session, lm, prepared
+        self.loop: asyncio.AbstractEventLoop | None = None
+        """The event loop that awaits it, if it is async and has moved to a thread."""
         self.label, self.stored = current_label(), wire.stored_request(prepared)
         self.route = seam.route(lm, prepared.options)
         self.endpoint = "" if session.replaying else self.find_endpoint()

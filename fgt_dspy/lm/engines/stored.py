@@ -3,12 +3,18 @@
 outcome = Journalled(call, Cached(call, Asked(call))).complete()
 """
 
-from typing import Protocol
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol, TypeVar
 
 from fgt_dspy.lm.engines.call import Call
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import CallInFlight
+
+T = TypeVar("T")
+
+_CACHE_THREAD = ThreadPoolExecutor(1, "fgt-cache")
 
 
 class Source(Protocol):
@@ -92,7 +98,7 @@ class Cached:
 
     def _look_up(self) -> StoredOutcome | None:
         call = self._call
-        cached = None if _in_batch(call) else call.session.stores.cache.get(call.key)
+        cached = None if _in_batch(call) else self._use(lambda: call.session.stores.cache.get(call.key))
         return call.session.shared.uncached.get(call.key) or cached
 
     def _keep(self, outcome: StoredOutcome) -> None:
@@ -100,7 +106,12 @@ class Cached:
         if outcome.error:
             session.shared.uncached[call.key] = outcome
         else:
-            session.stores.cache.put(call.key, outcome.encode(), journalled=session.recording and not session.ended)
+            journalled = session.recording and not session.ended
+            self._use(lambda: session.stores.cache.put(call.key, outcome.encode(), journalled=journalled))
+
+    def _use(self, step: Callable[[], T]) -> T:
+        """Each thread that uses the cache opens its database, so the brief threads of async calls share one's."""
+        return _CACHE_THREAD.submit(step).result() if self._call.loop else step()
 
 
 def forget(call: Call, outcome: StoredOutcome) -> None:
