@@ -26,6 +26,7 @@ OUTCOMES = {
     "unreached": "Not reached within the budget",
 }
 _EXCERPT = 400
+_AGAINST = "The guideline that it contradicts"
 
 
 def outcome_of(lesson: Lesson) -> str:
@@ -80,7 +81,7 @@ class Part:
         rounds = self.run.provenance.rounds
         for number, done in enumerate(rounds, 1):
             for example, note, fields in self._events(done):
-                self._notes[example] = note
+                self._notes[example] = note or self._notes.get(example, "")
                 prefix = f"Pass {number}: " if len(rounds) > 1 else ""
                 self._history[example] += [(prefix + name, value) for name, value in fields]
         supported = defaultdict(list)
@@ -128,12 +129,12 @@ class Part:
     def suspect(self, suspect: SuspectRow) -> Entry:
         entry = self.row(suspect.example)
         contradicted = [self.to_guideline(suspect.guideline)] if suspect.guideline in self.numbers else []
-        fields: list[Field] = [("Why", [suspect.finding]), ("The guideline that it contradicts", contradicted)]
+        fields: list[Field] = [("Why", [suspect.finding]), (_AGAINST, contradicted)]
         note = suspect.finding
         if contradicted:
             says = f", which gives {shorten(suspect.expected, 60)}" if suspect.expected else ""
             note = f"Labelled {shorten(suspect.label, 60)}, against guideline {self.numbers[suspect.guideline]}{says}"
-        rest = [field for field in entry.fields if not field[0].endswith("The audit found it against")]
+        rest = [field for field in entry.fields if not field[0].endswith(_AGAINST)]
         return entry._replace(note=shorten(note, 160), fields=[*fields, *rest])
 
     def skipped(self) -> list[Entry]:
@@ -163,22 +164,20 @@ class Part:
             for example, why in lesson.skips.items():
                 yield example, f"Skipped: {shorten(scrubbed(why), 140)}", [("Why it was skipped", [scrubbed(why)])]
         for miss in done.audit.misses if done.audit else ():
-            note = "One of several like it" if miss.recurring else "Suspect label"
             against = [self.to_guideline(miss.guideline)] if miss.guideline in self.numbers else []
-            yield (
-                miss.example,
-                f"{note} · The draft gives {shorten(miss.expected, 60)}",
-                [("The audit found it against", against)],
-            )
+            note = f"The audit found that the draft gives {shorten(miss.expected, 60)}"
+            yield miss.example, note, [(_AGAINST, against)]
         trial = trial_of(done)
         for answers, when in (
             (trial, "under the draft"),
             (None if done.check is trial else done.check, "in the check"),
         ):
             for each in answers.mistakes if answers else ():
-                fields: list[Field] = [(f"The model's reply, {when}", [each.reply])]
-                fields += [("Feedback", self._cited(r.feedback)) for r in done.repairs if each.example in r.mistakes]
-                yield each.example, f"Wrong {when} · {in_short(each.label, each.answer)}", fields
+                note = f"Wrong {when} · {in_short(each.label, each.answer)}"
+                yield each.example, note, [(f"The model's reply, {when}", [each.reply])]
+        for repair in done.repairs:
+            feedback = self._cited(repair.feedback)
+            yield from ((example, "", [("Feedback", feedback)]) for example in repair.mistakes)
 
     def _answered(self, lesson: Lesson) -> tuple[str, list[Field]]:
         attempt, note = lesson.attempt, OUTCOMES[outcome_of(lesson)]

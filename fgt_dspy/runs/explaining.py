@@ -12,6 +12,7 @@ from fgt_dspy.runs.folder import Run
 from fgt_dspy.text import plural
 
 WITHHELD = "These were learned, but made answers worse. They are in no prompt or export, and are kept only to read."
+_LOST = "the model often failed to follow the whole list"
 
 
 class Step(NamedTuple):
@@ -23,10 +24,10 @@ def steps_of(done: Round) -> Iterator[Step]:
     """What each step of one round of learning did, in order."""
     lessons = [lesson for lesson in done.lessons if not (lesson.unreached or lesson.skipped or lesson.set_aside)]
     rows = plural(sum(len(lesson.examples) for lesson in lessons), "row")
-    if done.strategy == "pages":
+    if lessons and done.strategy == "pages":
         smaller = f" The teacher's context held pages of {done.page_tokens:,} tokens." if done.page_tokens else ""
         yield Step("Pages", f"Drafted from {rows} on {plural(len(lessons), 'page')}.{smaller}")
-    else:
+    elif lessons:
         yield Step("Rows", f"Drew guidelines from {rows}, each with the model's answer and the feedback on it.")
     if len(done.levels) > 1 and done.levels[-1]:
         written = plural(sum(len(lesson.guidelines) for lesson in lessons), "guideline")
@@ -38,15 +39,11 @@ def steps_of(done: Round) -> Iterator[Step]:
         yield Step("Trial", f"Under the draft: {trial}")
     if done.repairs:
         yield Step("Revision", _revised(done))
-    elif done.trial:
-        yield Step("Revision", "None was written.")
+    elif done.trial and done.audit:
+        yield Step("Revision", "None was written, as no mistake recurred.")
     if done.fit:
-        tried = (
-            f"The model often failed to follow the whole list, so it was tried with the {done.fit.select:,} nearest."
-        )
-        yield Step(
-            "By question", f"{tried} {done.fit.model_copy(update={'note': '' if done.fit.tried else 'not measured'})}"
-        )
+        result = done.fit.model_copy(update={"note": ""})
+        yield Step("By question", f"Tried {done.fit.select:,} a question, as {done.fit.note or _LOST}. {result}")
     if done.check and done.check is not trial:
         yield Step("Check", str(done.check))
     aside = [lesson for lesson in done.lessons if lesson.set_aside and not lesson.unreached]
@@ -61,9 +58,10 @@ def trial_of(done: Round) -> Answers | None:
 
 
 def added_last(done: Round) -> list[Guideline]:
-    """The guidelines that the rows set aside taught, and that no guard stopped."""
+    """The guidelines that the rows set aside taught, less any that were dropped."""
     leaves = zip(done.lessons, done.levels[0] if done.levels else (), strict=False)
-    return [rule for lesson, leaf in leaves if lesson.set_aside for rule in leaf.guidelines]
+    dropped = {drop.guideline.id for node in done.closing for drop in node.dropped}
+    return [rule for lesson, leaf in leaves if lesson.set_aside for rule in leaf.guidelines if rule.id not in dropped]
 
 
 def missed_by_drafts(run: Run) -> set[int]:
@@ -94,22 +92,20 @@ def by_question(run: Run) -> str:
     if not book.select:
         return ""
     what = f"Each question is given the pinned and general guidelines, and its {book.select:,} nearest."
-    fit = next((done.fit for done in reversed(run.provenance.rounds) if done.kept and done.fit and done.fit.kept), None)
-    if fit and fit.tried:
+    fit = next((done.fit for done in reversed(run.provenance.rounds) if done.kept and done.select), None)
+    if fit:
         effect = f"fixed {len(fit.fixed):,} and broke {len(fit.broken):,} of {plural(len(fit.tried), 'row')}"
-        return (
-            f"{what} The run chose this: the model often failed to follow the whole list, and a few at a time {effect}."
-        )
-    if fit or not (run.recipe.settings.select or (run.start and run.start.select)):
-        return f"{what} The run chose this: the whole list is too long for the model."
+        return f"{what} The run chose this, as {fit.note or _LOST}: it {effect}."
+    if not (run.recipe.settings.select or (run.start and run.start.select)):
+        return f"{what} The run chose this, as the whole list is too long for the model."
     return what
 
 
 def _audited(audit: Audit) -> str:
     recurring = sum(miss.recurring for miss in audit.misses)
-    text = f"Read {plural(audit.rows, 'row')} against the draft. It contradicts {plural(len(audit.misses), 'label')}."
+    text = f"Read {plural(audit.rows, 'row')} against the guidelines, and listed {len(audit.misses):,} that disagree."
     if recurring:
-        text += f" Of those, {recurring:,} recur, which points at the guideline and not the label."
+        text += f" Of those, {recurring:,} recur, and were put to the revision."
     return f"{text} {plural(audit.unread, 'row')} could not be read." if audit.unread else text
 
 

@@ -61,7 +61,7 @@ def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:
                 input=row.input,
                 label=row.label,
                 answer=each.expected,
-                reason=f'{finding} It contradicts: "{rule.text}"' if rule and rule.text not in finding else finding,
+                reason=f'{finding} The guideline: "{rule.text}"' if rule and rule.text not in finding else finding,
                 finding=finding,
                 guideline=rule.id if rule else None,
                 guideline_text=rule.text if rule else "",
@@ -76,7 +76,8 @@ def _contradicted(run: Run, suspect: Suspect) -> tuple[Guideline | None, str]:
     if suspect.guideline:
         rules = (*book.guidelines, *book.withheld, *run.guidebook.guidelines)
         known = next((rule for rule in rules if rule.id == suspect.guideline), None)
-        return known or run.provenance.guidelines.get(suspect.guideline), suspect.reason
+        rule = known or run.provenance.guidelines.get(suspect.guideline)
+        return rule, suspect.reason.removesuffix(f": {rule.text}").rstrip(".") + "." if rule else suspect.reason
     for conflict in reversed(book.conflicts):
         if suspect.reason.startswith("Its guideline contradicts") and suspect.example in conflict.lost.sources:
             return conflict.kept, _OUTVOTED

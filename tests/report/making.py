@@ -104,7 +104,7 @@ def eventful(folder, mark, *, rule_suffix="", **options):
 
 
 class Misled(World):
-    """Its pages give printers to the wrong team, copy an address and find a pair of labels. It puts in canaries."""
+    """Its pages give printers to the wrong team, and copy an address. It puts in canaries."""
 
     def solve(self, prompt, question):
         return f"canaryreply\n{super().solve(prompt, question)}"
@@ -114,24 +114,21 @@ class Misled(World):
         return [*super().rules(question, "Wren" if "printer" in question else expected), *copied]
 
     def draft(self, **fields):
-        drafted = super().draft(**fields).replace("Items have owners.", "canarydiscussion")
-        return f"{drafted}\n{tagged(inseparable='Heron | Kestrel: canarypair')}"
+        return super().draft(**fields).replace("Items have owners.", "See row 2. canarydiscussion")
 
-    def review_mistakes(self, **_):
-        return tagged(analysis="canaryfeedback", inseparable="none")
+    def revise(self, **fields):
+        return super().revise(**fields).replace("row 1.", "row 1. canaryfeedback")
 
 
 def paged(folder):
-    """A `pages` run that selects, with a check, a kept repair, a pin that some labels contradict, and a wrong row."""
-    rows, test = tickets(48), tickets(12, start=100)
+    """A `pages` run with a kept revision, a wrong training label and a wrong test row."""
+    rows, test = tickets(120), tickets(12, start=200)
     for row in (*rows, *test):
         row["input"] += " canaryquestion"
     for row in rows[1:30:6]:
         row["input"] += " Ask canarycopied@example.com today."
     rows[2]["label"], test[0]["label"] = "Heron", "Heron"
-    run = make(folder, rows, Misled(), strategy="pages", page_rows=12, select=2)
-    edit(run, lambda text: re.sub(r"\n(\[.*badge)", r"\n! \1", text))
-    return make(folder, rows, Misled(), test=test, strategy="pages", page_rows=12, select=2)
+    return make(folder, rows, Misled(), test=test, strategy="pages", page_rows=30)
 
 
 def compiled(folder):

@@ -1,4 +1,4 @@
-"""Pages, the check, repairs, findings, selection and predictors, on the page and in `fgt show`."""
+"""Each step of learning, the check, findings, selection and predictors, on the page and in `fgt show`."""
 
 import json
 import re
@@ -9,8 +9,98 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.runs.citations import numberings_of
 from fgt_dspy.runs.programs import instructions_of, predictors_of
-from tests.report.making import edit, fgt, serving
+from tests.core.test_check import Harmful, ShortSighted, many_owners
+from tests.report.making import edit, fgt, make, serving
 from tests.standins import TASK, World, tickets
+
+
+def test_show_and_the_page_open_with_the_verdict_and_read_in_sections(pages, report):
+    said, book = fgt("show", pages.path).stdout, pages.guidebook
+    assert said.startswith(f"{book.check}\n")
+    assert re.findall(r"^## .*|(?<=^  \d\. ).*", said, re.MULTILINE) == ["## Items", *map(str, book.guidelines)]
+    shown = report(pages)
+    assert shown["guidebook"].startswith(f"Guidebook Items {book.guidelines[0].text} From")
+    assert ("only a sample" in shown["guidebook"]) == any(each.sampled for each in book.guidelines)
+
+
+def test_with_no_evaluation_the_check_is_the_verdict(tmp_path, report):
+    run = make(tmp_path / "run", tickets(60), strategy="pages")
+    assert report(run)["verdict"].startswith(f"The guidelines help {run.guidebook.check}")
+    assert "only a sample" not in report(make(tmp_path / "rows", tickets(12)))["guidebook"]
+    edited = edit(run, lambda text: f"{text}Be brief.\n")
+    assert report(edited)["verdict"].startswith("Untested since it was edited")
+    assert fgt("show", run.path).stdout.startswith("Untested since it was edited")
+
+
+def test_every_step_is_traced(pages, report):
+    (done,) = pages.own_rounds
+    (revision,) = done.repairs
+    steps = [
+        "Pages: Drafted from 90 rows on",
+        "Gather: Merged their",
+        f"Audit: Read 120 rows against the guidelines, and listed {len(done.audit.misses)} that disagree.",
+        f"Trial: Under the draft: {done.trial}",
+        f"Revision: It adds 1 guideline and takes out 1. {revision}",
+        f"Check: {done.check}",
+        "Rows set aside: The 30 rows set aside were read last, and gave",
+    ]
+    said, shown = fgt("show", pages.path).stdout, report(pages)
+    assert [step for step in steps if step not in said or step.replace(":", "", 1) not in shown["tree"]] == []
+    (stored,) = json.loads(fgt("show", pages.path, "--json").stdout)["rounds"]
+    assert (stored["audit"]["rows"], stored["repairs"][0]["kept"]) == (120, True)
+
+    number = list(map(str, pages.guidebook.guidelines)).index(revision.added[0].text) + 1
+    cited = f"guideline [{revision.guidelines_shown[0]}] was compared with row {revision.rows_shown[0]}."
+    assert cited in fgt("show", pages.path, number).stdout
+    assert f"See row {done.lessons[0].rows[1]}." in fgt("show", pages.path, done.lessons[0].guidelines[0].id).stdout
+
+
+def test_a_suspect_label_names_its_guideline_everywhere(pages, report, tmp_path):
+    badge = rule("badge", "Osprey")
+    number = list(map(str, pages.guidebook.guidelines)).index(badge) + 1
+    assert f"Against guideline {number}: {badge}" in fgt("show", pages.path).stdout
+    shown = report(pages)
+    assert f"Labelled Heron, against guideline {number}, which gives Osprey" in shown["suspects"]
+    assert f'href="#guideline-{number}"' in shown.html.partition('id="suspects"')[2].partition("</section>")[0]
+    (row,) = json.loads(fgt("errors", pages.path, "--suspects", tmp_path / "a.csv", "--json").stdout)["suspects"]
+    assert (row["place"], row["guideline_text"], row["expected"]) == ("Training row 3", badge, "Osprey")
+    assert (tmp_path / "a.csv").read_text(encoding="utf-8").count(badge) == 1
+
+
+def test_no_examples_keeps_them_out_of_every_step(pages, report):
+    whole, private = report(pages), report(pages, examples=False)
+    assert set(re.findall(r"canary([a-z]+)", whole.everything)) == {
+        "question",
+        "reply",
+        "discussion",
+        "feedback",
+        "copied",
+    }
+    for text in ("canary", "on floor", rule("printer", "Wren")):
+        assert text not in private.everything
+    assert "Heron Osprey 1 row" in private["errors"]
+    assert "Kept: fixed" in private["tree"]
+
+
+def test_a_withheld_guidebook_can_be_read_and_is_not_shared(tmp_path, report):
+    run = make(tmp_path / "run", tickets(12), Harmful())
+    text, said, shown = run.guidebook.withheld[0].text, fgt("show", run.path).stdout, report(run)
+    assert said.startswith("Worse than the task alone")
+    assert re.search(rf"No guidelines are in force.*Not shipped \(6\).*{text}", said, re.DOTALL)
+    assert shown["verdict"].startswith("Not shipped: the guidelines made answers worse")
+    assert re.search(f"No guideline is in force. Not shipped 6 guidelines .* {text}", shown["guidebook"])
+    assert shown.data["prompts"] == [TASK]
+    assert "When the ticket" not in report(run, examples=False).everything
+
+
+def test_guidelines_by_question_are_explained(tmp_path, report):
+    run = make(tmp_path / "run", tickets(120, many_owners(24)), ShortSighted(), strategy="pages")
+    for text in (fgt("show", run.path).stdout, report(run)["guidebook"]):
+        assert "its 3 nearest. The run chose this, as the model often failed to follow the whole list: it fixed" in text
+    asked = report(make(tmp_path / "asked", tickets(6), test=tickets(6, start=50), select=2))
+    assert "The run chose" not in asked["guidebook"]
+    assert re.search(r"Given to \d of 6 test rows", asked["guidebook"])
+    assert "It was given Guideline" in asked["changes"]
 
 
 def test_a_format_2_repair_is_traced_and_its_numbers_are_read_from_the_journal(repaired, report):

@@ -8,7 +8,7 @@ import pytest
 from fgt_dspy.report import page as rendering
 from fgt_dspy.report import write_report
 from fgt_dspy.runs.suspects import save_suspects
-from tests.report.browsers import DESKTOP, PHONE, TABS, in_view
+from tests.report.browsers import DESKTOP, PHONE, TABS, find, in_view
 
 pytestmark = pytest.mark.browser
 
@@ -168,6 +168,43 @@ def test_every_box_of_a_wide_tree_is_large_enough_to_tap(wide, visit):
     tab.see("#detail dd", "on floor 124 ")
     tab.click("#zoom button", "Whole tree", touch=True)
     tab.see(".node", "Final list:")
+
+
+def test_a_revised_guideline_opens_with_its_wrong_rows_and_feedback_links_onward(pages, visit):
+    tab = visit(pages)
+    tab.click(".rules a", "printer")
+    tab.see("#detail .aside", "wrong under the draft")
+    tab.click("#detail summary", "The audit found that the draft gives Wren")
+    tab.click("#detail .pager")
+    links = tab.texts("#detail details[open] dd[dir] a")
+    assert links[1] == str(pages.own_rounds[0].repairs[0].rows_shown[0])
+    place = "[scrollY, document.getElementById('detail').scrollTop]"
+    for text, title in ((links[0], links[0].capitalize()), (links[1], f"Training row {links[1]}")):
+        target = "#detail details[open] dd[dir] a" + (":last-of-type" if text.isdigit() else "")
+        tab.js(f"{find(target)}.scrollIntoView({{ block: 'nearest' }})")
+        before, rows = tab.js(place), tab.texts("#detail .tag")
+        tab.click(target, text)
+        tab.see("#detail h3", title)
+        tab.back()
+        tab.see(target, text)
+        assert (tab.js(place), tab.texts("#detail .tag")) == (pytest.approx(before, abs=1), rows)
+    tab.click("#detail details[open] a", "Page ")
+    tab.see("#tree-panel #detail .aside", "A page of rows")
+
+
+def test_each_step_leads_to_its_rows_and_a_suspect_to_its_guideline(pages, visit):
+    tab = visit(pages)
+    tab.click("#suspects summary")
+    tab.click("#suspects .links a")
+    tab.see("#detail .chosen", "badge, answer Osprey")
+    tab.click(".steps summary", "It adds 1 guideline")
+    tab.click(".steps .entries summary", "Kept: fixed")
+    tab.click(".steps .links a", "printer, answer Wren")
+    tab.see("#detail .flag", "Dropped: replaced by a re")
+    tab.click(".node", "Revised:")
+    tab.see(".flow li", "Written by a revision")
+    tab.click(".node.held")
+    tab.see("#detail .aside", "A page of rows set aside · 30 rows")
 
 
 def test_each_predictor_has_its_own_tree(program, visit):
