@@ -69,7 +69,8 @@ def _shareable(
     names = Names(None if examples else "\n".join(book.prompt for book in books))
     lead = next((each.kept for each in tested.values()), None)
     others_current = all(each.kept.is_current(each.run) for each in list(tested.values())[1:])
-    ordered = sorted(evaluations, key=lambda kept: (kept is lead, kept.standing(main)), reverse=True)
+    own = main.recipe.models.model.model
+    ordered = sorted(evaluations, key=lambda kept: (kept is not lead, kept.result.model != own, -kept.number))
     results = [
         figures.results_of(kept, others_current and kept.is_current(main), names, examples=examples) for kept in ordered
     ]

@@ -11,7 +11,7 @@ from fgt_dspy.runs.citations import numberings_of
 from fgt_dspy.runs.programs import instructions_of, predictors_of
 from tests.core.test_check import Harmful, ShortSighted, many_owners
 from tests.report.making import edit, fgt, make, serving
-from tests.standins import TASK, World, tickets
+from tests.standins import TASK, World, rule, tickets
 
 
 def test_show_and_the_page_open_with_the_verdict_and_read_in_sections(pages, report):
@@ -120,7 +120,7 @@ def test_a_partial_guidebook_is_marked(tmp_path, report, strategy):
     (tmp_path / "rows.json").write_text(json.dumps(tickets(200 if strategy == "pages" else 12)))
     with serving(World(), tmp_path / "run") as models:
         flags = ["--model", models.model.model, "--api-base", models.model.api_base, "--concurrency", 1]
-        flags += ["--strategy", strategy, "--max-calls", 2 if strategy == "pages" else 10]
+        flags += ["--strategy", strategy, "--max-calls", *([2, "--page-rows", 30] if strategy == "pages" else [10])]
         fgt("learn", tmp_path / "rows.json", "--task", TASK, "--out", tmp_path / "run", *flags, code=1)
     shown = report(tmp_path / "run")
     assert "Partial: the budget stopped learning early" in shown["verdict"]

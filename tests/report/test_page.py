@@ -52,7 +52,7 @@ def test_a_folder_that_is_no_run_is_named(tmp_path):
 
 
 def test_one_example_is_untested_and_its_unknown_cost_is_unknown(tmp_path, report):
-    run = make(tmp_path / "run", tickets(1, start=1))
+    run = make(tmp_path / "run", tickets(1, start=1), check=False)
     shown = report(run)
     assert shown["verdict"].startswith("Untested This prompt has not been measured")
     assert "1 guideline from 1 example · hosted_vllm/stand-in" in shown["header"]
@@ -130,7 +130,7 @@ def test_a_fall_back_to_the_original_prompt_is_the_headline(tmp_path, report):
 
 def test_learning_again_leaves_out_the_older_evaluation(tmp_path, report):
     make(tmp_path / "run", tickets(2), test=tickets(2, start=6))
-    verdict = report(make(tmp_path / "run", tickets(3)))["verdict"]
+    verdict = report(make(tmp_path / "run", tickets(3), check=False))["verdict"]
     assert verdict.startswith("Untested")
     assert "Left out: 1 evaluation from before" in verdict
 
@@ -151,7 +151,7 @@ def test_every_guideline_goes_back_to_its_own_examples_across_runs_and_rounds(tm
     shown = report(run)
     trace = shown.data["trace"]
     assert [each["name"] for each in trace["rounds"]] == ["Earlier run, round 1", "Round 1", "Round 2"]
-    assert shown["verdict"].startswith("Validated, but untested on fresh rows")
+    assert str(run.guidebook.validation) in shown["verdict"]
     assert "Earlier run's row 2" in json.dumps(trace)
     for (text, _, _, examples), each in zip(trace["rules"], run.edited.guidelines, strict=False):
         assert text == each.text
