@@ -122,6 +122,7 @@ def command(
 
     It tests the guidelines as edited, on rows that they were not learned from, and ends with a verdict.
     """
+    from fgt_dspy.commands.evaluated import say_evaluation
     from fgt_dspy.evaluation import CheckFailedError
     from fgt_dspy.evaluation.estimates import estimate_rounds
     from fgt_dspy.runs import Run
@@ -186,9 +187,3 @@ def columns_for(run: "Run", columns: "Columns") -> "Columns":
     }
     own = [role for role, flag in flags.items() if getattr(run.columns, role, None) and not options.typed(flag)]
     return Columns(**columns.model_dump(exclude=set(own)))
-
-
-def say_evaluation(evaluation: Any) -> None:
-    from fgt_dspy.commands import evaluated
-
-    evaluated.say_evaluation(evaluation)

@@ -15,7 +15,6 @@ from fgt_dspy.evaluation.methods import Methods, is_built_in, resolve_methods
 from fgt_dspy.evaluation.running import check, rows_asked
 from fgt_dspy.evaluation.scoring import CRITERIA
 from fgt_dspy.evaluation.trial import Training, Trial
-from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.learning.estimate import priced
 from fgt_dspy.learning.lengths import ANSWER, FEEDBACK, GUIDELINE, GUIDELINES_A_ROW, GUIDELINES_AT_MOST
 from fgt_dspy.learning.strategy import Calls
@@ -53,10 +52,12 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
         need, name = needs[method.name] if is_built_in(method) else _Needs(_WRITTEN), method.name
         reply = reply_tokens(method.reasons or trial.settings.process)
         marks = _MARKS if trial.confidence and name == "fgt" else 0
+        by_question = name == "nearest" or (method.reuses and trial.guidebook and trial.guidebook.select)
+        shared = count_tokens(trial.task) if by_question else need.prompt
         calls += [
             Calls(f"prepare {name}", need.answers, min(need.prompt, _WRITTEN), reply, runs=True),
             Calls(f"prepare {name}", need.lessons, _FRAME + need.reading, need.writing),
-            Calls(f"test {name}", len(rows_asked(trial, name)), need.prompt, reply + marks, runs=True),
+            Calls(f"test {name}", len(rows_asked(trial, name)), need.prompt, reply + marks, runs=True, shared=shared),
         ]
     return _priced(calls * trial.seeds, training, trial.test)
 
@@ -93,12 +94,6 @@ def estimate_rating(training: Training, limit: int, test: Sequence[Row] = ()) ->
     return _priced(steps, training, test or training.train)
 
 
-def prompt_tokens(book: Guidebook, questions: Sequence[str]) -> float:
-    """The mean length of the prompt for such questions."""
-    some = questions[:: 1 + len(questions) // _PROMPTS_MEASURED] or [""]
-    return fmean(count_tokens(book.prompt_for(question)) for question in some)
-
-
 def reply_tokens(process: bool) -> int:
     """The assumed length of a reply, with its working or without."""
     return ANSWER if process else _BARE_ANSWER
@@ -115,7 +110,8 @@ def _needs(training: Training) -> dict[str, _Needs]:
     worked = worked if training.worked else shots.SHOTS * case
     book, drafts = task + GUIDELINES_AT_MOST * GUIDELINE / 2, rows * GUIDELINES_A_ROW * GUIDELINE
     if training.guidebook:
-        book = prompt_tokens(training.guidebook, [row.input for row in training.train])
+        some = [row.input for row in training.train[:: 1 + rows // _PROMPTS_MEASURED]] or [""]
+        book = fmean(count_tokens(training.guidebook.prompt_for(question)) for question in some)
     if training.provenance:
         drafts = sum(count_tokens(rule.text) for leaf in leaves_of(training.provenance) for rule in leaf.guidelines)
     mistakes = shots.SHOTS * leap.SAMPLES

@@ -11,7 +11,9 @@ from fgt_dspy.evaluation.prompts import Prompt, prompt_of
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.guidebook import Guidebook, Node, Provenance
 from fgt_dspy.learning.evidence import with_cues
+from fgt_dspy.learning.lengths import asked_of_merges
 from fgt_dspy.learning.rounds import guards_for
+from fgt_dspy.learning.subject import Learned, Part
 
 
 def fgt(training: Training) -> Prompt:
@@ -41,12 +43,15 @@ def combined(training: Training) -> Guidebook:
     learned, settings = training.learned(), training.settings
     if learned.provenance is None:
         raise ExampleError("it needs each example's guidelines: give the trial the guidebook's provenance")
-    book = learned.guidebook.replace(guidelines=())
+    book = learned.guidebook.replace(guidelines=(), withheld=())
     leaves = leaves_of(learned.provenance)
     guards = guards_for(book, training.train, settings)
     merger = Merger(settings.style, prompts=training.prompts, language=settings.language)
+    whole = Part("", book.task, Learned(book, Provenance()), training.train, lambda _: None, guards)
     with taught_by(training.teacher or training.lm):
-        node = TreeGatherAgent(merger=merger).combine(book.task, leaves, guards, "direct combine")
+        node = TreeGatherAgent(merger=merger).combine(
+            book.task, leaves, guards, "direct combine", asked_of_merges(whole, settings)
+        )
     if node.failure:
         training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
     if any(each.kept and each.repairs for each in learned.provenance.rounds):

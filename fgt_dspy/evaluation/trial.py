@@ -5,8 +5,10 @@ Trial(task="Route the ticket.", train=train, test=test, lm=lm, guidebook=book)
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from statistics import fmean
 from typing import Any, TypeVar
 
 import dspy
@@ -21,7 +23,9 @@ from fgt_dspy.evaluation.results import Spend
 from fgt_dspy.grading import AnswerKind, Metric, answer_kind
 from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
 from fgt_dspy.guidebook.guideline import Frozen
+from fgt_dspy.learning.prompt import PromptSubject
 from fgt_dspy.lm import EXAMPLE_MODEL, session, stage
+from fgt_dspy.lm.labels import current_label
 from fgt_dspy.lm.prices import Price
 from fgt_dspy.program import FGT
 from fgt_dspy.settings import Settings
@@ -100,8 +104,8 @@ class Training(_Setting):
         return build_metric(self.metric, self._kind_of(self.train), self.teacher or self.lm, self.prompts)
 
     @cached_property
-    def _solver(self) -> Solver:
-        return self.solver()
+    def _subject(self) -> PromptSubject:
+        return PromptSubject(self.solver(), self.grade, self.settings)
 
     def solver(self, *, confidence: bool = False) -> Solver:
         """What puts a question to the model under a prompt."""
@@ -110,21 +114,16 @@ class Training(_Setting):
 
     def attempt(self, prompt: str, row: Row, lm: dspy.BaseLM | None = None) -> Attempt | None:
         """The model's graded answer to a row under a prompt, or None if the row cannot be answered."""
-        try:
-            with dspy.context(lm=lm or self.lm):
-                said = self._solver(prompt=prompt, question=row.input)
-            grade = self.grade(row.input, said.graded, row.label)
-        except ExampleError:
-            return None
-        return Attempt(
-            question=row.input, reply=said.reply, label=row.label, correct=grade.correct, notes=grade.feedback
-        )
+        with dspy.context(lm=lm or self.lm), suppress(ExampleError):
+            return self._subject.runner(_as_books(prompt), current_label()[0])(row).attempt("")
+        return None
 
     def accuracies(self, prompts: Sequence[str], rows: Sequence[Row]) -> list[float]:
         """Each prompt's share of right answers, for choosing between them. One that does not fit gets 0."""
-        pairs = [(prompt, row) for prompt in prompts for row in rows]
-        right = [bool(tried and tried.correct) for tried in self.map(lambda pair: self.attempt(*pair), pairs)]
-        return [sum(right[start : start + len(rows)]) / len(rows) for start in range(0, len(right), len(rows))]
+        with dspy.context(lm=self.lm):
+            tried = self._subject.evaluate_each([(rows, _as_books(prompt)) for prompt in prompts], current_label()[0])
+        attempts = [[result.attempt("") for result in results] for results in tried]
+        return [fmean(bool(each and each.correct) for each in given) for given in attempts]
 
     def map(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """`function` of each item, in order, at the run's concurrency."""
@@ -245,6 +244,10 @@ class Trial(_Setting):
         for name in ("lm", "teacher") if repeat else ():
             shared[name] = shared[name] and shared[name].copy(rollout_id=f"fgt-seed-{self.seed + repeat}")
         return Training(**shared)
+
+
+def _as_books(prompt: str) -> dict[str, Guidebook]:
+    return {"": Guidebook(task=prompt, process="", heading="")}
 
 
 def read_rows(source: Any) -> tuple[tuple[Row, ...], Account]:

@@ -26,6 +26,7 @@ def account(run: Run | str | Path) -> Account:
     skips = [part.skipped for part in parts]
     lessons = [lesson for part in parts for done in part.own_rounds[:1] for lesson in done.lessons]
     reached = {example for lesson in lessons if not lesson.unreached for example in lesson.examples}
+    reached.update(row for part in parts for done in part.own_rounds if done.check for row in done.check.examples)
     unreached = {example for lesson in lessons for example in lesson.examples} - reached
     sampled = any(done.sample for part in parts for done in part.own_rounds[:1])
 
