@@ -3,12 +3,16 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+import dspy
 
 from fgt_dspy.errors import BudgetError
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.programs import attach, with_guidebooks
+from fgt_dspy.learning.check import MOST_CALLS_ON_TRAINING_ROWS
 from fgt_dspy.learning.driver import choose_strategy, drive
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Books, Learned, books_of
@@ -24,7 +28,7 @@ from fgt_dspy.optimizer.seen import unseen, with_seen
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.subject import ProgramSubject
 from fgt_dspy.optimizer.verdict import Passes, evaluation_of
-from fgt_dspy.settings import Settings
+from fgt_dspy.remembering import remembered
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -34,7 +38,6 @@ class Compile:
     student: Student
     scoring: Scoring
     agents: Agents
-    settings: Settings
     start: Books
     cases: Sequence[Case]
     held: Sequence[Case]
@@ -44,14 +47,31 @@ class Compile:
     def run(self, calls: Session, folder: Folder) -> Any:
         """The tuned copy. A `BudgetError` carries the best one so far as its `program`."""
         validated, given = bool(self.held), self.held or self.cases
-        with Awaiter(self.student.program, self.settings.concurrency) as awaiter:
-            scored = self._choose_examples()
-            subject = ProgramSubject(
-                self.student, self.scoring, self.cases, self.held, self.start, self.settings, awaiter
-            )
-            learned: dict[str, Learned] = {}
+        scored = self._choose_examples()
+        passes: Passes = {}
+        if stored := folder.stored(self.cases, self.held):
+            learned, evaluations = stored
+        else:
+            learned, passes = self._learn_and_measure(scored, calls, folder)
+            evaluations = self._evaluations(books_of(learned), passes) if self.held else {}
+        folder.write(learned, self.cases, self.held, evaluations)
+        books, evaluation = books_of(learned), next(iter(evaluations.values()), None)
+        tuned = tuned_copy(self.student.program, learned, calls.usage)
+        if self.track_stats:
+            attach(tuned, "detailed_results", self._statistics(books, scored, passes, given, folder))
+        if validated:
+            attach_evaluation(tuned, evaluation)
+        tracking.log_compile(books, evaluation, calls.usage, self.scoring.calls.made)
+        return tuned
+
+    def _learn_and_measure(
+        self, scored: Sequence[Case], calls: Session, folder: Folder
+    ) -> tuple[dict[str, Learned], Passes]:
+        settings, learned = self.agents.settings, dict[str, Learned]()
+        with Awaiter(self.student.program, settings.concurrency) as awaiter:
+            subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.start, settings, awaiter)
             try:
-                learned = self._learn(subject, calls)
+                learned = self._learn(subject, calls, remember=folder.path is None)
                 passes = self._passes(subject, books_of(learned), scored, calls)
             except BudgetError as error:
                 best = error.partial or {n: Learned(book.replace(partial=True), s) for n, (book, s) in learned.items()}
@@ -59,19 +79,10 @@ class Compile:
                     folder.write(best, self.cases, self.held, {})
                 error.partial, error.program = best, tuned_copy(self.student.program, best, calls.usage)
                 raise
-        evaluations = self._evaluations(books_of(learned), passes if self.held else {})
-        folder.write(learned, self.cases, self.held, evaluations)
-        tuned = tuned_copy(self.student.program, learned, calls.usage)
-        evaluation = next(iter(evaluations.values()), None)
-        if self.track_stats:
-            attach(tuned, "detailed_results", self._statistics(books_of(learned), scored, passes, given, folder))
-        if validated:
-            attach_evaluation(tuned, evaluation)
         subject.warn()
         if self.cases:
             log_findings(learned, subject.idle(learned))
-        tracking.log_compile(books_of(learned), evaluation, calls.usage, self.scoring.calls.made)
-        return tuned
+        return learned, passes
 
     def training_cost(self) -> int:
         """The most calls of the metric that learning from one example takes, in one round."""
@@ -81,23 +92,38 @@ class Compile:
 
     def _choose_examples(self) -> Sequence[Case]:
         """Leave out the examples that are known or cannot be paid for, and give those to score the result on."""
-        scored = self.held or gepa.some(self.cases, gepa.MOST_SCORED * self.track_stats, self.settings.seed)
+        settings, limit = self.agents.settings, self.scoring.calls.limit
+        scored = self.held
+        if self.track_stats and not scored:
+            scored = gepa.some(self.cases, gepa.MOST_SCORED, settings.seed)
         self.cases = unseen(self.cases, self.start)
-        if (limit := self.scoring.calls.limit) is not None:
-            # Validation runs each example twice. With no `start`, its first run also serves for the verdict.
-            last = 1 + (not self.held or any(book.guidelines for book in self.start.values()))
-            costs = self.training_cost(), 2 * bool(self.held) + last
-            self.cases, scored = gepa.within(limit, self.cases, scored, costs, self.settings.seed)
-            self.held = scored if self.held else ()
-            self.scoring.calls.reserved = last * len(scored)
+        if limit is None:
+            return scored
+        training = self.training_cost()
+        check = 0
+        if settings.check and not self.held:
+            # Examples that are learned from with no run have yet to be run as the program started.
+            each = training or 2 * self.scoring.calls_a_run(len(self.student.chosen))
+            check = each * min(len(self.cases), MOST_CALLS_ON_TRAINING_ROWS)
+        # Validation runs each example twice. With no `start`, its first run also serves for the verdict.
+        validating = 2 if self.held else 0
+        scoring = 1 if self.held and not any(book.guidelines for book in self.start.values()) else 2
+        costs = gepa.Costs(training, validating + scoring, check)
+        self.cases, scored = gepa.within(limit, self.cases, scored, costs, settings.seed)
+        self.held = scored if self.held else ()
+        self.scoring.calls.reserved = scoring * len(scored)
         return scored
 
-    def _learn(self, subject: ProgramSubject, calls: Session) -> dict[str, Learned]:
+    def _learn(self, subject: ProgramSubject, calls: Session, *, remember: bool) -> dict[str, Learned]:
+        """With `remember`, a journal keeps the result too. A run folder holds its own."""
         if not self.cases:
             return {name: Learned(book, Provenance()) for name, book in self.start.items()}
         rows, held = ([case.row for case in each] for each in (self.cases, self.held))
+        learn = partial(drive, subject, self.agents, self.start, rows, held, calls=calls, validate_empty=False)
+        lms = [self.agents.teacher, *(each.lm or dspy.settings.lm for each in self.student.predictors.values())]
+        key = (self.start, rows, held, self.agents.settings, self.scoring.metric, lms)
         try:
-            learned = drive(subject, self.agents, self.start, rows, held, calls=calls, validate_empty=False)
+            learned = remembered(calls, learn, *key) if remember else learn()
         except BudgetError as error:
             learned = error.partial = self._noted(error.partial or {})
             if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
@@ -118,9 +144,9 @@ class Compile:
             live, metric = calls.affordable_calls(), subject.affordable_runs("validate")
             return (live is None or live >= missing * subject.calls_per_row) and (metric is None or metric >= missing)
 
-        if not cases or (missing and not calls.decide("verdict", affordable, missing=False)):
+        if not cases or not calls.decide("verdict", affordable, missing=not missing):
             return {}
-        return {method: subject.runs(each, cases, "validate") for method, each in variants.items()}
+        return dict(zip(variants, subject.runs(list(variants.values()), cases), strict=True))
 
     def _evaluations(self, books: Books, passes: Passes) -> dict[str, Evaluation]:
         if not passes:
@@ -134,19 +160,16 @@ class Compile:
         from fgt_dspy.optimizer.statistics import detailed_results
 
         index = {case.row.id: at for at, case in enumerate(given)}
-        runs = [
-            {
-                index[case.row.id]: (run.score, run.trace.prediction)
-                if isinstance(run, ScoredRun)
-                else (self.scoring.failure, None)
-                for case, run in zip(cases, passes.get(method, ()), strict=False)
-            }
-            for method in ("io", "fgt")
-        ]
+        runs: list[dict[int, tuple[float, Any]]] = [{}, {}]
+        for outcomes, made in zip(runs, passes.values(), strict=False):
+            for case, run in zip(cases, made, strict=True):
+                outcomes[index[case.row.id]] = self.scoring.failure, None
+                if isinstance(run, ScoredRun):
+                    outcomes[index[case.row.id]] = run.score, run.trace.prediction
         candidates = [with_guidebooks(self.student.program, each) for each in (_emptied(books), books)]
-        facts = {"log_dir": folder.path and str(folder.path), "seed": self.settings.seed}
+        facts = {"log_dir": folder.path and str(folder.path), "seed": self.agents.settings.seed}
         return detailed_results(candidates, runs, self.scoring.calls.made, outputs=self.track_best_outputs, **facts)
 
 
 def _emptied(books: Books) -> Books:
-    return {name: book.replace(guidelines=(), validation=None, seen=()) for name, book in books.items()}
+    return {name: book.replace(guidelines=(), validation=None, check=None, seen=()) for name, book in books.items()}

@@ -5,7 +5,7 @@ import logging
 import math
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import dspy
 
@@ -61,21 +61,33 @@ class MetricCalls:
         return None if self.limit is None else max(0, self.limit - self.reserved - spared - self.made) // each
 
 
-def within(
-    limit: int, cases: Sequence[Case], held: Sequence[Case], costs: tuple[int, int], seed: int
-) -> tuple[list[Case], list[Case]]:
-    """The training and validation examples that `limit` calls can pay for, given what one of each costs.
+class Costs(NamedTuple):
+    """In calls of the metric."""
 
-    If not all fit, validation gets up to half of the calls, and both are sampled by label.
+    training: int
+    """For one example."""
+    validation: int
+    check: int
+    """For all of it, if there were no limit."""
+
+
+def within(
+    limit: int, cases: Sequence[Case], held: Sequence[Case], costs: Costs, seed: int
+) -> tuple[list[Case], list[Case]]:
+    """The training and validation examples that `limit` calls can pay for.
+
+    If not all fit, the check gets up to a quarter of the calls and validation half, and examples are sampled by label.
     """
-    training, validation = costs
-    checked = min(len(held), max(limit // 2, limit - training * len(cases)) // validation)
-    checked = min(checked, max(0, limit - training) // validation)
-    studied = min(len(cases), (limit - checked * validation) // training) if training else len(cases)
+    training, validation, check = costs
+    left = max(training, limit - min(check, limit // 4))
+    for_validation = min(max(left // 2, left - training * len(cases)), left - training)
+    checked = min(len(held), max(0, for_validation) // validation)
+    studied = min(len(cases), (left - checked * validation) // training) if training else len(cases)
     if (studied, checked) != (len(cases), len(held)):
+        needed = training * len(cases) + validation * len(held) + check
         _log.warning(
             "A limit of %d metric calls pays for %d of %d training and %d of %d validation examples. All take %d.",
-            *(limit, studied, len(cases), checked, len(held), training * len(cases) + validation * len(held)),
+            *(limit, studied, len(cases), checked, len(held), needed),
         )
     return some(cases, studied, seed), some(held, checked, seed)
 

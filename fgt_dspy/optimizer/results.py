@@ -16,6 +16,7 @@ from fgt_dspy.guidebook.programs import Records, attach, attached, with_guideboo
 from fgt_dspy.learning import findings
 from fgt_dspy.learning.subject import Learned, books_of
 from fgt_dspy.lm import Usage
+from fgt_dspy.runs.bars import tell
 from fgt_dspy.text import plural
 
 _SAVED_FIGURES = {"n", "correct", "accuracy", "interval", "score", "verdict", "against_io"}
@@ -75,6 +76,8 @@ def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> Non
             findings.warn_of_losses(provenance)
         told |= skipped
     findings.log_findings(learned)
+    if books[0].check and not any(book.withheld for book in books):  # That is a warning, which shows by itself.
+        tell(str(books[0].check))
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
     elif not any(rule.sources for book in books for rule in (*book.guidelines, *book.withheld)):

@@ -80,6 +80,10 @@ class ProgramSubject(Subject):
             return self.scoring.calls.affordable(1)
         return self.scoring.calls.affordable(self.scoring.calls_a_run(len(self.student.chosen)), self._owed)
 
+    def affordable(self, rows: Sequence[Row], purpose: str, times: int = 1) -> list[Row]:
+        both_ways = purpose == "check" and not self._finished()  # No example has been run as the program started.
+        return super().affordable(rows, purpose, 2 if both_ways else times)
+
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         books = books_of(so_far)
         run = self._runner(books, "solve")
@@ -131,9 +135,10 @@ class ProgramSubject(Subject):
 
         return graded
 
-    def runs(self, books: Books, cases: Sequence[Case], purpose: str) -> list[ScoredRun | ExampleError]:
-        """A run of each example under these guidebooks."""
-        return parallel_map(self._runner(books, purpose), [case.row for case in cases], self.settings.concurrency)
+    def runs(self, variants: Sequence[Books], cases: Sequence[Case]) -> list[list[ScoredRun | ExampleError]]:
+        """Evaluate these examples under each set of guidebooks, and give the runs in full."""
+        self.evaluate_each([([case.row for case in cases], books) for books in variants], "validate")
+        return [[self._runs[_worn(books)][case.row.id] for case in cases] for books in variants]
 
     def missing_runs(self, variants: Sequence[Books], cases: Sequence[Case]) -> int:
         """How many runs of these examples, under these guidebooks, have yet to be made."""

@@ -158,9 +158,7 @@ class FGTOptimizer(Teleprompter):
         # A trace of its own, so that the agents' calls stay out of the host's.
         with session(max_calls=self.max_calls, max_cost=self.max_cost) as outer, dspy.context(trace=[]):
             agents = Agents.of(settings, agents_lm, **self.agents, prompts=subject.prompts)
-            job = Compile(
-                subject, scoring, agents, settings, blank, cases, held, self.track_stats, self.track_best_outputs
-            )
+            job = Compile(subject, scoring, agents, blank, cases, held, self.track_stats, self.track_best_outputs)
             if limit is not None and limit < (least := max(1, job.training_cost())):
                 raise InputError(f"One example takes {least} calls of this metric. Raise max_metric_calls= to that.")
             for lm in (agents_lm, *models):

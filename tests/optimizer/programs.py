@@ -95,9 +95,6 @@ class Desk(World):
         lines = [f"- {text} {numbers}" for text, numbers in cited.items() if text not in known]
         return tagged(guidelines="\n".join(lines) or "none")
 
-    def repair(self, task, mistakes, **_):
-        return self.draft(task, mistakes)
-
 
 class TriageDesk(Desk):
     """Answers examples/triage.py. With no guideline it gives a field's first choice."""

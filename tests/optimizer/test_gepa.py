@@ -93,7 +93,7 @@ def test_the_seed_chooses_the_examples_that_a_limit_pays_for(lm, caplog):
         return {gold.ticket for gold in metric.calls}
 
     assert used(1) == used(1) != used(2)
-    assert "pays for 12 of 24 training" in caplog.text
+    assert "pays for 9 of 24 training" in caplog.text
 
 
 @pytest.mark.parametrize("valset", [None, examples(6, 6)])

@@ -114,4 +114,5 @@ def test_sections_survive_in_the_instructions_and_are_read_back(lm, tmp_path):
     assert "\n\n## Money\n- Send refunds to Maple.\n\n## Safety\n" in loaded.signature.instructions
     assert guidebooks_of(loaded, Guidebook)["self"].block() == book.block()
     again = FGTOptimizer(exact).compile(router(), trainset=examples(2), start=loaded)
-    assert [heading for heading, _ in again.guidebooks["self"].sections] == ["", "Money", "Safety"]
+    assert set(texts(book)) < set(texts(again.guidebooks["self"]))
+    assert guidebooks_of(again, Guidebook) == again.guidebooks

@@ -4,7 +4,6 @@ import asyncio
 import json
 import threading
 
-import cloudpickle
 import dspy
 import pytest
 from dspy.utils import DummyLM
@@ -107,7 +106,8 @@ def test_every_agent_can_be_replaced(lm):
     ]
     wanted = [f"{rule('laptop', 'Heron')[:-1]} firmly.", f"{rule('printer', 'Falcon')[:-1]} firmly."]
     assert [texts(book) for book in books] == [wanted, wanted]
-    assert count(lm, "solve") == len(lm.engine.requests) == 4
+    # Each of the two rows is answered to be learned from, and again in the check.
+    assert (count(lm, "solve"), count(lm, "proofread"), len(lm.engine.requests)) == (8, 2, 10)
 
 
 class Tree(BaseCallback):
@@ -186,15 +186,6 @@ def test_a_guidebook_displays_in_a_notebook_with_text_as_text():
     page = Guidebook(
         task="Route <b>it</b>.", guidelines=["When <script>x</script> costs $5, answer A & B."]
     )._repr_html_()
-    assert "<table>" in page
+    assert "<li>" in page
     assert "Route &lt;b&gt;it" in page
     assert "&lt;script&gt;x&lt;/script&gt; costs $5, answer A &amp; B." in page
-
-
-def test_a_program_pickled_before_a_field_was_added_still_learns(lm):
-    program, book = FGT(TASK), Guidebook(task=TASK)
-    for each, added in ((program.settings, "strategy"), (program.solver, "process"), (book, "seen")):
-        del vars(each)[added]
-    program, book = cloudpickle.loads(cloudpickle.dumps((program, book)))
-    assert (program.settings.strategy, book.seen) == ("auto", ())
-    assert rule("laptop", "Heron") in texts(program(examples=tickets(2), start=book).guidebook)

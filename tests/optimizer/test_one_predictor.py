@@ -38,7 +38,7 @@ def test_the_estimate_makes_no_call_and_matches_the_run(lm):
 
     optimizer = FGTOptimizer(exact)
     estimate = optimizer.estimate(router(), trainset=examples(12))
-    assert optimizer.estimate(router(), trainset=examples(63)).total.calls == 206
+    assert optimizer.estimate(router(), trainset=examples(63)).total.calls == 206 + 40
     assert (estimate.total.cost, lm.engine.requests) == (None, [])
     assert calls(optimizer.compile(router(), trainset=examples(12)).usage) == calls(estimate)
     with dspy.context(lm=dspy.LM("openai/gpt-4o-mini")):
@@ -67,7 +67,7 @@ def test_instructions_stay_word_for_word_and_compiling_again_replaces_the_block(
     second = FGTOptimizer(exact).compile(first, trainset=examples(2, 60))
     assert second.signature.instructions == f"{own}\n\n{second.guidebooks['self'].block(process=False)}"
     assert (len(first.guidebooks["self"].guidelines), len(second.guidebooks["self"].guidelines)) == (6, 2)
-    assert "fgt-guidelines" not in str(lm.engine.requests)
+    assert "mentions the badge" not in str(lm.engine.requests), "The first block was sent."
     assert Triage.instructions == own
 
 
@@ -190,7 +190,7 @@ def test_the_teacher_runs_the_agents_and_the_students_own_model_answers():
     student.set_lm(own)
     tuned = FGTOptimizer(exact, reflection_lm=teacher).compile(student, trainset=examples(3))
     assert {role_of(each) for each in own.engine.requests} == {"solve"}
-    assert {role_of(each) for each in teacher.engine.requests} == {"feedback", "guideline", "gather"}
+    assert {role_of(each) for each in teacher.engine.requests} == {"feedback", "guideline", "gather", "proofread"}
     assert tuned.lm is own
     FGTOptimizer(exact).compile(student, trainset=examples(3))
     assert count(own, "feedback") == 3

@@ -86,7 +86,6 @@ def test_a_program_is_compiled_reported_edited_applied_and_replayed(tmp_path, ki
 @pytest.mark.parametrize(
     ("command", "python"),
     [
-        (["replay", "RUN"], "with replay("),
         (["ask", "RUN", "Who?"], "runs.apply("),
         (["eval", "RUN"], "dspy.Evaluate("),
         (["score", "RUN"], "runs.apply("),

@@ -127,7 +127,7 @@ def test_copies_keep_the_records_and_the_students_own_attributes_stay(lm, caplog
     tuned = FGTOptimizer(exact).compile(tuned, trainset=examples(2))
     for twin in (tuned.deepcopy(), copy.deepcopy(tuned), tuned.reset_copy()):
         assert (twin.guidebooks, twin.provenance, twin.usage) == (tuned.guidebooks, tuned.provenance, "mine")
-        assert twin.fgt_usage.cached.calls == 7
+        assert twin.fgt_usage.cached.calls == 10
     assert "FGT's is `fgt_usage`" in caplog.text
     assert "<h4>self</h4>" in tuned.guidebooks._repr_html_()
 
