@@ -25,7 +25,7 @@ from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.remembering import remembered
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import count_tokens
 
 
@@ -66,7 +66,7 @@ class FGT(ThreadedModule):
             raise InputError('The task is empty. Say what the model is to do: task="Route the ticket to a team."')
         self.task, self.metric, self.teacher = task.strip(), metric, teacher
         self.settings = Settings.of(settings, **(options if k is None else options | {"k": k}))
-        self.prompts = prompts or current_wording()
+        self.prompts = prompts or built_in()
         self.solver = solver or Solver(process=self.settings.process, prompts=prompts, language=self.settings.language)
         agents = Agents.of(self.settings, teacher, feedback, guideline, gather, prompts)
         self.feedback, self.guideline, self.gather = agents.feedback, agents.guideline, agents.gather

@@ -24,15 +24,13 @@ from . import (
     scorer,
     solver,
 )
-from .prompts import Prompts, Wording, built_in, current_wording, phrase, predictor, using_wording
+from .prompts import Prompts, built_in
 
 __all__ = [
     "Prompts",
-    "Wording",
     "ape",
     "baselines",
     "built_in",
-    "current_wording",
     "feedback",
     "gather",
     "guideline",
@@ -40,13 +38,10 @@ __all__ = [
     "leap",
     "pages",
     "peers",
-    "phrase",
     "plain",
-    "predictor",
     "program",
     "prompt_agent",
     "proofreading",
     "scorer",
     "solver",
-    "using_wording",
 ]

@@ -7,9 +7,6 @@ dict of format examples by signature name.
 import functools
 import importlib
 import pkgutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from string import Template
 from typing import Any, Self
@@ -55,10 +52,6 @@ class Prompts(BaseModel):
         return predict
 
 
-Wording = Prompts
-_stored: ContextVar[Prompts | None] = ContextVar("fgt_wording", default=None)
-
-
 @functools.cache
 def built_in() -> Prompts:
     """The prompts of this package."""
@@ -79,25 +72,3 @@ def _key(signature: Any) -> str:
 def _words_of(signature: Any, demos: list[dict[str, str]]) -> SignatureWording:
     fields = {name: field.json_schema_extra["desc"] for name, field in signature.fields.items()}
     return SignatureWording(instructions=signature.instructions, fields=fields, demos=demos)
-
-
-def current_wording() -> Prompts:
-    return _stored.get() or built_in()
-
-
-@contextmanager
-def using_wording(stored: Prompts) -> Iterator[None]:
-    own = built_in()
-    token = _stored.set(Prompts(signatures=own.signatures | stored.signatures, phrases=own.phrases | stored.phrases))
-    try:
-        yield
-    finally:
-        _stored.reset(token)
-
-
-def phrase(key: str, /, **blanks: object) -> str:
-    return current_wording().phrase(key, **blanks)
-
-
-def predictor(signature: type[dspy.Signature]) -> dspy.Predict:
-    return current_wording().predictor(signature)

@@ -3,7 +3,6 @@
 import random
 import time
 from collections import defaultdict
-from statistics import fmean
 
 from benchmarks.speed.harness import THREADS, Bench, banking77
 from benchmarks.speed.standin import TEAMS, Sorter, tickets
@@ -11,31 +10,30 @@ from fgt_dspy import Guidebook, Guideline
 from fgt_dspy.data import Row
 from fgt_dspy.learning.evidence import with_cues
 from tests import flawed, standins
+from tests.batch_server import BatchServer
 from tests.server import Server
 
-LATENCY = 1.0
+_TEACHER = ("draft", "gather", "audit", "revise", "finish", "proofread")
 
 
-def pages(report, folder, _):
-    report.section(f"`pages` on 63 examples, {THREADS} threads, 1 s a call")
-    arrivals = []
+def _by_stage(run):
+    return {stage: each["calls"]["live"] for stage, each in run.said["stages"].items()}
 
-    def timed():
-        arrivals.append(time.perf_counter())
-        return LATENCY
 
-    with Server(Sorter(TEAMS), timed, keep_requests=False) as server:
-        Bench(folder).learn(server, tickets(63), TEAMS, "pages")
-    rounds, free = 0, 0
-    for arrival in sorted(arrivals):  # The longest chain of calls, each sent after the one before it had ended.
-        if arrival >= free:
-            rounds, free = rounds + 1, arrival + LATENCY
-    report.check("calls", server.calls, 45)
-    report.check("rounds of calls", rounds, 8)
+def pages(report, folder, data):
+    report.section("`pages` on 1,200 short rows, the check included")
+    sets = {"generated": (tickets(1200), TEAMS)}
+    if whole := banking77(report, data):
+        sets["Banking77"] = random.Random(0).sample(whole, 1200), sorted({label for _, label in whole})
+    for name, (rows, labels) in sets.items():
+        with Server(Sorter(labels), keep_requests=False) as server:
+            calls = _by_stage(Bench(folder).learn(server, rows, labels, "pages"))
+        report.note(f"{name}: {sum(calls.values())} calls: {calls}")
+        report.check(f"the teacher's calls, {name}", sum(calls.get(stage, 0) for stage in _TEACHER), 8)
 
     world = [*standins.tickets(2999), *standins.tickets(1, {"kettle": "Wren"})]
     book = flawed.learn(standins.World(), world).guidebook
-    report.require("a topic with one row in 3,000 gets its guideline", standins.rule("kettle", "Wren") in book.prompt)
+    report.require("a subject with one row in 3,000 gets its guideline", standins.rule("kettle", "Wren") in book.prompt)
 
 
 def pages_at_scale(report, folder, data):
@@ -46,21 +44,31 @@ def pages_at_scale(report, folder, data):
     # Ten numbered copies of each row stand in for a set ten times as large.
     many = [(f"{question} ({copy})", label) for copy in range(10) for question, label in rows]
     with Server(Sorter(labels), keep_requests=False) as server:
-        row_by_row = report.row_by_row or Bench(folder).learn(server, rows, labels)
-        before, large, after = (Bench(folder).learn(server, each, labels, "pages") for each in (rows, many, rows))
-        everything = (bench := Bench(folder)).learn(server, whole, labels, "pages")
-    for run in (row_by_row, before, after, large, everything):
+        bench = Bench(folder)
+        small, large = bench.learn(server, rows, labels, "pages"), Bench(folder).learn(server, many, labels, "pages")
+    for run in (small, large):
         said = run.said
         report.note(
-            f"{said['strategy']}, {said['examples']:,} rows: {said['calls']['live']:,} calls, {run.wall:.1f} s, "
-            f"{run.cpu:.1f} s of CPU, {run.megabytes:.0f} MB; {said['guidelines']} guidelines"
+            f"{said['examples']:,} rows: {run.wall:.1f} s, {run.cpu:.1f} s of CPU, {run.megabytes:.0f} MB; "
+            f"{said['guidelines']} guidelines; {_by_stage(run)}"
         )
-    wall = fmean((before.wall, after.wall))
-    report.check("calls for 10,000 rows", before.said["calls"]["live"], 1000)
-    report.check("time / that of `rows`", wall / row_by_row.wall, 0.1)
-    report.check("peak memory in MB", round(before.megabytes), 300)
-    report.check("time for 100,000 rows / that for 10,000", large.wall / wall, 12)
-    report.require(f"all {len(whole):,} rows replay identically", bench.fgt("replay", "run").said["identical"])
+    report.check("calls for 10,000 rows", small.said["calls"]["live"], 400)
+    report.check("calls for 100,000 rows", large.said["calls"]["live"], 600)
+    report.check("peak memory for 100,000 rows, in MB", round(large.megabytes), 408)
+    report.check("time for 100,000 rows / that for 10,000", large.wall / small.wall, 12)
+    if report.row_by_row:
+        report.check("time for 10,000 rows / that of `rows`", small.wall / report.row_by_row.wall, 0.1)
+    replayed = bench.fgt("replay", "run").said
+    report.require("10,000 rows are recomputed identically", replayed["identical"] and replayed["recomputed"])
+
+    sizes, bench = [], Bench(folder)
+    with BatchServer(Sorter(labels), keep_requests=False) as server:
+        command = [*bench.learn_command(server, rows, labels, "pages"), "--batch-dir", "batches"]
+        while bench.start(command).wait() == 3:
+            sizes.append(sum(server.run_files(bench.folder / "batches")))
+    report.note(f"Through --batch-dir, the calls in each round: {sizes}")
+    report.require("the batches hold the calls that a live run makes", sum(sizes) == small.said["calls"]["live"])
+    report.check("rounds of a batch for 10,000 rows", len(sizes), 10)
 
 
 def selection(report, _, data):

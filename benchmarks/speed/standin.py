@@ -8,6 +8,7 @@ a chat model's length, and its merges forget and garble a few guidelines. Its sc
 """
 
 import functools
+import itertools
 import json
 import random
 import re
@@ -112,9 +113,12 @@ class Sorter:
             return {"merged": self._merge(given["guidelines"]), "conflicts": "none"}
         if "proposed_instruction" in wanted:
             return {"proposed_instruction": self._propose(given)}
-        if "guidelines" in wanted and "rows" in given:
-            drawn = self._draft(given.get("mistakes") or given["rows"])
-            return {"guidelines": drawn, **dict.fromkeys(("inseparable", "against_policy", "remove"), "none")}
+        if "drafts" in given:
+            return {"guidelines": f"## Classes\n{self._merge(given['drafts'])}", "overruled": "none"}
+        if "guidebook" in given:
+            return dict.fromkeys(wanted, "none") | self._against_guidebook(wanted, given)
+        if "rows" in given:
+            return {"guidelines": f"## Classes\n{self._draft(given['rows'])}"}
         if "expected" not in given:
             return {}
         label, words = self._last_label(given["expected"]), _words(given["question"].removeprefix("question"))
@@ -126,17 +130,35 @@ class Sorter:
         verdicts = {"label_check": "sound", "blame": "responsible"}
         return {"analysis": review, "discussion": review, "guidelines": guidelines, **verdicts}
 
+    def _against_guidebook(self, wanted, given):
+        """It audits by word overlap, as it answers, and always revises the first guideline that mistakes concern."""
+        numbered = re.findall(r"^G(\d+)\. (.*)$", given["guidebook"], re.MULTILINE)
+        rules = [(set(_cues(text)), self._last_label(text), number) for number, text in numbered]
+        if "mistakes" in given:
+            first = self._draft(given["mistakes"]).splitlines()[0]
+            return {"analysis": _DESIGN, "guidelines": first}
+        if "misses" not in wanted:
+            return {}
+        lines = []
+        for row in map(json.loads, given["rows"].split("\n")):
+            words = _words(row["question"])
+            cues, label, number = max(rules, key=lambda rule: len(rule[0].intersection(words)))
+            if len(cues.intersection(words)) > 2 and label != row["label"]:
+                lines.append(f"row {row['row']}: G{number} gives {label}")
+        return {"misses": "\n".join(lines) or "none"}
+
     def _draft(self, page):
         """One guideline for each label of a page, with the eight words that are commonest in its rows alone."""
         rows = [json.loads(line) for line in page.split("\n")]
         words = [_words(row["question"]) for row in rows]
+        labels, everywhere = [self._last_label(row["label"]) for row in rows], Counter(itertools.chain(*words))
         lines = []
-        for label in dict.fromkeys(self._last_label(row["label"]) for row in rows):
-            own = [at for at, row in enumerate(rows) if self._last_label(row["label"]) == label]
-            cues = Counter(word for at in own for word in words[at])
-            cues.subtract(word for at in range(len(rows)) if at not in own for word in words[at])
+        for label in dict.fromkeys(labels):
+            own = [at for at, each in enumerate(labels) if each == label]
+            counts = Counter(word for at in own for word in words[at])
+            cues = Counter({word: 2 * count - everywhere[word] for word, count in counts.items()})
             best = [cue for cue, count in cues.most_common(8) if count > 0]
-            lines.append(f"- {_rule(best, label)} {[rows[at]['row'] for at in own]}")
+            lines.append(f"- {_rule(best, label)} {[rows[at]['row'] for at in own[:10]]}")
         return "\n".join(lines)
 
     def _last_label(self, text):
@@ -159,7 +181,7 @@ class Sorter:
     def _merge(self, numbered):
         """One guideline a label, with its eight commonest cues."""
         groups = {}
-        for number, text in re.findall(r"^(\d+)\. (.*)$", numbered, re.MULTILINE):
+        for number, text in re.findall(r"^(\d+)\. (.*?)(?: \{.*)?$", numbered, re.MULTILINE):
             if _chance("forget", text, number) >= 3:
                 groups.setdefault(self._last_label(text), []).append((int(number), text))
         lines = []

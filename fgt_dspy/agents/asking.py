@@ -17,7 +17,7 @@ from fgt_dspy.guidebook.language import language_note
 from fgt_dspy.lm import EXAMPLE_MODEL, current_session, reject, session, watch
 from fgt_dspy.lm.adapters import PlainAdapter, TagAdapter
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import language_of, strip_thinking
 
 T = TypeVar("T")
@@ -66,7 +66,7 @@ class Agent(ThreadedModule):
     def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
         super().__init__()
         self.style = style
-        self.prompts = prompts or current_wording()
+        self.prompts = prompts or built_in()
         self.language = language
 
     def is_plain(self, predictor: dspy.Predict) -> bool:
@@ -95,7 +95,7 @@ def ask(
     and a rerun does the same at no cost.
     """
     model_of(predictor)
-    prompts = prompts or current_wording()
+    prompts = prompts or built_in()
     task = inputs.get("task", task_for_language)
     note = language_note(language or language_of(task), prompts) if task else ""
     reminder, options = "", dict(config or {})

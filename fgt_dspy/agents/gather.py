@@ -15,7 +15,7 @@ from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.lm import stage
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import most_tokens
 from fgt_dspy.tree_reduce import TreeReduce
 
@@ -89,7 +89,7 @@ class TreeGatherAgent(ThreadedModule):
         language: str | None = None,
     ) -> None:
         super().__init__()
-        self.prompts = prompts or current_wording()
+        self.prompts = prompts or built_in()
         self.merger = merger or Merger(style, prompts=prompts, language=language)
         self.tree = TreeReduce(k=k, concurrency=concurrency)
 

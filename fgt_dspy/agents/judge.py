@@ -27,7 +27,7 @@ from fgt_dspy.grading import (
     load_metric,
 )
 from fgt_dspy.lm import current_session, stage
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import shorten
 
 _MOST_TOLD = 10
@@ -100,7 +100,7 @@ def _explaining(metric: AnswerMatch, prompts: Prompts | None) -> Metric:
 
 def what_was_wrong(kind: AnswerKind, row: Marked, prompts: Prompts | None = None) -> str | None:
     """The classes of a set, or the fields of a JSON value, that an answer got wrong, in words for the agents."""
-    phrase = (prompts or current_wording()).phrase
+    phrase = (prompts or built_in()).phrase
     wrong = [part for part in compare(kind, row) if not part.right]
     if kind.name not in ("set", "json") or not wrong:
         return None

@@ -93,6 +93,7 @@ def command(
     """
     from fgt_dspy import runs
     from fgt_dspy.commands.evaluated import say_evaluation
+    from fgt_dspy.runs.examples import NothingNewError
     from fgt_dspy.runs.starting import check_earlier, inherited_settings
 
     earlier = runs.Run(earlier_path, finished=False, trust=trust) if earlier_path else None
@@ -105,19 +106,24 @@ def command(
     resolved = resolved.model_copy(update={"rounds": rounds, "ship_worse": bool(settings.values.get("ship_worse"))})
     metric = (metric if base is None or options.typed("metric") else base.metric) or "auto"
     recipe = runs.Recipe(task=task, policy=policy, models=chosen, settings=resolved, metric=metric, seed=splits["seed"])
-    examples = runs.Examples.read(data, columns, earlier=earlier.examples if earlier else None, **splits)
-    output.warn(examples.warnings)
-    if dry_run:
+    try:
+        examples = runs.Examples.read(data, columns, earlier=earlier.examples if earlier else None, **splits)
+    except NothingNewError:
+        if not (earlier and out and out.exists() and out.samefile(earlier.path) and not dry_run):
+            raise
+        examples = None  # The run in this folder has these rows: the same command was stopped after it had learned.
+    output.warn(examples.warnings if examples else [f"{out} has learned from all of these rows already."])
+    if examples and dry_run:
         say_plans(runs.estimate_strategies(recipe, examples, out, earlier), len(examples.train), as_json)
         return
     if out is None:
         raise InputError("No run folder is given. Add --out, as in --out runs/first.")
     with spending.session() as calls:
-        run = runs.learn(recipe, examples, out, earlier)
-        tested = runs.evaluate_run(run) if examples.test else None
+        run = runs.learn(recipe, examples, out, earlier) if examples else runs.Run(out, trust=trust)
+        tested = runs.evaluate_run(run) if run.examples.test else None
     if as_json:
         corrected = (
-            len(set(examples.replaced).difference(earlier.manifest.replaced, earlier.unlearned)) if earlier else 0
+            len(set(run.manifest.replaced).difference(earlier.manifest.replaced, earlier.unlearned)) if earlier else 0
         )
         found = summary(run) | {"corrected": corrected} | calls.usage.summary()
         output.say_json(found | (tested.summary() if tested else {}))

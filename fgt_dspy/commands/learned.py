@@ -39,7 +39,8 @@ def summary(run: "Run") -> dict[str, Any]:
     book, first, rows = run.guidebook, run.own_rounds[0], run.examples.by_id
     check = book.check.model_dump() | {"shipped": not book.withheld} if book.check else None
     if check and first.check:
-        check |= {"wrong": len(first.check.mistakes), "score": first.check.score, "unseen": first.check.unseen}
+        check |= {"answered": len(first.check.examples), "wrong": len(first.check.mistakes)}
+        check |= {"score": first.check.score, "unseen": first.check.unseen}
     repairs = [
         repair.model_dump(mode="json", include={"mistakes", "tried", "fixed", "broken", "kept", "note"})
         | {"added": list(map(str, repair.added)), "removed": list(map(str, repair.removed))}

@@ -3,23 +3,21 @@
 sentence("heading", "de")  # "Befolge diese Richtlinien:"
 """
 
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import language_of
-
-task_language = language_of
 
 
 def sentence(name: str, language: str, prompts: Prompts | None = None) -> str:
     """The sentence `solver.<name>`, or "" in a language for which there is none."""
     key = f"solver.{name}" if language == "en" else f"languages.{language}.{name}"
-    return (prompts or current_wording()).phrases.get(key, current_wording().phrases.get(key, ""))
+    return (prompts or built_in()).phrases.get(key, built_in().phrases.get(key, ""))
 
 
 def answer_line(
     prompt: str, *, process: bool = True, prompts: Prompts | None = None, language: str | None = None
 ) -> str:
     """The line that follows each question. By default it is in the language of the prompt's heading, or its task's."""
-    prompts = prompts or current_wording()
+    prompts = prompts or built_in()
     language = language or _language_of_heading(prompt, prompts) or language_of(prompt)
     return sentence("answer_format" if process else "answer_only", language, prompts)
 

@@ -18,7 +18,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Round
 from fgt_dspy.learning.subject import Books, Learned, Result, Subject
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import Prompts, current_wording
+from fgt_dspy.signatures import Prompts, built_in
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Agents:
         """The built-in agents, or the user's. Their `gather` makes single merges, in the same tree and guards."""
         if teacher is not None and not isinstance(teacher, dspy.BaseLM):
             raise InputError('The teacher must be an LM, as in teacher=dspy.LM("provider/model").')
-        prompts = prompts or current_wording()
+        prompts = prompts or built_in()
         words: dict[str, Any] = {"style": settings.style, "prompts": prompts, "language": settings.language}
         if not isinstance(gather, TreeGatherAgent):
             gather = TreeGatherAgent(settings.k, concurrency=settings.concurrency, merger=gather, **words)

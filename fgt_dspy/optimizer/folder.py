@@ -6,7 +6,7 @@ with folder.opened(settings, metric, lm, teacher):
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,7 +40,7 @@ from fgt_dspy.runs.replaying import audit_compile, is_todays, write_copy
 from fgt_dspy.runs.starting import start_for
 from fgt_dspy.runs.writing import begin, copy_files, new_result, write_manifest, write_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import Prompts, built_in, using_wording
+from fgt_dspy.signatures import Prompts, built_in
 
 _NOT_HELD = "(an example of an earlier compile, which this run does not hold)"
 
@@ -66,9 +66,6 @@ class Folder:
         self.start = {name: book for name, book in starts.items() if book}
         """The earlier guidebooks, with what people pinned and deleted in the folder."""
         self.prompts = replayed_prompts()
-
-    def words(self) -> AbstractContextManager[None]:
-        return using_wording(self.prompts)
 
     def stored(
         self, cases: Sequence[Case], held: Sequence[Case]

@@ -31,7 +31,6 @@ from fgt_dspy.runs.scores import replay_scores
 from fgt_dspy.runs.swap import swapping
 from fgt_dspy.runs.writing import copy_files, write_run
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import using_wording
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -143,7 +142,7 @@ def _recomputed(run: Run, concurrency: int) -> tuple[Guidebook, Provenance] | No
     recipe, examples = run.recipe.model_copy(update={"settings": settings}), run.examples
     todays = is_todays(run)
     try:
-        with using_wording(run.prompts), session(journal=run.journal, part=PART, replaying=True):
+        with session(journal=run.journal, part=PART, replaying=True):
             book, own = compute(recipe, examples, run.start, run.prompts)
     except Exception:
         if todays:

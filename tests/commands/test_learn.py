@@ -23,9 +23,9 @@ def edit(change, run="run"):
 def test_a_rerun_makes_no_call_and_writes_the_same_bytes(fgt):
     first = fgt.json(*fgt.learning())
     assert (first["examples"], first["skipped"], first["guidelines"], first["cost"]) == (12, 0, 6, None)
-    assert first["calls"]["live"] == fgt.server.calls == 40
+    assert first["calls"]["live"] == fgt.server.calls == 40 + 12 + 1
     assert first["tokens"] == {"input": fgt.server.input_tokens, "output": fgt.server.output_tokens}
-    assert fgt.json(*fgt.learning(out="again"), "--concurrency", 1)["calls"] == {"live": 0, "cached": 40}
+    assert fgt.json(*fgt.learning(out="again"), "--concurrency", 1)["calls"] == {"live": 0, "cached": 53}
     assert contents("again") == contents("run")
 
     plain = dspy.Predict("question -> answer")
@@ -55,6 +55,7 @@ def test_held_out_rows_are_tested_and_never_learned_from(fgt):
     calls = [
         line for line in Path("run/calls.jsonl").read_text().splitlines() if json.loads(line).get("part") == "learn"
     ]
+    calls = [line for line in calls if json.loads(line).get("stage") != "test"]
     assert calls
     assert not any(question in call for question in held for call in calls)
 
@@ -135,7 +136,7 @@ def test_from_adds_only_the_new_rows(fgt):
     edit(lambda text: text + "Be brief.\n")
     fgt.write("more.csv", tickets(12) + tickets(2, {"kettle": "Wren"}))
     added = fgt.json("learn", "more.csv", "--from", "run", "--out", "next")
-    assert (added["examples"], added["guidelines"], added["calls"]["live"]) == (2, 8, 7)
+    assert (added["examples"], added["guidelines"], added["calls"]["live"]) == (2, 8, 7 + 2 + 1)
     shown = fgt("show", "next").stdout
     assert "Be brief. (pinned)" in shown
     assert "rows 2 (earlier), 8 (earlier)" in shown
@@ -155,7 +156,7 @@ def test_from_keeps_the_earlier_test_rows_out_of_training(fgt):
 
 def test_a_users_metric_is_not_needed_to_replay(fgt):
     Path("mine.py").write_text("def metric(gold, pred):\n    return pred.answer != gold.answer\n")
-    fgt(*fgt.learning(), "--metric", "mine.py:metric")
+    fgt(*fgt.learning(), "--metric", "mine.py:metric", "--ship-worse")
     assert fgt.json("show", "run")["guidelines"][0]["wrong"] == [1, 7]
     Path("mine.py").write_text("raise SystemExit('imported')")
     assert fgt.json("replay", "run")["identical"]
@@ -195,3 +196,10 @@ def test_diff_shows_rules_and_flipped_answers(fgt):
     ]
     assert "fixed 2 and broke 0" in fgt("diff", "b", "a").stdout
     assert TASK not in fgt("diff", "a", "a").stdout
+
+
+def test_adding_to_a_run_in_place_can_be_run_again(fgt):
+    fgt(*fgt.learning())
+    fgt.write("more.csv", tickets(2, {"kettle": "Wren"}))
+    first, again = (fgt.json("learn", "more.csv", "--from", "run", "--out", "run") for _ in range(2))
+    assert (first["guidelines"], again["guidelines"], again["calls"]["live"]) == (7, 7, 0)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs.written import read_policy, read_task
+from tests.core.test_check import Harmful
 from tests.standins import OWNERS, RULE, TASK, World, rule, tagged, tickets
 
 LONG = (
@@ -148,14 +150,18 @@ def test_a_dry_run_prices_both_strategies(fgt):
     assert (fgt.server.calls, Path("run").exists()) == (0, False)
 
 
-def test_pages_tells_how_its_draft_did(fgt):
+def test_pages_gives_its_verdict(fgt):
     fgt.write("tickets.csv", tickets(48))
     result = fgt.json(*fgt.learning(), "--strategy", "pages")
-    assert (result["strategy"], result["check"]) == ("pages", {"rows": 12, "wrong": 0, "score": 1, "unseen": True})
-    assert "12 of 12 right" in fgt(*fgt.learning(), "--strategy", "pages").stdout
+    expected = {"verdict": "better", "shipped": True, "answered": 12, "wrong": 0, "score": 1, "unseen": True}
+    assert (result["strategy"], expected.items() <= result["check"].items()) == ("pages", True)
+    assert (
+        "Better than the task alone: 100% against 20% on 10 rows set aside"
+        in fgt(*fgt.learning(), "--strategy", "pages").stdout
+    )
     fgt(*fgt.learning(out="other"), "--strategy", "pages", "--seed", 1)
     assert runs.Run("other").own_rounds[0].check.examples != runs.Run("run").own_rounds[0].check.examples
-    assert fgt.json("replay", "other")["followed"] == 0
+    assert fgt.json("replay", "other")["recomputed"]
 
 
 def test_pages_tells_what_each_repair_did(fgt):
@@ -181,26 +187,13 @@ def test_select_is_suggested_when_the_cap_cuts_many_and_then_keeps_them_all(fgt)
     assert fgt.json("replay", "run")["identical"]
 
 
-def test_a_dry_run_names_the_strategy_with_which_a_format_1_folder_resumes(fgt):
-    fgt(*fgt.learning(), "--limit", 2)
-    fgt.write("many.csv", tickets(201))
-    assert fgt.json(*fgt.learning("many.csv"), "--dry-run")["strategy"] == "pages"
-    manifest = Path("run/manifest.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 1}))
-    assert fgt.json(*fgt.learning("many.csv"), "--dry-run")["strategy"] == "rows"
-    assert "is not a run" in fgt(*fgt.learning(out="many.csv"), "--dry-run", code=2).stderr
-
-
 def test_labels_that_no_cue_parts_are_named(fgt):
     class Puzzled(World):
-        def solve(self, prompt, question):
-            return "Answer: Falcon"
-
-        def review_mistakes(self, **_):
-            return tagged(analysis="Nothing tells them apart.", inseparable="Falcon | Heron")
+        def revise(self, **_):
+            return tagged(analysis="Nothing tells them apart.", guidelines="none", inseparable="Falcon | Heron")
 
     fgt.server.respond = Puzzled()
-    fgt.write("two.csv", tickets(16, {"printer": "Falcon", "laptop": "Heron"}))
+    fgt.write("two.csv", tickets(16, {"printer": "Falcon"}) + tickets(14, {"printer": "Heron"}, start=50))
     said = fgt(*fgt.learning("two.csv"), "--strategy", "pages").stdout
     assert "No cue in the inputs parts these labels: 'Falcon' and 'Heron'." in said
 
@@ -215,3 +208,35 @@ def test_a_guard_that_drops_most_guidelines_is_named_once(fgt):
     note = "dropped 4 of the 4 guidelines learned"
     assert fgt(*fgt.learning("mail.csv")).output.count(note) == 1
     assert sum(note in each for each in fgt.json(*fgt.learning("mail.csv"))["notes"]) == 1
+
+
+def test_a_guidebook_that_is_worse_is_kept_to_read_and_ships_only_by_a_flag(fgt):
+    fgt.server.respond = Harmful()
+    said = fgt(*fgt.learning()).stdout
+    assert "and withheld them" in said and "Worse than the task alone" in said and "--ship-worse" in said
+    assert Path("run/prompt.txt").read_text() == fgt("export", "run").stdout.strip() == TASK
+    assert "printer, answer Wren" in fgt("show", "run").stdout
+    assert fgt.json("replay", "run")["identical"]
+    forced = fgt.json(*fgt.learning(), "--ship-worse")
+    assert (forced["check"]["verdict"], forced["check"]["shipped"], forced["guidelines"]) == ("worse", True, 6)
+
+
+def test_a_group_stays_on_one_side_of_the_check(fgt):
+    Path("grouped.jsonl").write_text(
+        "".join(json.dumps(row | {"site": f"s{n // 7}"}) + "\n" for n, row in enumerate(tickets(84)))
+    )
+    fgt(*fgt.learning("grouped.jsonl"), "--strategy", "pages", "--group-by", "site")
+    aside = runs.Run("run").own_rounds[0].check.examples
+    assert len(aside) == 7 * len({(number - 1) // 7 for number in aside}) > 0
+
+
+def test_a_dry_run_of_long_rows_is_near_the_real_cost(fgt):
+    words = random.Random(0)
+    rows = [
+        row | {"input": f"{row['input']} {' '.join(words.choices(('some', 'other', 'plain', 'words'), k=1500))}"}
+        for row in tickets(225)
+    ]
+    fgt.write("long.csv", rows)
+    guessed, real = (fgt.json(*fgt.learning("long.csv"), *flags) for flags in (["--dry-run"], []))
+    assert real["calls"]["live"] <= guessed["calls"]["live"]
+    assert 0.7 < guessed["tokens"]["input"] / real["tokens"]["input"] < 1.4

@@ -8,7 +8,7 @@ import pytest
 
 from fgt_dspy import FGT
 from fgt_dspy.agents import GuidelineAgent, Solver
-from fgt_dspy.signatures import current_wording
+from fgt_dspy.signatures import built_in
 from fgt_dspy.text import language_of
 from tests.standins import TASK, World, in_process, role_of, tickets
 
@@ -143,7 +143,7 @@ def test_the_prompt_has_no_english_and_the_agents_are_told_the_language(code):
     assert all(data.marker in question for _, question in asked)
     assert result.provenance.rounds[0].lessons[0].attempt.correct
     told = {role_of(request) for request in requests if data.language in request[-1]["content"]}
-    assert told == {"feedback", "guideline", "gather"}
+    assert told == {"feedback", "guideline", "gather", "proofread"}
 
 
 def test_a_language_with_no_sentences_gets_none():
@@ -164,7 +164,7 @@ def test_the_language_is_told_under_any_adapter(adapter, style):
 
 
 def test_every_language_has_every_sentence():
-    phrases = current_wording().phrases
+    phrases = built_in().phrases
     names = [key.removeprefix("solver.") for key in phrases if key.startswith("solver.")]
     for code in {key.split(".")[1] for key in phrases if key.startswith("languages.")}:
         assert language_of(phrases[f"languages.{code}.process"]) == code
@@ -185,3 +185,10 @@ def test_every_language_has_every_sentence():
 )
 def test_the_language_is_that_of_the_opening(task, code):
     assert language_of(task) == code
+
+
+def test_the_language_can_be_named():
+    result, requests = learn_from(SETS["de"], "Ticket: Team?", language="de")
+    assert (result.guidebook.language, "Befolge diese Richtlinien:" in result.guidebook.prompt) == ("de", True)
+    assert all(SETS["de"].marker in each[-1]["content"] for each in requests if role_of(each) == "solve")
+    assert all("German" in each[-1]["content"] for each in requests if role_of(each) != "solve")

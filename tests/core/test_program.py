@@ -15,14 +15,14 @@ def roles(lm):
     return Counter(role_of(messages) for messages in lm.engine.requests)
 
 
-def test_63_examples_cost_206_calls_and_a_rerun_none():
+def test_63_examples_cost_206_calls_and_40_to_check_and_a_rerun_none():
     lm, rows = in_process(), tickets(63, many_owners(63))
     with dspy.context(lm=lm):
-        assert FGT(TASK).estimate(rows).total.calls == 206
+        assert FGT(TASK).estimate(rows).total.calls == 246
         first = FGT(TASK, concurrency=16)(examples=rows)
         again = FGT(TASK, concurrency=1)(examples=rows)
-    assert roles(lm) == {"solve": 63, "feedback": 63, "guideline": 63, "gather": 17}
-    assert (first.usage.live.calls, again.usage.live.calls) == (206, 0)
+    assert roles(lm) == {"solve": 63 + 39, "feedback": 63, "guideline": 63, "gather": 17, "proofread": 1}
+    assert (first.usage.live.calls, again.usage.live.calls) == (246, 0)
     assert again.guidebook.to_json() == first.guidebook.to_json()
     assert again.provenance == first.provenance
 
@@ -51,14 +51,17 @@ def test_the_teacher_runs_the_agents_and_sees_the_working():
     rows[1]["feedback"] = "Laptops are Heron's."
     with dspy.context(lm=student):
         FGT(TASK, teacher=teacher, concurrency=1)(examples=rows)
-    assert (roles(student), roles(teacher)) == ({"solve": 2}, {"feedback": 1, "guideline": 2, "gather": 1})
+    assert (roles(student), roles(teacher)) == (
+        {"solve": 4},
+        {"feedback": 1, "guideline": 2, "gather": 1, "proofread": 1},
+    )
     asked = [fields_of(messages[-1]["content"]) for messages in teacher.engine.requests]
     assert asked[0]["answer"].startswith("I looked for a guideline")
     assert asked[2]["feedback"] == "Laptops are Heron's."
 
 
 @pytest.mark.parametrize(
-    ("options", "calls"), [({"style": "staged"}, {"guideline": 18}), ({"metric": "judge"}, {"judge": 6})]
+    ("options", "calls"), [({"style": "staged"}, {"guideline": 18}), ({"metric": "judge"}, {"judge": 6 + 5})]
 )
 def test_stages_and_the_judge_on_request(options, calls):
     lm = in_process()

@@ -13,10 +13,11 @@ from fgt_dspy import FGT, FGTOptimizer
 from tests.standins import TASK, in_process, tickets
 
 dspy.configure(lm=in_process())
-fgt = FGT(TASK, strategy="lookup")
+fgt = FGT(TASK, strategy="lookup", check=False)
 print(fgt(examples=tickets(2)).guidebook.guidelines[1].text, fgt.estimate(tickets(2)).live.calls)
 rows = [dspy.Example(**row).with_inputs("input") for row in tickets(2)]
-tuned = FGTOptimizer(lambda gold, pred: 1, strategy="lookup").compile(dspy.Predict("input -> label"), trainset=rows)
+optimizer = FGTOptimizer(lambda gold, pred: 1, strategy="lookup", check=False)
+tuned = optimizer.compile(dspy.Predict("input -> label"), trainset=rows)
 print("Heron" in tuned.signature.instructions)
 """
 
