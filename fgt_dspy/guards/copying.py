@@ -38,16 +38,20 @@ _ASIDE = re.compile(
 class Source:
     """What the writer of some guidelines saw, in each form in which it is searched.
 
-    A short label is the answer, which a guideline must be free to give, so `answers` are not searched for names.
+    A short label is the answer, which a guideline must be free to give, so a word of `answers` is no name unless
+    the `inputs` have it too. Where rows have no label, any one word of the feedback may be the answer.
     """
 
-    def __init__(self, prose: str, answers: str, rows: Evidence) -> None:
+    def __init__(self, prose: str, inputs: str, answers: str | None, rows: Evidence) -> None:
         prose = normal(prose)
-        whole = f"{prose}\n{normal(answers)}"
+        whole = f"{prose}\n{normal(answers or '')}"
         self.text, self.folded = without_links(prose), fold(whole)
         self.unseparated = _SEPARATOR.sub("", self.folded)
         self.secrets = Secrets(whole, rows)
         self.written = set(WORD.findall(self.text))
+        asked = set(WORD.findall(normal(inputs)))
+        self.answers = set(WORD.findall(normal(answers or ""))) - asked
+        self.possible_answers = self.written - asked if answers is None else self.answers
         self.introduced = {name.casefold() for name in forms.INTRODUCED.findall(self.text)}
         self.spaced = spaced(prose)
         self.words = set(self.spaced.split())
@@ -81,8 +85,10 @@ class Particulars:
 
     def source(self, rows: Collection[int], more: str = "") -> Source:
         """These rows, and `more` that was shown with them."""
-        answers = {label: None for row in rows for label in self._labels.get(row, ()) if _is_answer(label)}
-        return Source("\n".join([more, *map(self._prose, rows)]), "\n".join(answers), self._rows)
+        labels = {label: None for row in rows for label in self._labels.get(row, ()) if label}
+        answers = "\n".join(filter(_is_answer, labels)) if labels else None
+        inputs = "\n".join(self._questions.get(row, "") for row in rows) or more
+        return Source("\n".join([more, *map(self._prose, rows)]), inputs, answers, self._rows)
 
     def _distinct_rows(self) -> Iterable[str]:
         """A customer who sends one message twice has still written only once."""
@@ -150,16 +156,16 @@ class Particulars:
             if (match[0] in source.written and _is_capitalised(match[0])) or match[0].casefold() in source.introduced
         ]
         for name in self._full_names(guideline, source) if len(suspects) > 1 else ():
-            if name in source.text:
+            if name in source.text and not source.answers.issuperset(name.split()):
                 return name
         for match in suspects:
             word, lower = match[0], match[0].casefold()
-            if lower in self._allowed_words:
+            if lower in self._allowed_words or word in source.answers:
                 continue
             if lower in source.introduced and (self._is_rare(word) or not self._is_ordinary(word)):
                 return word
             starts = guideline[: match.start()].rstrip()[-1:] in ".:!?"
-            if starts or lower in source.written or not self._is_rare(word):
+            if starts or lower in source.written or word in source.possible_answers or not self._is_rare(word):
                 continue
             if _is_place(word, guideline) and _is_place(word, source.line_with(word)):
                 continue

@@ -139,6 +139,22 @@ def test_a_name_in_a_long_label_is_a_copy_but_a_short_label_is_the_answer():
     assert reason("Always ask Human Resources.", "It is off.", row_labels={1: ["Human Resources"]}) == ""
 
 
+@pytest.mark.parametrize(
+    ("question", "label", "answer", "kept"),
+    [
+        ("It is off.", "Heron", "Heron", True),
+        ("It is off.", "Human Resources", "Human Resources", True),
+        ("It is off.", "", "Heron", True),
+        ("It is off.", "", "Priya Nair", False),
+        ("It is off.", "Heron", "Priya", False),
+        ("Who wrote? It was Priya.", "Priya", "Priya", False),
+    ],
+)
+def test_feedback_may_name_the_answer(question, label, answer, kept):
+    said = {"row_labels": {1: [label]}, "feedback": {1: f"It goes to {answer}."}}
+    assert bool(admitted(f"Always answer {answer}.", question, **said).guidelines) == kept
+
+
 def test_a_long_class_of_one_row_may_be_named_whole_but_hides_nothing():
     def kept(label, text):
         guards = Guards(questions={1: "It is off."}, row_labels={1: [label]}, allowed=[label])
