@@ -27,11 +27,10 @@ from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.remembering import release
 from fgt_dspy.runs.calls import JOURNAL, RELEARNING
-from fgt_dspy.runs.evaluations import StoredEvaluation, evaluations_of
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.manifest import REVISION, Manifest, Predictor
-from fgt_dspy.runs.measurements import common_fields, keep
+from fgt_dspy.runs.measurements import StoredEvaluation, common_fields, evaluations_of, keep
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import folder_of, predictors_of
 from fgt_dspy.runs.protection import check_target, holding, watching_edits
@@ -65,7 +64,6 @@ class Folder:
         starts = {name: self._start(name) for name in student.chosen}
         self.start = {name: book for name, book in starts.items() if book}
         """The earlier guidebooks, with what people pinned and deleted in the folder."""
-        self.prompts = replayed_prompts()
 
     def stored(
         self, cases: Sequence[Case], held: Sequence[Case]
@@ -114,7 +112,7 @@ class Folder:
         )
         with holding(path):
             check_edits = watching_edits(*(folder_of(path, name) for name in self._student.chosen))
-            part = begin(path, manifest, openness(self._replayed and self._replayed.path))
+            part = begin(path, manifest, self._earlier.openness & openness(self._replayed and self._replayed.path))
             try:
                 with session(journal=path / JOURNAL, part=part) as self._calls:
                     yield self._calls
@@ -160,7 +158,9 @@ class Folder:
         fields = {"recipe": recipe, "predictors": (), "predictor": own, "inherited_rounds": len(inherited)}
         provenance = Provenance(rounds=(*inherited, *learned.provenance.rounds))
         manifest, start = whole.model_copy(update=fields), self.start.get(name)
-        return write_run(folder_of(draft, name), manifest, examples, start, self.prompts, learned.guidebook, provenance)
+        return write_run(
+            folder_of(draft, name), manifest, examples, start, self._student.prompts, learned.guidebook, provenance
+        )
 
     def _predictor(self, name: str) -> Predictor:
         signature = self._student.predictors[name].signature

@@ -1,8 +1,4 @@
-"""What a run is made from, its rows aside.
-
-Recipe(task="Route the ticket.", models=Models.named("hosted_vllm/small"))
-Recipe(task_file="prompt.txt", policy="policy.md", models=Models.named("hosted_vllm/small"))
-"""
+"""What a run is made from, its rows aside."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +17,18 @@ __all__ = ["Examples", "Models", "Recipe"]
 
 
 class Recipe(BaseModel):
-    """`task_file` can take the place of `task`, and `policy` can be a file."""
+    """What a run is made from, its rows aside.
+
+    Args:
+        task: what the model is to do. Or give `task_file`, to take it from a file word for word.
+        models: the one that answers, and any teacher.
+        settings, metric: as for `FGT`. A metric of your own is named by its import path.
+        seed: for what learning and testing sample.
+        policy: guidelines to pin, or a file of them.
+
+    Example:
+        Recipe(task="Route the ticket.", policy="policy.md", models=Models.named("hosted_vllm/small"))
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -31,7 +38,7 @@ class Recipe(BaseModel):
     metric: str = "auto"
     seed: int = 0
     policy: tuple[str, ...] = optional(())
-    """Written guidelines, which are pinned."""
+    """Written guidelines, which are pinned. An entry "## Heading" opens a section."""
 
     def __init__(self, *, task_file: str | Path | None = None, **fields: Any) -> None:
         policy = fields.pop("policy", None) or ()

@@ -21,13 +21,12 @@ from fgt_dspy.runs import migrations
 from fgt_dspy.runs.audit import audit_learning, audit_measurement
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.calls import JOURNAL, PART, read_part
-from fgt_dspy.runs.evaluations import replay_evaluations
 from fgt_dspy.runs.folder import Run, as_run, prompt_digest
 from fgt_dspy.runs.learning import compute
 from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.programs import how_in_python, predictors_of
 from fgt_dspy.runs.protection import check_target, close_off, holding
-from fgt_dspy.runs.scores import replay_scores
+from fgt_dspy.runs.recomputing import replay_measurements
 from fgt_dspy.runs.swap import swapping
 from fgt_dspy.runs.writing import copy_files, write_run
 from fgt_dspy.settings import Settings
@@ -167,12 +166,12 @@ def _compare(run: Run, again: tuple[Guidebook, Provenance] | None, concurrency: 
         result.compared[name] = False
         result.notes.append(f"{name} has changed since it was written: its hash is not the manifest's.")
     _compare_prompt(run, again[0] if again else run.guidebook, result)
-    for compared, notes in (replay_evaluations(run, concurrency), replay_scores(run, concurrency)):
-        result.compared |= compared
-        result.notes += notes
-        for name in (name for name, same in compared.items() if not same):
-            if json.loads(run.file(name).read_bytes()).get("revision") != REVISION:
-                result._add_audit(name, audit_measurement(run, name))
+    measured, notes = replay_measurements(run, concurrency)
+    result.compared |= measured
+    result.notes += notes
+    for name, same in measured.items():
+        if not same and json.loads(run.file(name).read_bytes()).get("revision") != REVISION:
+            result._add_audit(name, audit_measurement(run, name))
     return result
 
 

@@ -9,12 +9,13 @@ from collections.abc import Collection
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.corrections import withdraw
-from fgt_dspy.guidebook.edits import choices, written_in
+from fgt_dspy.guidebook.edits import choices, typed_in
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.migrations import settings_chosen
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.recipe import Recipe
+from fgt_dspy.runs.written import sections_in
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import shorten
 
@@ -85,8 +86,8 @@ def _chosen_in(run: Run) -> Guidebook:
     if (file := run.file("guidelines.txt")).exists():
         # With no guidebook beside it, a person wrote all of it. Otherwise the writing of a result was cut short.
         every_line = not run.file("guidebook.json").exists()
-        for text in written_in(run.typed(file.name), str(file), every_line=every_line):
-            chosen = chosen.add(text)
+        for rule in typed_in(run.typed(file.name), str(file), every_line=every_line):
+            chosen = chosen.add(rule.text, rule.section)
     return chosen
 
 
@@ -97,10 +98,10 @@ def with_policy(start: Guidebook | None, recipe: Recipe, applied: Collection[str
     """
     if not recipe.policy:
         return start
-    book, lines = start or Guidebook(task=recipe.task), [" ".join(line.split()) for line in recipe.policy]
-    dropped = set(applied) - set(lines)
+    book, sections = start or Guidebook(task=recipe.task), sections_in(recipe.policy)
+    dropped = set(applied) - set(sections)
     book = book.replace(guidelines=[rule for rule in book.guidelines if not (rule.pinned and rule.text in dropped)])
-    for line in lines:
+    for line, section in sections.items():
         if not (line in applied and line in book.deleted):
-            book = book.add(line)
+            book = book.add(line, section)
     return book

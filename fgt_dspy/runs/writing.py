@@ -6,16 +6,17 @@ with new_result(path, part, check_edits) as draft:
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from fgt_dspy.files import inside, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance
-from fgt_dspy.guidebook.edits import as_editable
+from fgt_dspy.guidebook.edits import apply_edits, as_editable
 from fgt_dspy.runs.calls import JOURNAL, PART, RELEARNING, copy_journal
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Manifest, Run
+from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.runs.protection import check_unrecorded, close_off
 from fgt_dspy.runs.swap import WRITTEN, copy_file, swapping
 from fgt_dspy.signatures import Prompts
@@ -66,6 +67,19 @@ def write_run(
         run.draft_prompt(draft)
     run.save("manifest.json", run.manifest)
     return run
+
+
+def write_edits(run: Run, texts: Mapping[str, str]) -> None:
+    """Give each named predictor (for a prompt, "") a new `guidelines.txt`, and the prompt that follows from it."""
+    parts = predictors_of(Run(run.path))
+    with swapping(run.path) as draft:
+        for name, text in texts.items():
+            part, folder = parts[name], draft / parts[name].path.relative_to(run.path)
+            part.edited = apply_edits(part.guidebook, text, part.provenance, str(part.file("guidelines.txt")))
+            write_atomic(folder / "guidelines.txt", text)
+            if not part.is_program:
+                part.draft_prompt(folder)
+                write_manifest(folder, part.manifest)
 
 
 def copy_files(source: Path, draft: Path, names: Sequence[str] = WRITTEN) -> None:

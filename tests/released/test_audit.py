@@ -10,13 +10,16 @@ import pytest
 
 from fgt_dspy import record, remembering, replay, runs
 from fgt_dspy.errors import ReplayMissError
+from fgt_dspy.learning import pages
 from fgt_dspy.runs import replaying
 from fgt_dspy.signatures import built_in
 from tests.commands.conftest import fgt
+from tests.core.test_check import Harmful
+from tests.core.test_pages import Misled
 from tests.released import programs
 from tests.released.cases import Scripted
 from tests.released.test_released import LARGE, pins, read, unpack
-from tests.standins import in_process, tickets
+from tests.standins import World, in_process, tagged, tickets
 
 __all__ = ["fgt"]
 
@@ -62,8 +65,7 @@ def test_a_run_passes_the_audit_until_a_guideline_is_altered_in_all_its_files(
     archive, tmp_path, no_method, monkeypatch
 ):
     no_method()
-    for name in ("replay_evaluations", "replay_scores"):
-        monkeypatch.setattr(replaying, name, lambda *_: ({}, []))
+    monkeypatch.setattr(replaying, "replay_measurements", lambda *_: ({}, []))
     folder = unpack(archive, tmp_path)
     result, run = runs.replay_run(folder), runs.Run(folder)
     assert (result.identical, result.recomputed) == (True, False), result.notes
@@ -153,6 +155,56 @@ def test_a_later_release_audits_todays_run_with_its_hashes(fgt, name, later_rele
     file = Path("run", name)
     file.write_text(re.sub("Route the|Items have", "Send the", file.read_text()).replace("analysis", "review"))
     assert not runs.replay_run("run").compared[name]
+
+
+class Copying(World):
+    """It quotes an address in an aside, which a guard cuts, and names a person, whom its proofreading takes out."""
+
+    def rules(self, question, expected):
+        aside = {"badge": " (as for ola@example.org)", "router": " as quill asks"}.get(question.split()[1], "")
+        return [f"{text[:-1]}{aside}." for text in super().rules(question, expected)]
+
+    def proofread(self, guidebook, **_):
+        lines = [
+            line.replace(".", ":", 1).replace(" as quill asks", "") for line in guidebook.split("\n") if "quill" in line
+        ]
+        return tagged(personal="\n".join(f"- {line}" for line in lines) or "none", contradicts="none")
+
+
+@pytest.mark.parametrize("model", [Misled, Harmful, Copying])
+def test_a_run_of_pages_outlives_a_new_prompt_constant_and_order_of_steps(fgt, model, later_release, monkeypatch):
+    fgt.server.respond = model()
+    fgt.write(
+        "tickets.csv",
+        [
+            row | {"input": f"{row['input']} ola@example.org" if n == 2 else row["input"]}
+            for n, row in enumerate(tickets(66))
+        ],
+    )
+    fgt(*fgt.learning(), "--strategy", "pages", "--page-rows", 30)
+    run = runs.Run("run")
+    learned = run.guidebook.withheld or run.guidebook.guidelines
+    assert len(learned) == 6 and all(rule.section for rule in learned)
+    assert bool(run.guidebook.withheld) == (model is Harmful)
+    assert any(repair.kept for repair in run.own_rounds[0].repairs) == (model is Misled)
+    assert not re.search("ola@|quill", run.guidebook.prompt)
+
+    later_release()
+    audited, tried = pages._audited, pages.Pages._tried
+
+    def try_and_then_audit(self, subject, pagers, rounds, rows):
+        rounds, trial = tried(self, subject, pagers, rounds, rows)
+        return {name: audited(pagers[name], done, rows) for name, done in rounds.items()}, trial
+
+    monkeypatch.setattr(pages, "_audited", lambda pager, done, rows: done)
+    monkeypatch.setattr(pages.Pages, "_tried", try_and_then_audit)
+    monkeypatch.setattr(pages, "MOST_TRIED", 5)
+    for folder in (Path("run"), unpack("runs/2-pages-evaluations", Path("older"))):
+        result = runs.replay_run(folder)
+        assert (result.identical, result.recomputed) == (True, False), result.notes
+        assert not replaying.audit_learning(runs.Run(folder))["guidebook.json"]
+        alter(folder, "mentions the laptop", "mentions the harp")
+        assert replaying.audit_learning(runs.Run(folder))["guidebook.json"]
 
 
 @pytest.mark.parametrize("program", [programs.learn, programs.compile_program])

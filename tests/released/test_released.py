@@ -104,6 +104,7 @@ def test_a_compile_passes_the_audit_and_gives_its_stored_result(archive, tmp_pat
 
 CHANGED = (
     *("many-rows", "merges", "wrong-two-clauses", "wrong-worked-labels", "compile-partial-credit"),
+    "2-pages",
     *("rounds", "compile-valset", "compile-two-steps-valset"),
 )
 """The journals whose requests today's method does not make: its strategy, guards, grader or validation has changed."""

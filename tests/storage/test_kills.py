@@ -1,5 +1,6 @@
 """A kill at any write leaves the old run or the new one, whole."""
 
+import csv
 import json
 import os
 import shutil
@@ -108,6 +109,18 @@ def test_adding_to_a_run(fgt, monkeypatch, command):
     with_prompt = {name: new[name] for name in old}  # An evaluation first brings the prompt in line with the edit.
     assert left and new != old
     assert_old_or_new(left, old, with_prompt, new)
+
+
+def test_applying_a_review(fgt, monkeypatch):
+    fgt(*fgt.learning(), "--limit", 2)
+    fgt("review", "run", "--out", "sheet.csv")
+    with Path("sheet.csv").open(encoding="utf-8-sig", newline="") as sheet:
+        fgt.write("done.csv", [row | {"decision": "reject"} for row in csv.DictReader(sheet)][:1])
+    old = contents("run")
+    with kills(monkeypatch, "run") as left:
+        fgt("review", "run", "--apply", "done.csv")
+    assert len(runs.Run("run").edited.guidelines) == 1
+    assert_old_or_new(left, old)
 
 
 def test_compiling_over_a_compile(fgt, monkeypatch):
