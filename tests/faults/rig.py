@@ -1,4 +1,7 @@
-"""`fgt` beside a stand-in server that can be made to fail. Six tickets take 20 calls: three each, and two merges."""
+"""`fgt` beside a stand-in server that can be made to fail.
+
+Six tickets take 27 calls: three each, two merges, a proofreading, and one each to check the result.
+"""
 
 import itertools
 import json
@@ -17,7 +20,7 @@ from fgt_dspy.runs import Run
 from tests.commands.conftest import Shell
 from tests.standins import OWNERS, World, role_of, rule
 
-CALLS = 20
+CALLS = 27
 RULES = [rule(item, owner) for item, owner in OWNERS.items()]
 _CLI = Path(__file__).parents[2] / "cli.py"
 _AS_ANY_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]

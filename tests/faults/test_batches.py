@@ -76,9 +76,9 @@ def test_a_killed_command_waits_for_the_same_job_and_pays_half(fgt):
 
 def test_a_dry_run_gives_batch_prices_and_rounds(fgt):
     live, batched = fgt.learn("--dry-run"), fgt.learn("--dry-run", "--batch")
-    assert (batched["live_cost"], batched["rounds"]) == (live["cost"], 5)
+    assert (batched["live_cost"], batched["rounds"]) == (live["cost"], 7)
     assert batched["cost"] == pytest.approx(live["cost"] / 2)
-    assert "about 5 rounds" in fgt(*fgt.learning(), "--dry-run", "--batch").stdout
+    assert "about 7 rounds" in fgt(*fgt.learning(), "--dry-run", "--batch").stdout
 
 
 def test_a_model_with_no_batch_api_is_refused_before_a_folder_is_made(fgt, tmp_path):

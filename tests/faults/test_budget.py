@@ -13,7 +13,7 @@ THREADS = ("--concurrency", 16)
 
 
 def billed(fgt):
-    """At the list price of gpt-4o-mini."""
+    """At the list price of gpt-5.4-mini."""
     return fgt.server.input_tokens * 0.75e-6 + fgt.server.output_tokens * 4.5e-6
 
 
@@ -34,7 +34,14 @@ def test_a_dry_run_sends_and_writes_nothing_and_is_near(fgt):
 def test_totals_are_by_stage_with_live_and_cached_apart(fgt):
     fgt.fail("--max-calls", 4, "--concurrency", 1)
     calls = {name: tuple(stage["calls"].values()) for name, stage in fgt.learn()["stages"].items()}
-    assert calls == {"solve": (4, 2), "feedback": (5, 1), "guideline": (5, 1), "gather": (2, 0)}
+    assert calls == {
+        "solve": (4, 2),
+        "feedback": (5, 1),
+        "guideline": (5, 1),
+        "gather": (2, 0),
+        "proofread": (1, 0),
+        "check": (6, 0),
+    }
 
 
 @pytest.mark.parametrize("limit", [0, 3, CALLS - 1])

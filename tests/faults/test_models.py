@@ -38,7 +38,8 @@ def test_an_empty_or_refused_answer_replays_and_is_asked_again_on_a_rerun(fgt, r
     assert fgt.learn()["skipped"] == (reply != Completion(""))
     fgt.assert_replays()
     asked = fgt.spoil("solve", "", lambda sound: sound)
-    assert (fgt.learn()["skipped"], len(asked)) == (0, 1)
+    assert fgt.learn()["skipped"] == 0
+    assert sum("to follow:" not in messages[0]["content"] for messages in asked) == 1
     fgt.assert_replays()
 
 

@@ -10,8 +10,6 @@ import pytest
 
 from fgt_dspy.concurrency import pool
 from fgt_dspy.lm import state
-from fgt_dspy.runs import evaluations_of
-from fgt_dspy.runs.folder import Run
 from tests import server
 from tests.faults.rig import CALLS, RULES, files_in, wait_until
 from tests.standins import World, role_of, tickets
@@ -36,8 +34,8 @@ def test_a_passing_fault_at_every_stage_changes_nothing(fgt, fault):
 
     fgt.server.respond = respond
     said = fgt.learn(*(("--timeout", 0.3) if fault == "time-out" else ()))
-    assert (len(struck), said["calls"]["live"], said["skipped"], fgt.rules()) == (4, CALLS, 0, RULES)
-    assert fgt.server.calls >= CALLS + 4
+    assert (len(struck), said["calls"]["live"], said["skipped"], fgt.rules()) == (5, CALLS, 0, RULES)
+    assert fgt.server.calls >= CALLS + 5
 
 
 def test_a_limit_on_calls_at_once_lowers_the_concurrency(fgt):
@@ -96,7 +94,7 @@ def test_a_key_that_dies_while_measuring_is_no_wrong_answer(fgt, split):
         server.bad_key() if "to follow:" in messages[0]["content"] else world(messages)
     )
     assert "key" in fgt.fail(split, 0.5)
-    assert not evaluations_of(Run("run")) if split == "--holdout" else not Path("run/prompt.txt").exists()
+    assert not Path("run/prompt.txt").exists()
     fgt.mend()
     said = fgt.learn(split, 0.5)
     assert (said["methods"]["fgt"]["accuracy"] if split == "--holdout" else said["validation"]["after"]) == 1
@@ -133,8 +131,8 @@ def test_identical_requests_share_one_call(fgt):
     world, count = World(), itertools.count()
     fgt.server.latency = 0.03
     fgt.server.respond = lambda messages: f"Sample {next(count)}.\n{world(messages)}"
-    assert fgt.learn("--concurrency", 16)["calls"] == {"live": 3, "cached": 45}
-    assert fgt.server.calls == 3
+    assert fgt.learn("--concurrency", 16)["calls"] == {"live": 5, "cached": 60}
+    assert fgt.server.calls == 5
     fgt.assert_replays()
 
 
@@ -145,7 +143,7 @@ def test_static_text_comes_first(fgt):
         system, asked = request["messages"]
         systems[role := role_of(request["messages"])].add(json.dumps(system))
         openings |= set() if role == "solve" else {asked["content"].partition("</task>")[0]}
-    assert {role: len(texts) for role, texts in systems.items()} == dict.fromkeys(systems, 1)
+    assert {role: len(texts) for role, texts in systems.items()} == dict.fromkeys(systems, 1) | {"solve": 2}
     assert openings == {"<task>\nRoute the ticket to a team.\n"}
 
 

@@ -129,5 +129,5 @@ def test_an_oversized_row_is_named_and_skipped(fgt):
     (example,) = Run("run").skipped
     assert f"Skipped example {example}: too long for the model's context" in said
     assert Run("run").examples.by_id[example].input == rows[1]["input"]
-    assert (fgt.server.calls, fgt.rules()) == (CALLS - 2, WITHOUT_LAPTOP)
+    assert (fgt.server.calls, fgt.rules()) == (CALLS - 3, WITHOUT_LAPTOP)
     fgt.assert_replays()
