@@ -27,9 +27,10 @@ def say_evaluation(evaluation: Evaluation) -> None:
         _say_methods(evaluation)
     figures = {name: result.figures for name, result in evaluation.methods.items() if result.figures}
     say_figures(evaluation.model if evaluation.models else "", figures)
-    for model, each in (evaluation.models or {evaluation.model: evaluation}).items():
-        if each.confidence:
-            _say_marks(model, each.confidence)
+    marks = {model: each.confidence for model, each in evaluation.models.items()}
+    for model, own in (marks or {evaluation.model: evaluation.confidence}).items():
+        if own:
+            _say_marks(model, own)
     output.say(f"\nAlways giving the commonest label gets {evaluation.majority_rate:.1%} of the {rows}.")
     for name, result in evaluation.methods.items():
         if len(evaluation.seeds) > 1 and not result.failure:

@@ -32,8 +32,7 @@ def command(
     from fgt_dspy.grading.files import read_replies
     from fgt_dspy.grading.tally import grade_records
 
-    records, warnings, *more = read_replies(file, encoding)
-    skipped = len(more[0]) if more else 0
+    records, warnings = read_replies(file, encoding)
     output.warn(warnings)
     if metric == "judge":
         from fgt_dspy.runs.using import judge
@@ -45,9 +44,7 @@ def command(
     else:
         tally = grade_records(records, metric or "auto", task)
     if as_json:
-        output.say_json(
-            tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name, "skipped": skipped}
-        )
+        output.say_json(tally.model_dump(exclude={"grades"}) | {"kind": tally.kind and tally.kind.name})
         return
     low, high = tally.interval
     output.say(
@@ -56,8 +53,6 @@ def command(
     output.say(
         f"{tally.n - tally.correct - tally.unparsed:,} wrong, and {tally.unparsed:,} with no answer to be found."
     )
-    if skipped:
-        output.say(f"Skipped {skipped:,} of the {tally.n + skipped:,} rows, which are not in these figures.")
     if tally.kind:
         output.say(f"Kind of answer: {tally.kind}.")
     say_figures("Figure", {"Value": {name: value for name, value in tally.figures.items() if name != "accuracy"}})

@@ -1,6 +1,6 @@
 """Put the same rows to several models, and find the cheapest that is good enough.
 
-print(compare_models(trial, [dspy.LM("openai/gpt-5.4-nano")]).choice.verdict)
+print(compare_models(trial, [dspy.LM("anthropic/claude-haiku-5-5")]).choice.verdict)
 """
 
 import math

@@ -106,8 +106,9 @@ def _needs(training: Training) -> dict[str, _Needs]:
     case = every / max(rows, 1) + ANSWER
     few = count_tokens(shots.few_shot(training)) if rows else task
     chains = 0 if training.worked else min(rows, shots.MOST_CHAIN_TRIES)
-    worked = count_tokens(shots.with_shots(training, training.task, training.worked))
-    worked = worked if training.worked else shots.SHOTS * case
+    worked = shots.SHOTS * case
+    if training.worked:
+        worked = count_tokens(shots.with_shots(training, training.task, training.worked))
     book, drafts = task + GUIDELINES_AT_MOST * GUIDELINE / 2, rows * GUIDELINES_A_ROW * GUIDELINE
     if training.guidebook:
         some = [row.input for row in training.train[:: 1 + rows // _PROMPTS_MEASURED]] or [""]

@@ -23,7 +23,7 @@ def measure_marks(result: MethodResult) -> Marks:
             interval=wilson(correct, n),
         )
 
-    marks = {
+    marks: dict[str, Mark] = {
         name or "unmarked": mark_of([answer.correct for answer in answers if answer.confidence == name])
         for name in (*MARKS, None)
     }
@@ -35,7 +35,7 @@ def measure_marks(result: MethodResult) -> Marks:
             f"Accept the {sure.share:.0%} of answers that are marked sure, at {sure.accuracy:.1%} (95% interval "
             f"{interval_text(sure.interval)}), and send the rest to people: they hold {caught:.0%} of the mistakes."
         )
-    elif result.correct == result.n:
+    elif result.correct == result.n and marks["unmarked"].share < 1:
         verdict = "These rows cannot test the marks: no answer was wrong."
     else:
         verdict = f"The marks tell nothing here: {_why_not(sure, rest, marks['unmarked'])}. Do not route by them."

@@ -151,8 +151,8 @@ class Training(_Setting):
                 "plain": is_plain_for(self.settings.style, teacher),
                 "task_for_language": self.task,
             }
-            given |= {"prompts": self.prompts, "language": self.settings.language}
-            return ask(predictor, lambda said: replies.prose(said[output]), **given, **inputs)
+            given |= {"prompts": self.prompts, "language": self.settings.language, **inputs}
+            return ask(predictor, lambda said: replies.prose(said[output]), **given)
 
     def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
         """`ask`, or None if the teacher gives nothing usable."""

@@ -34,13 +34,12 @@ from fgt_dspy.runs.measurements import (
     EvaluationPlan,
     Plan,
     ScorePlan,
+    StoredEvaluation,
     StoredScores,
     common_fields,
     keep,
     learned_rows,
 )
-from fgt_dspy.runs.measurements import StoredEvaluation as StoredEvaluation
-from fgt_dspy.runs.measurements import evaluations_of as evaluations_of
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.protection import close_off, holding
@@ -96,6 +95,11 @@ def evaluate_run(
     rows: Source | None = None,
     methods: Methods = ("io", "fgt"),
     *,
+    seeds: int = 1,
+    worked: Sequence[Shot] = (),
+    confidence: bool = False,
+    compare: str | Sequence[str | ModelSpec] = (),
+    fail_under: Bars | None = None,
     trust: bool = False,
     **options: Any,
 ) -> Evaluation:
@@ -105,15 +109,20 @@ def evaluate_run(
         run: A run or its path.
         rows: A file of test rows, or rows in memory. By default, those that the run held out.
         methods: Names, or functions from a `Training` to a prompt.
+        seeds: How many times to repeat it, with new shots and samples.
+        worked: Worked examples, for the few-shot methods.
+        confidence: Have `fgt` mark each answer, and measure the marks.
+        compare: Other models to measure, each as "MODEL" or "MODEL@URL".
+        fail_under: The least accuracy, or bars by figure. A result that misses one is kept all the same, and a
+            `CheckFailedError` carries it.
         trust: Allow the servers and the metric that someone else's run names.
-        **options: As the flags of `fgt eval`: `compare` (a list of models), `tolerance`, `confidence`, `limit`,
-            `seed`, `seeds`, `metric`, `columns`, `models`, `concurrency` and `fail_under`. If the result misses that
-            bar it is kept all the same, and a `CheckFailedError` carries it.
+        **options: `tolerance`, `limit`, `seed`, `metric`, `columns`, `models` and `concurrency`, as in `fgt eval`.
 
     Example:
-        evaluate_run("runs/tickets", "test.csv", compare=["openai/gpt-5.4-nano"]).to_pandas()
+        evaluate_run("runs/tickets", "test.csv", compare=["anthropic/claude-haiku-5-5"]).to_pandas()
     """
-    return examination(run, rows, methods, **options).carry_out(trust=trust)
+    options |= {"seeds": seeds, "worked": worked, "confidence": confidence, "compare": compare}
+    return examination(run, rows, methods, fail_under=fail_under, **options).carry_out(trust=trust)
 
 
 def examination(
@@ -264,7 +273,7 @@ def trial_of(run: Run, plan: EvaluationPlan, changes: Changes) -> Trial:
 
 def rated_of(run: Run, plan: Plan, changes: Changes) -> tuple[Training, Trial | None]:
     """What is rated, which is the run's own tree, and the trial of its test rows if it has any."""
-    fields = _setting(run, plan, changes) | {"provenance": Provenance(rounds=run.own_rounds)}
+    fields: dict[str, Any] = _setting(run, plan, changes) | {"provenance": Provenance(rounds=run.own_rounds)}
     return Training(**fields), Trial(**fields, test=plan.rows) if plan.rows else None
 
 
@@ -291,9 +300,3 @@ def journalled(run: Run, plan: Plan, lm: dspy.BaseLM, replaying: str | None = No
     calls = session(journal=run.journal, part=replaying or plan.name, replaying=replaying is not None)
     with using(lm), calls:
         yield
-
-
-def replay_evaluations(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
-    from fgt_dspy.runs.recomputing import replay_measurements
-
-    return replay_measurements(run, concurrency)

@@ -23,7 +23,8 @@ _PEERS = ("gepa", "mipro")
 def replay_measurements(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
     """For each stored file, whether recomputing it gives the same; and notes on those left out."""
     compared, notes = {}, []
-    for name, kept in (*stored(run, StoredEvaluation).items(), *stored(run, StoredScores).items()):
+    every: dict[str, StoredEvaluation | StoredScores] = {**stored(run, StoredEvaluation), **stored(run, StoredScores)}
+    for name, kept in every.items():
         reason = _left_out(run, kept)
         if reason:
             notes.append(f"{name}.json was left out: {reason}.")
@@ -66,7 +67,7 @@ def _recomputes(run: Run, kept: StoredEvaluation | StoredScores, part: str, chan
         with journalled(run, kept, trial.lm, replaying=part):
             again = examine(trial, kept.methods, kept.compare, kept.tolerance)
     if kept.revision == REVISION:
-        return _figures(again) == _figures(kept.result)
+        return bool(_figures(again) == _figures(kept.result))
     return _includes(_figures(again), _figures(kept.result, exclude_unset=True))
 
 

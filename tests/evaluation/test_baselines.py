@@ -67,7 +67,8 @@ def test_a_method_of_your_own_can_differ_by_question(trial):
 
 def test_a_run_from_pages_is_rated_and_combined_without_its_revision(fgt, server):
     server.respond = type("Both", (Misled, Lab), {})()
-    fgt("learn", save("train.csv", tickets(96)), "--task", TASK, *server.flags, "--strategy", "pages", "--out", "run")
+    pages = ("--strategy", "pages", "--page-rows", 24)
+    fgt("learn", save("train.csv", tickets(96)), "--task", TASK, *server.flags, *pages, "--out", "run")
     found = fgt(
         "eval", "run", "--data", save("test.csv", tickets(6, start=500)), "--methods", "fgt,direct-combine", "--json"
     )

@@ -77,8 +77,8 @@ class _Student(ThreadedModule):
         self.answer, self.mark = answer, shots.answer_mark(training)
         # Functions, which the optimizers neither copy with the program nor search for predictors to tune.
         solver = training.solver()
-        self.ending = lambda prompt: solver.frame(prompt)[1]
-        self.with_shots = lambda opening, demos: shots.with_shots(training, opening, demos)
+        self.ending: Callable[[str], str] = lambda prompt: solver.frame(prompt)[1]
+        self.with_shots: Callable[..., str] = lambda *given: shots.with_shots(training, *given)
 
     def prompt(self) -> str:
         demos = [_shot(demo, self.mark) for demo in self.answer.demos]
