@@ -59,6 +59,8 @@ class Examination(NamedTuple):
     trial: Trial
     methods: list[Method]
     models: Models
+    metric: str
+    """Like `models`, as the run names it: the plan's copy does not say that it needs leave."""
     others: list[ModelSpec]
     fail_under: Bars | None
     source: Source | None
@@ -73,7 +75,7 @@ class Examination(NamedTuple):
         # Neither the teacher's key nor leave to use it is asked for when nothing would call the teacher.
         taught = plan.metric == "judge" or any(method.taught or not is_built_in(method) for method in self.methods)
         used = [self.models if taught else Models(model=self.models.model), *(Models(model=s) for s in self.others)]
-        require_trust(*used, plan.metric, trust=trust)
+        require_trust(*used, self.metric, trust=trust)
         check(self.trial, self.methods)
         for each in used:
             each.check()
@@ -169,7 +171,9 @@ def examination(
     trials_for(trial, [build_lm(spec) for spec in others])
     if fail_under is not None:
         check_bars_apply(trial, plan.methods, fail_under)
-    return Examination(run, plan, trial, chosen, models, others, fail_under, rows)
+    return Examination(
+        run, plan, trial, chosen, models, changes.get("metric") or run.recipe.metric, others, fail_under, rows
+    )
 
 
 def examine(trial: Trial, methods: Methods, others: Sequence[ModelSpec], tolerance: float) -> Evaluation:
@@ -236,7 +240,8 @@ def score_run(
     run = as_run(run)
     plan, models = _score_plan(run, rows, limit, changes), changes.get("models") or run.recipe.models
     used = models if plan.rows else Models(model=models.teacher or models.model)
-    require_trust(used, plan.metric if plan.rows else None, trust=trust)
+    metric = changes.get("metric") or run.recipe.metric
+    require_trust(used, metric if plan.rows else None, trust=trust)
     training, trial = rated_of(run, plan, changes)
     if trial:
         check(trial, ["io"])
