@@ -12,7 +12,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural, shorten
 
 if TYPE_CHECKING:
-    from fgt_dspy.guidebook import Guideline, Lesson, Repair
+    from fgt_dspy.guidebook import Guideline, LabelPair, Lesson, Repair
     from fgt_dspy.runs import Run
 
 _SHOWN = 10
@@ -77,13 +77,13 @@ class _Shown:
     """A prompt's run, or one predictor's, with at most `most` entries in each list."""
 
     def __init__(self, run: "Run", most: int | None) -> None:
-        from fgt_dspy.runs.citations import numberings_of
+        from fgt_dspy.runs.citations import Numberings
         from fgt_dspy.runs.excerpts import Excerpts
         from fgt_dspy.runs.explaining import missed_by_drafts
         from fgt_dspy.runs.places import Places
 
         self.run, self._most, self._places = run, most, Places(run)
-        self._missed, self._numberings = missed_by_drafts(run), numberings_of(run)
+        self._missed, self._numberings = missed_by_drafts(run), Numberings(run)
         self._numbers = {rule.id: number for number, rule in enumerate(run.edited.guidelines, 1)}
         self._excerpts = Excerpts([row.input for row in run.examples.by_id.values()])
 
@@ -139,7 +139,8 @@ class _Shown:
         self._section("Against a pinned guideline", suspects["policy"])
         self._section("Suspect labels", suspects["doubted"])
         pairs = [
-            (" and ".join(each.labels), self._cited(each.note), self._rows(each.examples)) for each in book.inseparable
+            (" and ".join(each.labels), self._cited(each, each.note), self._rows(each.examples))
+            for each in book.inseparable
         ]
         self._section("Labels that no cue parts", pairs)
         drops = []
@@ -165,7 +166,7 @@ class _Shown:
             return
         output.say(rule.text, style="bold")
         output.say(self._evidence(rule) + ("" if rule.id in self._numbers else "; not in the prompt"))
-        self._section("Revisions", [[*self._repair(r), _said("Feedback", self._cited(r.feedback))] for r in repairs])
+        self._section("Revisions", [[*self._repair(r), _said("Feedback", self._cited(r, r.feedback))] for r in repairs])
         self._section("Pages", [self._lesson(lesson, leaves) for lesson in lessons if lesson.rows])
         examples = {example: [self._example(example)] for example in (*rule.wrong, *rule.sources)}
         for answers in filter(None, (each for done in rounds for each in (done.check, done.trial))):
@@ -184,7 +185,7 @@ class _Shown:
         known = self.run.provenance.guidelines  # These have any secret masked, and a lesson's own do not.
         drawn = [f"Guideline: {known[rule.id].text}" for rule in lesson.guidelines if rule.id in leaves]
         if lesson.rows or lesson.attempt is None:
-            discussion = _said("Discussion", self._cited(lesson.discussion))
+            discussion = _said("Discussion", self._cited(lesson, lesson.discussion))
             return [f"A page of {plural(len(lesson.examples), 'row')}", discussion, *drawn]
         answered = f"{'Right' if lesson.attempt.correct else 'Wrong'} before learning"
         said = [_said(answered, lesson.attempt.reply, 300), _said("Feedback", lesson.feedback)]
@@ -211,17 +212,15 @@ class _Shown:
             return "(corrected)"
         return f"{row.row or example}{' (earlier)' if earlier and example <= earlier[-1].id else ''}"
 
-    def _cited(self, text: str) -> str:
+    def _cited(self, said: "Lesson | Repair | LabelPair", text: str) -> str:
         """An agent's words, with these numbers in place of its request's."""
-        pieces = self._numberings[text].split(text) if text in self._numberings else [text]
-        return "".join(
-            each
-            if isinstance(each, str)
-            else self._number(each.id)
-            if isinstance(each.id, int)
-            else self._name(each.id)
-            for each in pieces
-        )
+        words = []
+        for piece in self._numberings.of(said).split(text):
+            if isinstance(piece, str):
+                words.append(piece)
+            else:
+                words.append(self._number(piece.id) if isinstance(piece.id, int) else self._name(piece.id))
+        return "".join(words)
 
     def _rows(self, examples: Sequence[int]) -> str:
         numbers = list(map(self._number, examples[: self._most]))

@@ -7,7 +7,7 @@ from fgt_dspy.guidebook import Drop, Guideline, LabelPair, Lesson, Repair, Round
 from fgt_dspy.report.display import scrubbed
 from fgt_dspy.report.entries import Entry, Field, Link, link
 from fgt_dspy.runs import Run
-from fgt_dspy.runs.citations import numberings_of, row_number
+from fgt_dspy.runs.citations import Numberings, row_number
 from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.explaining import added_last, evidence, missed_by_drafts, trial_of
 from fgt_dspy.runs.notes import reason_in_words
@@ -61,7 +61,7 @@ class Part:
         self.rules: dict[str, Guideline] = {}
         self.numbers: dict[str, int] = {}
         self.pages: defaultdict[int, list[Link]] = defaultdict(list)
-        self._numberings = numberings_of(run)
+        self._numberings = Numberings(run)
         self._excerpts = Excerpts([row.input for row in run.examples.by_id.values()])
         self._notes: dict[int, str] = {}
         self._history: defaultdict[int, list[Field]] = defaultdict(list)
@@ -151,7 +151,7 @@ class Part:
         return Entry(self.name, rule.text, note, fields)
 
     def pair(self, pair: LabelPair) -> Entry:
-        why = self._cited(pair.note)
+        why = self._cited(pair, pair.note)
         note = shorten("".join(piece if isinstance(piece, str) else piece.text for piece in why), 140)
         fields = [("Why", why), ("Rows", self._to_rows(pair.examples))]
         return Entry(plural(len(pair.examples), "row"), self.titled(" and ".join(pair.labels)), note, fields)
@@ -176,7 +176,7 @@ class Part:
                 note = f"Wrong {when} · {in_short(each.label, each.answer)}"
                 yield each.example, note, [(f"The model's reply, {when}", [each.reply])]
         for repair in done.repairs:
-            feedback = self._cited(repair.feedback)
+            feedback = self._cited(repair, repair.feedback)
             yield from ((example, "", [("Feedback", feedback)]) for example in repair.mistakes)
 
     def _answered(self, lesson: Lesson) -> tuple[str, list[Field]]:
@@ -192,7 +192,10 @@ class Part:
         ]
 
     def _reasoning(self, lesson: Lesson) -> list[Field]:
-        fields: list[Field] = [("Discussion", self._cited(lesson.discussion)), ("Design", self._cited(lesson.design))]
+        fields: list[Field] = [
+            ("Discussion", self._cited(lesson, lesson.discussion)),
+            ("Design", self._cited(lesson, lesson.design)),
+        ]
         return (
             [*fields, ("Why it was skipped", [scrubbed(lesson.skipped)])] if lesson.rows and lesson.skipped else fields
         )
@@ -201,7 +204,7 @@ class Part:
         changes = [rule.text for rule in repair.added] or [f"Remove: {rule.text}" for rule in repair.removed]
         fields = [
             ("The mistakes that it was written for", self._to_rows(repair.mistakes)),
-            ("Feedback", self._cited(repair.feedback)),
+            ("Feedback", self._cited(repair, repair.feedback)),
             ("It adds", self._to_guidelines(repair.added)),
             ("It takes out", self._to_guidelines(repair.removed)),
             ("It fixed", self._to_rows(repair.fixed)),
@@ -209,10 +212,10 @@ class Part:
         ]
         return Entry("", "\n".join(changes) or "No change was proposed.", scrubbed(str(repair)), fields)
 
-    def _cited(self, text: str) -> list[str | Link]:
+    def _cited(self, said: Lesson | Repair | LabelPair, text: str) -> list[str | Link]:
         """An agent's words, with links by this page's numbers in place of its request's."""
         pieces: list[str | Link] = []
-        for piece in self._numberings[text].split(text) if text in self._numberings else [text]:
+        for piece in self._numberings.of(said).split(text):
             if isinstance(piece, str):
                 pieces.append(piece)
             elif isinstance(piece.id, int):

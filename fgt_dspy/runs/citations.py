@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from fgt_dspy.guidebook import Repair
+from fgt_dspy.guidebook import LabelPair, Lesson, Repair
 from fgt_dspy.runs.folder import Run
 
 T = TypeVar("T")
@@ -33,6 +33,8 @@ class Numbering(NamedTuple):
 
     def split(self, text: str) -> list[str | Citation]:
         """The text in pieces, with a `Citation` in place of each number that names something in the request."""
+        if not self.rows:
+            return [text]
         pieces: list[str | Citation] = []
         end = 0
         for found in _CITED.finditer(text):
@@ -55,29 +57,30 @@ class Numbering(NamedTuple):
             ends = [int(number) for number in re.findall(r"\d+", piece)]
             rows = [_nth(self.rows, n) for n in range(ends[0], ends[-1] + 1)] if ends else []
             if not rows or None in rows:
-                yield f"{piece} (as numbered in the request)" if rows and self.rows else piece
+                yield f"{piece} (as numbered in the request)" if rows else piece
                 continue
             for at, example in enumerate(filter(None, rows)):
                 yield ", " if at else ""
                 yield Citation(example)
 
 
-def numberings_of(run: Run) -> dict[str, Numbering]:
-    """For each text that an agent wrote about several rows, the numbering of its request."""
-    found = {}
-    rounds = run.provenance.rounds
-    repairs = [repair for done in rounds for repair in done.repairs]
-    for lesson in (lesson for done in rounds for lesson in done.lessons):
-        # Each part of a page that was split counts from 1, and their words are joined.
-        if lesson.rows and not (lesson.split_to or lesson.left_out):
-            texts = (lesson.discussion, lesson.design, *(pair.note for pair in lesson.inseparable))
-            found |= dict.fromkeys(texts, Numbering(lesson.rows))
-    journalled = _from_journal(run, [repair for repair in repairs if repair.feedback and not repair.rows_shown])
-    for repair in repairs:
-        numbering = journalled.get(repair.feedback) or Numbering(repair.rows_shown, repair.guidelines_shown)
-        found |= dict.fromkeys((repair.feedback, *(pair.note for pair in repair.inseparable)), numbering)
-    found.pop("", None)
-    return found
+class Numberings:
+    """The numbering of each request in a run that showed an agent several rows."""
+
+    def __init__(self, run: Run) -> None:
+        self._rounds = run.provenance.rounds
+        repairs = [repair for done in self._rounds for repair in done.repairs]
+        self._journalled = _from_journal(run, [each for each in repairs if each.feedback and not each.rows_shown])
+
+    def of(self, said: Lesson | Repair | LabelPair) -> Numbering:
+        if isinstance(said, Repair):
+            return self._journalled.get(said.mistakes) or Numbering(said.rows_shown, said.guidelines_shown)
+        if isinstance(said, Lesson):
+            # In format 2 each part of a split page counts from 1, and their words are joined.
+            return Numbering(() if said.split_to or said.left_out else said.rows)
+        requests = (each for done in self._rounds for each in (*done.repairs, *done.lessons))
+        first = next((each for each in requests if any(pair.labels == said.labels for pair in each.inseparable)), None)
+        return self.of(first) if first else Numbering()
 
 
 def row_number(run: Run, example: int) -> int:
@@ -86,11 +89,11 @@ def row_number(run: Run, example: int) -> int:
     return row.row if row and row.row else example
 
 
-def _from_journal(run: Run, repairs: Sequence[Repair]) -> dict[str, Numbering]:
+def _from_journal(run: Run, repairs: Sequence[Repair]) -> dict[tuple[int, ...], Numbering]:
     """Format 2 did not store what a repair's reviewer was shown, but its journal has the request."""
     if not repairs or not run.journal.exists():
         return {}
-    feedback = {f"mistakes from example {repair.mistakes[0]}": repair.feedback for repair in repairs if repair.mistakes}
+    items = {f"mistakes from example {repair.mistakes[0]}": repair for repair in repairs if repair.mistakes}
     rows = {row.input: row.id for row in (*run.examples.earlier, *run.examples.train)}
     drafts = [node for done in run.provenance.rounds for node in done.closing if node.name == "draft"]
     rules = {rule.text: rule.id for node in drafts for rule in node.guidelines}
@@ -101,14 +104,16 @@ def _from_journal(run: Run, repairs: Sequence[Repair]) -> dict[str, Numbering]:
                 line = json.loads(raw)
                 if "ref" in line:
                     texts[line["ref"]] = line["text"]
-                said = feedback[line["item"]]
-                if line["stage"] != "feedback" or said.split()[0] not in line["outcome"]["answers"][0]["text"]:
+                repair = items[line["item"]]
+                if line["stage"] != "feedback" or not line["outcome"]["answers"]:
                     continue
                 content = line["request"]["messages"][-1]["content"]
                 asked = texts[content["ref"]] if isinstance(content, dict) else content
                 shown = [json.loads(each) for each in re.findall(r'^\{"row": .*', asked, re.MULTILINE)]
                 current = re.findall(r"^G\d+\. (.*)", asked, re.MULTILINE)
-                found[said] = Numbering([rows.get(row["question"]) for row in shown], list(map(rules.get, current)))
+                found[repair.mistakes] = Numbering(
+                    [rows.get(row["question"]) for row in shown], list(map(rules.get, current))
+                )
             except (ValueError, LookupError, TypeError):  # Another call's line, or a damaged one.
                 continue
     return found

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from fgt_dspy import runs
-from fgt_dspy.runs.citations import numberings_of
+from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.programs import instructions_of, predictors_of
 from tests.core.test_check import Harmful, ShortSighted, many_owners
 from tests.report.making import edit, fgt, make, serving
@@ -109,7 +109,7 @@ def test_a_format_2_repair_is_traced_and_its_numbers_are_read_from_the_journal(r
     assert f"Trial Under the draft: {done.check}" in shown["tree"]
     assert "wrong before learning" not in shown["guidebook"]
     for repair in done.repairs:
-        numbering = numberings_of(repaired)[repair.feedback]
+        numbering = Numberings(repaired).of(repair)
         assert numbering.rows[0] in {each.mistakes[0] for each in done.repairs}
         assert set(numbering.guidelines) <= {rule.id for rule in done.closing[0].guidelines}
     assert numbering.guidelines

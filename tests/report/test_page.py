@@ -108,7 +108,7 @@ def test_a_better_method_and_the_ratings_are_told(run, report):
 
 
 def test_a_gain_within_noise_or_without_a_baseline_is_no_gain(tmp_path, report):
-    run = make(tmp_path / "run", tickets(2), test=tickets(2, start=6), methods=["fgt"])
+    run = make(tmp_path / "run", tickets(2), test=tickets(2, start=6), methods=["fgt"], check=False)
     assert report(run)["verdict"].startswith("Measured, with nothing to compare")
     evaluate(run, World(), seeds=2)
     shown = report(run)
