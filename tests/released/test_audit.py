@@ -174,13 +174,8 @@ class Copying(World):
 @pytest.mark.parametrize("model", [Misled, Harmful, Copying])
 def test_a_run_of_pages_outlives_a_new_prompt_constant_and_order_of_steps(fgt, model, later_release, monkeypatch):
     fgt.server.respond = model()
-    fgt.write(
-        "tickets.csv",
-        [
-            row | {"input": f"{row['input']} ola@example.org" if n == 2 else row["input"]}
-            for n, row in enumerate(tickets(66))
-        ],
-    )
+    signed = [row | {"input": row["input"].replace("badge", "badge of ola@example.org")} for row in tickets(66)]
+    fgt.write("tickets.csv", signed)
     fgt(*fgt.learning(), "--strategy", "pages", "--page-rows", 30)
     run = runs.Run("run")
     learned = run.guidebook.withheld or run.guidebook.guidelines
