@@ -43,7 +43,7 @@ def _optimizer(name, lm):
         return dspy.MIPROv2(_right, auto="light", num_threads=THREADS)
     from fgt_dspy import FGTOptimizer
 
-    return FGTOptimizer(_with_feedback, num_threads=THREADS)
+    return FGTOptimizer(_with_feedback, num_threads=THREADS, check=name != "fgt-unchecked")
 
 
 def compile_with(name, url, rows, test_url):

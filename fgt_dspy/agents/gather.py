@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import dspy
@@ -9,11 +10,11 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import Agent
+from fgt_dspy.agents.merging import Merging
 from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.errors import BadReplyError, ReplyFault, TooLongError
-from fgt_dspy.guards.checks import Draft, Guards, NodeBuilder, Proposal, size
+from fgt_dspy.errors import ReplyFault
+from fgt_dspy.guards.checks import Draft, Guards, Proposal, size
 from fgt_dspy.guidebook import Guideline, Node
-from fgt_dspy.lm import stage
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import most_tokens
@@ -111,35 +112,14 @@ class TreeGatherAgent(ThreadedModule):
     def combine(
         self, task: str, nodes: Sequence[Node], guards: Guards, name: str = "one merge", length: Length | None = None
     ) -> Node:
-        """Merge some lists in one step. No call is made if they hold one list, or one guideline, between them."""
-        drafts = guards.drafts(rule for node in nodes for rule in node.guidelines)
-        building = NodeBuilder(disputes=[pair for node in nodes for pair in node.disputes])
-        if sum(bool(node.guidelines) for node in nodes) < 2:
-            building.drafts = drafts
-        else:
-            with stage("gather", name):
-                self._merge(task, drafts, guards, building, length)
-        return guards.close(building)
+        """Merge some lists in one step."""
+        return Merging(guards, partial(self.propose, task, length))(nodes, name)
 
-    def _merge(
-        self, task: str, drafts: list[Draft], guards: Guards, building: NodeBuilder, length: Length | None
-    ) -> None:
-        if len(drafts) < 2:
-            building.drafts += drafts
-            return
+    def propose(self, task: str, length: Length | None, drafts: Sequence[Draft]) -> Proposal:
         words = length.in_words(drafts, self.prompts) if length else self.prompts.phrase("gather.any_length")
-        try:
-            said = self.merger(task=task, guidelines=[draft.text for draft in drafts], length=words)
-        except TooLongError:
-            self._merge(task, drafts[: len(drafts) // 2], guards, building, length)
-            self._merge(task, drafts[len(drafts) // 2 :], guards, building, length)
-        except BadReplyError as error:
-            building.failure = str(error)
-            for draft in drafts:
-                building.carry(draft)
-        else:
-            merged = [pair for pair in map(replies.cited, replies.texts(said.guidelines)) if pair[0]]
-            guards.audit(drafts, Proposal(merged, said.get("conflicts") or (), bool(said.get("verbatim"))), building)
+        said = self.merger(task=task, guidelines=[draft.text for draft in drafts], length=words)
+        merged = [pair for pair in map(replies.cited, replies.texts(said.guidelines)) if pair[0]]
+        return Proposal(merged, said.get("conflicts") or (), bool(said.get("verbatim")))
 
 
 def _guidelines(rules: str | Sequence[str | Guideline], source: int) -> list[Guideline]:

@@ -15,6 +15,10 @@ T = TypeVar("T")
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    def updated(self, **fields: Any) -> Self:
+        """A copy with some fields changed, unchecked."""
+        return self.model_copy(update=fields)
+
 
 def optional(default: T) -> T:
     """A field that is written only when it differs from its default, so that files without it stay as they were."""

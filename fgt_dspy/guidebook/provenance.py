@@ -137,6 +137,9 @@ class Audit(Frozen):
     """How many were on pages that gave no usable reply."""
     misses: tuple[Miss, ...] = ()
 
+    def __add__(self, other: "Audit") -> "Audit":
+        return Audit(rows=self.rows + other.rows, unread=self.unread + other.unread, misses=self.misses + other.misses)
+
 
 class Tried(Frozen):
     """A change to the draft, and what it did to the rows that it was tried on."""
@@ -180,9 +183,9 @@ class Round(Frozen):
     """One pass over the examples."""
 
     strategy: str = "rows"
-    k: int
-    lessons: tuple[Lesson, ...]
-    levels: Levels
+    k: int = 0
+    lessons: tuple[Lesson, ...] = ()
+    levels: Levels = ((),)
     """Level 0 has one node for each lesson. Each node of a later level names its `children`."""
     closing: tuple[Node, ...] = ()
     """After the root: the merge with an earlier guidebook, if any, then the settling of conflicts, pins and size."""
@@ -208,6 +211,17 @@ class Round(Frozen):
         """How many guidelines each question is given, if this round found that better than all of them."""
         return self.fit.select if self.fit and self.fit.kept else None
 
+    def followed_by(self, more: "Round") -> "Round":
+        """This round, gone on with what a later step did. That step's leaves stand beside the tree."""
+        lists = ("lessons", "closing", "repairs", "inseparable", "suspects", "against_policy")
+        records = {name: getattr(more, name) or getattr(self, name) for name in ("trial", "fit", "check", "sample")}
+        return self.updated(
+            levels=((*self.levels[0], *more.levels[0]), *self.levels[1:]),
+            audit=self.audit + more.audit if self.audit and more.audit else self.audit or more.audit,
+            **{name: getattr(self, name) + getattr(more, name) for name in lists},
+            **records,
+        )
+
     def nodes(self) -> Iterator[Node]:
         """Each node once: one with a single child repeats that child."""
         yield from (node for level in self.levels for node in level if len(node.children) != 1)
@@ -216,6 +230,11 @@ class Round(Frozen):
 
 class Provenance(Frozen):
     rounds: tuple[Round, ...] = ()
+
+    def followed_by(self, more: Round) -> "Provenance":
+        """With a later step added to the last round that was kept."""
+        at = max(at for at, each in enumerate(self.rounds) if each.kept)
+        return Provenance(rounds=(*self.rounds[:at], self.rounds[at].followed_by(more), *self.rounds[at + 1 :]))
 
     @property
     def skipped(self) -> dict[int, str]:

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from fgt_dspy.agents.page_replies import Missed
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
-from fgt_dspy.guidebook import Audit, Guideline, LabelPair, Miss, Repair, Suspect
-from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager, in_pieces
+from fgt_dspy.guidebook import Audit, Guideline, Miss, Repair, Round, Suspect
+from fgt_dspy.learning.drafting import Drafted
+from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager
+from fgt_dspy.learning.splitting import in_pieces
 from fgt_dspy.text import fold
 
 _RECURS = 3
@@ -16,12 +17,13 @@ _FEW_SOURCES = 4
 _LARGE_SHARE = 0.25
 
 
-def audit(pager: Pager, guidelines: Sequence[Guideline], rows: Sequence[Row]) -> Audit | None:
-    """The rows whose labels the guidelines contradict. None if there is no label, or no teacher, to tell that by."""
+def audit(draft: Drafted) -> Drafted:
+    """The draft, with the rows whose labels it contradicts. That needs labels, and a teacher that can tell."""
+    pager, guidelines, rows = draft.pager, draft.guidelines, draft.rows
     if pager.attempts or pager.agents.pages.plain or not guidelines:
-        return None
+        return draft
     if pager.size.beside(guidelines).tokens < LEAST_TOKENS:  # Against a part of the guidebook, right labels would miss.
-        return Audit(rows=0, unread=len(rows))
+        return draft.after(Round(audit=Audit(rows=0, unread=len(rows))))
     teacher, task = pager.agents.pages, pager.part.task
 
     def read(page: Page) -> tuple[int, list[Miss]]:
@@ -33,7 +35,8 @@ def audit(pager: Pager, guidelines: Sequence[Guideline], rows: Sequence[Row]) ->
     results = parallel_map(read, pager.pages(rows, guidelines), pager.agents.settings.concurrency, "audit")
     count = sum(count for count, _ in results)
     misses = sorted((miss for _, found in results for miss in found), key=lambda miss: miss.example)
-    return Audit(rows=count, unread=len(rows) - count, misses=_marked(misses, guidelines, rows))
+    found = Audit(rows=count, unread=len(rows) - count, misses=_marked(misses, guidelines, rows))
+    return draft.after(Round(audit=found))
 
 
 def misses_of(pager: Pager, listed: Iterable[Missed], page: Page, guidelines: Sequence[Guideline]) -> list[Miss]:
@@ -72,29 +75,22 @@ def _marked(misses: Sequence[Miss], guidelines: Sequence[Guideline], rows: Seque
         least = 2 if rules[name].support <= _FEW_SOURCES else _RECURS
         if len(group) >= least and not rules[name].pinned:
             recurring.update(miss.example for miss in group)
-    return tuple(miss.model_copy(update={"recurring": miss.example in recurring}) for miss in misses)
-
-
-class Findings(NamedTuple):
-    suspects: list[Suspect]
-    against_policy: list[Suspect]
-    inseparable: list[LabelPair]
+    return tuple(miss.updated(recurring=miss.example in recurring) for miss in misses)
 
 
 def findings(
     pager: Pager, misses: Sequence[Miss], guidelines: Sequence[Guideline], revision: Repair | None = None
-) -> Findings:
+) -> Round:
     """What the misses say of the data, once the revision has shown which of them were the guidebook's fault."""
     rows, rules = {row.id: row for row in pager.part.rows}, {rule.id: rule for rule in guidelines}
     sizes = Counter(row.label for row in rows.values())
     naming = Counter(label for rule in guidelines for label in pager.part.guards.labels_in(rule.text))
     explained = {n for rule in revision.added for n in rule.sources} | set(revision.fixed) if revision else set()
-    found, confused = Findings([], [], []), defaultdict[tuple[str, ...], list[int]](list)
+    suspects, against_policy, confused = [], [], defaultdict[tuple[str, ...], list[int]](list)
     for (name, label), group in alike(misses, rows).items():
         rule = rules[name]
-        suspects = [_suspect(miss, label, rule) for miss in group]
         if rule.pinned:
-            found.against_policy.extend(suspects)
+            against_policy += [_suspect(miss, label, rule) for miss in group]
         elif explained.isdisjoint(miss.example for miss in group):
             for miss in group:
                 confused[tuple(sorted((label, miss.expected)))].append(miss.example)
@@ -102,13 +98,15 @@ def findings(
             decided = max(rule.support, sizes[group[0].expected] / max(1, naming[group[0].expected]))
             common = group[0].recurring and len(group) >= _LARGE_SHARE * (decided + len(group))
             if rule.support > 1 and not common:
-                found.suspects.extend(suspects)
+                suspects += [_suspect(miss, label, rule) for miss in group]
+    pairs = []
     for pair in revision.inseparable if revision else ():
         examples = confused[pair.labels]
         if len(examples) >= max(_RECURS, _LARGE_SHARE * sum(sizes[label] for label in pair.labels)):
-            found.inseparable.append(pair.model_copy(update={"examples": tuple(sorted(examples))}))
-    excused = {number for pair in found.inseparable for number in pair.examples}
-    return found._replace(suspects=[each for each in found.suspects if each.example not in excused])
+            pairs.append(pair.updated(examples=tuple(sorted(examples))))
+    excused = {number for pair in pairs for number in pair.examples}
+    doubted = tuple(each for each in suspects if each.example not in excused)
+    return Round(suspects=doubted, against_policy=tuple(against_policy), inseparable=tuple(pairs))
 
 
 def _suspect(miss: Miss, label: str, rule: Guideline) -> Suspect:

@@ -1,15 +1,14 @@
 """The guidebooks against the prompt that learning started from. One that is measurably worse does not ship."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Answers, Check, Guidebook, Mistake
-from fgt_dspy.learning.subject import Books, Result, Subject, scores_of
+from fgt_dspy.learning.subject import Books, Learned, Result, Subject, scores_of
 from fgt_dspy.statistics import paired
 
-MOST_SET_ASIDE = 100
 MOST_CALLS_ON_TRAINING_ROWS = 39
 """With the teacher's proofreading, 40."""
 _EARLY_P, _LAST_P = 0.01, 0.04
@@ -71,13 +70,17 @@ def verdict(source: Source, start: Books, before: Sequence[float], after: Sequen
     )
 
 
-def with_check(book: Guidebook, start: Guidebook, check: Check, *, ship_worse: bool) -> Guidebook:
-    """`book` with its verdict. If that is "worse", it has the guidelines of `start` again, and its own only to read."""
-    if check.verdict != "worse" or ship_worse:
-        return book.replace(check=check)
+def with_verdict(subject: Subject, start: Books, learned: Mapping[str, Learned], check: Check) -> dict[str, Learned]:
+    """What was learned, with its verdict. If that is "worse", the starting guidelines are in force again."""
+    books = {part: each.guidebook.replace(check=check) for part, each in learned.items()}
+    if check.verdict == "worse" and not subject.settings.ship_worse:
+        books = {part: _withheld(book, start[part]) for part, book in books.items()}
+    return {part: Learned(books[part], each.provenance) for part, each in learned.items()}
+
+
+def _withheld(book: Guidebook, start: Guidebook) -> Guidebook:
     restored = {rule.id for rule in start.guidelines}
     return book.replace(
-        check=check,
         guidelines=start.guidelines,
         select=start.select,
         withheld=book.guidelines,

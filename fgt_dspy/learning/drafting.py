@@ -1,24 +1,107 @@
-"""Draft guidelines from each page."""
+"""Draft guidelines from each page, and gather the drafts up the tree."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import dspy
 
+from fgt_dspy.agents.merging import Merging
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, ExampleError, TooLongError
-from fgt_dspy.guidebook import Attempt, Guideline, Lesson
+from fgt_dspy.guards import Draft, Proposal
+from fgt_dspy.guidebook import Attempt, Guidebook, Guideline, Lesson, Miss, Node, Round
 from fgt_dspy.learning import lengths
-from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager, Pieces, in_pieces
+from fgt_dspy.learning.evidence import with_cues
+from fgt_dspy.learning.gathering import gather
+from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager
 from fgt_dspy.learning.rounds import Skips
 from fgt_dspy.learning.sources import sourced
-from fgt_dspy.learning.subject import Part
+from fgt_dspy.learning.splitting import Pieces, in_pieces
+from fgt_dspy.learning.strategy import Agents
+from fgt_dspy.learning.subject import Part, Subject
 from fgt_dspy.lm import stage
 
 
-def run_first(part: Part, concurrency: int) -> tuple[dict[int, Attempt], list[Lesson]]:
+@dataclass(frozen=True)
+class Drafted:
+    """One part's round, as far as it has come."""
+
+    pager: Pager
+    rows: Sequence[Row]
+    """Those that the teacher has read."""
+    done: Round
+
+    @property
+    def name(self) -> str:
+        return self.pager.part.name
+
+    @property
+    def guidelines(self) -> tuple[Guideline, ...]:
+        return self.done.closing[-1].guidelines
+
+    @property
+    def misses(self) -> tuple[Miss, ...]:
+        return self.done.audit.misses if self.done.audit else ()
+
+    @property
+    def book(self) -> Guidebook:
+        start = self.pager.part.earlier.guidebook
+        book = start.replace(guidelines=self.guidelines, select=self.done.select or start.select)
+        return with_cues(book, {row.id: row for row in self.rows}) if book.select else book
+
+    def after(self, step: Round) -> "Drafted":
+        return replace(self, done=self.done.followed_by(step))
+
+
+def draft_and_gather(subject: Subject, agents: Agents, part: Part) -> Drafted:
+    """A later round has no draft of its own: it starts from the guidebook that it is given."""
+    attempts, unrun = ({}, []) if subject.labelled else _run_first(part, agents.settings.concurrency)
+    rows = [row for row in part.rows if subject.labelled or row.id in attempts]
+    pager, skips = Pager.of(agents, part, attempts), Skips(part.rows, agents.settings.max_skipped)
+    lessons, size = list(map(skips.count, unrun)), pager.size
+    if rows and part.round == 1:
+        drafted, pager = _draft(pager, rows, skips)
+        lessons = drafted + lessons
+    done = Round(k=agents.settings.k, closing=(Node(guidelines=part.earlier.guidebook.guidelines),))
+    if lessons:
+        page_of = {number: at for at, lesson in enumerate(lessons) for number in lesson.examples}
+        merging = _by_evidence(pager, page_of) if agents.merges_drafts else None
+        done = gather(agents, part, lessons, lambda lesson: lesson, None, merging)
+    closing = (*done.closing[:-1], done.closing[-1].updated(name="draft"))
+    done = done.updated(closing=closing, page_tokens=None if pager.size == size else pager.size.tokens)
+    skipped = {number for lesson in lessons for number in lesson.skips}
+    return Drafted(pager, [row for row in rows if row.id not in skipped], done)
+
+
+def _by_evidence(pager: Pager, page_of: Mapping[int, int]) -> Merging:
+    """The teacher merges drafts, seeing how many pages and rows stand behind each guideline."""
+    agents, part = pager.agents, pager.part
+    phrase, earlier = agents.prompts.phrase, {rule.id for rule in part.earlier.guidebook.guidelines}
+
+    def with_evidence(draft: Draft) -> tuple[str, str]:
+        rule = draft.guideline()
+        rows = phrase("pages.at_least", count=rule.support) if rule.sampled else rule.support
+        if any(each.id in earlier for each in draft.members):
+            return draft.section, phrase("pages.evidence_in_use", text=draft.text, rows=rows)
+        pages = {page_of[number] for number in rule.sources if number in page_of}
+        return draft.section, phrase("pages.evidence", text=draft.text, pages=len(pages) or 1, rows=rows)
+
+    def propose(drafts: Sequence[Draft]) -> Proposal:
+        length = lengths.asked_of_pages(part, agents.prompts)
+        said = agents.pages.merge(part.brief(agents.prompts), list(map(with_evidence, drafts)), length)
+        merged, sections = [(x.text, x.cited) for x in said.guidelines], [x.section for x in said.guidelines]
+        return Proposal(merged, sections=sections, overruled=said.overruled, settles=True)
+
+    def is_too_many(drafts: Sequence[Draft]) -> bool:
+        labels = {label for draft in drafts for label in part.guards.labels_in(draft.text)}
+        return len(labels) > pager.size.labels or lengths.of_guidelines(drafts) > pager.size.tokens
+
+    return Merging(part.guards, propose, is_too_many, agents.settings.concurrency)
+
+
+def _run_first(part: Part, concurrency: int) -> tuple[dict[int, Attempt], list[Lesson]]:
     """Where there is no label to show: the part's attempt at each row, and a lesson for each that could not be run."""
 
     def tried(row: Row) -> Attempt | Lesson | None:
@@ -35,7 +118,7 @@ def run_first(part: Part, concurrency: int) -> tuple[dict[int, Attempt], list[Le
     return attempts, [each for _, each in results if isinstance(each, Lesson)]
 
 
-def draft(pager: Pager, rows: Sequence[Row], skips: Skips) -> tuple[list[Lesson], Pager]:
+def _draft(pager: Pager, rows: Sequence[Row], skips: Skips) -> tuple[list[Lesson], Pager]:
     """A lesson from each page, and the pager to go on with: an overflow makes its pages smaller for the whole run."""
     known = pager.fitting(_known(pager), rows[:1])
     pages, threads = pager.pages(rows, known), pager.agents.settings.concurrency
@@ -46,7 +129,7 @@ def draft(pager: Pager, rows: Sequence[Row], skips: Skips) -> tuple[list[Lesson]
     # One page at a time is tried at half the size, so that finding what fits costs few calls.
     while too_long:
         tokens = max(LEAST_TOKENS, (sum(map(pager.tokens_of, too_long[0])) + lengths.of_guidelines(known)) // 2)
-        pager = replace(pager, size=pager.size._replace(tokens=tokens, with_guidelines=tokens))
+        pager = replace(pager, size=pager.size.lowered_to(tokens))
         known = pager.fitting(_known(pager), rows[:1])
         first, *rest = sorted(pager.pages(left, known), key=len, reverse=True)
         (result,) = parallel_map(partial(_read, pager, skips, tokens == LEAST_TOKENS), [first], threads)

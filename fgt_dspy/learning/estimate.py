@@ -1,25 +1,25 @@
-"""What learning will take, worked out with no call. The strategy says which calls it makes, and this prices them.
+"""What learning will take, worked out with no call. The strategy says which calls it makes, and this prices them."""
 
-FGT(task).estimate(examples).total    # calls, tokens and cost
-"""
-
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.data import Row
-from fgt_dspy.learning import check, lengths
-from fgt_dspy.learning.driver import choose_strategy
+from fgt_dspy.learning import check, lengths, revising
 from fgt_dspy.learning.gathering import merges_for
 from fgt_dspy.learning.lengths import ANSWER, GUIDELINE
-from fgt_dspy.learning.strategy import Agents, Calls, strategy_named
+from fgt_dspy.learning.paging import MOST_RUN, deal, page_size, set_aside, shown
+from fgt_dspy.learning.strategy import Agents, Calls, choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Caller
+from fgt_dspy.learning.trial import trial_size
 from fgt_dspy.learning.validation import estimate_validation
 from fgt_dspy.lm import StageUsage, Totals, Usage, price
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
+from fgt_dspy.tree_reduce import plan
 
 _VERDICT = 50
 
@@ -69,6 +69,51 @@ def expected_calls(
     calls += ending
     test += test // 2 if earlier else 0  # The starting guidebook answers them too.
     return [each for each in (*calls, Calls("test", 2 * test, listed / 2, runs=True)) if each.number]
+
+
+def estimate_pages(
+    agents: Agents, rows: Sequence[Row], labelled: bool, trace: float, *, checked: bool
+) -> Iterator[Calls]:
+    """The calls of `pages`. Rows are dealt as they would be, to count the pages."""
+    settings, size = agents.settings, page_size(agents, "")
+    classes = labelled and len({row.label for row in rows}) <= len(rows) / 2
+    aside = set_aside(rows, classes, settings.seed) if checked else []
+    held = {row.id for row in aside}
+    rest = [row for row in rows if row.id not in held][: None if labelled else MOST_RUN]
+    ran = 0 if labelled else round(lengths.ANSWER + trace / 4)
+    tokens = {row.id: lengths.on_a_page(shown(row, None, agents.prompts)) + ran for row in rows}
+    labels = len({row.label for row in rows}) if classes else 0
+    count = min(len(rest), max(lengths.GUIDELINES_AT_MOST, labels))
+    listed = count * lengths.GUIDELINE
+
+    def reading(stage: str, signature: type, some: Sequence[Row], beside: int, written: float) -> Calls:
+        room = min(size.tokens, max(size.tokens // 3, (size.with_guidelines or math.inf) - beside))
+        pages = len(deal(some, size._replace(tokens=int(room)), lambda row: tokens[row.id], classes)) if some else 0
+        on_a_page = sum(tokens[row.id] for row in some) / max(1, pages)
+        return Calls(stage, pages, lengths.of_signature(signature) + beside + on_a_page, written)
+
+    written = min(count, size.labels, size.rows or count) * lengths.CITING_GUIDELINE
+    yield Calls("solve", 0 if labelled else len(rest), 0, runs=True)
+    drafts = reading("draft", signatures.pages.Draft, rest, 0, lengths.DRAWING + written)
+    yield drafts
+    parts = 2 ** math.ceil(math.log2(max(1, labels / size.labels, settings.k * listed / size.tokens)))
+    for level in plan(max(1, int(drafts.number)), settings.k):
+        read = lengths.of_signature(signatures.pages.MergeDrafts) + max(map(len, level)) * written / parts
+        yield Calls("gather", parts * sum(len(window) > 1 for window in level), read, written)
+    if labelled and not agents.pages.plain:
+        yield reading("audit", signatures.pages.Audit, rest, listed, lengths.DRAWING)
+    yield Calls("trial", trial_size(len(rest)), listed, runs=True)
+    yield Calls("trial", trial_size(len(rest)) if labelled else 0, 3 * lengths.GUIDELINE, runs=True, chance=0.2)
+    if not agents.pages.plain:
+        cases = min(size.tokens, 3 * min(revising.MOST_SHOWN, len(rest) / 3) * fmean(tokens.values()))
+        read = lengths.of_signature(signatures.pages.Revise) + listed + cases
+        yield Calls("revise", 1, read, 3 * lengths.DRAWING, chance=0.5)
+        yield Calls("trial", 2 * min(revising.MOST_TESTED, len(rest) // 2), listed, runs=True, chance=0.2)
+    if aside:
+        early = check.first_look(len(aside))
+        yield Calls("check", len(aside) + early, listed, runs=True)
+        yield Calls("check", len(aside) - early, 0, runs=True, chance=0.5)
+        yield reading("finish", signatures.pages.Finish, aside, listed, lengths.DRAWING)
 
 
 def priced(

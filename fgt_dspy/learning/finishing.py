@@ -15,8 +15,10 @@ from fgt_dspy.guidebook import Audit, Conflict, Drop, Guideline, Node, Round
 from fgt_dspy.learning.auditing import findings, misses_of
 from fgt_dspy.learning.drafting import lessons_of
 from fgt_dspy.learning.gathering import admit, settled
-from fgt_dspy.learning.paging import Page, Pager, in_pieces
+from fgt_dspy.learning.paging import Page, Pager
+from fgt_dspy.learning.splitting import in_pieces
 from fgt_dspy.learning.strategy import Agents
+from fgt_dspy.learning.subject import Learned, Part, Result, Subject
 from fgt_dspy.lm import stage
 
 _MANY, _MOST = 3, 0.8
@@ -24,10 +26,18 @@ _MANY, _MOST = 3, 0.8
 _log = logging.getLogger("fgt_dspy")
 
 
-def with_rows_set_aside(pager: Pager, done: Round, aside: Sequence[Row], learned: Sequence[Row]) -> Round:
-    """`done`, after the teacher has read the rows set aside. They teach only subjects that no guideline covers."""
-    agents, part = pager.agents, pager.part
-    guidelines = part.earlier.guidebook.guidelines
+def read_rows_set_aside(
+    subject: Subject, agents: Agents, name: str, so_far: Learned, learned: Sequence[Row], results: Sequence[Result]
+) -> Round | None:
+    """What the teacher makes of the rows set aside. They teach only subjects that no guideline covers."""
+    attempts = {} if subject.labelled else {x.row.id: tried for x in results if (tried := x.attempt(name))}
+    aside = [each.row for each in results if subject.labelled or each.row.id in attempts]
+    if not aside:
+        return None
+    book, guidelines, every = so_far.guidebook, so_far.guidebook.guidelines, [*learned, *aside]
+    seen = [row.model_copy(update={"input": attempts[row.id].question}) if row.id in attempts else row for row in every]
+    part = Part(name, book.task, so_far, every, lambda _: None, subject.guards(name, book, seen))
+    pager = Pager.of(agents, part, attempts)
 
     def ask(page: Page) -> dspy.Prediction:
         known = pager.fitting(guidelines, page)
@@ -42,7 +52,7 @@ def with_rows_set_aside(pager: Pager, done: Round, aside: Sequence[Row], learned
     audited = [(page, said.misses) for page, said in replies if said.misses is not None and not pager.attempts]
     misses = [miss for page, listed in audited for miss in misses_of(pager, listed, page, guidelines)]
 
-    lessons = [each.model_copy(update={"set_aside": True}) for pieces in read for each in lessons_of(pager, pieces)]
+    lessons = [each.updated(set_aside=True) for pieces in read for each in lessons_of(pager, pieces)]
     leaves = [admit(part, lesson) for lesson in lessons]
     new, dropped = [], []
     missed, by_id = {miss.example for miss in misses}, {row.id: row for row in aside}
@@ -58,21 +68,12 @@ def with_rows_set_aside(pager: Pager, done: Round, aside: Sequence[Row], learned
         corrected(part.guards, guidelines, whole) if whole else proofread(agents, part.guards, part.task, guidelines)
     )
     final = settled(part.guards, [*checked.guidelines, *new], [*checked.dropped, *dropped], "final")
-    found, count = findings(pager, misses, guidelines), sum(len(page) for page, _ in audited)
-    audit = done.audit and Audit(
-        rows=done.audit.rows + count,
-        unread=done.audit.unread + len(aside) - count,
-        misses=(*done.audit.misses, *misses),
-    )
-    return done.model_copy(
-        update={
-            "lessons": (*done.lessons, *lessons),
-            "levels": ((*done.levels[0], *leaves), *done.levels[1:]),
-            "closing": (*done.closing, final.model_copy(update={"conflicts": (*checked.conflicts, *final.conflicts)})),
-            "audit": audit,
-            "suspects": (*done.suspects, *found.suspects),
-            "against_policy": (*done.against_policy, *found.against_policy),
-        }
+    count, was_audited = sum(len(page) for page, _ in audited), so_far.provenance.rounds[-1].audit
+    return findings(pager, misses, guidelines).updated(
+        lessons=tuple(lessons),
+        levels=(tuple(leaves),),
+        closing=(final.updated(conflicts=checked.conflicts + final.conflicts),),
+        audit=Audit(rows=count, unread=len(aside) - count, misses=tuple(misses)) if was_audited else None,
     )
 
 

@@ -5,14 +5,12 @@ done = gather(agents, part, rows, lesson_from)
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TypeVar
 
-from fgt_dspy import retrieval, signatures
+from fgt_dspy import signatures
 from fgt_dspy.agents.asking import taught_by
-from fgt_dspy.concurrency.pool import parallel_map
-from fgt_dspy.errors import BudgetError
-from fgt_dspy.guards import Guards, NodeBuilder
+from fgt_dspy.agents.merging import Merging
+from fgt_dspy.guards import Draft, Guards, NodeBuilder, Proposal
 from fgt_dspy.guidebook import Drop, Guideline, Lesson, Node, Round
 from fgt_dspy.guidebook.provenance import Levels
 from fgt_dspy.learning import lengths
@@ -22,11 +20,8 @@ from fgt_dspy.settings import Settings
 from fgt_dspy.tree_reduce import plan
 
 T = TypeVar("T")
-Merge = Callable[[Sequence[Node], str], Node]
-"""Makes one node of several, given the merge's name."""
 
 MOST_MERGED, _MOST_MERGED_TOKENS = 100, 10_000
-UNPAID = "no reply, as the budget was spent"
 
 
 def gather(
@@ -35,14 +30,14 @@ def gather(
     items: Sequence[T],
     lesson_from: Callable[[T], Lesson],
     unit: str | None = "examples",
-    merge: Merge | None = None,
+    merging: Merging | None = None,
 ) -> Round:
     """The round in which each item gives a lesson. A merge starts as soon as its own lessons are there.
 
-    `unit` is what the items are called in reports of progress. By default the tree-gather agent makes each `merge`.
+    `unit` is what the items are called in reports of progress. By default the tree-gather agent does the `merging`.
     """
     lessons: dict[int, Lesson] = {}
-    combine = partial(_if_affordable, part.guards, merge or partial(_merged_in_groups, agents, part))
+    combine = merging or _by_the_gather_agent(agents, part)
 
     def leaf(index: int) -> Node:
         lessons[index] = lesson_from(items[index])
@@ -93,41 +88,19 @@ def in_order_of(earlier: Sequence[Guideline], node: Node) -> Node:
     return node.model_copy(update={"guidelines": tuple(sorted(ordered, key=lambda rule: sections.index(rule.section)))})
 
 
-def _if_affordable(guards: Guards, merge: Merge, nodes: Sequence[Node], name: str) -> Node:
-    try:
-        return merge(nodes, name)
-    except BudgetError:
-        drafts = guards.drafts(rule for node in nodes for rule in node.guidelines)
-        return guards.close(NodeBuilder(drafts, failure=UNPAID))
-
-
-def _merged_in_groups(agents: Agents, part: Part, nodes: Sequence[Node], name: str) -> Node:
-    """The tree-gather agent's merge. Of more than one reply can hold, those that look alike are merged together."""
+def _by_the_gather_agent(agents: Agents, part: Part) -> Merging:
     task, length = part.brief(agents.prompts), lengths.asked_of_merges(part, agents.settings)
 
-    def merge(some: Sequence[Node], item: str) -> Node:
+    def propose(drafts: Sequence[Draft]) -> Proposal:
         with taught_by(agents.teacher):
-            return agents.gather.combine(task, some, part.guards, item, length)
+            return agents.gather.propose(task, length, drafts)
 
-    rules = [rule for node in nodes for rule in node.guidelines]
-    is_long = part.earlier.guidebook.select or lengths.of_guidelines(rules) > _MOST_MERGED_TOKENS
-    if len(rules) <= MOST_MERGED or not is_long:
-        return merge(nodes, name)
-    groups = [{rules[at].id for at in each} for each in retrieval.group_alike(list(map(str, rules)), MOST_MERGED)]
+    def is_too_many(drafts: Sequence[Draft]) -> bool:
+        """With nothing to condense them, the guidelines would outgrow any reply."""
+        is_long = part.earlier.guidebook.select or lengths.of_guidelines(drafts) > _MOST_MERGED_TOKENS
+        return bool(is_long) and len(drafts) > MOST_MERGED
 
-    def merge_group(number: int) -> Node:
-        shares = [Node(guidelines=tuple(x for x in each.guidelines if x.id in groups[number])) for each in nodes]
-        return _if_affordable(part.guards, merge, shares, f"{name}, part {number + 1}")
-
-    merged = parallel_map(merge_group, range(len(groups)), agents.settings.concurrency)
-    joined = NodeBuilder(
-        part.guards.drafts(rule for each in merged for rule in each.guidelines),
-        [drop for each in merged for drop in each.dropped],
-        [rule for each in merged for rule in each.carried],
-        [pair for each in (*nodes, *merged) for pair in each.disputes],
-        next((each.failure for each in merged if each.failure), None),
-    )
-    return part.guards.close(joined)
+    return Merging(part.guards, propose, is_too_many, agents.settings.concurrency)
 
 
 def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
@@ -135,13 +108,13 @@ def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
     linked = [tuple(levels[0])]
     for nodes, windows in zip(levels[1:], plan(len(levels[0]), k), strict=True):
         pairs = zip(nodes, windows, strict=True)
-        linked.append(tuple(node.model_copy(update={"children": tuple(window)}) for node, window in pairs))
+        linked.append(tuple(node.updated(children=tuple(window)) for node, window in pairs))
     return tuple(linked)
 
 
 def merges_for(settings: Settings, guidelines: float) -> int:
     """The calls that it takes to merge one window of this many guidelines."""
-    return math.ceil(guidelines / MOST_MERGED) if settings.select else 1
+    return int(2 ** math.ceil(math.log2(max(1, guidelines / MOST_MERGED)))) if settings.select else 1
 
 
 def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:

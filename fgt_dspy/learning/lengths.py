@@ -8,7 +8,7 @@ import dspy
 from fgt_dspy.agents.gather import Length
 from fgt_dspy.data import Row
 from fgt_dspy.guards import Draft
-from fgt_dspy.guidebook import Guidebook, Guideline
+from fgt_dspy.guidebook import Guideline
 from fgt_dspy.learning.subject import Part
 from fgt_dspy.lm.adapters import TagAdapter
 from fgt_dspy.settings import Settings
@@ -21,6 +21,7 @@ GUIDELINES_A_ROW, GUIDELINES_AT_MOST = 2, 25
 
 _ROW_FRAME = 8
 _USUAL_PROMPT, _BESIDE_A_LONG_TASK = 2000, 1000
+_LEAST_GUIDELINES = 10
 _USUAL_WORDS, _WORDS_A_LABEL = 3000, 40
 
 
@@ -40,22 +41,19 @@ def of_signature(signature: type[dspy.Signature]) -> int:
     return count_tokens(str(TagAdapter().format(signature, [], {}).system))
 
 
-def fixed_texts(book: Guidebook, *, count_task: bool) -> list[str]:
-    """What a prompt holds whatever is learned."""
-    frame = f"{book.task} {book.process} {book.heading}" if count_task else book.replace(guidelines=()).block()
-    return [frame, *(f"\n- {rule.text}" for rule in book.guidelines if rule.pinned)]
-
-
 def asked_of_merges(part: Part, settings: Settings) -> Length | None:
     """The cap if there is one, or else a target that grows with the labels. The paper's method has neither."""
     book, cap = part.earlier.guidebook, settings.max_prompt_tokens
     if book.select or not (cap or settings.guards):
         return None
-    texts = fixed_texts(book, count_task=not part.name)
+    frame = book.block() if part.name else f"{book.task} {book.process} {book.heading}"
+    texts = [frame, *(f"\n- {rule.text}" for rule in part.pins)]
     fixed = sum(map(count_tokens, texts))
     task = 0 if part.name else count_tokens("\n- ".join([book.task, *map(str, part.pins)]))
     usual = max(_USUAL_PROMPT, math.ceil(task / 100) * 100 + _BESIDE_A_LONG_TASK)
-    limit = cap or max(usual, fixed + GUIDELINE * len(book.labels))
+    limit = max(usual, fixed + GUIDELINE * max(len(book.labels), _LEAST_GUIDELINES))
+    if part.guards.room is not None:
+        limit = fixed + part.guards.room
     return Length(limit - fixed, limit - sum(map(most_tokens, texts)), is_cap=bool(cap))
 
 

@@ -4,22 +4,20 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
-
-import dspy
 
 from fgt_dspy.agents.feedback import judgement
 from fgt_dspy.agents.pages import Shown
-from fgt_dspy.data import Row
-from fgt_dspy.errors import BadReplyError, ExampleError, ReplyFault, TooLongError
-from fgt_dspy.guidebook import Attempt, Guideline
+from fgt_dspy.data import Row, sample, split
+from fgt_dspy.errors import InputError
+from fgt_dspy.guidebook import Attempt, Guideline, Round, Suspect
 from fgt_dspy.guidebook.selection import nearest_guidelines
 from fgt_dspy.learning import lengths
+from fgt_dspy.learning.rounds import outvoted_twins
 from fgt_dspy.learning.strategy import Agents
-from fgt_dspy.learning.subject import Part
-from fgt_dspy.lm import Reply, longest_reply, reject, stage, watch, window
+from fgt_dspy.learning.subject import Part, Subject
+from fgt_dspy.lm import longest_reply, session, window
 from fgt_dspy.signatures import Prompts
 from fgt_dspy.text import count_tokens
 
@@ -27,9 +25,13 @@ PAGE_TOKENS = 32_000
 MOST_LABELS = 150
 PLAIN_PAGE_ROWS = 3
 LEAST_TOKENS = 300
+MOST_SET_ASIDE = 100
+LEAST_FOR_SETTING_ASIDE = 40
+"""A quarter of fewer rows could hardly give a verdict, and the draft would miss them."""
+MOST_RUN = 1000
+"""The rows to learn from, where the subject must be run on each before there is anything to show."""
 _INSTRUCTIONS = 1500
 _LABEL_SLACK, _PAGE_SLACK = 1.25, 1.03
-_QUARTERS = 4
 _LONGEST = {"reply": 1200, "trace": 2000, "judgement": 800}
 
 Page = list[Row]
@@ -44,6 +46,9 @@ class PageSize(NamedTuple):
     """As many as one reply can give guidelines for."""
     with_guidelines: int | None = None
     """The tokens of its rows and of any guidelines beside them, if the teacher's context limits that."""
+
+    def lowered_to(self, tokens: int) -> "PageSize":
+        return self._replace(tokens=tokens, with_guidelines=tokens)
 
     def beside(self, guidelines: Sequence[Guideline]) -> "PageSize":
         if self.with_guidelines is None:
@@ -70,6 +75,31 @@ def chance(text: str, seed: int = 0) -> int:
 
 def shuffled(rows: Sequence[Row], seed: int) -> list[Row]:
     return sorted(rows, key=lambda row: chance(row.input, seed))
+
+
+def set_aside(rows: Sequence[Row], classes: bool, seed: int) -> list[Row]:
+    """A seeded, stratified quarter of the rows, or at most 100. Each class keeps a row to draft from."""
+    if len(rows) < LEAST_FOR_SETTING_ASIDE:
+        return []
+    try:
+        _, held = split(rows, min(MOST_SET_ASIDE, len(rows) / 4) / len(rows), seed)
+    except InputError:  # They are all copies, or of one group.
+        return []
+    counts, taken = Counter(row.label for row in rows), Counter(row.label for row in held)
+    return [row for row in held if not classes or taken[row.label] < counts[row.label]]
+
+
+def rows_to_read(subject: Subject, rows: Sequence[Row]) -> tuple[Sequence[Row], Round]:
+    """The rows that go on pages, and the record of why any others do not."""
+    twins = outvoted_twins(rows) if subject.settings.guards else {}
+    usable = [row for row in rows if row.id not in twins] or rows
+    left_off = Round(suspects=tuple(Suspect(example=number, reason=twins[number]) for number in sorted(twins)))
+    runs = subject.affordable_runs("solve")
+    # Under a limit on runs, a third of them are left for the trial and the check.
+    most = MOST_RUN if runs is None else min(MOST_RUN, max(1, runs * 2 // 3))
+    if subject.labelled or len(usable) <= most:
+        return usable, left_off
+    return sample(usable, most, subject.settings.seed), left_off.updated(sample=most)
 
 
 def deal(rows: Sequence[Row], size: PageSize, tokens_of: Callable[[Row], int], classes: bool) -> list[Page]:
@@ -144,8 +174,16 @@ class Pager:
     agents: Agents
     part: Part
     size: PageSize
-    attempts: Mapping[int, Attempt] = field(default_factory=dict)
+    attempts: Mapping[int, Attempt]
     """Empty where the rows' own labels are shown."""
+
+    @classmethod
+    def of(cls, agents: Agents, part: Part, attempts: Mapping[int, Attempt]) -> "Pager":
+        """What is known of a model differs between machines, so the journal keeps the size that was used."""
+        with session() as calls:
+            size = PageSize(*calls.decide("page size", lambda: page_size(agents, part.task)))
+        lowered = next((done.page_tokens for done in part.earlier.provenance.rounds), None)
+        return cls(agents, part, size.lowered_to(lowered) if lowered else size, attempts)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -172,61 +210,3 @@ class Pager:
         question = " ".join(row.input[:300] for row in rows)
         near = {rule.id for rule in nearest_guidelines(guidelines, question, len(guidelines) * room // whole)}
         return [rule for rule in guidelines if rule.id in near]
-
-
-class Pieces(NamedTuple):
-    replies: list[tuple[Page, dspy.Prediction]]
-    faults: dict[int, str]
-    """Why each row that is in none of them gave no usable reply."""
-
-
-def in_pieces(page: Page, ask: Callable[[Page], dspy.Prediction], purpose: str, *, may_overflow: bool = True) -> Pieces:
-    """The reply to a page or, failing that, to its halves, and so on: halving finds one bad row among many.
-
-    Without `may_overflow`, a whole page that is too long raises `TooLongError`.
-    """
-    done, unusable = Pieces([], {}), list[Reply]()
-    pieces = [page]
-    while pieces:
-        failed = []
-        for piece in pieces:
-            try:
-                with stage(purpose, f"{len(piece)} rows from example {piece[0].id}"), watch() as replies:
-                    done.replies.append((piece, ask(piece)))
-            except ExampleError as error:
-                if isinstance(error, TooLongError) and not may_overflow and len(piece) == len(page) > 1:
-                    raise
-                failed.append((piece, error))
-                unusable += replies
-        hopeless = not done.replies and len(failed) == _QUARTERS and _is_hopeless(failed, ask, purpose)
-        pieces = []
-        for piece, fault in failed:
-            if len(piece) == 1:
-                done.faults[piece[0].id] = str(fault)
-            elif hopeless:
-                done.faults.update({row.id: f"no usable reply to its page (the last was {fault})" for row in piece})
-            else:
-                pieces += _halves(piece, fault)
-    if not done.replies:
-        reject(unusable)
-    return done
-
-
-def _halves(page: Page, fault: ExampleError) -> list[Page]:
-    """A reply that was cut off had too many subjects, so its labels are parted. Other halves keep them all."""
-    if isinstance(fault, BadReplyError) and fault.fault is ReplyFault.CUT_OFF:
-        return [page[: len(page) // 2], page[len(page) // 2 :]]
-    return [page[::2], page[1::2]]
-
-
-def _is_hopeless(quarters: Sequence[tuple[Page, ExampleError]], ask: Callable[[Page], object], purpose: str) -> bool:
-    """Whether the fault is the model's and no row's, so that halving further would only cost calls."""
-    of_size_or_row = (ReplyFault.CUT_OFF, ReplyFault.REFUSED, ReplyFault.LOOPING)
-    if all(isinstance(fault, BadReplyError) and fault.fault not in of_size_or_row for _, fault in quarters):
-        return True
-    for piece, _ in quarters[::2]:
-        shortest = min(piece, key=lambda row: len(row.input))
-        with suppress(ExampleError), stage(purpose, f"example {shortest.id}"):
-            ask([shortest])
-            return False
-    return True

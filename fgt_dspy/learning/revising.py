@@ -11,13 +11,14 @@ from fgt_dspy import retrieval
 from fgt_dspy.agents.pages import Shown
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
-from fgt_dspy.guidebook import Audit, Drop, Guideline, LabelPair, Node, Repair
+from fgt_dspy.guidebook import Drop, Guideline, LabelPair, Node, Repair, Round
 from fgt_dspy.learning import lengths
-from fgt_dspy.learning.auditing import alike
+from fgt_dspy.learning.auditing import alike, findings
+from fgt_dspy.learning.drafting import Drafted
 from fgt_dspy.learning.gathering import settled
 from fgt_dspy.learning.paging import Pager, shown, shuffled
 from fgt_dspy.learning.sources import sourced
-from fgt_dspy.learning.subject import Result
+from fgt_dspy.learning.subject import Result, Subject, fixed_and_broken
 from fgt_dspy.lm import stage
 from fgt_dspy.statistics import sign_test
 
@@ -47,13 +48,38 @@ class Revision(NamedTuple):
     """The rows to try it on."""
 
 
-def revise(
-    pager: Pager, guidelines: Sequence[Guideline], rows: Sequence[Row], audit: Audit | None, trial: Sequence[Result]
-) -> Revision | None:
+def revise(subject: Subject, draft: Drafted, drafts: Sequence[Drafted], answers: Sequence[Result]) -> Drafted:
+    """The draft with its revision, if that does better beside the other `drafts`, and with its findings."""
+    revision = None if draft.pager.agents.pages.plain else _proposed(draft, answers)
+    record, node = revision[:2] if revision else (None, None)
+    if revision and node:
+        books = {each.name: each.book for each in drafts}
+        revised = books | {draft.name: draft.after(Round(closing=(node,))).book}
+        unseen = subject.affordable(revision.unseen, "trial", times=3)
+        record = _judged(revision.record, *subject.evaluate_each([(unseen, books), (unseen, revised)], "trial"))
+    found = findings(draft.pager, draft.misses, draft.guidelines, record)
+    doubted = {each.example for each in (*found.suspects, *found.against_policy)}
+    node = node if node and record and record.kept else Node(guidelines=draft.guidelines)
+    node = _without_sources(node, doubted)
+    closing = () if node.guidelines == draft.guidelines else (node,)
+    return draft.after(found.updated(closing=closing, repairs=(record,) if record else ()))
+
+
+def _without_sources(node: Node, doubted: set[int]) -> Node:
+    """A suspect label teaches nothing."""
+    kept, dropped = [], list(node.dropped)
+    for rule in node.guidelines:
+        if rule.sources and doubted.issuperset(rule.sources) and not rule.pinned:
+            dropped.append(Drop(guideline=rule, reason="conflict", detail="It rests only on labels that look wrong."))
+        else:
+            kept.append(rule.without_sources(doubted))
+    return node.updated(name="revised", guidelines=tuple(kept), dropped=tuple(dropped))
+
+
+def _proposed(draft: Drafted, trial: Sequence[Result]) -> Revision | None:
     """The teacher's review of the mistakes that recur, and its changes. None if none recur."""
-    if pager.agents.pages.plain:
-        return None
-    misses, by_id = {miss.example: miss for miss in audit.misses} if audit else {}, {row.id: row for row in rows}
+    pager, guidelines, rows = draft.pager, draft.guidelines, draft.rows
+    misses, by_id = {miss.example: miss for miss in draft.misses}, {row.id: row for row in rows}
     # The model is not at fault where it follows the guidebook against the label.
     own = _own_mistakes(pager, [each for each in trial if each.row.id not in misses])
     groups = alike((miss for miss in misses.values() if miss.recurring), by_id)
@@ -90,23 +116,18 @@ def revise(
 
     record, node = _changed(pager, record, said, guidelines, current, page)
     if node is None:
-        return Revision(record.model_copy(update={"note": "the teacher found no change due"}))
+        return Revision(record.updated(note="the teacher found no change due"))
     hidden = _in_turn(kind.hidden for kind in kinds)[:_MOST_HIDDEN]
     changes = [rule.text for rule in (*record.added, *record.removed)] + [row.input for row in wrong]
     return Revision(record, node, hidden + _nearest(for_test, changes, min(MOST_TESTED, len(rows) // 2) - len(hidden)))
 
 
-def judged(record: Repair, before: Sequence[Result], after: Sequence[Result]) -> Repair:
+def _judged(record: Repair, before: Sequence[Result], after: Sequence[Result]) -> Repair:
     """A revision stays if it fixes rows and breaks none, or fixes more than chance would."""
     fixed, broken = fixed_and_broken(before, after)
     kept = bool(fixed) and (not broken or sign_test(len(fixed), len(broken), mid=True) <= _GAIN_P)
     counts = {"tried": tuple(each.row.id for each in after), "fixed": fixed, "broken": broken}
     return record.model_copy(update=counts | {"kept": kept, "note": "" if after else "no rows were left to try it on"})
-
-
-def fixed_and_broken(before: Sequence[Result], after: Sequence[Result]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    changes = [(new.row.id, new.score - old.score) for old, new in zip(before, after, strict=True)]
-    return tuple(n for n, change in changes if change > 0), tuple(n for n, change in changes if change < 0)
 
 
 def _audited(pager: Pager, guideline: str, rows: Sequence[Row]) -> Recurring:

@@ -11,10 +11,10 @@ from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.grading import answer_kind
 from fgt_dspy.guards.checks import Guards
-from fgt_dspy.guidebook import Conflict, Guidebook, Lesson, Round, Suspect
+from fgt_dspy.guidebook import Conflict, Guidebook, Lesson, Provenance, Round, Suspect
 from fgt_dspy.guidebook.language import sentence
 from fgt_dspy.learning.evidence import with_cues
-from fgt_dspy.learning.lengths import fixed_texts
+from fgt_dspy.learning.subject import Learned
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts
 from fgt_dspy.text import count_tokens, fold, language_of, plural
@@ -70,7 +70,9 @@ def read_rows(source: Any) -> list[Row]:
 
 def guards_for(book: Guidebook, rows: Sequence[Row], settings: Settings, *, count_task: bool = True) -> Guards:
     """The guards for adding to `book` from these rows. `count_task` says whether the task counts towards the cap."""
-    cap, fixed = settings.max_prompt_tokens, sum(map(count_tokens, fixed_texts(book, count_task=count_task)))
+    frame = f"{book.task} {book.process} {book.heading}" if count_task else book.replace(guidelines=()).block()
+    texts = [frame, *(f"\n- {rule.text}" for rule in book.guidelines if rule.pinned)]
+    cap, fixed = settings.max_prompt_tokens, sum(map(count_tokens, texts))
     if cap is not None and cap < fixed + _LEAST_ROOM:
         raise InputError(
             f"The task, the heading and any pinned guidelines take about {fixed} tokens, which leaves no room "
@@ -138,7 +140,18 @@ class Skips:
         return lesson
 
 
-def guidebook_after(book: Guidebook, done: Round, rows: Sequence[Row]) -> Guidebook:
+def after(earlier: Learned, done: Round, rows: Sequence[Row]) -> Learned:
+    """What was learned earlier, with one more round on these rows."""
+    book = _guidebook_after(earlier.guidebook, done, rows).replace(validation=None)
+    return Learned(book, Provenance(rounds=(*earlier.provenance.rounds, done)))
+
+
+def amended(learned: Learned, more: Round, rows: Sequence[Row]) -> Learned:
+    """What was learned, with a later step of its last round."""
+    return Learned(_guidebook_after(learned.guidebook, more, rows), learned.provenance.followed_by(more))
+
+
+def _guidebook_after(book: Guidebook, done: Round, rows: Sequence[Row]) -> Guidebook:
     """`book` with the guidelines, drops and findings of a round on these rows."""
     conflicts = [conflict for node in done.closing for conflict in node.conflicts]
     doubted = [Suspect(example=each.example, reason=each.suspect) for each in done.lessons if each.suspect]
@@ -151,7 +164,6 @@ def guidebook_after(book: Guidebook, done: Round, rows: Sequence[Row]) -> Guideb
         suspects=_once([*book.suspects, *doubted, *done.suspects]),
         against_policy=_once([*book.against_policy, *_against_policy(conflicts, rows), *done.against_policy]),
         inseparable=sorted(pairs.values(), key=lambda pair: (-len(pair.examples), pair.labels)),
-        validation=None,
         last_example=max(book.last_example, *(row.id for row in rows)),
         partial=False,
     )

@@ -51,7 +51,7 @@ class Rows(Strategy):
         # The agents are told that a label which contradicts a pinned guideline is doubtful.
         doubted = [each for each in done.lessons if each.suspect and each.attempt and part.pins]
         against = tuple(Suspect(example=each.example, reason=each.suspect or "") for each in doubted)
-        return done.model_copy(update={"against_policy": against})
+        return done.updated(against_policy=against)
 
     def study(self, task: str, row: Row, attempt: Attempter, round_number: int = 1) -> Lesson:
         """Equations 1 and 2: feedback on one answer, then guidelines from it. Later rounds study only mistakes."""

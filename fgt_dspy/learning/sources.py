@@ -33,16 +33,18 @@ def sourced(
     missed = ids.intersection(wrong) | {number for number in answered if not pager.attempts[number].correct}
     sources = {"wrong": missed, "right": answered - missed, "read": ids - answered - missed}
     rule = Guideline.drawn(kind, written.text, written.section, **{n: tuple(sorted(x)) for n, x in sources.items()})
-    return rule.model_copy(update={"sampled": sampled})
+    return rule.updated(sampled=sampled)
 
 
 def _sharing_words(text: str, candidates: Sequence[Row], page: Sequence[Row]) -> list[Row]:
-    """The candidates that best share a text's words, counting most those that are rare on the page."""
+    """The candidates that share a text's words about as well as any row of the page. Rare words count most."""
     own = stems(text)
     counts = Counter(stem for row in page for stem in own & stems(row.input))
-    scores = [sum(math.log((len(page) + 1) / counts[x]) for x in sorted(own & stems(row.input))) for row in candidates]
-    best = max(scores, default=0)
-    return [row for row, score in zip(candidates, scores, strict=True) if score and 2 * score >= best]
+    scores = {
+        row.id: sum(math.log((len(page) + 1) / counts[x]) for x in sorted(own & stems(row.input))) for row in page
+    }
+    best = max(scores.values())
+    return [row for row in candidates if scores[row.id] and 2 * scores[row.id] >= best]
 
 
 @functools.lru_cache(maxsize=4096)

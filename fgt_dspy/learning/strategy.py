@@ -20,6 +20,8 @@ from fgt_dspy.learning.subject import Books, Learned, Result, Subject
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in
 
+MOST_ROW_BY_ROW = 200
+
 
 @dataclass(frozen=True)
 class Agents:
@@ -114,8 +116,19 @@ class Strategy(ABC):
     def finish(
         self, subject: Subject, name: str, learned: Learned, rows: Sequence[Row], aside: Sequence[Result]
     ) -> Round | None:
-        """A part's last round, gone on to what the rows set aside teach, and proofread. None if they teach nothing."""
+        """What the rows set aside add to a part's last round, its proofreading included. None if there are none."""
         return None
+
+
+def choose_strategy(agents: Agents, rows: int, start: Books | None = None) -> str:
+    """The name of the strategy that the settings ask for, or that suits these agents, rows and guidebooks."""
+    if agents.settings.strategy != "auto":
+        return agents.settings.strategy
+    if agents.users_own or agents.pages.plain:
+        return "rows"
+    # The merges of `rows` know nothing of sections, and would join their subjects.
+    sections = any(rule.section and not rule.pinned for book in (start or {}).values() for rule in book.guidelines)
+    return "pages" if rows > MOST_ROW_BY_ROW or sections else "rows"
 
 
 def strategy_named(name: str) -> type[Strategy]:

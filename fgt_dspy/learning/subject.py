@@ -1,7 +1,4 @@
-"""What is taught: a prompt, or a program's predictors. The method sees either only through `Subject`.
-
-results = subject.evaluate(rows, {"": book}, "check")
-"""
+"""What is taught: a prompt, or a program's predictors. The method sees either only through `Subject`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -34,9 +31,9 @@ class Result(NamedTuple):
     """One run of the whole subject on one row."""
 
     row: Row
-    score: float
+    score: float = 0
     """0 is a failure and 1 is perfect. A row that could not be answered scores 0."""
-    attempt: Callable[[str], Attempt | None]
+    attempt: Callable[[str], Attempt | None] = lambda _: None
     """What a part did in the run, given its name."""
     answer: str | None = None
     """The final answer, in the form of a label."""
@@ -127,7 +124,7 @@ class Subject(ABC):
             try:
                 return run(row)
             except ExampleError as error:
-                return Result(row, 0, lambda _: None, error=error)
+                return Result(row, error=error)
 
         runs = [self.runner(guidebooks, purpose) for _, guidebooks in trials]
         jobs = [(run, row) for run, (rows, _) in zip(runs, trials, strict=True) for row in rows]
@@ -150,6 +147,11 @@ class Subject(ABC):
 
 def scores_of(results: Sequence[Result]) -> list[float]:
     return [each.score for each in results]
+
+
+def fixed_and_broken(before: Sequence[Result], after: Sequence[Result]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    changes = [(new.row.id, new.score - old.score) for old, new in zip(before, after, strict=True)]
+    return tuple(n for n, change in changes if change > 0), tuple(n for n, change in changes if change < 0)
 
 
 def books_of(learned: Mapping[str, Learned]) -> Books:

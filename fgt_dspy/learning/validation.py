@@ -155,7 +155,7 @@ class Validator:
         missing = sorted({label for each in unseen.values() for labels in each.values() for label in labels})
         verdict: Any = "not measured"
         test = paired(before, after) if rows else None
-        checked, ship_worse = check.verdict("validation", self.start, before, after), self.subject.settings.ship_worse
+        checked = check.verdict("validation", self.start, before, after)
         if checked.verdict == "worse":
             verdict, missing = "worse", []
         elif rows and fmean(after) <= fmean(before):
@@ -172,10 +172,8 @@ class Validator:
             paired=test,
             unseen_labels=tuple(missing),
         )
-        books = {
-            name: check.with_check(books[name], self.start[name], checked, ship_worse=ship_worse) for name in books
-        }
-        return {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
+        validated = {name: Learned(books[name].replace(validation=validation), best[name].provenance) for name in best}
+        return check.with_verdict(self.subject, self.start, validated, checked)
 
     def _unseen(self, book: Guidebook, start: Guidebook) -> dict[str, set[str]]:
         """The new guidelines, by id, that rest on labels which no validation row has, with those labels."""
@@ -240,4 +238,4 @@ def _back_to(start: Guidebook, book: Guidebook, untested: Collection[str]) -> Gu
 
 def _rejected(provenance: Provenance) -> Provenance:
     *earlier, last = provenance.rounds
-    return Provenance(rounds=(*earlier, last.model_copy(update={"kept": False})))
+    return Provenance(rounds=(*earlier, last.updated(kept=False)))

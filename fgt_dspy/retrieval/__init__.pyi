@@ -1,4 +1,3 @@
-from .grouping import group_alike as group_alike
 from .index import Index as Index
 from .terms import stem as stem
 from .terms import words as words

@@ -11,9 +11,8 @@ from fgt_dspy import __version__
 from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
-from fgt_dspy.learning.driver import choose_strategy
 from fgt_dspy.learning.rounds import guards_for, rows_for
-from fgt_dspy.learning.strategy import strategy_named
+from fgt_dspy.learning.strategy import choose_strategy, strategy_named
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
 from fgt_dspy.remembering import release

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import dspy
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guidebook, Guided, Guideline, retrieval
 from fgt_dspy.data import read_examples
@@ -31,20 +29,6 @@ def test_nearness_works_without_spaces_and_with_nothing_in_common():
     index = retrieval.Index(["我的工牌丢了", "打印机卡纸了", "Größe der Rechnung"])
     assert (index.nearest("打印机坏了", 1), index.nearest("GRÖSSE", 1), index.nearest("?", 2)) == ([1], [2], [0, 1])
     assert retrieval.Index([]).nearest("printer", 3) == []
-
-
-@settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.lists(st.text("ab c", max_size=12), max_size=40), st.integers(1, 9), st.integers(1, 30))
-def test_groups_hold_every_text_once_within_their_limits(texts, most, room):
-    groups = retrieval.group_alike(texts, most, [len(text) for text in texts], room)
-    assert sorted(at for group in groups for at in group) == list(range(len(texts)))
-    assert all(0 < len(group) <= most for group in groups)
-    assert all(len(group) == 1 or sum(len(texts[at]) for at in group) <= room for group in groups)
-
-
-def test_texts_that_look_alike_share_a_group():
-    texts = [f"The {item} no. {n} is broken." for n in range(10) for item in ("printer", "laptop", "badge", "router")]
-    assert [len({texts[at].split()[1] for at in group}) for group in retrieval.group_alike(texts, 10)] == [1] * 4
 
 
 def test_300_topics_are_learned_and_each_question_gets_its_own(book):
