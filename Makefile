@@ -34,6 +34,7 @@ cassettes: .venv/.dev .venv/.local  ## Record cassettes/ again from a real model
 	$(INSTALL) . "transformers[serving]"
 	$(BIN)/python cassettes/record.py
 	$(BIN)/python cassettes/record_triage.py
+	$(BIN)/python -m tests.notebook
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed, as in: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
