@@ -1,11 +1,9 @@
-"""Write a file so that a crash or a full disk leaves either the old content or the new.
-
-write_atomic(folder / "prompt.txt", prompt)
-"""
+"""Write a file so that a crash or a full disk leaves either the old content or the new."""
 
 import contextlib
 import errno
 import os
+import shutil
 import stat
 import uuid
 from collections.abc import Iterator
@@ -99,3 +97,8 @@ def write_atomic(path: str | Path, text: str, like: str | Path | None = None) ->
     with replacing(path, like) as file:
         # A model can send half an emoji. As `\ud83d` it is still valid inside a JSON string.
         file.write(text.encode(errors="backslashreplace"))
+
+
+def copy_file(source: Path, target: Path) -> None:
+    with source.open("rb") as old, replacing(target, like=source) as new:
+        shutil.copyfileobj(old, new)

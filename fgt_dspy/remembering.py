@@ -1,7 +1,4 @@
-"""Keep what was learned in a `record()` journal, so that a release which would ask otherwise can still return it.
-
-learned = remembered(calls, learn, start, rows, held, settings, metric, [lm, teacher])
-"""
+"""Keep what was learned in a `record()` journal, so that a release which would ask otherwise can return it."""
 
 import functools
 import hashlib

@@ -24,17 +24,14 @@ def command(run_path: Path, out: Path | None, concurrency: int | None, as_json: 
     with session() as calls:
         replayed = runs.replay_run(run_path, out, concurrency or 8)
     if as_json:
-        output.say_json(replayed.model_dump() | calls.usage.summary())
+        output.say_json(replayed.model_dump() | {"followed": len(replayed.audited)} | calls.usage.summary())
     else:
         rows = [
             (name, "audited" if name in replayed.audited else "recomputed", "same" if same else "DIFFERENT")
             for name, same in replayed.compared.items()
         ]
         output.table(("File", "How", "Result"), rows, text_columns=(0, 1, 2))
-        answered = f"{calls.usage.cached.calls:,} calls were answered from the journal, and none was sent."
-        output.say(
-            "\n".join(
-                ["", *replayed.notes, f"{replayed.verdict} {answered if replayed.recomputed else 'No call was sent.'}"]
-            )
-        )
+        output.say(f"\n{replayed}")
+        if replayed.recomputed:
+            output.say(f"{calls.usage.cached.calls:,} calls were answered from the journal, and none was sent.")
     click.get_current_context().exit(0 if replayed.identical else 1)

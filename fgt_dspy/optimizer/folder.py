@@ -1,18 +1,12 @@
-"""The run folder of a compile: the choices that it starts from, its journal, and a run for each predictor.
-
-folder = Folder("runs/triage", student, earlier)
-with folder.opened(settings, metric, lm, teacher):
-    folder.write(learned, cases, held, evaluations)
-"""
+"""The run folder of a compile: the choices that it starts from, its journal, and a run for each predictor."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import dspy
 
-from fgt_dspy import __version__
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Spend
@@ -25,29 +19,21 @@ from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.starts import Earlier
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
-from fgt_dspy.remembering import release
-from fgt_dspy.runs.calls import JOURNAL, RELEARNING
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Run
-from fgt_dspy.runs.manifest import REVISION, Manifest, Predictor
+from fgt_dspy.runs.folder import Run, existing_run
+from fgt_dspy.runs.manifest import Manifest, Predictor
 from fgt_dspy.runs.measurements import StoredEvaluation, common_fields, evaluations_of, keep
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import folder_of, predictors_of
-from fgt_dspy.runs.protection import check_target, holding, watching_edits
+from fgt_dspy.runs.protection import check_target, holding
 from fgt_dspy.runs.recipe import Recipe
-from fgt_dspy.runs.replaying import audit_compile, is_todays, write_copy
+from fgt_dspy.runs.replaying import is_todays, replay_run, write_copy
 from fgt_dspy.runs.starting import start_for
-from fgt_dspy.runs.writing import begin, copy_files, new_result, write_manifest, write_run
+from fgt_dspy.runs.writing import Target, copy_files, write_run
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in
 
 _NOT_HELD = "(an example of an earlier compile, which this run does not hold)"
-
-
-class _Result(NamedTuple):
-    learned: Mapping[str, Learned]
-    examples: Examples
-    evaluations: Mapping[str, Evaluation]
 
 
 class Folder:
@@ -57,8 +43,8 @@ class Folder:
         self.path = None if log_dir is None else Path(log_dir).expanduser()
         self._student, self._earlier = student, earlier
         self._replayed = _replayed_compile()
-        self._result: _Result | Run | None = None
-        """What is to be written: a new result, or a stored run to copy."""
+        self._pending: Callable[[Target], None] | None = None
+        """Writes the result. It waits until the journal has closed, as the two are replaced together."""
         if self.path:
             _check(self.path)
         starts = {name: self._start(name) for name in student.chosen}
@@ -73,16 +59,16 @@ class Folder:
         if not (run and run.manifest.finished):
             return None
         same_code = is_todays(run) and run.manifest.versions.get("dspy") == dspy.__version__
-        if same_code or not audit_compile(run).identical:
+        if same_code or not replay_run(run).identical:
             return None
         parts = predictors_of(run)
         if [part.manifest.predictor for part in parts.values()] != list(map(self._predictor, self._student.chosen)):
             return None
         examples = next(iter(parts.values())).examples
-        given = [_contents(stored_rows(each)) for each in (cases, held)]
-        if given != [_contents(examples.train), _contents(examples.validation)]:
-            return None
-        self._result = run
+        for given, stored in ((cases, examples.train), (held, examples.validation)):
+            if [(row.input, row.label) for row in stored_rows(given)] != [(row.input, row.label) for row in stored]:
+                return None
+        self._pending = lambda target: write_copy(run, target.run.path)
         learned = {name: Learned(part.guidebook, Provenance(rounds=part.own_rounds)) for name, part in parts.items()}
         return learned, {name: each.result for name, part in parts.items() for each in evaluations_of(part) if held}
 
@@ -101,26 +87,17 @@ class Folder:
             metric=getattr(metric, "__name__", type(metric).__name__),
             seed=settings.seed,
         )
-        manifest = Manifest(
-            recipe=recipe,
-            revision=REVISION,
-            release=release(),
-            data_sha256="",
-            predictors=tuple(self._student.chosen),
-            adapter={"program": type(dspy.settings.adapter or dspy.XMLAdapter()).__name__},
-            versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
-        )
+        adapter = {"program": type(dspy.settings.adapter or dspy.XMLAdapter()).__name__}
+        self._manifest = Manifest.new(recipe=recipe, predictors=self._student.chosen, adapter=adapter)
+        allowed = self._earlier.openness & openness(self._replayed and self._replayed.path)
         with holding(path):
-            check_edits = watching_edits(*(folder_of(path, name) for name in self._student.chosen))
-            part = begin(path, manifest, self._earlier.openness & openness(self._replayed and self._replayed.path))
+            target = Target(path, self._manifest, allowed, [folder_of(path, name) for name in self._student.chosen])
             try:
-                with session(journal=path / JOURNAL, part=part) as self._calls:
+                with target.session() as self._calls:
                     yield self._calls
             finally:
-                if isinstance(self._result, Run):
-                    write_copy(self._result, path)
-                elif self._result:
-                    self._replace(path, part, manifest, self._result, check_edits)
+                if self._pending:
+                    self._pending(target)
 
     def write(
         self,
@@ -129,47 +106,43 @@ class Folder:
         held: Sequence[Case],
         evaluations: Mapping[str, Evaluation],
     ) -> None:
-        """Name the result. It is written when the journal has closed, as the two are replaced together."""
+        """Have each predictor's run written on leaving `opened`. A partial result replaces no finished one."""
         examples = Examples(train=stored_rows(cases), validation=stored_rows(held), earlier=self._earlier_rows())
-        self._result = self._result or _Result(learned, examples, evaluations)
-
-    def _replace(self, path: Path, part: str, manifest: Manifest, result: _Result, check: Callable[[], None]) -> None:
-        learned, examples, evaluations = result
         stopped = any(book.partial for book, _ in learned.values())
-        if stopped and part == RELEARNING:  # A partial result replaces no finished one.
-            return
-        whole = manifest.model_copy(
-            update={"data_sha256": examples.sha256, "finished": not stopped, "partial": stopped}
-        )
-        with new_result(path, part, check, [folder_of(path, name) for name in learned]) as draft:
-            for name, each in learned.items():
-                copy_files(folder_of(path, name), folder_of(draft, name), ["evaluations"])
-                run = self._write_predictor(draft, name, each, whole, examples)
-                if name in evaluations:
-                    fields, spent = common_fields(run, examples.validation, {}), Spend.by_stage(self._calls.usage)
-                    keep(
-                        run, StoredEvaluation(**fields, methods=("io", "fgt"), learning=spent, result=evaluations[name])
-                    )
-            write_manifest(draft, whole)
 
-    def _write_predictor(self, draft: Path, name: str, learned: Learned, whole: Manifest, examples: Examples) -> Run:
-        inherited, own = self._earlier.rounds.get(name, ()), self._predictor(name)
-        recipe = whole.recipe.model_copy(update={"task": learned.guidebook.task})
-        fields = {"recipe": recipe, "predictors": (), "predictor": own, "inherited_rounds": len(inherited)}
+        def write(target: Target) -> None:
+            if stopped and target.run.manifest.finished:
+                return
+            whole = self._manifest
+            whole.data_sha256, whole.finished, whole.partial = examples.sha256, not stopped, stopped
+            with target.draft() as draft:
+                whole.save(draft)
+                for name, each in learned.items():
+                    copy_files(folder_of(target.run.path, name), folder_of(draft, name), ["evaluations"])
+                    run = self._write_predictor(folder_of(draft, name), name, each, examples)
+                    if name in evaluations:
+                        fields = common_fields(run, examples.validation, {})
+                        fields |= {"learning": Spend.by_stage(self._calls.usage), "result": evaluations[name]}
+                        keep(run, StoredEvaluation(**fields, methods=("io", "fgt")))
+
+        self._pending = self._pending or write
+
+    def _write_predictor(self, folder: Path, name: str, learned: Learned, examples: Examples) -> Run:
+        book, inherited = learned.guidebook, self._earlier.rounds.get(name, ())
+        recipe = self._manifest.recipe.model_copy(update={"task": book.task})
+        own = {"predictors": (), "predictor": self._predictor(name), "inherited_rounds": len(inherited)}
+        manifest = self._manifest.model_copy(update=own | {"recipe": recipe})
         provenance = Provenance(rounds=(*inherited, *learned.provenance.rounds))
-        manifest, start = whole.model_copy(update=fields), self.start.get(name)
-        return write_run(
-            folder_of(draft, name), manifest, examples, start, self._student.prompts, learned.guidebook, provenance
-        )
+        return write_run(folder, manifest, examples, self.start.get(name), self._student.prompts, book, provenance)
 
     def _predictor(self, name: str) -> Predictor:
         signature = self._student.predictors[name].signature
         return Predictor(name=name, instructions=own_instructions(signature), process=shows_process(signature))
 
     def _start(self, name: str) -> Guidebook | None:
-        if self._replayed and (recorded := _run_of(self._replayed.path, name)):
+        if self._replayed and (recorded := existing_run(folder_of(self._replayed.path, name))):
             return recorded.start
-        return start_for(_run_of(self.path, name) if self.path else None, self._earlier.books.get(name))
+        return start_for(existing_run(folder_of(self.path, name)) if self.path else None, self._earlier.books.get(name))
 
     def _earlier_rows(self) -> tuple[Row, ...]:
         """The examples that the start names. A saved program holds none of their texts."""
@@ -181,12 +154,8 @@ class Folder:
 def replayed_prompts() -> Prompts:
     """The agents' prompts: those of the compile that is being replayed, if there is one."""
     run = _replayed_compile()
-    part = run and _run_of(run.path, run.manifest.predictors[0])
+    part = run and existing_run(folder_of(run.path, run.manifest.predictors[0]))
     return part.prompts if part and part.manifest.has_result else built_in()
-
-
-def _contents(rows: Sequence[Row]) -> list[tuple[str, str, str | None]]:
-    return [(row.input, row.label, row.feedback) for row in rows]
 
 
 def _spec(lm: Any) -> ModelSpec:
@@ -205,14 +174,7 @@ def _check(path: Path) -> None:
         raise storage_error(path, error) from None
 
 
-def _run_of(path: Path, predictor: str) -> Run | None:
-    folder = folder_of(path, predictor)
-    return Run(folder, finished=False) if (folder / "manifest.json").exists() else None
-
-
 def _replayed_compile() -> Run | None:
     calls = current_session()
-    if not (calls and calls.replayed_from):
-        return None
-    path = calls.replayed_from.parent
-    return Run(path, finished=False) if (path / "predictors").is_dir() and (path / "manifest.json").exists() else None
+    run = existing_run(calls.replayed_from.parent) if calls and calls.replayed_from else None
+    return run if run and (run.path / "predictors").is_dir() else None

@@ -1,7 +1,4 @@
-"""Check a run against its own journal, with no code of the method. Each check names the faults that it finds.
-
-assert not audit_learning(run)["guidebook.json"]
-"""
+"""Check a run against its own journal, with no code of the method. Each check names the faults that it finds."""
 
 import json
 import re
@@ -12,7 +9,7 @@ from typing import Any
 
 from fgt_dspy.guidebook import Guideline, Provenance
 from fgt_dspy.runs import migrations
-from fgt_dspy.runs.calls import PART, read_part
+from fgt_dspy.runs.calls import replies_in
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.text import shorten
 
@@ -48,7 +45,7 @@ class _Replies:
 def audit_learning(run: Run) -> dict[str, list[str]]:
     """Every guideline must go back to a reply, a pin or the starting guidebook, and none may have gone missing."""
     book, own = run.guidebook, Provenance(rounds=run.own_rounds)
-    replies = _Replies(read_part(run.journal, PART).replies)
+    replies = _Replies(replies_in(run.journal))
     start = run.start
     given = {rule.text for rule in (*start.guidelines, *(drop.guideline for drop in start.dropped))} if start else set()
 
@@ -70,13 +67,17 @@ def audit_learning(run: Run) -> dict[str, list[str]]:
     faults += [f'"{shorten(rule.text)}" was learned, and is missing' for rule in final if rule.text not in accounted]
     if not run.is_program and book.task != run.recipe.task.strip():
         faults.append("its task is not the manifest's")
-    return {"guidebook.json": faults, "provenance.json": list(map(_no_source, untraced))}
+    found = {"guidebook.json": faults, "provenance.json": list(map(_no_source, untraced))}
+    if run.is_program:  # Its evaluations cannot be recomputed either.
+        for file in sorted(run.file("evaluations").glob("[0-9a-f]" * 12 + ".json")):
+            found[f"evaluations/{file.name}"] = audit_measurement(run, f"evaluations/{file.name}")
+    return found
 
 
 def audit_measurement(run: Run, name: str) -> list[str]:
     """Every reply in an evaluation or a set of ratings must be journalled, and every figure follow from the grades."""
     with run.parsing(name):
-        return _measurement_faults(run, name.removesuffix(".json"), json.loads(run.file(name).read_bytes()))
+        return _measurement_faults(run, name.removesuffix(".json"), json.loads(run.read(name)))
 
 
 def _measurement_faults(run: Run, part: str, stored: dict[str, Any]) -> list[str]:
@@ -84,9 +85,9 @@ def _measurement_faults(run: Run, part: str, stored: dict[str, Any]) -> list[str
         return ["its rows, guidebook or settings are not those that its name was made from"]
     result = stored["result"]
     if "ratings" in result:
-        return list(_rating_faults(result, read_part(run.journal, part).replies))
+        return list(_rating_faults(result, replies_in(run.journal, part)))
     # A program's reply is made from those of its steps, which share the journal's part for learning.
-    replies = None if run.is_program else _Replies(read_part(run.journal, part).replies)
+    replies = None if run.is_program else _Replies(replies_in(run.journal, part))
     faults = [] if result["rows"] == stored["rows"] or run.is_program else ["its two lists of rows differ"]
     for method, figures in result["methods"].items():
         answers = [answer for sample in figures["samples"] for answer in sample["answers"]]

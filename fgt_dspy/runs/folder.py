@@ -18,19 +18,16 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.files import check_format, inside, openness, replacing, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
-from fgt_dspy.runs.calls import JOURNAL, PART, read_part
+from fgt_dspy.runs import migrations
+from fgt_dspy.runs.calls import JOURNAL, replies_in
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.manifest import ABOUT_EXAMPLES, FORMAT
-from fgt_dspy.runs.manifest import Manifest as Manifest
-from fgt_dspy.runs.manifest import Predictor as Predictor
+from fgt_dspy.runs.manifest import FORMAT, AboutExamples, Manifest
 from fgt_dspy.runs.manifest import sha256 as sha256
-from fgt_dspy.runs.migrations import with_children
-from fgt_dspy.runs.protection import manifest_in
+from fgt_dspy.runs.protection import manifest_in, swapping
 from fgt_dspy.runs.recipe import Recipe
-from fgt_dspy.runs.swap import swapping
 from fgt_dspy.runs.trust import Origin, as_claims
 from fgt_dspy.signatures import Prompts
-from fgt_dspy.text import plural, shorten
+from fgt_dspy.text import shorten
 
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
 
@@ -79,7 +76,6 @@ class Run(Shown):
 
     @property
     def columns(self) -> Columns | None:
-        """Those that it learned from. Format 1 does not say."""
         return self.manifest.columns
 
     def file(self, name: str) -> Path:
@@ -119,7 +115,7 @@ class Run(Shown):
 
     @cached_property
     def provenance(self) -> Provenance:
-        return with_children(self.load("provenance.json", Provenance))
+        return migrations.with_children(self.load("provenance.json", Provenance))
 
     @property
     def own_rounds(self) -> tuple[Round, ...]:
@@ -144,10 +140,10 @@ class Run(Shown):
         splits: dict[str, list[Row]] = {}
         kind = self.guidebook.answer_kind if self.manifest.has_result and not self.is_program else None
         with self.parsing("examples.jsonl"):
-            for line in self._read("examples.jsonl").splitlines():
+            for line in self.read("examples.jsonl").splitlines():
                 fields = json.loads(line)
                 splits.setdefault(fields.pop("split"), []).append(Row(**fields))
-            about = {name: getattr(self.manifest, name) for name in ABOUT_EXAMPLES}
+            about = {name: getattr(self.manifest, name) for name in AboutExamples.model_fields}
             about |= {"unlearned": self.unlearned, "openness": openness(self.path)}
             examples = Examples.model_validate({"train": (), "kind": kind, **splits, **about})
         if examples.sha256 != self.manifest.data_sha256:
@@ -164,7 +160,7 @@ class Run(Shown):
 
     def load(self, name: str, model: type[M]) -> M:
         with self.parsing(name):
-            return as_claims(model.model_validate(json.loads(self._read(name))), self._origin)
+            return as_claims(model.model_validate(json.loads(self.read(name))), self._origin)
 
     def save(self, name: str, value: BaseModel, indent: int | None = 1) -> None:
         # As bytes: by way of a str, a large run's provenance would be in memory three times over.
@@ -172,11 +168,11 @@ class Run(Shown):
             file.writelines([TypeAdapter(type(value)).dump_json(value, indent=indent), b"\n"])
 
     def hashes(self) -> dict[str, str]:
-        """Of its files as they are now, whatever git has done to their line ends."""
-        hashes = {JOURNAL: sha256(json.dumps(sorted(read_part(self.journal, PART).replies)))}
+        """Of its files, whatever git has done to line ends. Of the journal, only learning's replies count."""
+        hashes = {JOURNAL: sha256(json.dumps(sorted(replies_in(self.journal))))}
         for name in ("guidebook.json", "provenance.json", "prompts.json", "examples.jsonl", "start.json"):
             if self.file(name).exists():
-                hashes[name] = hashlib.sha256(self._read(name).replace(b"\r\n", b"\n")).hexdigest()
+                hashes[name] = hashlib.sha256(self.read(name).replace(b"\r\n", b"\n")).hexdigest()
         return hashes
 
     def check_prompt(self) -> None:
@@ -193,29 +189,28 @@ class Run(Shown):
 
     def write_prompt(self) -> None:
         """Bring `prompt.txt` and `program.json` in line with the edited guidebook."""
-        if self.is_program:
-            return
         self.check_prompt()
-        if prompt_digest(self.edited.prompt) != self.manifest.prompt_sha256 or not self.file("prompt.txt").exists():
+        current = prompt_digest(self.edited.prompt) == self.manifest.prompt_sha256 and self.file("prompt.txt").exists()
+        if not (current or self.is_program):
             with swapping(self.path) as draft:
                 self.draft_prompt(draft)
-                write_atomic(draft / "manifest.json", self.manifest.model_dump_json(indent=1) + "\n")
 
     def draft_prompt(self, draft: Path) -> None:
-        write_atomic(draft / "prompt.txt", self.edited.prompt)
-        write_atomic(draft / "program.json", program_json(self.edited))
-        self.manifest.prompt_sha256 = prompt_digest(self.edited.prompt)
+        """Write the files that follow from the edited guidebook, the manifest among them."""
+        if not self.is_program:
+            prompt = self.edited.prompt
+            state = dspy.Predict(dspy.make_signature("question -> answer", prompt)).dump_state()
+            state["signature"]["instructions"] = prompt  # DSPy would take out its indents and tabs.
+            state["metadata"] = {"dependency_versions": {}}
+            write_atomic(draft / "program.json", json.dumps(state, indent=1, ensure_ascii=False) + "\n")
+            write_atomic(draft / "prompt.txt", prompt)
+            self.manifest.prompt_sha256 = prompt_digest(prompt)
+        self.manifest.save(draft)
 
     def _caption(self) -> str:
-        if self.manifest.predictors:
-            holds = f"a compile of {plural(len(self.manifest.predictors), 'predictor')}"
-        elif self.manifest.has_result:
-            holds = f"{plural(len(self.guidebook.guidelines), 'guideline')} for {shorten(self.recipe.task, 60)!r}"
-        else:
-            holds = "no result yet"
-        return f"Run({str(self.path)!r}): {holds}{' (partial)' if self.manifest.partial else ''}"
+        return f"Run({str(self.path)!r}), for {shorten(self.recipe.task, 60)!r}"
 
-    def _read(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         try:
             return self.file(name).read_bytes()
         except OSError as error:
@@ -223,7 +218,7 @@ class Run(Shown):
 
     def typed(self, name: str) -> str:
         """The text of a file that an editor may have saved with a byte-order mark, as UTF-16, or with CRLF."""
-        raw = self._read(name)
+        raw = self.read(name)
         try:
             return raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n")
         except UnicodeError:
@@ -247,13 +242,10 @@ def as_run(run: Run | str | Path, *, finished: bool = True, trust: bool = False)
     return Run(run, finished=finished, trust=trust)
 
 
+def existing_run(path: Path) -> Run | None:
+    return Run(path, finished=False) if manifest_in(path) else None
+
+
 def prompt_digest(prompt: str) -> str:
     """The same after an editor or git has changed the line ends, or added a last one."""
     return sha256(prompt.replace("\r\n", "\n").strip())
-
-
-def program_json(book: Guidebook) -> str:
-    """State for `dspy.Predict("question -> answer").load(...)`, without the versions that DSPy would add."""
-    state = dspy.Predict(dspy.make_signature("question -> answer", book.prompt)).dump_state()
-    state["signature"]["instructions"] = book.prompt  # DSPy would take out its indents and tabs.
-    return json.dumps(state | {"metadata": {"dependency_versions": {}}}, indent=1, ensure_ascii=False) + "\n"

@@ -7,29 +7,26 @@ from typing import NamedTuple
 
 import dspy
 
-from fgt_dspy import __version__
 from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.learning.rounds import guards_for, rows_for
 from fgt_dspy.learning.strategy import choose_strategy, strategy_named
-from fgt_dspy.lm import Usage, session
+from fgt_dspy.lm import Usage
 from fgt_dspy.program import FGT
-from fgt_dspy.remembering import release
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.calls import PART as PART
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Run, as_run
-from fgt_dspy.runs.manifest import ABOUT_EXAMPLES, REVISION
+from fgt_dspy.runs.folder import Run, as_run, existing_run
+from fgt_dspy.runs.manifest import AboutExamples, Manifest
 from fgt_dspy.runs.programs import require_prompt
-from fgt_dspy.runs.protection import check_target, holding, watching_edits
+from fgt_dspy.runs.protection import check_target, holding
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.starting import inherited_book, start_for, with_policy
 from fgt_dspy.runs.trust import remember_as_own, require_trust
-from fgt_dspy.runs.writing import begin, new_result, write_run
+from fgt_dspy.runs.writing import Target, write_run
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in
-from fgt_dspy.text import plural
 
 
 class Plan(NamedTuple):
@@ -66,43 +63,26 @@ def compute(
 
 
 def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
-    """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key.
-
-    Args:
-        recipe, examples: as for `learn`.
-
-    Example:
-        estimate_run(recipe, Examples.read("tickets.csv")).total.cost
-    """
+    """What `learn`, and the test of any held-out rows, would take. It makes no call and needs no key."""
+    train, held = list(examples.train), list(examples.validation) or None
     with _program(recipe) as fgt:
-        return fgt.estimate(
-            list(examples.train), list(examples.validation) or None, examples.test, len(examples.earlier)
-        )
+        return fgt.estimate(train, held, examples.test, len(examples.earlier))
 
 
 def estimate_strategies(
     recipe: Recipe, examples: Examples, out: str | Path | None = None, earlier: Run | str | Path | None = None
 ) -> dict[str, Plan]:
-    """`estimate_run` for each strategy, starting with the one that `learn` would use.
-
-    Args:
-        recipe, examples, out, earlier: as for `learn`. A folder that it would refuse is refused here too.
-
-    Example:
-        estimate_strategies(recipe, examples)["pages"].usage.total.calls
-    """
+    """`estimate_run` for each strategy, starting with the one that `learn` would use, given these arguments."""
     if out is not None:
         check_target(Path(out))
     with _program(recipe) as fgt:
         chosen = choose_strategy(fgt.agents, len(examples.train), {"": as_run(earlier).edited} if earlier else {})
-    plans = {}
+    plans, counts = {}, (len(examples.validation), len(examples.test), len(examples.earlier))
     for name in dict.fromkeys((chosen, "rows", "pages")):
-        each = _with_strategy(recipe, name)
+        each = recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy=name)})
         with _program(each) as fgt:
-            calls = fgt.expected_calls(
-                examples.train, len(examples.validation), len(examples.test), len(examples.earlier)
-            )
-        plans[name] = Plan(estimate_run(each, examples), sum(stage.waves for stage in calls))
+            waves = sum(stage.waves for stage in fgt.expected_calls(examples.train, *counts))
+        plans[name] = Plan(estimate_run(each, examples), waves)
     return plans
 
 
@@ -115,15 +95,12 @@ def learn(
     A budget stop writes the best guidebook so far as a partial run, unless a finished one is there, and then raises.
 
     Args:
-        recipe: the task, models and settings.
-        examples: the rows.
-        out: the run folder.
+        recipe, examples, out: how to learn, from which rows, and into which folder.
         earlier: a run to add to. Read the examples with `earlier=` its `examples`.
         trust: allow the servers and the metric that a recipe from someone else's run names.
 
     Example:
-        with session(max_cost=2.0):
-            run = learn(recipe, Examples.read("tickets.csv"), "runs/tickets")
+        run = learn(recipe, Examples.read("tickets.csv"), "runs/tickets")
     """
     path = Path(out).expanduser()
     earlier = None if earlier is None else as_run(earlier, finished=False)
@@ -133,17 +110,20 @@ def learn(
     _check(recipe, examples, with_policy(inherited, recipe, earlier.recipe.policy if earlier else ()))
     rounds = earlier.provenance.rounds if earlier else ()
     with holding(path):
-        check_edits = watching_edits(path)
-        sources = [earlier] if earlier else []
-        if (path / "manifest.json").exists():
-            sources.insert(0, Run(path, finished=False))
-            require_prompt(sources[0], "learn")
+        sources = [run for run in (existing_run(path), earlier) if run]
+        for run in sources:
+            require_prompt(run, "learn")
         policies = [run.recipe.policy for run in sources if run.manifest.has_result]
-        manifest = _manifest(recipe, examples, policies, len(rounds))
+        stored = {"models": recipe.models.public(), "policy": next(filter(None, (recipe.policy, *policies)), ())}
+        manifest = Manifest.new(
+            recipe=recipe.model_copy(update=stored),
+            data_sha256=examples.sha256,
+            inherited_rounds=len(rounds),
+            **{name: getattr(examples, name) for name in AboutExamples.model_fields},
+        )
         remember_as_own(manifest.identity, manifest.recipe.models, recipe.metric)
-        part = begin(path, manifest, examples.openness)
-        existing = Run(path, finished=False)
-        start = with_policy(start_for(existing, inherited), recipe, [line for each in policies for line in each])
+        target = Target(path, manifest, examples.openness, [path])
+        start = with_policy(start_for(target.run, inherited), recipe, [line for each in policies for line in each])
 
         def write(book: Guidebook, provenance: Provenance) -> Run:
             unlearned = {*(earlier.unlearned if earlier else ()), *provenance.skipped}
@@ -151,47 +131,27 @@ def learn(
                 unlearned.update(row.id for row in examples.train)
             manifest.unlearned = tuple(sorted(unlearned - set(examples.replaced)))
             whole = Provenance(rounds=(*rounds, *provenance.rounds))
-            with new_result(path, part, check_edits) as draft:
+            with target.draft() as draft:
                 write_run(draft, manifest, examples, start, built_in(), book, whole)
             run = Run(path, finished=False)
             run.guidebook, run.provenance = book, whole  # Reading them back would double a large run's memory.
-            about = {"kind": book.answer_kind, "unlearned": manifest.unlearned}
-            run.examples = examples.model_copy(update=about)
+            run.examples = examples.model_copy(update={"kind": book.answer_kind, "unlearned": manifest.unlearned})
             return run
 
         try:
-            with session(journal=existing.journal, part=part):
+            with target.session():
                 book, provenance = compute(recipe, examples, start, built_in())
         except BudgetError as error:
-            if existing.manifest.finished:
+            if target.run.manifest.finished:
                 error.args = (f"{error} {path} keeps its finished result meanwhile.",)
             elif (best := (error.partial or {}).get("")) and best[1].rounds:
-                rules = plural(len(best[0].guidelines), "guideline")
                 try:
                     write(*best)
-                    error.args = (f"{error} For now, {path} holds a partial guidebook: the best so far, with {rules}.",)
+                    error.args = (f"{error} For now, {path} holds a partial guidebook: the best so far.",)
                 except StorageError as failure:  # An enclosing session would show the budget's error alone.
                     error.args = (f"{error} {failure}",)
             raise
         return write(book, provenance)
-
-
-def _manifest(recipe: Recipe, examples: Examples, policies: list[tuple[str, ...]], inherited_rounds: int) -> Manifest:
-    """`policies` are those of the runs that this one replaces or adds to. One of them stands if none is given."""
-    policy = next(filter(None, (recipe.policy, *policies)), ())
-    return Manifest(
-        recipe=recipe.model_copy(update={"models": recipe.models.public(), "policy": policy}),
-        revision=REVISION,
-        release=release(),
-        data_sha256=examples.sha256,
-        **{name: getattr(examples, name) for name in ABOUT_EXAMPLES},
-        inherited_rounds=inherited_rounds,
-        versions={"fgt-dspy": __version__, "dspy": dspy.__version__},
-    )
-
-
-def _with_strategy(recipe: Recipe, name: str) -> Recipe:
-    return recipe.model_copy(update={"settings": Settings.of(recipe.settings, strategy=name)})
 
 
 def _check(recipe: Recipe, examples: Examples, start: Guidebook | None) -> None:

@@ -32,14 +32,7 @@ def reason_in_words(reason: str) -> str:
 
 
 def findings(run: Run | str | Path) -> list[str]:
-    """How far the guidelines were tested, what was dropped, and what learning found out about the data.
-
-    Args:
-        run: a run, or its folder.
-
-    Example:
-        print(*findings("runs/tickets"), sep="\\n")
-    """
+    """How far the guidelines were tested, what was dropped, and what learning found out about the data."""
     run = as_run(run)
     return [*_about_testing(run), *_about_drops(run), *_about_data(run)]
 

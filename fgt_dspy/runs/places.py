@@ -1,7 +1,4 @@
-"""Where an example is, as a person would look for it, and where a file about a run may be written.
-
-Places(run).of(12)    # "Training row 13 of tickets.csv"
-"""
+"""Where an example is, such as "Training row 13 of tickets.csv", and where a file about a run may be written."""
 
 import os
 from pathlib import Path

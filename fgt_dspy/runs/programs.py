@@ -2,7 +2,6 @@
 
 import logging
 import re
-import textwrap
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -16,34 +15,13 @@ from fgt_dspy.runs.folder import Run, as_run, sha256
 
 M = TypeVar("M", bound=dspy.Module)
 
-_TUNED = "from fgt_dspy import runs\ntuned = runs.apply({run}, program)\n"
-_EVALUATE = _TUNED + "dspy.Evaluate(devset=testset, metric=metric)(tuned)"
-_IN_PYTHON = {
-    "replay": "from fgt_dspy import FGTOptimizer, replay\nwith replay({run}):\n"
-    "    tuned = FGTOptimizer(metric).compile(program, trainset=trainset)  # with the arguments that made it",
-    "learn": "from fgt_dspy import FGTOptimizer\n"
-    "tuned = FGTOptimizer(metric, log_dir={run}).compile(program, trainset=trainset)",
-    "learn --from": "from fgt_dspy import FGTOptimizer\n"
-    'tuned = FGTOptimizer(metric, log_dir="runs/next").compile(program, trainset=trainset, start={run})',
-    "ask": _TUNED + "print(tuned(**inputs))",
-    "eval": _EVALUATE,
-    "score": _EVALUATE,
-}
 _PORTABLE = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[a-z_][a-z0-9_.]{0,80}(?<!\.)")
 
 _log = logging.getLogger("fgt_dspy")
 
 
 def predictors_of(run: Run | str | Path, predictor: str | None = None) -> dict[str, Run]:
-    """The run of each predictor, by name. A prompt's run is its own, under the name "".
-
-    Args:
-        run: a run, or its folder.
-        predictor: give only this one.
-
-    Example:
-        predictors_of("runs/triage")["classify"].edited.guidelines
-    """
+    """The run of each predictor by name, or of the one named. A prompt's run is its own, under the name ""."""
     run = as_run(run)
     own = run.manifest.predictor.name if run.manifest.predictor else ""
     names = run.manifest.predictors or (own,)
@@ -75,16 +53,14 @@ def instructions_of(run: Run) -> str:
 def require_prompt(run: Run, command: str) -> None:
     """Refuse a command that would need the code of a compiled program, and show the Python that does its job."""
     if run.is_program:
+        whole = repr(str(run.path.parent.parent if run.manifest.predictor else run.path))
         raise InputError(
             f"{run.path} is a compile of a DSPy program. `fgt {command}` needs that program's code, which a run does "
-            f"not hold. {how_in_python(run, command)}"
+            "not hold. In Python:\n\n"
+            "    from fgt_dspy import FGTOptimizer, runs\n"
+            f"    tuned = runs.apply({whole}, program)  # to call, to save, or for dspy.Evaluate(...)\n"
+            f"    FGTOptimizer(metric, log_dir={whole}).compile(program, trainset=trainset)  # start= adds to a run"
         )
-
-
-def how_in_python(run: Run, command: str) -> str:
-    whole = run.path.parent.parent if run.manifest.predictor else run.path
-    python = _IN_PYTHON.get(command, _TUNED + 'tuned.save("tuned.json")').format(run=repr(str(whole)))
-    return f"In Python:\n\n{textwrap.indent(python, '    ')}"
 
 
 def apply(run: Run | str | Path, program: M) -> M:

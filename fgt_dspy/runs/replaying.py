@@ -1,12 +1,7 @@
-"""Recompute a run from its journal, with no network, key, cache, weights or data file, or else audit it.
-
-replay_run("runs/tickets").identical
-"""
+"""Recompute a run from its journal, with no network, key, cache, weights or data file, or else audit it."""
 
 import inspect
 import json
-import logging
-from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel, computed_field
@@ -17,32 +12,28 @@ from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.lm import session
 from fgt_dspy.remembering import release
-from fgt_dspy.runs import migrations
 from fgt_dspy.runs.audit import audit_learning, audit_measurement
 from fgt_dspy.runs.bars import progress_bars
-from fgt_dspy.runs.calls import JOURNAL, PART, read_part
+from fgt_dspy.runs.calls import JOURNAL, PART, release_in
 from fgt_dspy.runs.folder import Run, as_run, prompt_digest
 from fgt_dspy.runs.learning import compute
 from fgt_dspy.runs.manifest import REVISION
-from fgt_dspy.runs.programs import how_in_python, predictors_of
-from fgt_dspy.runs.protection import check_target, close_off, holding
+from fgt_dspy.runs.migrations import settings_used
+from fgt_dspy.runs.programs import predictors_of, require_prompt
+from fgt_dspy.runs.protection import check_target, close_off, holding, swapping
 from fgt_dspy.runs.recomputing import replay_measurements
-from fgt_dspy.runs.swap import swapping
 from fgt_dspy.runs.writing import copy_files, write_run
 from fgt_dspy.settings import Settings
 
-_log = logging.getLogger("fgt_dspy")
+Result = tuple[Guidebook, Provenance]
 
 
 class Replayed(Shown, BaseModel):
-    """What `replay_run` found."""
-
     compared: dict[str, bool] = {}
     """For each file, whether no difference was found."""
     audited: list[str] = []
     """The files that were checked against the journal, and not recomputed."""
     edited: bool = False
-    """Whether people have changed the guidelines since. Their changes are no part of a replay."""
     notes: list[str] = []
 
     @computed_field  # type: ignore[prop-decorator]
@@ -55,22 +46,13 @@ class Replayed(Shown, BaseModel):
     def recomputed(self) -> bool:
         return not self.audited
 
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def followed(self) -> int:
-        """How many files were taken as stored, and audited."""
-        return len(self.audited)
-
-    @property
-    def verdict(self) -> str:
+    def _caption(self) -> str:
         verdict = "Identical" if self.identical else "Not identical"
         if self.edited:
             verdict += " as learned, without your edits"
-        return f"{verdict}." if self.recomputed else f"{verdict}: checked against its journal, not recomputed."
-
-    def _caption(self) -> str:
-        different = [f"{name} differs." for name, same in self.compared.items() if not same]
-        return "\n".join([self.verdict, *different[:5], *self.notes[:5]])
+        if self.audited:
+            verdict += ": checked against its journal, not recomputed"
+        return "\n".join([f"{verdict}.", *self.notes])
 
     def _add_audit(self, name: str, faults: list[str]) -> None:
         self.compared[name] = not faults
@@ -80,54 +62,41 @@ class Replayed(Shown, BaseModel):
 
 @progress_bars()
 def replay_run(run: Run | str | Path, out: str | Path | None = None, concurrency: int = 8) -> Replayed:
-    """Recompute a run and compare. A compile, or what another release made and this one would not, is audited.
-
-    Args:
-        run: a finished run, or its folder.
-        out: a folder to write the result to, as a run of its own.
-        concurrency: calls in flight. It never changes the result.
-
-    Example:
-        assert replay_run("runs/tickets").identical
-    """
-    run, target = as_run(run, finished=False), None if out is None else Path(out).expanduser()
+    """Recompute a run and compare, or else audit it. With `out`, also write the result there, as a run of its own."""
+    run, result = as_run(run, finished=False), Replayed()
     if not run.manifest.finished:
         state = "partial" if run.manifest.partial else "not finished"
         raise InputError(f"{run.path} is {state}, so it cannot be replayed yet. {run.how_to_finish}")
-    if target:
-        _check_replaceable(run, target)
+    if out is not None:
+        _check_replaceable(run, Path(out).expanduser())
     again = None if run.is_program else _recomputed(run, concurrency)
-    result = audit_compile(run) if run.is_program else _compare(run, again, concurrency)
-    if target and (again or result.identical):
-        write_copy(run, target, again)
-    elif target:
-        result.notes.append(f"Nothing was written to {target}.")
+    for part in predictors_of(run).values():
+        _compare_learning(part, part.path.relative_to(run.path), again, result)
+    if run.is_program:
+        result.notes.append(f"To recompute a compile, repeat it in Python under `with replay({str(run.path)!r})`.")
+        return result
+    _compare_prompt(run, again[0] if again else run.guidebook, result)
+    measured, notes = replay_measurements(run, concurrency)
+    result.compared |= measured
+    result.notes += notes
+    for name, same in measured.items():
+        if not same and json.loads(run.read(name)).get("revision") != REVISION:
+            result._add_audit(name, audit_measurement(run, name))
+    if out is not None:
+        write_copy(run, Path(out).expanduser(), again)
     return result
 
 
 def is_todays(run: Run) -> bool:
     """Whether the installed code made it. The journal says so too, so no change to the manifest earns a mere audit."""
-    return release() in (run.manifest.release, read_part(run.journal, PART).release)
+    return release() in (run.manifest.release, release_in(run.journal))
 
 
-def audit_compile(run: Run) -> Replayed:
-    """A compile cannot be recomputed without its program's code."""
-    result = Replayed(notes=[f"To recompute a compile, give it its program. {how_in_python(run, 'replay')}\n"])
-    for part in predictors_of(run).values():
-        faults = audit_learning(part) | {name: ["the hash is not the manifest's"] for name in _changed(part)}
-        for file in sorted(part.file("evaluations").glob("[0-9a-f]" * 12 + ".json")):
-            faults[f"evaluations/{file.name}"] = audit_measurement(part, f"evaluations/{file.name}")
-        for name, found in faults.items():
-            result._add_audit((part.path / name).relative_to(run.path).as_posix(), found)
-        result.edited |= part.edited is not part.guidebook
-    return result
-
-
-def write_copy(run: Run, out: Path, again: tuple[Guidebook, Provenance] | None = None) -> None:
+def write_copy(run: Run, out: Path, again: Result | None = None) -> None:
     """Copy a run as it is stored or, with `again`, as it was recomputed."""
     with holding(out):
         close_off(out, openness(run.path))
-        with swapping(out, gone=["start.json"]) as draft:
+        with swapping(out, gone=[Path("start.json")]) as draft:
             if again:
                 copy_files(run.path, draft, (JOURNAL, "evaluations", "scores"))
                 write_run(draft, run.manifest, run.examples, run.start, run.prompts, *again)
@@ -135,88 +104,57 @@ def write_copy(run: Run, out: Path, again: tuple[Guidebook, Provenance] | None =
                 copy_files(run.path, draft)
 
 
-def _recomputed(run: Run, concurrency: int) -> tuple[Guidebook, Provenance] | None:
+def _recomputed(run: Run, concurrency: int) -> Result | None:
     """What today's method makes of the journal. For another release's run, None unless that is the stored result."""
-    settings = Settings.of(migrations.settings_used(run.manifest), concurrency=concurrency)
-    recipe, examples = run.recipe.model_copy(update={"settings": settings}), run.examples
     todays = is_todays(run)
+    settings = Settings.of(settings_used(run.manifest), concurrency=concurrency)
+    recipe, examples = run.recipe.model_copy(update={"settings": settings}), run.examples
     try:
         with session(journal=run.journal, part=PART, replaying=True):
             book, own = compute(recipe, examples, run.start, run.prompts)
     except Exception:
         if todays:
             raise
-        _log.debug("Today's method cannot recompute %s.", run.path, exc_info=True)  # It owes old runs nothing.
-        return None
+        return None  # The method owes an older run nothing, so it may fail on one in any way.
     if not todays and (book, own.rounds) != (run.guidebook, run.own_rounds):
         return None
     return book, Provenance(rounds=(*run.provenance.rounds[: run.manifest.inherited_rounds], *own.rounds))
 
 
-def _compare(run: Run, again: tuple[Guidebook, Provenance] | None, concurrency: int) -> Replayed:
-    result = Replayed(edited=run.edited is not run.guidebook)
+def _compare_learning(run: Run, folder: Path, again: Result | None, result: Replayed) -> None:
     if again:
         # As values, so that a field added in a later release does not make an old run differ.
         result.compared["guidebook.json"] = again[0] == run.guidebook
         result.compared["provenance.json"] = again[1].rounds == run.provenance.rounds
     else:
         for name, faults in audit_learning(run).items():
-            result._add_audit(name, faults)
-    for name in _changed(run):
-        result.compared[name] = False
-        result.notes.append(f"{name} has changed since it was written: its hash is not the manifest's.")
-    _compare_prompt(run, again[0] if again else run.guidebook, result)
-    measured, notes = replay_measurements(run, concurrency)
-    result.compared |= measured
-    result.notes += notes
-    for name, same in measured.items():
-        if not same and json.loads(run.file(name).read_bytes()).get("revision") != REVISION:
-            result._add_audit(name, audit_measurement(run, name))
-    return result
-
-
-def _changed(run: Run) -> Iterator[str]:
-    """The files whose hash is not the manifest's. A journal that names its release was written with hashes."""
-    if run.manifest.hashes or read_part(run.journal, PART).release:
-        stored, now = run.manifest.hashes, run.hashes()
-        yield from (name for name in now | stored if now.get(name) != stored.get(name))
+            result._add_audit((folder / name).as_posix(), faults)
+    if run.manifest.hashes or release_in(run.journal):
+        for name in sorted({name for name, _ in run.hashes().items() ^ run.manifest.hashes.items()}):
+            result.compared[(folder / name).as_posix()] = False
+            result.notes.append(f"{folder / name} has changed since it was written: its hash is not the manifest's.")
+    result.edited |= run.edited is not run.guidebook
 
 
 def _compare_prompt(run: Run, book: Guidebook, result: Replayed) -> None:
-    if result.edited:
-        result.notes.append("Your edits to guidelines.txt were not part of the replay, which is of what was learned.")
-    prompt, written = prompt_digest(_text(run.file("prompt.txt"))), run.manifest.prompt_sha256
+    file, written = run.file("prompt.txt"), run.manifest.prompt_sha256
+    prompt = prompt_digest(file.read_bytes().decode(errors="replace")) if file.is_file() else None
     if written != prompt_digest(run.guidebook.prompt) and (result.edited or prompt == written):
         result.notes.append("prompt.txt and program.json were left out: they follow your edits to guidelines.txt.")
         return
     result.compared["prompt.txt"] = prompt == written == prompt_digest(book.prompt)
-    result.compared["program.json"] = _instructions(_text(run.file("program.json"))) == inspect.cleandoc(book.prompt)
+    try:
+        instructions = json.loads(run.file("program.json").read_bytes())["signature"]["instructions"]
+        result.compared["program.json"] = inspect.cleandoc(instructions) == inspect.cleandoc(book.prompt)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        result.compared["program.json"] = False
 
 
 def _check_replaceable(run: Run, out: Path) -> None:
+    require_prompt(run, "replay --out")
     check_target(out)
-    if run.manifest.predictor:
-        raise InputError(f"{run.path} is one predictor of a compile. With --out, give the compile's own folder.")
-    target = Run(out, finished=False) if (out / "manifest.json").exists() else None
-    if target and target.manifest.has_result:
-        if target.path.samefile(run.path) or _held_in(target) != _held_in(run, as_learned=True):
-            raise InputError(f"{out} holds a run that a replay would overwrite. Give --out a new folder.")
-    elif (out / "guidelines.txt").exists():
-        raise InputError(f"{out} holds a guidelines.txt that a replay would overwrite. Give --out a new folder.")
-
-
-def _held_in(run: Run, *, as_learned: bool = False) -> object:
-    books = {name: part.guidebook if as_learned else part.edited for name, part in predictors_of(run).items()}
-    return run.manifest.data_sha256, {name: book.guidelines for name, book in books.items()}
-
-
-def _text(path: Path) -> str:
-    return path.read_bytes().decode(errors="replace") if path.is_file() else ""
-
-
-def _instructions(program: str) -> str | None:
-    """As DSPy reads them."""
-    try:
-        return inspect.cleandoc(json.loads(program)["signature"]["instructions"])
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return None
+    if any((out / name).exists() for name in ("guidelines.txt", "guidebook.json", "predictors")):
+        target = Run(out, finished=False) if (out / "guidebook.json").exists() else None
+        same = target and target.fingerprint == run.fingerprint and target.edited is target.guidebook
+        if not same or out.samefile(run.path):
+            raise InputError(f"{out} holds guidelines that a replay would overwrite. Give --out a new folder.")

@@ -1,7 +1,4 @@
-"""The guidebook that learning adds to: an earlier run's, people's choices in the folder, and a written policy.
-
-start = with_policy(start_for(existing, inherited_book(earlier, examples, settings)), recipe, ())
-"""
+"""The guidebook that learning adds to: an earlier run's, people's choices in the folder, and a written policy."""
 
 import logging
 from collections.abc import Collection

@@ -1,45 +1,57 @@
-"""Write a result into a run folder, with its journal, in one step.
-
-part = begin(path, manifest, examples.openness)
-with new_result(path, part, check_edits) as draft:
-    write_run(draft, manifest, examples, start, prompts, book, provenance)
-"""
+"""Write a result into a run folder, with its journal, in one step."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from fgt_dspy.files import inside, write_atomic
+from fgt_dspy.errors import StorageError
+from fgt_dspy.files import copy_file, inside, write_atomic
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
+from fgt_dspy.lm import Session, session
 from fgt_dspy.runs.calls import JOURNAL, PART, RELEARNING, copy_journal
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Manifest, Run
+from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.manifest import Manifest
 from fgt_dspy.runs.programs import predictors_of
-from fgt_dspy.runs.protection import check_unrecorded, close_off
-from fgt_dspy.runs.swap import WRITTEN, copy_file, swapping
+from fgt_dspy.runs.protection import JOURNAL_LOCK, WRITTEN, close_off, files_in, holding, swapping
 from fgt_dspy.signatures import Prompts
 
 
-def begin(path: Path, manifest: Manifest, allowed: int) -> str:
-    """Make `path` a run if it is none yet, with only the `allowed` permissions. Give the journal's part to learn in."""
-    check_unrecorded(path)
-    close_off(path, allowed)
-    if not (path / "manifest.json").exists():
-        write_manifest(path, manifest)
-    if not inside(path, JOURNAL).exists():
-        write_atomic(path / JOURNAL, "", like=path)
-    return RELEARNING if Run(path, finished=False).manifest.finished else PART
+class Target:
+    """A folder that is held for learning. It becomes a run if it is none yet, with only the `allowed` permissions."""
 
+    def __init__(self, path: Path, manifest: Manifest, allowed: int, folders: Sequence[Path]) -> None:
+        with holding(path, JOURNAL_LOCK):  # An open record() would write its journal over that of the result.
+            close_off(path, allowed)
+        self._typed = [inside(each, name) for each in folders for name in ("guidelines.txt", "prompt.txt")]
+        self._before = {file: file.read_bytes() for file in self._typed if file.is_file()}
+        self._starts = [(each / "start.json").relative_to(path) for each in folders]
+        if not (path / "manifest.json").exists():
+            manifest.save(path)
+        if not (path / JOURNAL).exists():
+            write_atomic(path / JOURNAL, "", like=path)
+        self.run = Run(path, finished=False)
+        self._part = RELEARNING if self.run.manifest.finished else PART
 
-@contextmanager
-def new_result(path: Path, part: str, check: Callable[[], None], folders: Sequence[Path] = ()) -> Iterator[Path]:
-    """A folder to write the result in, which holds its journal already. A compile names its predictors' `folders`."""
-    gone = [(folder / "start.json").relative_to(path).as_posix() for folder in folders or [path]]
-    with swapping(path, gone, check) as draft:
-        copy_journal(path / JOURNAL, draft / JOURNAL, part)
-        yield draft
+    def session(self) -> AbstractContextManager[Session]:
+        return session(journal=self.run.journal, part=self._part)
+
+    @contextmanager
+    def draft(self) -> Iterator[Path]:
+        """A folder to write the result in, once the session has ended. It holds the journal already."""
+        with swapping(self.run.path, self._starts, self._check_edits) as draft:
+            copy_journal(self.run.journal, draft / JOURNAL, self._part)
+            yield draft
+
+    def _check_edits(self) -> None:
+        for file in self._typed:
+            if file.is_file() and file.read_bytes() != self._before.get(file):
+                raise StorageError(
+                    f"{file} was changed while learning, so it is left as it is and the new result is not written. "
+                    "Run the same command again to learn with that change: finished calls are kept."
+                )
 
 
 def write_run(
@@ -51,8 +63,8 @@ def write_run(
     book: Guidebook,
     provenance: Provenance,
 ) -> Run:
-    """Write the files of a whole or partial run."""
-    run = write_manifest(draft, manifest.model_copy(update={"finished": not book.partial, "partial": book.partial}))
+    manifest.model_copy(update={"finished": not book.partial, "partial": book.partial}).save(draft)
+    run = Run(draft, finished=False)
     if start:
         start.save(draft / "start.json")
     book.save(draft / "guidebook.json")
@@ -61,11 +73,8 @@ def write_run(
     write_atomic(draft / "examples.jsonl", "".join(f"{line}\n" for line in lines))
     run.save("prompts.json", prompts)
     run.save("provenance.json", provenance, indent=None)
-    run.guidebook, run.provenance = book, provenance
-    run.manifest.hashes = run.hashes()
-    if not run.is_program:
-        run.draft_prompt(draft)
-    run.save("manifest.json", run.manifest)
+    run.guidebook, run.provenance, run.manifest.hashes = book, provenance, run.hashes()
+    run.draft_prompt(draft)
     return run
 
 
@@ -77,19 +86,9 @@ def write_edits(run: Run, texts: Mapping[str, str]) -> None:
             part, folder = parts[name], draft / parts[name].path.relative_to(run.path)
             part.edited = apply_edits(part.guidebook, text, part.provenance, str(part.file("guidelines.txt")))
             write_atomic(folder / "guidelines.txt", text)
-            if not part.is_program:
-                part.draft_prompt(folder)
-                write_manifest(folder, part.manifest)
+            part.draft_prompt(folder)
 
 
-def copy_files(source: Path, draft: Path, names: Sequence[str] = WRITTEN) -> None:
-    """Copy those of a run's files and folders that it has."""
-    for top in (inside(source, name) for name in names):
-        for file in filter(Path.is_file, (top, *top.rglob("[!.]*"))):
-            name = file.relative_to(source)
-            copy_file(inside(source, name), draft / name)
-
-
-def write_manifest(path: Path, manifest: Manifest) -> Run:
-    write_atomic(inside(path, "manifest.json"), manifest.model_dump_json(indent=1) + "\n", like=path)
-    return Run(path, finished=False)
+def copy_files(source: Path, draft: Path, tops: Sequence[str] = WRITTEN) -> None:
+    for name in files_in(source, tops):
+        copy_file(source / name, draft / name)

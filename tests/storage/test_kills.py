@@ -1,7 +1,6 @@
 """A kill at any write leaves the old run or the new one, whole."""
 
 import csv
-import json
 import os
 import shutil
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
-from fgt_dspy.runs.swap import swapping
+from fgt_dspy.runs.protection import swapping
 from tests.evaluation.standins import Lab
 from tests.released.cases import Scripted
 from tests.released.programs import compile_program
@@ -140,7 +139,7 @@ def test_compiling_over_a_compile(fgt, monkeypatch):
 def test_undoing_can_be_killed_too_and_keeps_an_edit_made_since(fgt, monkeypatch):
     fgt(*fgt.learning(), "--limit", 1)
     old = contents("run")
-    with kills(monkeypatch, "run") as left, swapping(Path("run"), gone=["prompt.txt"]) as draft:
+    with kills(monkeypatch, "run") as left, swapping(Path("run"), gone=[Path("prompt.txt")]) as draft:
         for name in ("guidelines.txt", "start.json", "guidebook.json"):
             write_atomic(draft / name, "new\n")
     shutil.move(left[-1], "cut")
@@ -152,12 +151,14 @@ def test_undoing_can_be_killed_too_and_keeps_an_edit_made_since(fgt, monkeypatch
     assert all(contents(folder) == old | edited for folder in (*left, "cut"))
 
 
-@pytest.mark.parametrize("name", ["../mine.txt", "mine.txt", "scores/../mine.txt"])
-def test_a_list_of_files_to_put_back_can_name_only_a_runs_own(fgt, name):
+@pytest.mark.parametrize(
+    "link", [("run/scores", "."), ("run/scores", ".."), ("run/.swap/undo/old", "../../..")], ids=str
+)
+def test_undoing_touches_only_a_runs_own_files(fgt, link):
     fgt(*fgt.learning(), "--limit", 1)
-    Path("run/.swap").mkdir()
-    Path("run/.swap/undo.json").write_text(json.dumps({"names": [name], "existing": [], "typed": {}}))
-    for file in ("mine.txt", "run/mine.txt"):
-        Path(file).touch()
-    fgt("show", "run", code=2)
-    assert Path("mine.txt").exists() and Path("run/mine.txt").exists()
+    mine = [Path(name) for name in ("mine.txt", "prompt.txt", "run/mine.txt")]
+    for file in (*mine, Path("run/.swap/undo/absent/mine.txt"), Path("run/.swap/undo/absent/scores/mine.txt")):
+        write_atomic(file, "mine")
+    Path(link[0]).symlink_to(link[1])
+    fgt("show", "run", code=None)
+    assert all(file.exists() for file in mine)

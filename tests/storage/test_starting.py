@@ -88,7 +88,7 @@ def test_an_older_runs_defaults_are_not_handed_on(name, cap, tmp_path):
 def test_a_path_works_wherever_a_run_does_and_results_are_short(tmp_path):
     folder = str(unpack("runs/2-pages", tmp_path))
     assert runs.findings(folder) == runs.findings(runs.Run(folder))
-    assert repr(runs.Run(folder)).endswith("7 guidelines for 'Route the ticket to a team.'")
+    assert repr(runs.Run(folder)).endswith("for 'Route the ticket to a team.'")
     assert repr(runs.replay_run(folder)).startswith("Identical")
     with pytest.raises(InputError, match="A dict is not a run"):
         runs.findings({})
@@ -97,5 +97,5 @@ def test_a_path_works_wherever_a_run_does_and_results_are_short(tmp_path):
 def test_a_run_is_not_learned_into_while_its_journal_is_being_recorded(fgt):
     fgt(*fgt.learning(), "--limit", 1)
     with record("run"):
-        assert "record elsewhere" in fgt(*fgt.learning(), code=1).stderr
+        assert "or record() is" in fgt(*fgt.learning(), code=1).stderr
     assert runs.replay_run("run").identical
