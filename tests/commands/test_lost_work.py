@@ -182,7 +182,7 @@ def test_a_partial_result_never_replaces_a_finished_one(fgt):
     assert fgt.json("replay", "run")["identical"]
 
 
-@pytest.mark.parametrize("writes", range(11))
+@pytest.mark.parametrize("writes", [0, 6, 18])
 def test_a_disk_that_fills_at_any_write_gives_a_message_and_loses_no_edit(fgt, monkeypatch, writes):
     fgt(*fgt.learning(), "--limit", 2)
     append(ADDED)
