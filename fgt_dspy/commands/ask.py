@@ -78,9 +78,7 @@ def command(
     if dry_run:
         questions = [question or ""]
         if data is not None:
-            source = questions_in(run, data, columns, limit, seed)
-            output.warn(source.warnings)
-            questions = [line.input for line in source.lines if line.input]
+            questions = [line.input for line in questions_in(run, data, columns, limit, seed).lines if line.input]
         usage = estimate_asking(run, questions, chosen, confidence=confidence)
         output.say_estimate(usage, as_json, rows=len(questions), rounds=1)
         return
@@ -135,7 +133,7 @@ def _say_sheet(sheet: "AnswerSheet", out: Path | None, as_json: bool, usage: "Us
         for line, each in zip(sheet.source.lines, sheet.answers, strict=True)
         if line.input and each.error not in (None, NOT_ASKED)
     ]
-    output.warn([*sheet.source.warnings, *failed[:_NAMED]])
+    output.warn(failed[:_NAMED])
     if len(failed) > _NAMED:
         output.warn([f"{len(failed) - _NAMED:,} more rows have no answer."])
     output.warn(

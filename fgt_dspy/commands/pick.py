@@ -64,7 +64,6 @@ def command(
         return
     with spending.session() as calls:
         picked = pick(run, data, columns, out=out, models=chosen, concurrency=spending.threads(chosen), **choice)
-    output.warn(picked.warnings)
     if as_json:
         counts = {"pool": picked.pool, "new": picked.new, "asked": picked.asked}
         found = {"picked": [each._asdict() for each in picked.rows], "coverage": picked.coverage.model_dump()}

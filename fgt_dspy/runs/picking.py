@@ -17,6 +17,7 @@ from fgt_dspy.data import Columns, Question, Questions, Source, families, read_t
 from fgt_dspy.data.table import WHY_PICKED
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError, RunError
+from fgt_dspy.guidebook.confidence import Mark
 from fgt_dspy.lm import Usage
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.measurements import evaluations_of
@@ -34,7 +35,7 @@ _CANDIDATES_PER_ROW = 6
 _TORN_SHARE = 0.25
 """Of the candidates and of the picks. A new subject is wrong every time, and a torn row only some of the time."""
 _MOST_SOURCES = 50
-_REASONS = {
+_REASONS: dict[Mark | None, str] = {
     "uncovered": "uncovered: no guideline is about it",
     "torn": "torn: the guidelines do not settle it",
     None: "unmarked: the model did not say how sure it was",
@@ -58,10 +59,9 @@ class Coverage(BaseModel):
         if self.uncovered is None or self.interval is None:
             return f"How much of the pool is uncovered is not known: {unmarked}. Try a more capable --model."
         low, high = self.interval
-        said = (
-            f"The model finds {self.uncovered:.1%} of the pool uncovered ({low:.1%} to {high:.1%}) and "
-            f"{self.torn:.1%} torn, on {plural(self.sample, 'random row')}."
-        )
+        said = f"The model finds {self.uncovered:.1%} of the pool uncovered, and {self.torn:.1%} torn."
+        if low < high:
+            said += f" That is from {self.sample:,} random rows, so {low:.1%} to {high:.1%} may be uncovered."
         return f"{said} {unmarked}." if self.unmarked else said
 
 
@@ -69,7 +69,7 @@ class PickedRow(NamedTuple):
     row: int
     """Its place in the pool's file."""
     cells: dict[str, str]
-    confidence: str | None
+    confidence: Mark | None
     reason: str
 
 
@@ -88,7 +88,6 @@ class Picked(Tabular):
     """The pool's own."""
     label: str
     """The column to fill in."""
-    warnings: list[str]
 
     @property
     def summary(self) -> str:
@@ -184,7 +183,6 @@ def pick(
         asked=len(said),
         columns=short.source.header,
         label=label if label not in short.source.columns.input else "correct label",
-        warnings=short.source.warnings,
     )
     if out:
         _check_out(Path(out), like, label)  # People may have begun on it meanwhile.
@@ -254,7 +252,7 @@ def _shortlist(
     return _Shortlist(source, new, pool, drawn, list(dict.fromkeys([*drawn, *(new[at].input for at in places)])))
 
 
-def _choose(pool: Pool, marks: dict[int, Any], rows: int) -> list[int]:
+def _choose(pool: Pool, marks: dict[int, Mark | None], rows: int) -> list[int]:
     """Uncovered rows, with room kept for torn ones. If they are too few, the least familiar of the others."""
     ranked = {}
     for mark in _REASONS:

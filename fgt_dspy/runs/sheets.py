@@ -3,6 +3,7 @@
 ask_file("runs/tickets", "new.csv", out="answered.csv")
 """
 
+import logging
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -22,6 +23,8 @@ from fgt_dspy.runs.spreadsheets import Sheet, check_name, write_sheets
 from fgt_dspy.runs.using import AnsweredQuestion, Answers, ask
 
 NOT_ASKED = "the run stopped before this row; the same command resumes"
+
+_log = logging.getLogger("fgt_dspy")
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,6 +101,8 @@ def questions_in(
     if not isinstance(data, Questions):
         table = read_table(data, columns, like=run.columns)
         data = read_questions(table, columns, like=columns_of(run.examples, table, columns or Columns()))
+        for warning in data.warnings:  # Now, while a wrong column has cost nothing.
+            _log.warning("%s", warning)
     if limit is None:
         return data
     lines = [line for line in data.lines if line.input]
