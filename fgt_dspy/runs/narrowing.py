@@ -24,7 +24,7 @@ _MOST_TERMS = 600
 """Of one text, which bounds the memory that long documents take."""
 _FAINT = 0.05
 """A term that points to a guideline less than this is filler. Leaving it out saves most of the work."""
-_IMAGINED_ROWS = 3
+_IMAGINED_ROWS = 8
 """Ordinary rows added to each term's own, so that a rare term must be all the stranger to rank."""
 _DISCOUNT = 0.5
 """What is left of the weight of a subject's rows each time that one of them is taken."""

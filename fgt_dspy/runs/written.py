@@ -17,6 +17,8 @@ _MOST_BYTES = 4_000_000
 _BULLET = re.compile(r"(?:[-*+–]\s+|[•◦▪]\s*|\(?\d{1,4}[.)]\s+)(?:\[[ xX]\]\s+)?")
 _LAYOUT = re.compile(r"#+(?:\s.*)?|```\w*|[-*_=+\s]*")
 """A heading, a fence, a rule or a blank line."""
+_HEADING = re.compile(r"^ *(#+) +(.*?\w.*?)(?: +#+)? *$", re.MULTILINE)
+_UNDERLINED = re.compile(r"^(.+)\n *={3,} *$", re.MULTILINE)
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -27,27 +29,40 @@ def read_task(path: str | Path) -> str:
 
 
 def read_policy(path: str | Path) -> tuple[str, ...]:
-    """A guideline for each line or bullet. What is indented under a bullet is part of it. Headings are left out."""
+    """A guideline for each line or bullet, with what is indented under it, and "## Heading" where a section starts."""
     text = _text(Path(path), "--policy")
     check_merged(text, str(path), underlines=True)
-    lines = unicodedata.normalize("NFC", text).expandtabs().split("\n")
+    text = _UNDERLINED.sub(r"# \1", unicodedata.normalize("NFC", text).expandtabs())
+    levels = [len(heading[1]) for heading in _HEADING.finditer(text)]
+    titled = len(levels) > 1 and levels[0] < min(levels[1:])  # A title over all the other headings names no section.
+    headings: dict[int, str] = {}
     rules: list[str] = []
+    sections: list[str] = []
     open_at: int | None = None  # The indent of the bullet that later lines can go on.
-    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+    for line in text.split("\n"):
         words, indent = " ".join(line.split()), len(line) - len(line.lstrip())
-        if _LAYOUT.fullmatch(words) or re.fullmatch("={3,}", below.strip()):
+        if heading := _HEADING.fullmatch(words):
+            level = len(heading[1])
+            headings = {above: name for above, name in headings.items() if above < level}
+            if not (titled and level == levels[0]):
+                headings[level] = heading[2]
+        if _LAYOUT.fullmatch(words):
             open_at = None if words else open_at
             continue
         bullet = _BULLET.match(words)
         words = words[bullet.end() :] if bullet else words
         if open_at is not None and indent > open_at + 1:
-            rules[-1] += f"{';' * bool(bullet and rules[-1][-1] not in '.,:;')} {words}"
+            rules[-1] += f"; {words}" if bullet and rules[-1][-1] not in ".,:;" else f" {words}"
         elif words:
             rules.append(words)
+            sections.append(": ".join(headings.values()))
             open_at = indent if bullet else None
     if not rules:
         raise InputError(f"{path} holds no guideline. Write one on each line, or in each bullet.")
-    return tuple(dict.fromkeys(rules))
+    policy: dict[str, list[str]] = {}
+    for rule, section in zip(rules, sections, strict=True):
+        policy.setdefault(section, [f"## {section}"] if section else []).append(rule)
+    return tuple(dict.fromkeys(line for lines in policy.values() for line in lines))
 
 
 def sections_in(policy: Iterable[str]) -> dict[str, str]:
@@ -79,6 +94,7 @@ def _text(path: Path, flag: str) -> str:
         raise InputError(f"{path} is not plain text. Save it as UTF-8 text or Markdown, and give {flag} that file.")
     if warnings:
         _log.warning("%s If that is wrong, save it as UTF-8.", warnings[0].partition(" If that is wrong")[0])
-    if not (text := re.sub("\r\n?", "\n", text.lstrip("\ufeff"))).strip():
+    text = re.sub("\r\n?", "\n", text.lstrip("\ufeff"))
+    if not text.strip():
         raise InputError(f"{path} is empty. Give {flag} a file with text in it.")
     return text

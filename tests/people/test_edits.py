@@ -1,4 +1,5 @@
 import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,8 @@ from hypothesis import strategies as st
 from fgt_dspy import FGTError, Guidebook, Guideline, runs
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices, with_changes
+from tests.evaluation.conftest import save
+from tests.standins import TASK, tickets
 
 LONG = (
     "When a ticket is about a printer, a scanner or any other shared machine on a floor, answer Falcon. "
@@ -144,3 +147,17 @@ def test_a_withheld_guidebook_says_so_and_shows_none_of_it():
     book = Guidebook(task="Route it.", withheld=RULES)
     text = as_editable(book)
     assert ("withheld" in text, "Falcon" in text, read(text, book) is book) == (True, False, True)
+
+
+def test_a_policys_headings_become_sections_and_its_title_does_not(fgt, server):
+    Path("policy.md").write_text(
+        "Desk policy\n===\nBe brief.\n## Travel\n- Book early.\n### Flights\n- Fly economy.\n"
+        "## Empty\n## Meals ##\n- No wine."
+    )
+    fgt("learn", save("a.csv", tickets(2)), "--task", TASK, *server.flags, "--policy", "policy.md", "--out", "next")
+    assert outline(choices(runs.Run("next").edited)) == [
+        ("", ["Be brief."]),
+        ("Travel", ["Book early."]),
+        ("Travel: Flights", ["Fly economy."]),
+        ("Meals", ["No wine."]),
+    ]
