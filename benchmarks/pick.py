@@ -110,7 +110,7 @@ def measure(name, train, pool, chance):
             picked = runs.pick(run.path, Path(folder, "pool.csv"), rows=PICKS, out=Path(folder, "picked.csv"))
         seconds = time.process_time() - start
     unseen = set(subjects.values()) - seen
-    found = unseen & {subjects[each.cells["text"]] for each in picked.rows}
+    found = unseen & {subjects[row["text"]] for row in picked.rows}
     by_chance = sum(len(unseen & {subject for _, subject in chance.sample(pool, PICKS)}) for _ in range(200)) / 200
     share = sum(subject in unseen for _, subject in pool) / len(pool)
     low, high = picked.coverage.interval

@@ -1,8 +1,4 @@
-"""Answer with a guidebook inside a DSPy program, giving each question only the guidelines that it needs.
-
-route = Guided(Guidebook.load("runs/tickets/guidebook.json"))
-route(question="The printer is jammed.").answer
-"""
+"""Answer with a guidebook inside a DSPy program, giving each question only the guidelines that it needs."""
 
 from typing import Any
 

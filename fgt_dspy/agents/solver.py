@@ -1,7 +1,4 @@
-"""Answer a question with a prompt, sent exactly as it is written.
-
-Solver()(prompt=book.prompt, question="The printer is jammed.").reply
-"""
+"""Answer a question with a prompt, sent exactly as it is written."""
 
 import dspy
 
@@ -20,13 +17,8 @@ CUT_OFF = "the reply was cut off at its limit of tokens (raise --max-tokens)"
 class Solver(Agent):
     """The system message is the prompt. The user message is the question and one fixed answer-format line.
 
-    Args:
-        process: False asks for the answer alone, with no working.
-        confidence: also ask for a mark and the guidelines used, which `guidebook.confidence` numbers and reads.
-        prompts, language: as for any `Agent`.
-
-    Example:
-        Solver(process=False)(prompt="Route the ticket.", question="The printer is jammed.").reply
+    Without `process`, that line asks for the answer alone. With `confidence`, it also asks for a mark and for the
+    guidelines used, which `guidebook.confidence` numbers and reads.
     """
 
     def __init__(

@@ -13,20 +13,14 @@ from fgt_dspy.errors import InputError
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
 
-_COUNT = click.IntRange(min=1)
-
 
 @click.command("pick")
 @options.trust_option
 @options.run_argument
 @click.option("--data", required=True, metavar="FILE", help="The pool of unlabelled rows.")
-@click.option("--rows", type=_COUNT, default=100, show_default=True, metavar="N", help="How many rows to pick.")
+@click.option("--rows", type=options.COUNT, default=100, show_default=True, help="How many rows to pick.")
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write them to this CSV or xlsx file.")
-@click.option("--exclude", multiple=True, metavar="FILE", help="Pick no copy of a row in this file. It can repeat.")
-@click.option("--candidates", type=_COUNT, metavar="N", help="Likely rows to ask about.  [default: 6 for each pick]")
-@click.option(
-    "--sample", type=_COUNT, default=300, show_default=True, metavar="N", help="Random rows, to estimate the uncovered."
-)
+@click.option("--sample", type=options.COUNT, default=300, show_default=True, help="Random rows, for the estimate.")
 @options.seed_option
 @options.model_options
 @options.column_options
@@ -50,8 +44,7 @@ def command(
     They are those that no guideline covers or settles, spread over different subjects. Once people have filled in the
     labels, the file goes straight into `fgt learn --from`. It also estimates how much of the pool is still uncovered.
     """
-    from fgt_dspy.runs import Run
-    from fgt_dspy.runs.picking import estimate_picking, pick
+    from fgt_dspy.runs import Run, estimate_picking, pick
     from fgt_dspy.runs.programs import require_prompt
 
     if not (out or dry_run or as_json):
@@ -65,11 +58,8 @@ def command(
     with spending.session() as calls:
         picked = pick(run, data, columns, out=out, models=chosen, concurrency=spending.threads(chosen), **choice)
     if as_json:
-        counts = {"pool": picked.pool, "new": picked.new, "asked": picked.asked}
-        found = {"picked": [each._asdict() for each in picked.rows], "coverage": picked.coverage.model_dump()}
-        output.say_json(counts | found | calls.usage.summary())
+        output.say_json({"picked": picked.rows, "coverage": picked.coverage._asdict()} | calls.usage.summary())
         return
-    output.say(picked.summary)
     learning = shlex.join(["fgt", "learn", str(out), "--from", str(run_path), "--out", "NEW_RUN"])
-    output.say(f"Fill in the column {picked.label!r} of {out}, then run: {learning}")
+    output.say(f"{picked.caption}\nFill in the column {picked.header[-1]!r} of {out}, then run: {learning}")
     output.note(output.spent(calls.usage))

@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -10,9 +10,6 @@ from fgt_dspy.commands import options, output
 from fgt_dspy.commands.diff import predictor_option
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural
-
-if TYPE_CHECKING:
-    from fgt_dspy.runs.reviewing import Review
 
 
 @click.command("review")
@@ -23,62 +20,34 @@ if TYPE_CHECKING:
 @click.option("--encoding", metavar="NAME", help="With --apply, that of a CSV file. By default it is detected.")
 @predictor_option
 @options.json_option
-def command(
-    run_path: Path,
-    out: Path | None,
-    apply: Path | None,
-    dry_run: bool,
-    encoding: str | None,
-    predictor: str | None,
-    as_json: bool,
-) -> None:
+def command(run_path: Path, out: Path | None, apply: Path | None, as_json: bool, **applying: Any) -> None:
     """Have an expert review the guidelines in a spreadsheet.
 
     Each guideline gets a decision: keep, pin, edit (with its new text), reject, or none. No model is called.
     """
-    from fgt_dspy.runs import Run
     from fgt_dspy.runs.reviewing import SUSPECTS_SHEET, apply_review, review
 
-    if apply and not (out and options.typed("out")):
-        found = apply_review(run_path, apply, predictor=predictor, dry_run=dry_run, encoding=encoding)
-        _say_review(found, as_json)
-        if found.relabelled and not as_json:
-            learning = ["fgt", "learn", str(apply), "--sheet", SUSPECTS_SHEET, "--from", str(run_path)]
-            how = (
-                "Correct the training set too."
-                if Run(run_path).is_program
-                else f"Run: {shlex.join(learning)} --out NEW_RUN"
-            )
-            output.say(f"The second sheet corrects {plural(found.relabelled, 'label')}, not yet learned. {how}")
+    if out and not (apply or applying["dry_run"]):
+        sheet = review(run_path, out, predictor=applying["predictor"])
+        if as_json:
+            output.say_json({"guidelines": sheet.rows})
+        else:
+            output.say(f"{sheet.caption} Once it is filled in, give it to --apply.")
         return
-    if apply or out is None or (dry_run and options.typed("dry_run")):
+    if not apply or options.typed("out"):
         raise InputError("Write a sheet with --out review.xlsx, or else take one back with --apply review.xlsx.")
-    sheet = review(run_path, out, predictor=predictor)
-    if as_json:
-        output.say_json({"file": str(out), "guidelines": len(sheet.rows), "suspects": sheet.suspects})
-        return
-    output.say(sheet.summary)
-    output.say(f"Once it is filled in, run: {shlex.join(['fgt', 'review', str(run_path), '--apply', str(out)])}")
-
-
-def _say_review(found: "Review", as_json: bool) -> None:
-    output.warn(found.warnings)
+    found = apply_review(run_path, apply, **applying)
     if as_json:
         changes = [each._asdict() for each in found.changes]
-        comments = [{"row": row, "comment": text} for row, text in found.comments.items()]
-        output.say_json(
-            {"applied": found.applied, "changes": changes, "comments": comments, "relabelled": found.relabelled}
-        )
+        output.say_json({"changes": changes, "comments": found.comments, "relabelled": found.relabelled})
         return
     for each in found.changes:
-        output.say(f"Row {each.row}: {each.decision} {each.predictor}".rstrip(), style="bold")
-        if each.decision == "pin":
-            output.say(f"  ! {each.old}")
-            continue
-        if each.old:
-            output.say(f"  - {each.old}", style="red")
-        if each.new:
-            output.say(f"  + {each.new}", style="green")
+        output.say(f"Row {each.row}, {each.decision}: {each.old}")
+        if each.decision == "edit":
+            output.say(f"  becomes: {each.new}", style="green")
     for row, text in found.comments.items():
         output.say(f"Comment on row {row}: {text}")
-    output.say(found.summary)
+    output.say(found.caption)
+    if found.relabelled:
+        learning = shlex.join(["fgt", "learn", str(apply), "--sheet", SUSPECTS_SHEET, "--from", str(run_path)])
+        output.say(f"To learn its {plural(found.relabelled, 'corrected label')}, run: {learning} --out NEW_RUN")

@@ -1,8 +1,4 @@
-"""The mark that a model gives its own answer, and the guidelines that it says it used.
-
-said = Solver(confidence=True)(prompt=numbered(book).prompt, question="The printer is jammed.")
-read_marks(said.reply, book.guidelines)    # Marks(confidence="sure", used=("e3.1",))
-"""
+"""The mark that a model gives its own answer, and the guidelines that it says it used."""
 
 import re
 from collections.abc import Sequence

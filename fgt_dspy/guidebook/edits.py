@@ -1,13 +1,11 @@
 """The plain file in which people pin, edit, move, add and delete guidelines.
 
 A line is read as the person meant it, or refused by its number if it could mean two things.
-
-edited = apply_edits(book, as_editable(book).replace("Heron", "Wren"), provenance)
 """
 
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -88,10 +86,6 @@ def typed_in(text: str, name: str, *, every_line: bool) -> list[Guideline]:
     return [_guideline(line, {}) for line in lines if every_line or line.pinned or not line.id]
 
 
-def written_in(text: str, name: str, *, every_line: bool) -> list[str]:
-    return [rule.text for rule in typed_in(text, name, every_line=every_line)]
-
-
 def _is_guideline(line: _Line) -> bool:
     return line.kind == "guideline" and bool(line.text)
 
@@ -106,32 +100,16 @@ def _guideline(line: _Line, known: Mapping[str, Guideline]) -> Guideline:
     return old.model_copy(update=new | {"parents": (old.id,), "pinned": True, "effect": None})
 
 
-def with_changes(
-    book: Guidebook, text: str, changed: Mapping[str, str | None], added: Sequence[Guideline], name: str
-) -> str:
-    """The file with some guidelines pinned in new words, or deleted for None. Its other lines stay as they are.
-
-    `changed` goes by the ids that `apply_edits` gives. Each of `added` is put at the end of its section.
-    """
-    if _NO_SECTIONS in text and any(rule.section for rule in added):
-        text = _HELP + re.sub(r"(?m)^\s*#+", "#", text.replace(_NO_SECTIONS, "# Evaluating, asking"))
-    known = {rule.id: rule for rule in book.guidelines}
-    sections: list[tuple[str, list[str]]] = [("", [])]
-    for line in _read_lines(text, book, name):
-        if line.kind == "heading":
-            sections.append((line.section, []))
+def with_changes(book: Guidebook, text: str, changed: Mapping[str, str | None]) -> str:
+    """The file with the guidelines of some ids, as edited, pinned in new words or deleted. Other lines stay."""
+    known, lines = {rule.id: rule for rule in book.guidelines}, []
+    for line in _read_lines(text, book, "guidelines.txt"):
         id = _guideline(line, known).id if _is_guideline(line) else ""
         if id not in changed:
-            sections[-1][1].extend(line.raw)
+            lines += line.raw
         elif words := changed[id]:
-            sections[-1][1].append(_written(words.replace(" #", " \\#"), line.id, pinned=True))
-    for rule in added:
-        if rule.section not in dict(sections):
-            sections.append((rule.section, ["", f"## {rule.section}"]))
-        lines = dict(sections)[rule.section]
-        end = len(lines) - 1 if lines and not lines[-1].strip() else len(lines)
-        lines.insert(end, _written(rule.text.replace(" #", " \\#"), None, pinned=True))
-    return "".join(f"{raw}\n" for _, lines in sections for raw in lines)
+            lines.append(_written(words.replace(" #", " \\#"), line.id, pinned=True))
+    return "\n".join(lines) + "\n"
 
 
 def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = "The file") -> Guidebook:

@@ -1,8 +1,5 @@
 """Find, with no model, the rows of a pool that a guidebook is least likely to settle, spread over their subjects.
 
-pool = Pool(texts, known=[[rule.text, *inputs_behind(rule)] for rule in book.guidelines])
-pool.spread(pool.unfamiliar, 600)
-
 One strange row is as likely a typo or a name as a new subject. A subject shows as a word, or a pair of words, that
 recurs and whose rows are all strange. So terms are ranked, and each gives its strangest row.
 """
@@ -51,16 +48,14 @@ class Pool:
         self.divided = _surprise(-second / (best + 1))
         """High for a row that is as like one guideline as another."""
 
-    def spread(self, weights: Weights, count: int, among: Collection[int] | None = None) -> list[int]:
-        """The positions of `count` rows, from all or `among` some: heavy ones, on as many subjects as can be."""
-        weights, free = weights.copy(), np.ones(self._size, dtype=bool)
-        if among is not None:
-            free = np.isin(np.arange(self._size), list(among))
+    def spread(self, weights: Weights, count: int, among: Collection[int]) -> list[int]:
+        """The positions of `count` of the rows `among`: heavy ones, on as many subjects as can be."""
+        weights, free = weights.copy(), np.isin(np.arange(self._size), list(among))
         values = np.add.reduceat(weights[self._rows_by_term], self._starts[:-1]) / (self._counts + _IMAGINED_ROWS)
         waiting = [(-round(values[term], 6), term) for term in np.flatnonzero(self._counts > 1).tolist()]
         heapq.heapify(waiting)
         taken: list[int] = []
-        while waiting and len(taken) < count:
+        while waiting and len(taken) < min(count, len(among)):
             before, term = heapq.heappop(waiting)
             rows = self._holders(term)
             offered = rows[free[rows]]

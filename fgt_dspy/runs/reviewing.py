@@ -1,130 +1,93 @@
-"""Write a sheet in which an expert reviews the guidelines, and apply the decisions that come back.
+"""Write a sheet in which an expert reviews the guidelines, and apply the decisions that come back."""
 
-review("runs/tickets", "review.xlsx")
-print(apply_review("runs/tickets", "review.xlsx"))
-"""
-
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+import logging
+import re
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from fgt_dspy.data import read_records
-from fgt_dspy.data.table import SUSPECT_NOTES
+from fgt_dspy.data.output import unguarded
+from fgt_dspy.data.table import SUSPECT_NOTES, name_rows
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import write_atomic
-from fgt_dspy.guidebook import Guideline
-from fgt_dspy.guidebook.edits import apply_edits, as_editable, with_changes
-from fgt_dspy.runs.decisions import DECISIONS, GUIDELINES_SHEET, Change, changes_in, read_sheet
+from fgt_dspy.guidebook import Guidebook, Guideline
+from fgt_dspy.guidebook.edits import as_editable, with_changes
 from fgt_dspy.runs.folder import Run, as_run
-from fgt_dspy.runs.places import destination
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.runs.protection import holding
-from fgt_dspy.runs.spreadsheets import Sheet, check_name, is_xlsx, write_sheets
+from fgt_dspy.runs.spreadsheets import Sheet, check_out, is_xlsx
 from fgt_dspy.runs.suspects import suspects_of
+from fgt_dspy.runs.writing import write_edits
 from fgt_dspy.text import fold, plural, shorten
 
 SUSPECTS_SHEET = "Suspect labels"
+_DECISIONS = ("keep", "pin", "edit", "reject")
 _COLUMNS = ("id", "section", "guideline", "examples", "decision", "new text", "comment")
+_NEEDED = ("id", "guideline", "decision")
+_SUSPECT_COLUMNS = ("input", "label", "guideline", "guideline_id", *SUSPECT_NOTES)
 _EXAMPLES, _LONGEST_EXAMPLE = 3, 200
 
-
-@dataclass(frozen=True, repr=False)
-class ReviewSheet(Tabular):
-    """The guidelines as they were written out for review."""
-
-    path: Path
-    rows: list[dict[str, str]]
-    suspects: int
-    """How many labels look wrong. Only a workbook lists them."""
-
-    @property
-    def summary(self) -> str:
-        said = f"Wrote {plural(len(self.rows), 'guideline')} to {self.path}"
-        if not self.suspects:
-            return f"{said}."
-        suspects = plural(self.suspects, "suspect label")
-        if is_xlsx(self.path):
-            return f"{said}, and {suspects} on its second sheet."
-        return f"{said}. An .xlsx file would also list {suspects}."
-
-    def _caption(self) -> str:
-        return self.summary
-
-    def _records(self) -> list[dict[str, str]]:
-        return self.rows
+_log = logging.getLogger("fgt_dspy")
 
 
-@dataclass(frozen=True, repr=False)
+class Change(NamedTuple):
+    row: int
+    predictor: str
+    decision: str
+    id: str
+    old: str
+    new: str | None
+    """None for a guideline that is rejected."""
+
+
+@dataclass(repr=False)
 class Review(Tabular):
-    """What a reviewed sheet changes."""
-
     changes: list[Change]
     comments: dict[int, str]
-    """By row of the sheet. They are for you, and never reach the prompt."""
+    """By row of the sheet. They never reach the prompt."""
     relabelled: int
-    """The labels that were corrected on the second sheet, which `learn --from` takes."""
-    applied: bool
-    warnings: list[str]
-
-    @property
-    def summary(self) -> str:
-        if not self.changes:
-            return "The sheet changes no guideline."
-        counts = ", ".join(f"{count} {kind}" for kind, count in Counter(each.decision for each in self.changes).items())
-        return f"{'Made' if self.applied else 'Would make'} {plural(len(self.changes), 'change')}: {counts}."
+    """How many labels the second sheet corrects. `learn --from` takes those."""
+    caption: str
 
     def _caption(self) -> str:
-        return self.summary
+        return self.caption
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        return (each._asdict() for each in self.changes)
+    def _records(self) -> list[dict[str, Any]]:
+        return [each._asdict() for each in self.changes]
 
 
-def review(run: Run | str | Path, out: str | Path, *, predictor: str | None = None) -> ReviewSheet:
-    """Write each guideline, as edited, in its section, with example rows and room for a decision.
+def review(run: Run | str | Path, out: str | Path, *, predictor: str | None = None) -> Sheet:
+    """Write each guideline with examples and room for a decision, as in `review("runs/tickets", "review.xlsx")`.
 
     Args:
-        run: a run or a compile, or its folder.
         out: a CSV file, or an xlsx file, which also gets drop-downs and a sheet of suspect labels.
         predictor: of a compile, only this one.
-
-    Example:
-        runs.review("runs/tickets", "review.xlsx")
     """
     run = as_run(run)
-    path, parts = destination(run.path, Path(out)), predictors_of(run, predictor)
-    check_name(path, ".xlsx", ".csv")
-    _check_replaceable(path, parts)
+    parts = predictors_of(run, predictor)
+    check_out(run, out, [".xlsx", ".csv"], lambda path: _is_untouched(path, parts))
     rows = []
     for name, part in parts.items():
-        named = {"predictor": name} if run.is_program else {}
         for rule in part.edited.guidelines:
-            cells = (rule.id, rule.section, rule.text, _examples(part, rule), "", "", "")
-            rows.append(dict(zip(_COLUMNS, cells, strict=True)) | named)
+            row = dict(
+                zip(_COLUMNS, (rule.id, rule.section, rule.text, _examples(part, rule), "", "", ""), strict=True)
+            )
+            rows.append(row | {"predictor": name} if run.is_program else row)
     if not rows:
         raise InputError(f"{run.path} has no guidelines in force to review. `fgt show {run.path}` says why.")
-    cells_by_row = [list(row.values()) for row in rows]
-    widths = {"new text": 60, "comment": 40}
-    sheets = [Sheet(GUIDELINES_SHEET, list(rows[0]), cells_by_row, {"decision": DECISIONS}, widths)]
-    suspects = [
-        (
-            each.input,
-            each.label,
-            each.guideline_text,
-            each.guideline or "",
-            each.expected or "",
-            each.place,
-            each.reason,
-        )
-        for each in suspects_of(parts)
-    ]
-    sheets.append(Sheet(SUSPECTS_SHEET, ("input", "label", "guideline", "guideline_id", *SUSPECT_NOTES), suspects))
-    write_sheets(path, sheets, like=run.path)
-    return ReviewSheet(path, rows, len(suspects))
+    suspects = Sheet(title=SUSPECTS_SHEET, header=_SUSPECT_COLUMNS, rows=[], like=run.path)
+    for each in suspects_of(parts):
+        cells = (each.input, each.label, each.guideline_text, each.guideline, each.expected, each.place, each.finding)
+        suspects.rows.append({name: cell or "" for name, cell in zip(_SUSPECT_COLUMNS, cells, strict=True)})
+    sheet = Sheet(title="Guidelines", header=list(rows[0]), rows=rows, like=run.path, menus={"decision": _DECISIONS})
+    sheet.write(out, suspects)
+    also = f" and {plural(len(suspects.rows), 'suspect label')}" if is_xlsx(out) else ""
+    sheet.caption = f"Wrote {plural(len(rows), 'guideline')}{also} to {out}."
+    return sheet
 
 
 def apply_review(
@@ -135,47 +98,34 @@ def apply_review(
     dry_run: bool = False,
     encoding: str | None = None,
 ) -> Review:
-    """Put a sheet's decisions into `guidelines.txt`. If any row is refused, nothing changes.
+    """Put a sheet's decisions into `guidelines.txt`, as in `apply_review("runs/tickets", "review.xlsx").changes`.
 
     Args:
-        run: the run or compile that the sheet was written from, or its folder.
-        apply: the sheet, as xlsx or CSV. Its rows may have been sorted or deleted.
+        apply: the sheet, as xlsx or CSV, sorted and filtered at will. If any row is refused, nothing changes.
         predictor: of a compile, take only this one's rows.
         dry_run: only say what would change.
         encoding: of a CSV file, if it is not detected.
-
-    Example:
-        runs.apply_review("runs/tickets", "review.xlsx", dry_run=True).changes
     """
-    run, path = as_run(run), Path(apply)
-    table = read_sheet(path, encoding)
-    if dry_run:
-        parts = predictors_of(run.path, predictor)
-        changes, warnings = changes_in(table, parts, predictor)
-    else:
-        with holding(run.path):
-            parts = predictors_of(run.path, predictor)  # Read again: the caller's may predate an edit.
-            changes, warnings = changes_in(table, parts, predictor)
-            _make(changes, parts)
-        vars(run).pop("edited", None)
-    comments = {each.row: each.cells["comment"] for each in table.records if each.cells["comment"]}
-    return Review(changes, comments, _relabelled(path, parts), not dry_run, [*table.warnings, *warnings])
+    run = as_run(run)
+    rows = _read(Path(apply), encoding)
+    rows = {number: cells for number, cells in rows.items() if not predictor or cells["predictor"] == predictor}
+    with nullcontext() if dry_run else holding(run.path):
+        parts = predictors_of(run.path, predictor)  # Read again: the caller's may predate an edit.
+        changes = _changes(rows, parts)
+        texts = {name: _edited_text(parts[name], changes, name) for name in {each.predictor for each in changes}}
+        if texts and not dry_run:
+            write_edits(run, texts)
+            vars(run).pop("edited", None)
+    comments = {number: cells["comment"] for number, cells in rows.items() if cells["comment"]}
+    caption = f"{'Would make' if dry_run else 'Made'} {plural(len(changes), 'change')}."
+    return Review(changes, comments, _relabelled(Path(apply), parts), caption)
 
 
-def _make(changes: list[Change], parts: Mapping[str, Run]) -> None:
-    texts = {}
-    for name in dict.fromkeys(each.predictor for each in changes):
-        part, own = parts[name], [each for each in changes if each.predictor == name]
-        part.check_prompt()
-        file = part.file("guidelines.txt")
-        before = part.typed(file.name) if file.exists() else as_editable(part.guidebook)
-        changed = {each.id: each.new for each in own if each.id}
-        added = [Guideline.written(each.new, section=each.section) for each in own if each.new and not each.id]
-        texts[name] = with_changes(part.guidebook, before, changed, added, str(file))
-        apply_edits(part.guidebook, texts[name], part.provenance, str(file))  # A file that is refused is not written.
-    for name, text in texts.items():
-        write_atomic(parts[name].file("guidelines.txt"), text)
-        Run(parts[name].path).write_prompt()
+def _edited_text(run: Run, changes: list[Change], predictor: str) -> str:
+    run.check_prompt()
+    file = run.file("guidelines.txt")
+    text = run.typed(file.name) if file.exists() else as_editable(run.guidebook)
+    return with_changes(run.guidebook, text, {each.id: each.new for each in changes if each.predictor == predictor})
 
 
 def _examples(run: Run, rule: Guideline) -> str:
@@ -183,30 +133,97 @@ def _examples(run: Run, rule: Guideline) -> str:
     doubted = {each.example for each in run.guidebook.suspects}
     numbers = dict.fromkeys(number for number in (*rule.wrong, *rule.sources) if number not in doubted)
     rows = [run.examples.by_id[number] for number in numbers if number in run.examples.by_id]
-    lines = [f"{shorten(row.input, _LONGEST_EXAMPLE)} → {shorten(row.label)}" for row in rows[:_EXAMPLES]]
-    if len(rows) > _EXAMPLES:
-        lines.append(f"({rule.standing})")
-    return "\n".join(lines)
+    return "\n".join(f"{shorten(row.input, _LONGEST_EXAMPLE)} → {shorten(row.label)}" for row in rows[:_EXAMPLES])
+
+
+def _read(path: Path, encoding: str | None = None) -> dict[int, dict[str, str]]:
+    """The cells of each row, on one line and under our names for the columns."""
+    try:
+        table = read_records(path, sheet="Guidelines", wanted=_NEEDED, encoding=encoding)
+    except InputError:  # It is a CSV file, or was one before it was saved as a workbook.
+        table = read_records(path, wanted=_NEEDED, encoding=encoding)
+    for warning in table.warnings:
+        _log.warning("%s", warning)
+    if table.damaged:
+        lost = name_rows([each.row for each in table.damaged])
+        raise InputError(f"{path} has a misplaced quote or separator in {lost}. Save it again, or as xlsx.")
+    columns = {name: table.require(name) if name in _NEEDED else table.find(name) for name in (*_COLUMNS, "predictor")}
+    return {
+        number: {name: _plain(unguarded(cells[column])) if column else "" for name, column in columns.items()}
+        for number, cells in table.records
+    }
+
+
+def _changes(rows: dict[int, dict[str, str]], parts: Mapping[str, Run]) -> list[Change]:
+    """What the rows would change in the runs as now edited. All that cannot be followed are refused together."""
+    changes, refused = [], []
+    decided: dict[tuple[str, str], int] = {}
+    for number, cells in rows.items():
+        name = cells["predictor"] or next(iter(parts))
+        try:
+            if name not in parts or (len(parts) > 1 and not cells["predictor"]):
+                raise InputError(f"its column 'predictor' must name one of the run's: {', '.join(parts)}")
+            if cells["decision"] and decided.setdefault((name, cells["id"]), number) != number:
+                raise InputError(f"row {decided[name, cells['id']]} decides on the same guideline. Delete one of them")
+            if change := _change(cells, parts[name].edited):
+                changes.append(Change(number, name, *change))
+        except InputError as refusal:
+            refused.append(f"Row {number}: {refusal}.")
+    if refused:
+        raise InputError("\n".join(["The sheet is not applied, and nothing was changed.", *refused]))
+    return changes
+
+
+def _change(cells: dict[str, str], book: Guidebook) -> tuple[str, str, str, str | None] | None:
+    """A row's decision, id, old text and new text. None if it asks for nothing, or for what is already so."""
+    id, shown, new, decision = cells["id"], cells["guideline"], cells["new text"], cells["decision"].casefold()
+    if decision not in ("", *_DECISIONS):
+        raise InputError(f"{shorten(decision, 30)!r} is no decision. Write keep, pin, edit or reject, or nothing")
+    if not id and (shown or new or decision):
+        raise InputError("it has no id. Put that back or, to add a guideline, write it in guidelines.txt")
+    if (decision == "edit") != bool(new):
+        raise InputError("the decision 'edit' and a 'new text' go together. Give both, or neither")
+    rule = next((rule for rule in book.guidelines if rule.id == id), None)
+    if rule is None:
+        rewritten = [_plain(each.text) for each in book.guidelines if id in each.parents]
+        rejected = decision == "reject" and not rewritten and any(_is_copy(shown, text) for text in book.deleted)
+        if not decision or rejected or (new and new in (_plain(each.text) for each in book.guidelines)):
+            return None
+        raise InputError(f"guideline {id} has changed or gone since. Empty the decision, or write a new sheet")
+    if not _is_copy(shown, rule.text) or (cells["section"] and not _is_copy(cells["section"], rule.section)):
+        raise InputError(
+            f"this is not the text or section that guideline {id} has now. If the run has changed, write a new sheet. "
+            "New wording goes in the column 'new text', and guidelines are moved in guidelines.txt"
+        )
+    if shown != _plain(rule.text) and new.count("?") > rule.text.count("?"):
+        raise InputError("the file's encoding has turned characters into '?'. Save it as xlsx or as CSV UTF-8")
+    if decision == "reject" or new not in ("", _plain(rule.text)):
+        return decision, id, rule.text, new or None
+    return ("pin", id, rule.text, rule.text) if decision in ("pin", "edit") and not rule.pinned else None
+
+
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFC", text).split())
+
+
+def _is_copy(cell: str, text: str) -> bool:
+    """Whether a cell holds this text. Saved in a legacy encoding, "≥" comes back as "?" or "=", and "ő" as "o"."""
+    pattern = (re.escape(letter) if letter.isascii() else f"[{letter} -~]" for letter in _plain(text))
+    return cell == _plain(text) or bool(re.fullmatch("".join(pattern), cell))
 
 
 def _relabelled(path: Path, parts: Mapping[str, Run]) -> int:
-    """How many rows of the second sheet no longer have the run's label."""
     known = {(fold(row.input), fold(row.label)) for part in parts.values() for _, row in part.examples.splits()}
     with suppress(InputError):  # A CSV file has no second sheet, and a workbook's may be empty.
         table = read_records(path, sheet=SUSPECTS_SHEET, wanted=("input", "label"))
-        input, label = table.require("input"), table.require("label")
-        pairs = [(fold(cells[input]), fold(cells[label])) for _, cells in table.records]
+        pairs = [
+            (fold(cells[table.require("input")]), fold(cells[table.require("label")])) for _, cells in table.records
+        ]
         return sum(all(pair) and pair not in known for pair in pairs)
     return 0
 
 
-def _check_replaceable(path: Path, parts: Mapping[str, Run]) -> None:
-    """Refuse to write over a file, unless it is empty or is a sheet of these guidelines that nobody has touched."""
-    if not (path.is_file() and path.stat().st_size):
-        return
-    with suppress(InputError):
-        table = read_sheet(path)
-        typed = any(cells["decision"] or cells["new text"] or cells["comment"] for _, cells in table.records)
-        if not (typed or _relabelled(path, parts) or changes_in(table, parts, None)[0]):
-            return
-    raise InputError(f"{path} exists and holds a review or other work, so it is left alone. Give --out a new file.")
+def _is_untouched(path: Path, parts: Mapping[str, Run]) -> bool:
+    rows = _read(path)
+    typed = any(cells["decision"] or cells["comment"] for cells in rows.values())
+    return not (typed or _relabelled(path, parts) or _changes(rows, parts))

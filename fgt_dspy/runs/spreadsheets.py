@@ -1,60 +1,68 @@
-"""Write tables that people fill in, as CSV or xlsx. Every cell stays text.
-
-write_sheets(Path("review.xlsx"), [Sheet("Guidelines", ["id", "decision"], [["e1.1", ""]], {"decision": ["keep"]})])
-"""
+"""Tables that people fill in, as CSV or xlsx. Every cell stays text."""
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fgt_dspy.data import spreadsheet_safe, write_csv
+from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import replacing
+from fgt_dspy.runs.folder import Run
+from fgt_dspy.runs.places import destination
 from fgt_dspy.text import well_formed
 
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".tsv")
 _LONGEST_CELL = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_NARROWEST, _WIDEST = 14, 60
-_SPARE_ROWS = 50
+_BLANK_WIDTH, _WIDEST = 30, 60
 
 
-class Sheet(NamedTuple):
-    title: str
+@dataclass(repr=False, kw_only=True)
+class Sheet(Tabular):
+    caption: str = ""
+    title: str = "Rows"
     header: Sequence[str]
-    rows: Iterable[Sequence[str]]
-    choices: Mapping[str, Sequence[str]] = {}
+    rows: list[dict[str, str]]
+    like: Path
+    """The data file or run that the rows come from. A saved sheet is no more open than it."""
+    menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The drop-down of each column that has one."""
-    widths: Mapping[str, int] = {}
-    """For columns that people write in, which cannot be sized by what they hold."""
+
+    def write(self, path: str | Path, *others: "Sheet") -> None:
+        """Save as CSV or, if the name ends in .xlsx, as a workbook with `others` as its further sheets."""
+        with replacing(path, like=self.like) as file:
+            if is_xlsx(path):
+                _workbook([self, *others]).save(file)
+                return
+            text = io.StringIO(newline="")
+            write_csv(text, self.header, (row.values() for row in self.rows))
+            file.write(text.getvalue().encode("utf-8-sig", "replace"))  # Excel knows UTF-8 only by its mark.
+
+    def _caption(self) -> str:
+        return self.caption
+
+    def _records(self) -> list[dict[str, str]]:
+        return self.rows
 
 
-def is_xlsx(path: Path) -> bool:
-    return path.suffix.lower() == ".xlsx"
+def is_xlsx(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == ".xlsx"
 
 
-def check_name(out: Path, *suffixes: str, source: Path | None = None) -> None:
-    """Refuse a folder, the `source` of the rows, and a name that promises a format other than these."""
-    suffix = out.suffix.lower()
-    if out.is_dir() or (suffix in _TABLE_SUFFIXES and suffix not in suffixes):
+def check_out(run: Run, out: str | Path, suffixes: Sequence[str], is_untouched: Callable[[Path], bool]) -> None:
+    """Refuse a name that promises another format, and a file that is more than our own earlier output."""
+    path = destination(run.path, Path(out))
+    if path.is_dir() or path.suffix.lower() in set(_TABLE_SUFFIXES).difference(suffixes):
         raise InputError(f"--out {out} cannot be used. Give the name of a file that ends in {' or '.join(suffixes)}.")
-    if source and out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"--out {out} would overwrite the questions. Give another name.")
-
-
-def write_sheets(path: Path, sheets: Sequence[Sheet], like: Path | None = None) -> None:
-    """A workbook if the name ends in .xlsx, or else the first sheet as CSV. The file is no more open than `like`."""
-    if is_xlsx(path):
-        workbook = _workbook(sheets)
-        with replacing(path, like=like) as file:
-            workbook.save(file)
-        return
-    text = io.StringIO(newline="")
-    write_csv(text, sheets[0].header, sheets[0].rows)
-    with replacing(path, like=like) as file:
-        file.write(text.getvalue().encode("utf-8-sig", "replace"))  # Excel knows UTF-8 only by its mark.
+    with suppress(InputError):
+        if not (path.is_file() and path.stat().st_size) or is_untouched(path):
+            return
+    raise InputError(f"{out} exists and may hold people's work, so it is left alone. Give --out a new file.")
 
 
 def _workbook(sheets: Sequence[Sheet]) -> Any:
@@ -62,26 +70,26 @@ def _workbook(sheets: Sequence[Sheet]) -> Any:
     from openpyxl.styles import Alignment, Font
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    workbook, wrapped = Workbook(), Alignment(wrap_text=True, vertical="top")
+    workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     for sheet in sheets:
-        page, rows = workbook.create_sheet(sheet.title), [sheet.header, *sheet.rows]
-        for number, name in enumerate(sheet.header, 1):
-            for row, texts in enumerate(rows, 1):
-                cell = page.cell(row, number)
-                _set_text(cell, texts[number - 1])
-                cell.alignment = wrapped
-            page.cell(1, number).font = Font(bold=True)
-            letter = page.cell(1, number).column_letter
-            longest = max(len(texts[number - 1]) for texts in rows)
-            page.column_dimensions[letter].width = sheet.widths.get(name, min(_WIDEST, max(_NARROWEST, longest + 2)))
-            if name in sheet.choices:
-                listed = f'"{",".join(sheet.choices[name])}"'
-                menu = DataValidation(type="list", formula1=listed, allow_blank=True, showErrorMessage=True)
-                menu.add(f"{letter}2:{letter}{len(rows) + _SPARE_ROWS}")
+        page = workbook.create_sheet(sheet.title)
+        for column, name in enumerate(sheet.header, 1):
+            texts = [row[name] for row in sheet.rows]
+            for number, text in enumerate([name, *texts], 1):
+                cell = page.cell(number, column)
+                cell.alignment, cell.font = (
+                    Alignment(wrap_text=True, vertical="top"),
+                    Font("Calibri", 11, bold=number == 1),
+                )
+                _set_text(cell, text)
+            longest = max(map(len, [name, *texts])) if any(texts) else _BLANK_WIDTH
+            page.column_dimensions[cell.column_letter].width = min(_WIDEST, longest + 4)
+            if name in sheet.menus:
+                menu = DataValidation(type="list", formula1=f'"{",".join(sheet.menus[name])}"', allow_blank=True)
+                menu.add(f"{cell.column_letter}2:{cell.coordinate}")
                 page.add_data_validation(menu)
-        page.freeze_panes = "A2"
-        page.auto_filter.ref = page.dimensions
+        page.freeze_panes, page.auto_filter.ref = "A2", page.dimensions
     return workbook
 
 

@@ -1,7 +1,4 @@
-"""Put a run's prompt to use: ask with it, or judge replies.
-
-ask("runs/tickets", ["The printer is jammed."])[0].answer
-"""
+"""Put a run's prompt to use: ask with it, or judge replies."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -33,7 +30,7 @@ from fgt_dspy.runs.trust import require_trust
 from fgt_dspy.text import count_tokens, plural
 
 _MARK_TOKENS = 15
-_PROMPTS_MEASURED, _QUESTIONS_MEASURED = 20, 1000
+_MEASURED = 200
 
 
 class AnsweredQuestion(BaseModel):
@@ -57,15 +54,11 @@ class Answers(Tabular, list[AnsweredQuestion]):
 
     @property
     def summary(self) -> str:
-        answered = sum(each.answer is not None for each in self)
-        counts = Counter(each.confidence for each in self)
-        caption = f"Answered {answered:,} of {plural(len(self), 'row')}"
-        if not any(counts[mark] for mark in MARKS):
-            return f"{caption}."
-        marks = [f"{counts[mark]:,} {mark}" for mark in MARKS]
-        if unmarked := answered - sum(counts[mark] for mark in MARKS):
-            marks.append(f"{unmarked:,} with no mark")
-        return f"{caption}: {', '.join(marks)}."
+        answered = [each for each in self if each.answer is not None]
+        caption = f"Answered {len(answered):,} of {plural(len(self), 'row')}"
+        counts = Counter(each.confidence for each in answered)
+        marks = [f"{counts[mark]:,} {mark or 'unmarked'}" for mark in (*MARKS, None) if counts[mark]]
+        return f"{caption}: {', '.join(marks)}." if any(counts) else f"{caption}."
 
     def _caption(self) -> str:
         return self.summary
@@ -84,23 +77,16 @@ def ask(
     confidence: bool = False,
     show_guidelines: bool = False,
     trust: bool = False,
-    on_answer: Callable[[AnsweredQuestion], None] | None = None,
+    on_answer: Callable[[AnsweredQuestion], object] | None = None,
 ) -> Answers:
-    """Answer with the guidebook as edited. The calls are cached, and the run is left as it is.
+    """Answer with the guidebook as edited, as in `ask("runs/tickets", ["The printer is jammed."])[0].answer`.
 
     Args:
-        run: a run, or its folder.
-        questions: the texts to answer.
         models: in place of the run's own.
-        concurrency: calls in flight.
         confidence: have each answer marked sure, torn or uncovered, with the guidelines that it used.
         show_guidelines: give each answer the texts of the guidelines that its prompt held.
         trust: allow the server that someone else's run names.
         on_answer: called with each answer as it arrives, from any thread.
-
-    Example:
-        (said,) = runs.ask("runs/tickets", ["The printer is jammed."], confidence=True)
-        print(said.answer, said.confidence)
     """
     run = as_run(run)
     _check(run, questions)
@@ -144,30 +130,21 @@ def _answer(solver: Solver, book: Guidebook, question: str) -> AnsweredQuestion:
 def estimate_asking(
     run: Run | str | Path, questions: Sequence[str], models: Models | None = None, *, confidence: bool = False
 ) -> Usage:
-    """What `ask` would take with an empty cache. It makes no call and needs no key.
-
-    Args:
-        run, questions, models, confidence: as for `ask`.
-
-    Example:
-        runs.estimate_asking("runs/tickets", questions).live.cost
-    """
+    """What `ask` would take with an empty cache. It makes no call and needs no key."""
     run = as_run(run)
     _check(run, questions)
-    distinct = list(dict.fromkeys(questions))
-    books = [run.edited.for_question(question) for question in _some(distinct, _PROMPTS_MEASURED)]
-    solver = _solver(run, confidence)
-    frames = [solver.frame((numbered(book) if confidence else book).prompt) for book in books]
-    prompt = fmean(count_tokens(system) for system, _ in frames)
-    question = fmean(map(count_tokens, _some(distinct, _QUESTIONS_MEASURED))) + count_tokens(frames[0][1])
-    written = reply_tokens(solver.process) + (_MARK_TOKENS if confidence else 0)
-    lm = build_lm((models or run.recipe.models).model)
-    return stage_of("ask", lm, len(distinct), prompt + question, written, shared=0 if run.edited.select else prompt)
-
-
-def _some(questions: list[str], most: int) -> list[str]:
-    """Evenly spread, and never none."""
-    return questions[:: 1 + len(questions) // most] or [""]
+    distinct, solver = list(dict.fromkeys(questions)), _solver(run, confidence)
+    prompts, asked = [], []
+    for question in distinct[:: 1 + len(distinct) // _MEASURED] or [""]:
+        book = run.edited.for_question(question)
+        system, ending = solver.frame((numbered(book) if confidence else book).prompt)
+        prompts.append(count_tokens(system))
+        asked.append(count_tokens(question) + count_tokens(ending))
+    lm, written = build_lm((models or run.recipe.models).model), reply_tokens(solver.process)
+    if confidence:
+        written += _MARK_TOKENS
+    shared = 0 if run.edited.select else prompts[0]
+    return stage_of("ask", lm, len(distinct), fmean(prompts) + fmean(asked), written, shared)
 
 
 def _check(run: Run, questions: Sequence[str]) -> None:

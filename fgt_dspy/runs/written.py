@@ -1,7 +1,4 @@
-"""Read what people wrote before learning: a long task, and a policy.
-
-read_task("prompt.txt"), read_policy("policy.md")
-"""
+"""Read what people wrote before learning: a long task, and a policy."""
 
 import logging
 import re

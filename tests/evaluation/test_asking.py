@@ -71,7 +71,7 @@ def test_every_row_and_column_comes_back_in_order_beside_the_answers(fgt, learn,
     ]
     assert (back[0]["question"], back[0]["input_answer"]) == (rows[0]["body"], "'=1+1")
     assert back[0]["process"].endswith("Answer: Osprey")
-    assert "Row 5 has no answer" in result.stderr
+    assert "No answer for row 5: too long" in result.stderr
     answers = fgt("ask", "run", "--data", "new.csv", "--json")["answers"]
     assert [(each["row"], each["cells"]) for each in answers] == list(enumerate(rows, 2))
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, Guidebook, Guideline, runs
 from fgt_dspy.guidebook import Provenance
-from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices, with_changes
+from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices
 from tests.evaluation.conftest import save
 from tests.standins import TASK, tickets
 
@@ -56,8 +56,6 @@ def test_in_a_file_whose_help_knows_no_sections_every_hash_is_a_comment():
     book = Guidebook(task="Route it.", guidelines=[Guideline(id="e3.1", text="Be brief.")])
     text = f"{HELP_WITHOUT_SECTIONS}\n## ask legal\n[e3.1] Be brief.\n"
     assert read(text, book) is book
-    added = with_changes(book, text, {}, [Guideline.written("Be kind.", section="Tone")], "a")
-    assert outline(read(added, book)) == [("", ["e3.1"]), ("Tone", ["Be kind."])]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,10 @@ def items(rows):
     return sorted(row["ticket"].split()[1] for row in rows)
 
 
+def reasons(picked):
+    return [row["why_picked"].partition(":")[0] for row in picked.rows]
+
+
 def test_rare_subjects_are_found_in_few_calls_and_their_labels_are_learned(fgt, run, server):
     picking = ("pick", "run", "--data", pool(more=["The kettle on floor 9 is broken."] * 40), "--rows", 4)
     before = server.calls
@@ -42,15 +46,15 @@ def test_rare_subjects_are_found_in_few_calls_and_their_labels_are_learned(fgt, 
     fgt("learn", "picked.csv", "--from", "run", "--out", "next")
     assert [row.input for row in Run("next").examples.train] == [row["ticket"] for row in picked[:3]]
     again = fgt("pick", "next", "--data", "pool.csv", "--rows", 1, "--sample", 5, "--json")["picked"]
-    assert items(each["cells"] for each in again) == items(picked[3:])
+    assert items(again) == items(picked[3:])
 
 
-def test_no_copy_of_a_learned_tested_excluded_or_picked_row_is_picked(fgt, run):
-    tested, sent, fresh = "Our kettle leaks on the desk.", "Who can mend a lamp?", "This scanner skips every page."
+def test_no_copy_of_a_learned_tested_or_picked_row_is_picked(fgt, run):
+    tested, fresh = "Our kettle leaks on the desk.", "This scanner skips every page."
     fgt("eval", "run", "--data", save("test.csv", [{"ticket": tested, "team": "Wren"}]), "--methods", "fgt")
-    texts = [run.examples.train[0].input.upper(), f"Fwd: {tested}", sent, fresh, f"{fresh} Thanks!"]
-    picked = pick("run", pool(0, 0, texts), rows=5, exclude=[save("sent.csv", [{"ticket": sent}])])
-    assert [each.cells["ticket"] for each in picked.rows] == [fresh]
+    texts = [run.examples.train[0].input.upper(), f"Fwd: {tested}", fresh, f"{fresh} Thanks!"]
+    picked = pick("run", pool(0, 0, texts), rows=5)
+    assert [row["ticket"] for row in picked.rows] == [fresh]
     with pytest.raises(FGTError, match="Every row is a copy"):
         pick("run", "train.csv")
 
@@ -58,9 +62,9 @@ def test_no_copy_of_a_learned_tested_excluded_or_picked_row_is_picked(fgt, run):
 def test_torn_rows_keep_a_share_and_sure_ones_only_fill_what_is_left(run):
     torn = [f"Both {first} and {second} fail." for first, second in zip(OWNERS, list(OWNERS)[1:], strict=False)]
     data = pool(6, 8, torn)
-    assert [each.confidence for each in pick(run, data, rows=4).rows] == ["uncovered"] * 3 + ["torn"]
+    assert reasons(pick(run, data, rows=4)) == ["uncovered"] * 3 + ["torn"]
     picked = pick(run, data, rows=15)
-    assert [each.confidence for each in picked.rows] == ["uncovered"] * 8 + ["torn"] * 5 + ["sure"] * 2
+    assert reasons(picked) == ["uncovered"] * 8 + ["torn"] * 5 + ["unfamiliar"] * 2
     assert (picked.coverage.interval, picked.coverage.torn) == ((8 / 19, 8 / 19), 5 / 19)
     assert len(picked.to_pandas()) == 15
 
@@ -106,9 +110,9 @@ def test_names_typos_and_one_large_subject_do_not_crowd_out_small_subjects():
     subjects = chance.choices(list(OWNERS), k=1500) + ["kettle"] * 300 + small * 5
     texts = [f"My {subject} broke, says {chance.choice(names)} {word()}" for subject in subjects]
     narrowed = Pool(texts, [[f"A {item} goes to {team}.", f"My {item} broke"] for item, team in OWNERS.items()])
-    assert {subjects[at] for at in narrowed.spread(narrowed.unfamiliar, 15)} >= {"kettle", *small}
+    assert {subjects[at] for at in narrowed.spread(narrowed.unfamiliar, 15, range(len(texts)))} >= {"kettle", *small}
 
 
 def test_rows_with_no_words_and_a_guidebook_with_no_guidelines_can_be_narrowed():
     narrowed = Pool(["1 + 2", "3 + 4", "5"], [])
-    assert narrowed.spread(narrowed.unfamiliar, 2) == [0, 1]
+    assert narrowed.spread(narrowed.unfamiliar, 2, range(3)) == [0, 1]

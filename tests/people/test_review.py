@@ -56,7 +56,6 @@ def test_a_workbook_comes_back_sorted_and_its_decisions_are_shown_and_then_made(
         printer={"decision": "keep"},
     )
     assert next(row for row in rows if row["guideline"] == BADGE)["examples"].endswith("floor 2 is broken. → Osprey")
-    rows.append(dict.fromkeys(header, "") | {"section": "Things", "new text": "Kettles go to Wren."})
     page.delete_rows(2, 100)
     for row in sorted(rows, key=lambda row: row["decision"]):
         page.append(list(row.values()))
@@ -65,16 +64,14 @@ def test_a_workbook_comes_back_sorted_and_its_decisions_are_shown_and_then_made(
 
     before = files()
     shown = fgt("review", "run", "--apply", "review.xlsx", "--dry-run").stdout
-    assert f"  - {LAPTOP}\n  + Laptops go to team # 2.\n" in shown
-    assert ("Would make 4 changes" in shown, "Lee left." in shown, files()) == (True, True, before)
+    assert f"edit: {LAPTOP}\n  becomes: Laptops go to team # 2.\n" in shown
+    assert ("Would make 3 changes" in shown, "Lee left." in shown, files()) == (True, True, before)
     assert "left alone" in fgt("review", "run", "--out", "review.xlsx", code=2).stderr
 
-    assert len(apply_review(run, "review.xlsx").changes) == 4
+    assert len(apply_review(run, "review.xlsx").changes) == 3
     edited = run.edited
-    assert {each.text for each in edited.guidelines if each.pinned} == {
-        *("Laptops go to team # 2.", ROUTER, "Kettles go to Wren.", AWKWARD)
-    }
-    assert [(heading, len(rules)) for heading, rules in edited.sections] == [("Things", 6), ("Sums", 1)]
+    assert {each.text for each in edited.guidelines if each.pinned} == {"Laptops go to team # 2.", ROUTER, AWKWARD}
+    assert [(heading, len(rules)) for heading, rules in edited.sections] == [("Things", 5), ("Sums", 1)]
     assert (BADGE in edited.deleted, edited.find("Laptops go to team # 2.").sources) == (True, (2,))
     assert Path("run/prompt.txt").read_text("utf-8") == edited.prompt
     assert "# Kim wrote this." in Path("run/guidelines.txt").read_text("utf-8")
@@ -101,9 +98,10 @@ def test_a_csv_comes_back_filtered_shuffled_and_in_another_locale(run, encoding,
     ("cells", "cause"),
     [
         ({"decision": "maybe"}, "no decision"),
-        ({"decision": "edit"}, "needs the guideline's wording"),
-        ({"new text": "Badges go to Wren."}, "not 'edit'"),
+        ({"decision": "edit"}, "go together"),
+        ({"new text": "Badges go to Wren."}, "go together"),
         ({"guideline": "Badges go to Wren."}, "not the text"),
+        ({"section": "Doors"}, "moved in guidelines.txt"),
         ({"decision": "reject", "id": ""}, "no id"),
         ({"decision": "pin", "id": "e99.1"}, "changed or gone"),
     ],
@@ -123,7 +121,7 @@ def test_a_guideline_that_has_changed_since_or_is_decided_twice_is_refused(fgt, 
     file = Path("run/guidelines.txt")
     file.write_bytes(file.read_bytes().replace(b"Osprey", b"Comet").replace(b"Heron", b"Maple"))
     first, second = fgt("review", "run", "--apply", "review.csv", code=2).stderr.splitlines()[1:]
-    assert ("changed or gone" in first, "Row 9" in second and "decides otherwise" in second) == (True, True)
+    assert ("changed or gone" in first, "Row 9" in second and "the same guideline" in second) == (True, True)
 
 
 def test_suspect_labels_name_their_guideline_and_are_learned_once_corrected(fgt, run):
