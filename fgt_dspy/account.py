@@ -1,8 +1,4 @@
-"""One account of every row, from the file to the verdict. Scores, gates and counts are drawn from it.
-
-account = evaluation.account("fgt")
-account.read == account.count("skipped", "learned from", "repeated", "not sampled", "answered", "left out")
-"""
+"""One account of every row, from the file to the verdict. Scores, gates and counts are drawn from it."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self, get_args

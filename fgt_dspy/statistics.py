@@ -1,14 +1,10 @@
-"""The arithmetic behind a verdict: intervals, paired tests and correlations.
-
-low, high = wilson(correct=41, n=50)
-paired(baseline_scores, new_scores).verdict    # "better", "worse" or "no measurable difference"
-"""
+"""The arithmetic behind a verdict: intervals, paired tests and correlations."""
 
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import fmean, pvariance
+from statistics import correlation, fmean, pvariance
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -86,10 +82,7 @@ def interval_text(interval: tuple[float, float]) -> str:
     return f"{100 * interval[0]:.1f}-{interval[1]:.1%}"
 
 
-def dollars(cost: float | None) -> str:
-    """With enough digits to tell two cheap models apart."""
-    if cost is None:
-        return "unknown"
+def dollars(cost: float) -> str:
     return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
 
 
@@ -178,7 +171,7 @@ def pearson(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     _check_pairs(xs, ys)
     if len(set(xs)) < 2 or len(set(ys)) < 2:
         return None
-    return max(-1.0, min(1.0, math.fsum(x * y for x, y in zip(_unit(xs), _unit(ys), strict=True))))
+    return max(-1.0, min(1.0, correlation(xs, ys)))
 
 
 def spearman(xs: Sequence[float], ys: Sequence[float]) -> float | None:
@@ -194,12 +187,6 @@ def weighted_kappa(xs: Sequence[float], ys: Sequence[float]) -> float | None:
         return None
     by_chance = pvariance(xs) + pvariance(ys) + (fmean(xs) - fmean(ys)) ** 2
     return 1 - fmean((x - y) ** 2 for x, y in zip(xs, ys, strict=True)) / by_chance
-
-
-def _unit(values: Sequence[float]) -> list[float]:
-    mean = math.fsum(values) / len(values)
-    length = math.hypot(*(value - mean for value in values))
-    return [(value - mean) / length for value in values]
 
 
 def _ranks(values: Sequence[float]) -> list[float]:

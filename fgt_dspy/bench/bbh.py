@@ -1,7 +1,4 @@
-"""BIG-Bench Hard (Suzgun et al., 2022), from a checkout or downloaded at a pinned commit.
-
-task = read_task(download(["navigate"]), "navigate"); task.description, task.rows, task.worked
-"""
+"""BIG-Bench Hard (Suzgun et al., 2022), from a checkout or downloaded at a pinned commit."""
 
 import difflib
 import hashlib

@@ -1,7 +1,4 @@
-"""What a bench found, as `OUT/bench.json` holds it. It has no time, path or text from BBH's rows.
-
-bench = Bench.load("runs/bbh"); bench.tables[0].rows[0].cells["fgt"].ours
-"""
+"""What a bench found, as `OUT/bench.json` holds it. It has no time, path or text from BBH's rows."""
 
 import json
 from pathlib import Path
@@ -10,7 +7,7 @@ from typing import Literal, Self
 from pydantic import ValidationError
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.evaluation import Comparison, MethodResult
+from fgt_dspy.evaluation.results import Comparison, MethodResult
 from fgt_dspy.evaluation.scoring import Level, Tested
 from fgt_dspy.files import check_format
 from fgt_dspy.guidebook.guideline import Frozen
@@ -22,8 +19,6 @@ FILE = "bench.json"
 
 
 class Setup(Frozen):
-    """How a bench is run."""
-
     models: Models
     settings: Settings = Settings()
     methods: tuple[str, ...] | None = None

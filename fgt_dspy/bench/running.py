@@ -1,9 +1,5 @@
-"""The paper's experiments on BIG-Bench Hard. Each task becomes an ordinary run, and the same call again resumes.
+"""The paper's experiments on BIG-Bench Hard. Each task becomes an ordinary run, and the same call again resumes."""
 
-bench = run_bench(Setup(models=Models.named("openai/gpt-5.4-mini")), load_tasks("navigate,snarks"), "runs/bbh")
-"""
-
-import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,32 +12,22 @@ from fgt_dspy.data import sample, split
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.evaluation import Method, Trial, evaluate, resolve_methods
 from fgt_dspy.evaluation.estimates import estimate_rating, estimate_trial
-from fgt_dspy.evaluation.methods import is_built_in
 from fgt_dspy.evaluation.running import check
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores
 from fgt_dspy.files import inside, write_atomic
-from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.evaluations import evaluate_run, score_run
 from fgt_dspy.runs.examples import Examples
-from fgt_dspy.runs.folder import Run, sha256
+from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.learning import estimate_run, learn, using
 from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.settings import Settings
-from fgt_dspy.signatures import built_in
 
 TRAINING_SHARE = 0.25
 PAPER_METHODS = ("io", "cot", "few-shot", "few-shot-cot", "many-shot", "leap", "fgt", "fgt-no-process")
 TABLE_3_METHODS = ("ape", "prompt-agent")
-
-
-class _Done(Frozen):
-    """A finished task. With the same key, resuming need not even replay it."""
-
-    key: str
-    result: TaskResult
 
 
 def load_tasks(
@@ -59,14 +45,14 @@ def run_bench(setup: Setup, tasks: Sequence[bbh.Task], out: str | Path) -> Bench
     _check_target(path)
     setup.models.check()
     settings = Settings.of(setup.settings, concurrency=Settings().concurrency)
-    shown = setup.model_copy(update={"models": setup.models.public(), "settings": settings})
+    shown = setup.updated(models=setup.models.public(), settings=settings)
     results: dict[str, TaskResult] = {}
     with holding(path), progress_bars(), session():
         if not (path / FILE).exists():
             write_bench(tabulate(shown, results, finished=False), path)
         advance = progress.counter("Tasks", len(jobs))
         for job in jobs:
-            results[job.task.name] = job.resume(path, shown)
+            results[job.task.name] = job.run(path)
             write_bench(tabulate(shown, results, finished=len(results) == len(jobs)), path)
             advance()
     return tabulate(shown, results, finished=True)
@@ -124,24 +110,7 @@ class _Job:
         )
         check(self.trial, methods)
 
-    def resume(self, out: Path, shown: Setup) -> TaskResult:
-        """A task with a failure, or with the user's own code, is run again: either may now turn out differently."""
-        file = inside(out, f"results/{self.task.name}.json")
-        with suppress(OSError, ValueError):
-            done = _Done.model_validate_json(file.read_bytes())
-            settled = all(map(is_built_in, self.methods)) and not any(m.failure for m in done.result.methods.values())
-            if settled and done.key == self._key(out, shown):
-                return done.result
-        result = self._run(out)
-        write_atomic(file, _Done(key=self._key(out, shown), result=result).model_dump_json())
-        return result
-
-    def _key(self, out: Path, shown: Setup) -> str:
-        edits = inside(out, f"tasks/{self.task.name}/guidelines.txt")
-        parts = [each.model_dump_json() for each in (shown, self.task, built_in())]
-        return sha256(json.dumps([*parts, edits.read_bytes().hex() if edits.is_file() else None]))
-
-    def _run(self, out: Path) -> TaskResult:
+    def run(self, out: Path) -> TaskResult:
         setup, task, run = self.setup, self.task, self._learn(out)
         scores = Scores(levels=(), ratings=())
         if run:
@@ -160,7 +129,7 @@ class _Job:
             test=len(evaluation.rows),
             pinned=task.pinned,
             majority_rate=evaluation.majority_rate,
-            methods={name: result.model_copy(update={"samples": ()}) for name, result in evaluation.methods.items()},
+            methods={name: result.updated(samples=()) for name, result in evaluation.methods.items()},
             fgt_against=evaluation.fgt_against,
             verdict=evaluation.verdict,
             levels=scores.levels,

@@ -1,7 +1,4 @@
-"""From each task's result to the paper's tables, and from those to Markdown and CSV.
-
-write_bench(tabulate(setup, results, finished=True), Path("runs/bbh"))
-"""
+"""From each task's result to the paper's tables, and from those to Markdown and CSV."""
 
 import io
 import math

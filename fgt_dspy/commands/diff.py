@@ -28,16 +28,7 @@ predictor_option = click.option("--predictor", metavar="NAME", help="For a compi
 @predictor_option
 @options.column_options
 @options.json_option
-def command(
-    a: Path,
-    b: Path,
-    fail_if_worse: bool,
-    tolerance: float,
-    essential: str | None,
-    predictor: str | None,
-    columns: "Columns",
-    as_json: bool,
-) -> None:
+def command(a: Path, b: Path, columns: "Columns", as_json: bool, **asked: Any) -> None:
     """Compare two runs' guidelines, and the answers that flipped.
 
     Answers come from the runs' stored evaluations, on the rows that they share and did not learn from. No call
@@ -48,9 +39,8 @@ def command(
     from fgt_dspy.runs.regressions import how_to_evaluate
 
     old, new, failed = Run(a), Run(b), None
-    checks: dict[str, Any] = {"fail_if_worse": fail_if_worse, "tolerance": tolerance, "essential": essential}
     try:
-        found = diff(old, new, **checks, columns=columns_for(new, columns), predictor=predictor)
+        found = diff(old, new, columns=columns_for(new, columns), **asked)
     except CheckFailedError as error:
         found, failed = error.result, error
     if as_json:
@@ -66,7 +56,7 @@ def command(
             output.say(f"{better}{found.gate}", style="bold")
         else:
             output.say(f"\nThe runs, as they stand, share no evaluated rows. {how_to_evaluate(old, new)}")
-        if essential is not None:
+        if asked["essential"] is not None:
             output.say(f"\nEssential rows broken: {len(found.essential_broken) or 'none'}.", style="bold")
             _say_flips(found.essential_broken)
         if found.notes:
@@ -92,15 +82,10 @@ def _say_changes(predictor: str, found: "GuidelineChanges") -> None:
 
 
 def _say_flips(flips: "list[Flip]") -> None:
-    rows = [
-        (
-            "fixed" if flip.fixed else "broke",
-            flip.row,
-            flip.excerpt,
-            *(shorten(text or "(none)", 24) for text in (flip.label, flip.before, flip.after)),
-        )
-        for flip in flips[:_SHOWN]
-    ]
+    rows = []
+    for flip in flips[:_SHOWN]:
+        answers = (shorten(text or "(none)", 24) for text in (flip.label, flip.before, flip.after))
+        rows.append(("fixed" if flip.fixed else "broke", flip.row, flip.excerpt, *answers))
     if rows:
         output.table(("", "Row", "Question", "Label", "Before", "After"), rows, text_columns=(0, 2, 3, 4, 5))
     if len(flips) > _SHOWN:

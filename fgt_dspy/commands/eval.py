@@ -1,7 +1,6 @@
 """`fgt eval`."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -104,21 +103,15 @@ _row_options = options.grouped(
 @options.json_option
 def command(
     run_path: Path,
-    methods: str,
     test: dict[str, Any],
-    metric: str | None,
-    fail_under: dict[str, float] | None,
-    confidence: bool,
-    compare: tuple[str, ...],
-    tolerance: float,
     models: options.ModelChoice,
-    columns: "Columns",
     spending: options.Spending,
     dry_run: bool,
     as_json: bool,
     trust: bool,
+    **asked: Any,
 ) -> None:
-    """Measure a run's guidelines beside other methods.
+    """Measure a run's guidelines beside other methods, or with other models.
 
     It tests the guidelines as edited, on rows that they were not learned from, and ends with a verdict.
     """
@@ -126,36 +119,19 @@ def command(
     from fgt_dspy.evaluation import CheckFailedError
     from fgt_dspy.evaluation.estimates import estimate_rounds
     from fgt_dspy.runs import Run
-    from fgt_dspy.runs.evaluations import examination
+    from fgt_dspy.runs.evaluations import estimate, evaluate_run, plan_evaluation
 
-    run = Run(run_path, trust=trust)
-    resolved = models.resolve(run.recipe.models)
-    asked = partial(
-        examination,
-        run,
-        test["data"],
-        methods,
-        columns=columns_for(run, columns),
-        limit=test["limit"],
-        seed=test["seed"] if options.typed("seed") else None,
-        seeds=test["seeds"],
-        metric=metric if options.typed("metric") else None,
-        models=resolved,
-        concurrency=spending.threads(resolved),
-        confidence=confidence,
-        compare=compare,
-        tolerance=tolerance,
-        fail_under=fail_under,
-    )
+    run, data, missed = Run(run_path, trust=trust), test.pop("data"), None
+    asked |= test | changes_to(run, models, spending, asked["metric"])
+    asked |= {"columns": columns_for(run, asked["columns"]), "seed": test["seed"] if options.typed("seed") else None}
     if dry_run:
-        planned = asked()
-        rounds = estimate_rounds(planned.methods, judged=planned.plan.metric == "judge")
-        output.say_estimate(planned.estimate(), as_json, rounds, rows=len(planned.plan.rows))
+        plan = plan_evaluation(run, data, **asked)
+        rounds = estimate_rounds(asked["methods"], judged=plan.metric == "judge")
+        output.say_estimate(estimate(run, plan, asked["methods"]), as_json, rounds, rows=len(plan.rows))
         return
-    missed = None
     with spending.session() as calls:
         try:
-            evaluation = asked().carry_out()
+            evaluation = evaluate_run(run, data, **asked)
         except CheckFailedError as error:
             evaluation, missed = error.result, error
     if as_json:
@@ -175,15 +151,16 @@ def command(
         raise missed
 
 
+def changes_to(run: "Run", models: options.ModelChoice, spending: options.Spending, metric: str) -> dict[str, Any]:
+    """What the command line puts in the place of the run's own settings."""
+    resolved, typed = models.resolve(run.recipe.models), metric if options.typed("metric") else None
+    return {"models": resolved, "metric": typed, "concurrency": spending.threads(resolved)}
+
+
 def columns_for(run: "Run", columns: "Columns") -> "Columns":
     """The column flags, less defaults from a variable or `[tool.fgt]` for roles that the run remembers."""
     from fgt_dspy.data import Columns
 
-    flags = {
-        "input": "input_column",
-        "label": "label_column",
-        "feedback": "feedback_column",
-        "options": "option_column",
-    }
+    flags = {role: f"{role.removesuffix('s')}_column" for role in ("input", "label", "feedback", "options")}
     own = [role for role, flag in flags.items() if getattr(run.columns, role, None) and not options.typed(flag)]
     return Columns(**columns.model_dump(exclude=set(own)))

@@ -1,17 +1,13 @@
 """`fgt score`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import columns_for, data_option
+from fgt_dspy.commands.eval import changes_to, columns_for, data_option
 from fgt_dspy.errors import FGTError
-
-if TYPE_CHECKING:
-    from fgt_dspy.data import Columns
-    from fgt_dspy.evaluation.scoring import Scores
 
 
 @click.command("score")
@@ -30,68 +26,45 @@ def command(
     run_path: Path,
     test: bool,
     data: str | None,
-    prompts: int,
-    metric: str | None,
     models: options.ModelChoice,
-    columns: "Columns",
     spending: options.Spending,
     dry_run: bool,
     as_json: bool,
-    trust: bool,
+    **asked: Any,
 ) -> None:
     """Have the teacher rate each level of a run's tree.
 
     The criteria are the paper's five. Ratings are a model's opinion: --test shows whether they follow accuracy.
     """
+    from fgt_dspy.commands.evaluated import say_table
+    from fgt_dspy.evaluation.scoring import CRITERIA
     from fgt_dspy.runs import Run
-    from fgt_dspy.runs.evaluations import estimate_scores, rows_to_test, score_run
+    from fgt_dspy.runs.evaluations import estimate, plan_scores, rows_to_test, score_run
     from fgt_dspy.runs.programs import require_prompt
+    from fgt_dspy.statistics import interval_text
 
-    run = Run(run_path, trust=trust)
+    run = Run(run_path, trust=asked["trust"])
     require_prompt(run, "score")
-    rows = rows_to_test(run, data, columns_for(run, columns))[0] if test or data else []
-    resolved = models.resolve(run.recipe.models)
-    given: dict[str, Any] = {
-        "models": resolved,
-        "metric": metric if options.typed("metric") else None,
-        "limit": prompts,
-    }
+    rows = rows_to_test(run, data, columns_for(run, asked["columns"]))[0] if test or data else []
+    given = changes_to(run, models, spending, asked["metric"]) | {"limit": asked["prompts"]}
     if dry_run:
-        testing = ["test", "judge"] if (given["metric"] or run.recipe.metric) == "judge" else ["test"]
-        rounds = ["merge", "rate", *(testing if rows else [])]
-        output.say_estimate(estimate_scores(run, rows, **given), as_json, rounds=len(rounds))
+        plan = plan_scores(run, rows, **given)
+        rounds = ["merge", "rate", rows and "test", rows and plan.metric == "judge"]
+        output.say_estimate(estimate(run, plan), as_json, rounds=sum(map(bool, rounds)))
         return
     with spending.session() as calls:
-        scores = score_run(run, rows, concurrency=spending.threads(resolved), **given)
+        scores = score_run(run, rows, **given)
     output.warn(scores.warnings)
     if as_json:
         output.say_json(scores.summary() | calls.usage.summary())
     else:
         output.note(output.spent(calls.usage))
-        _say_scores(scores)
+        say_table(scores, {name: name.capitalize() for name in ("level", "prompts", *CRITERIA, "mean")})
+        output.say("\nThese are a model's ratings, from 0 to 100, not accuracy.")
+        for each in scores.tested:
+            got = f"{each.accuracy:.1%} (95% interval {interval_text(each.interval)})"
+            output.say(f"The {each.position} rated, at {each.rating:.1f} ({each.level}), got {got}.")
+        if scores.correlation is not None:
+            output.say(f"Correlation: {scores.correlation:+.2f}. From so few prompts, that is a hint and no more.")
     if not any(level.prompts for level in scores.levels):
         raise FGTError("No prompt was rated. The warnings above say why.")
-
-
-def _say_scores(scores: "Scores") -> None:
-    from fgt_dspy.evaluation.scoring import CRITERIA
-    from fgt_dspy.statistics import interval_text
-
-    rows = []
-    for level in scores.levels:
-        values = [*map(level.criteria.get, CRITERIA), level.mean]
-        rows.append((level.name, level.prompts, *("-" if value is None else f"{value:.1f}" for value in values)))
-    output.table(("Level", "Prompts", *map(str.capitalize, CRITERIA), "Mean"), rows)
-    output.say("\nThese are a model's ratings, from 0 to 100, not accuracy.")
-    if not scores.tested:
-        return
-    output.say()
-    tested = [
-        (each.position, each.level, f"{each.rating:.1f}", f"{each.accuracy:.1%}", interval_text(each.interval))
-        for each in scores.tested
-    ]
-    output.table(("Prompt", "Level", "Rating", "Accuracy", "95% interval"), tested, text_columns=(0, 1))
-    if scores.correlation is None:
-        output.say("\nThere is no correlation to give: the ratings or the accuracies are all the same.")
-    else:
-        output.say(f"\nCorrelation: {scores.correlation:+.2f}. From {len(tested)} prompts, that is a hint and no more.")

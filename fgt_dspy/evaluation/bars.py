@@ -1,10 +1,7 @@
-"""Hold an evaluation's figures to bars, as `--fail-under` does.
-
-check_bars(evaluation, {"accuracy": 0.85, "macro_f1": 0.8})
-"""
+"""Hold an evaluation's figures to bars, as `--fail-under` does."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from fgt_dspy.data.table import listed
@@ -19,24 +16,14 @@ Bars = float | Mapping[str, float]
 
 
 class CheckFailedError(FGTError):
-    """A result falls short of what was demanded of it. The command line exits with 1.
-
-    Args:
-        result: The evaluation or the difference that was checked.
-
-    Example:
-        try:
-            runs.diff("runs/a", "runs/b", fail_if_worse=True)
-        except CheckFailedError as error:
-            print(error.result.flips)
-    """
+    """A gate has failed. `result` is the evaluation or the difference that was checked."""
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
         self.result = result
 
 
-def check_bars_apply(trial: Trial, methods: Sequence[str], bars: Bars) -> None:
+def check_bars_apply(trial: Trial, bars: Bars) -> None:
     """Refuse bars that this trial could not be held to, before any call is made."""
     unanswered = [Marked(row.input, row.label, None, False) for row in trial.test]
     names = [*figures(trial.kind, unanswered), "score"]
@@ -49,11 +36,8 @@ def check_bars_apply(trial: Trial, methods: Sequence[str], bars: Bars) -> None:
         low = -1 if name == "kappa" else -math.inf if name == "score" else 0
         high = math.inf if name in ("score", "mean_error") else 1
         if not (low <= bar <= high and math.isfinite(bar)):
-            what = "an accuracy" if name == "accuracy" else f"a value that {name} can have"
             span = f" from {low} to {high}," if high == 1 else ""
-            raise InputError(f"--fail-under {bar:g} is not {what}. Give one{span} such as 0.85.")
-    if "fgt" not in methods:
-        raise InputError("--fail-under checks the figures of fgt. Add fgt to --methods.")
+            raise InputError(f"--fail-under {bar:g} is not a value that {name} can have. Give one{span} such as 0.85.")
 
 
 def check_bars(evaluation: Evaluation, bars: Bars) -> None:

@@ -1,7 +1,4 @@
-"""What an evaluation will take, worked out with no call.
-
-estimate_trial(trial, ["io", "ape"]).total    # calls, tokens and cost
-"""
+"""The calls that each method makes, for `learning.estimate` to price."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -31,13 +28,12 @@ _SEARCHES = ("few-shot-cot", "leap", "ape", "prompt-agent", "gepa", "mipro")
 
 
 class _Needs(NamedTuple):
+    """The size of a method's prompt; its answers to training rows; its calls to the teacher, and their sizes."""
+
     prompt: float
-    """The tokens of the prompt that it makes."""
     answers: int = 0
     lessons: int = 0
-    """Calls to the teacher."""
     reading: float = 0
-    """The tokens of material in each of those."""
     writing: float = _WRITTEN
 
 

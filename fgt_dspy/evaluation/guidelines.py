@@ -1,7 +1,4 @@
-"""FGT as a method, and the paper's two ablations of it.
-
-prompt = direct_combine(training)
-"""
+"""FGT as a method, and the paper's two ablations of it."""
 
 from fgt_dspy.agents import TreeGatherAgent
 from fgt_dspy.agents.asking import taught_by

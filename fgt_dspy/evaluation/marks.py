@@ -1,7 +1,4 @@
-"""How far a model's own marks of confidence can be trusted.
-
-print(measure_marks(evaluation.methods["fgt"]).verdict)    # "Accept the 90% of answers that are marked sure, at 99%…"
-"""
+"""How far a model's own marks of confidence can be trusted."""
 
 from fgt_dspy.evaluation.results import Mark, Marks, MethodResult, per_seed
 from fgt_dspy.guidebook.confidence import MARKS

@@ -1,10 +1,4 @@
-"""The methods by name, and the user's own.
-
-def terse(training):
-    return f"{training.task} Be brief."
-
-resolve_methods(["io", "fgt", terse, "my_methods.py:other"])
-"""
+"""The methods by name, and the user's own."""
 
 import difflib
 import importlib.util
@@ -14,7 +8,7 @@ from typing import Literal
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import guidelines
-from fgt_dspy.evaluation.baselines import ape, cheat_sheet, leap, peers, prompt_agent, shots
+from fgt_dspy.evaluation.baselines import ape, leap, peers, prompt_agent, shots
 from fgt_dspy.evaluation.prompts import Prompt
 from fgt_dspy.evaluation.trial import Training
 from fgt_dspy.grading.custom import import_source
@@ -30,7 +24,6 @@ class Method:
     prepare: Prepare
     """Gives the prompt. An `ExampleError` reports this method as failed, and the others go on."""
     least_rows: int = 0
-    """The training rows that it needs."""
     taught: bool = False
     """Whether it calls the teacher."""
     extra: tuple[str, str] | None = None
@@ -50,7 +43,7 @@ METHODS = {
         Method("few-shot-cot", shots.few_shot_cot, least_rows=1, reasons=True),
         Method("many-shot", shots.many_shot, least_rows=1),
         Method("nearest", shots.nearest, least_rows=1),
-        Method("cheat-sheet", cheat_sheet.cheat_sheet, least_rows=1, taught=True),
+        Method("cheat-sheet", shots.cheat_sheet, least_rows=1, taught=True),
         Method("leap", leap.leap, least_rows=1, taught=True, reasons=True),
         Method("fgt", guidelines.fgt, reuses="guidebook"),
         Method("fgt-no-process", guidelines.fgt_no_process, reuses="guidebook"),
@@ -90,15 +83,13 @@ def is_built_in(method: Method) -> bool:
 
 
 def _method(given: object) -> Method:
+    if isinstance(given, str) and ":" in given:
+        return _imported(given)
     if isinstance(given, Method):
         return given
     if callable(given):
         return Method(getattr(given, "__name__", type(given).__name__), given)
-    if not isinstance(given, str):
-        raise InputError(f"{given!r} is not a method. Write one as `def mine(training): return prompt`.")
-    if ":" in given:
-        return _imported(given)
-    name = given.casefold().replace("_", "-")
+    name = str(given).casefold().replace("_", "-")
     if name not in METHODS:
         hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, METHODS, 1))
         raise InputError(

@@ -8,13 +8,11 @@ from fgt_dspy.guidebook.confidence import numbered
 
 
 class Chosen(NamedTuple):
-    """The prompt for one question, and what was chosen to go in it."""
+    """The prompt for one question, and the ids of the guidelines and training rows in it."""
 
     prompt: str
     guidelines: tuple[str, ...] = ()
-    """Their ids."""
     shots: tuple[int, ...] = ()
-    """The ids of training rows."""
 
 
 class ByQuestion(NamedTuple):

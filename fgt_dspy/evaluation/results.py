@@ -1,9 +1,6 @@
-"""What an evaluation found. Equal calls give equal JSON: only a comparison of models holds any time.
+"""What an evaluation found. Equal calls give equal JSON: only a comparison of models holds any time."""
 
-evaluation.methods["fgt"].accuracy, evaluation.methods["fgt"].against_io.fixed, evaluation.verdict
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from statistics import fmean
 from typing import Any, Self
 
@@ -15,14 +12,26 @@ from fgt_dspy.display import Tabular
 from fgt_dspy.grading import AnswerKind
 from fgt_dspy.guidebook.guideline import Frozen, optional
 from fgt_dspy.lm import Reply, Usage
-from fgt_dspy.statistics import Paired, Verdict, interval_text
+from fgt_dspy.statistics import Paired, Verdict, dollars, interval_text
 
 
-class _Figures(Tabular):
+class Figures(Tabular):
+    """A table whose cells read the same in a terminal and a notebook."""
+
+    def cells(self, columns: Collection[str]) -> list[list[str]]:
+        return [
+            ["-" if record.get(name) is None else self._cell(name, record[name]) for name in columns]
+            for record in self._records()
+        ]
+
     def _cell(self, column: str, value: Any) -> str:
         if column.endswith("interval"):
             return interval_text(value)
-        return f"{value:.1%}" if column in ("accuracy", "share") else super()._cell(column, value)
+        if column == "cost_per_1000":
+            return dollars(value)
+        if column in ("accuracy", "share"):
+            return f"{value:.1%}"
+        return f"{value:,.{2 if column == 'seconds' else 1}f}" if isinstance(value, float) else str(value)
 
     def _most_rows(self) -> int:
         return 20
@@ -58,10 +67,8 @@ class Answer(Frozen):
     """One reply to one test row."""
 
     example: int
-    """The row's `id`."""
     reply: str = ""
     answer: str | None = None
-    """The final answer found in the reply, or None if it is unparsed."""
     correct: bool = False
     score: float = 0.0
     input_tokens: int = 0
@@ -74,7 +81,6 @@ class Answer(Frozen):
     shots: tuple[int, ...] = optional(())
     """The ids of the training rows that it was shown, if the method chooses them by question."""
     confidence: str | None = optional(None)
-    """"sure", "torn" or "uncovered", if the model was asked for a mark and gave one."""
     used: tuple[str, ...] = optional(())
     """The ids of the guidelines that the reply names, if it was asked to."""
 
@@ -95,7 +101,8 @@ class Sample(Frozen):
 
     @property
     def accuracy(self) -> float | None:
-        return fmean(answer.correct for answer in self.answers) if self.answers and not self.failure else None
+        answered = any(not answer.left_out for answer in self.answers)
+        return fmean(answer.correct for answer in self.answers) if answered else None
 
 
 class Comparison(Paired):
@@ -105,44 +112,35 @@ class Comparison(Paired):
 
 
 class MethodResult(Frozen):
-    """With several seeds, `n` still counts rows, and `correct` and `unparsed` are means over the seeds."""
+    """One method's figures, which `docs/evaluation.md` describes.
+
+    With several seeds, `n` still counts rows, and `correct` and `unparsed` are means. `preparation`, `prompt` and
+    `answers` are those of the first seed.
+    """
 
     n: int = 0
-    """The rows that count, which are the same for every method."""
     correct: int | float = 0
     unparsed: int | float = 0
     left_out: int = 0
-    """Rows that it could not answer. They are among `n`, as wrong."""
     accuracy: float | None = None
-    """None when there is a `failure`."""
     interval: tuple[float, float] | None = None
-    """Wilson's, at 95%."""
     score: float | None = None
-    """The metric's mean. It differs from `accuracy` only if the metric gives partial credit."""
     figures: dict[str, float | None] = optional({})
-    """Those of the kind of answer, such as `macro_f1`, `f1`, `field.NAME`, `mean_error` and `kappa`."""
     prompt_tokens: float | None = None
-    """Input tokens a question: the prompt, the question and the answer-format line."""
     reply_tokens: float | None = None
     cost_per_1000: float | None = None
-    """Dollars for 1,000 answers, with the provider's prompt cache. None if the price is unknown."""
     preparation: Spend = Spend()
-    """What making the prompt took, under the first seed."""
     against_io: Comparison | None = None
     verdict: Verdict | None = None
-    """That of `against_io`."""
     failure: str | None = None
-    """Why the method has no accuracy, such as a prompt that does not fit the context."""
     samples: tuple[Sample, ...] = Field(default=(), repr=False)
 
     @property
     def prompt(self) -> str:
-        """The prompt under the first seed."""
         return self.samples[0].prompt
 
     @property
     def answers(self) -> tuple[Answer, ...]:
-        """The answers under the first seed."""
         return self.samples[0].answers
 
     def summary(self) -> dict[str, Any]:
@@ -167,11 +165,10 @@ class Mark(Frozen):
     interval: tuple[float, float]
 
 
-class Marks(_Figures, Frozen):
+class Marks(Figures, Frozen):
     """How far a model's own marks of confidence can be trusted."""
 
     marks: dict[str, Mark]
-    """For "sure", "torn", "uncovered" and "unmarked"."""
     informative: bool
     """Whether the sure answers are shown to be right more often than the rest."""
     verdict: str
@@ -211,30 +208,21 @@ class Option(Frozen):
         return f"{self.model} {prompt}"
 
 
-class Rival(Option):
-    """An option that is cheaper than the one chosen, but is not shown to be good enough."""
-
-    against_best: Paired
-    more_rows: int | None
-    """About how many more test rows would show it, or None if it lies outside the tolerance on these."""
-
-
 class Choice(Frozen):
     best: Option
     cheapest: Option | None
-    """The cheapest that is shown to be within `tolerance` of `best`, or None if none of those has a known price."""
+    """The cheapest that is shown to be within `tolerance` points of `best`, if any has a known price."""
     tolerance: float
-    """In points."""
-    rivals: tuple[Rival, ...] = ()
+    more_rows: int | None
+    """About how many more test rows would show that of a cheaper one, if one looks good enough."""
     verdict: str
 
 
-class Evaluation(_Figures, Frozen):
+class Evaluation(Figures, Frozen):
     """Each method's figures on the same rows, and the verdict. `to_pandas()` has a line for each model and method."""
 
     task: str
     model: str = optional("")
-    """The one that answered."""
     seeds: tuple[int, ...]
     rows: tuple[Row, ...]
     """The test rows that count."""
@@ -244,7 +232,6 @@ class Evaluation(_Figures, Frozen):
     """What became of every row that is not in `rows`. It is None until the rows are counted."""
     answer_kind: AnswerKind | None = optional(None)
     majority_rate: float = 0.0
-    """The accuracy of always giving the test rows' commonest label."""
     methods: dict[str, MethodResult]
     fgt_against: dict[str, Comparison]
     """`fgt` against each method but `io`. "better" means that `fgt` is."""
@@ -280,9 +267,14 @@ class Evaluation(_Figures, Frozen):
         return "\n".join([str(self.account()), *verdicts])
 
     def _records(self) -> Iterator[dict[str, Any]]:
-        columns = ("accuracy", "interval", "correct", "n", "cost_per_1000", "verdict")
+        columns = {"accuracy", "interval", "correct", "n", "unparsed", "prompt_tokens", "cost_per_1000"}
         for model, each in (self.models or {self.model: ModelResult(methods=self.methods, seconds={})}).items():
             for name, result in each.methods.items():
-                figures = {column: getattr(result, column) for column in columns}
-                timing = {"seconds": each.seconds.get(name)} if self.models else {}
-                yield {"model": model, "method": name, **figures, **timing, "failure": result.failure}
+                yield {
+                    "model": model,
+                    "method": name,
+                    **{column: None if result.failure else value for column, value in result if column in columns},
+                    "preparation_calls": result.preparation.calls,
+                    "seconds": each.seconds.get(name),
+                    "verdict": result.verdict or (result.failure and "not measured"),
+                }

@@ -1,11 +1,7 @@
-"""Prepare each method's prompt, then answer and grade the test rows.
-
-evaluate(trial, ["io", "few-shot", "fgt"]).methods["fgt"].accuracy
-"""
+"""Prepare each method's prompt, then answer and grade the test rows."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from statistics import fmean, median
 
 import dspy
@@ -20,13 +16,13 @@ from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.results import Answer, Evaluation, MethodResult, Sample, Spend
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.grading import load_metric
+from fgt_dspy.grading import Metric, load_metric
 from fgt_dspy.guidebook.confidence import read_marks
 from fgt_dspy.lm import Reply, current_session, price, session, stage, watch
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens, plural, shorten
 
-_TOO_LONG = "too long for the model's context"
+_TOO_LONG = "the prompt does not fit the model's context with the question"
 _LONG_PROMPT = 4000
 _LESSON_STAGES = ("solve", "judge", "feedback", "guideline", "draft")
 
@@ -52,7 +48,6 @@ def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
     A row that a method cannot answer counts against it. A provider's error ends the evaluation.
 
     Args:
-        trial: The task, the rows and the models.
         methods: Names, functions from a `Training` to a prompt, or `Method`s.
 
     Example:
@@ -72,14 +67,14 @@ def timed(trial: Trial, methods: Methods) -> tuple[Evaluation, dict[str, float |
         # One at a time, but as jobs, so that under a batch engine their calls share rounds.
         jobs = [(method, training) for training in trainings for method in chosen]
         entrants = parallel_map(lambda job: _prepare(*job), jobs, 1, "Preparing prompts")
-        _Examiner(trial).test([each for each in entrants if each.sample.failure is None])
+        _test(trial, [each for each in entrants if each.sample.failure is None])
     samples = {method.name: [each.sample for each in entrants if each.name == method.name] for method in chosen}
     found = conclude(trial, samples, [note for training in trainings for note in training.notes])
     results = {name: _with_cost(result, trial) for name, result in found.methods.items()}
     marks = measure_marks(results["fgt"]) if trial.confidence and not results["fgt"].failure else None
     seconds = {name: [time for each in entrants if each.name == name for time in each.seconds] for name in samples}
     medians = {name: median(times) if times else None for name, times in seconds.items()}
-    return found.model_copy(update={"methods": results, "confidence": marks}), medians
+    return found.updated(methods=results, confidence=marks), medians
 
 
 def rows_asked(trial: Trial, method: str) -> list[Row]:
@@ -144,8 +139,8 @@ def _prepare(method: Method, training: Training) -> _Entrant:
 def _reused(method: Method, training: Training) -> Spend:
     """The part of FGT's learning that counts as this method's preparation."""
     stages = training.learned().spend if method.reuses else {}
-    shared = stages if method.reuses == "guidebook" else _LESSON_STAGES
-    return sum((stages[name] for name in shared if name in stages), Spend())
+    shared = stages.keys() - {"test"} if method.reuses == "guidebook" else stages.keys() & _LESSON_STAGES
+    return sum((stages[name] for name in shared), Spend())
 
 
 def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
@@ -155,66 +150,53 @@ def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
     given = [answer for sample in result.samples for answer in sample.answers if not answer.left_out]
     read, written = fmean(each.input_tokens for each in given), fmean(each.output_tokens for each in given)
     cost = rate.cost_of_calls(1000, read, written, shared=count_tokens(result.prompt))
-    return result.model_copy(update={"cost_per_1000": round(cost, 9)})
+    return result.updated(cost_per_1000=round(cost, 9))
 
 
-class _Examiner:
-    """The only holder of the test rows."""
+def _test(trial: Trial, entrants: Sequence[_Entrant]) -> None:
+    """Give each entrant's sample its answers. Every method's calls are made together."""
+    grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm, trial.prompts)
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
-        self._grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm, trial.prompts)
-
-    def test(self, entrants: Sequence[_Entrant]) -> None:
-        """Give each entrant's sample its answers. Every method's calls are made together."""
-        # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
-        # In a batch that would cost a round, and a refusal costs nothing.
-        shortest, calls = min(rows_asked(self._trial, "io"), key=lambda row: len(row.input)), current_session()
-        long = [each for each in entrants if count_tokens(each.sample.prompt) > _LONG_PROMPT]
-        probed = [] if calls and calls.batching else long
-        self._answer_all([(each, shortest) for each in probed], None)
-        for each in probed:
-            if each.answers[shortest.id].left_out == _TOO_LONG:
-                each.answers = {row.id: Answer(example=row.id, left_out=_TOO_LONG) for row in self._trial.test}
-        asked = [(each, row) for each in entrants for row in rows_asked(self._trial, each.name)]
-        self._answer_all([(each, row) for each, row in asked if row.id not in each.answers], "Testing")
-        for each in entrants:
-            answers = tuple(each.answers[row.id] for row in rows_asked(self._trial, each.name))
-            failure = None
-            if all(answer.left_out == _TOO_LONG for answer in answers):
-                size = count_tokens(each.choose(shortest.input).prompt if each.choose else each.sample.prompt)
-                failure = f"its prompt of about {size:,} tokens does not fit the model's context with the question"
-            each.sample = each.sample.model_copy(update={"answers": answers, "failure": failure})
-
-    def _answer_all(self, jobs: list[tuple[_Entrant, Row]], name: str | None) -> None:
-        answers = parallel_map(lambda job: self._answer(*job), jobs, self._trial.settings.concurrency, name)
-        for (entrant, row), answer in zip(jobs, answers, strict=True):
+    def answer_all(jobs: list[tuple[_Entrant, Row]], name: str | None) -> None:
+        given = parallel_map(lambda job: _answer(*job, grade), jobs, trial.settings.concurrency, name)
+        for (entrant, row), answer in zip(jobs, given, strict=True):
             entrant.answers[row.id] = answer
 
-    def _answer(self, entrant: _Entrant, row: Row) -> Answer:
-        prompt, guidelines, shots = entrant.choose(row.input) if entrant.choose else Chosen(entrant.sample.prompt)
-        answer = partial(Answer, example=row.id, guidelines=guidelines, shots=shots)
+    # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
+    # In a batch that would cost a round, and a refusal costs nothing.
+    shortest, calls = min(rows_asked(trial, "io"), key=lambda row: len(row.input)), current_session()
+    if not (calls and calls.batching):
+        answer_all([(each, shortest) for each in entrants if count_tokens(each.sample.prompt) > _LONG_PROMPT], None)
+    for each in entrants:
+        if any(answer.left_out == _TOO_LONG for answer in each.answers.values()):
+            each.answers = {row.id: Answer(example=row.id, left_out=_TOO_LONG) for row in trial.test}
+    asked = [(each, row) for each in entrants for row in rows_asked(trial, each.name)]
+    answer_all([(each, row) for each, row in asked if row.id not in each.answers], "Testing")
+    for each in entrants:
+        each.sample = each.sample.updated(answers=tuple(each.answers[row.id] for row in rows_asked(trial, each.name)))
+
+
+def _answer(entrant: _Entrant, row: Row, grader: Metric) -> Answer:
+    prompt, guidelines, shots = entrant.choose(row.input) if entrant.choose else Chosen(entrant.sample.prompt)
+    answer = Answer(example=row.id, guidelines=guidelines, shots=shots)
+    try:
         with stage(f"test {entrant.name}", f"example {row.id}"):
-            try:
-                with watch() as replies, dspy.context(lm=entrant.training.lm):
-                    said = entrant.solver(prompt=prompt, question=row.input)
-            except ExampleError as error:
-                return answer(left_out=_TOO_LONG if isinstance(error, TooLongError) else str(error))
-            try:
-                grade = self._grade(row.input, said.graded, row.label)
-            except ExampleError as error:
-                return answer(reply=said.reply, left_out=f"not graded: {error}")
-        entrant.seconds += [reply.seconds for reply in replies if reply.seconds is not None]
-        if entrant.solver.confidence and grade.answer is not None:
-            listed = entrant.training.learned().guidebook.selected(row.input)
-            answer = partial(answer, **read_marks(said.reply, listed)._asdict())
-        spend = Spend.of(replies)
-        return answer(
-            reply=said.reply,
-            answer=grade.answer,
-            correct=grade.correct,
-            score=grade.score,
-            input_tokens=spend.input_tokens or count_tokens(prompt) + count_tokens(row.input),
-            output_tokens=spend.output_tokens or count_tokens(said.reply),
-            cut_off=said.cut_off,
-        )
+            with watch() as replies, dspy.context(lm=entrant.training.lm):
+                said = entrant.solver(prompt=prompt, question=row.input)
+            answer = answer.updated(reply=said.reply, cut_off=said.cut_off)
+            grade = grader(row.input, said.graded, row.label)
+    except ExampleError as error:
+        reason = _TOO_LONG if isinstance(error, TooLongError) else str(error)
+        return answer.updated(left_out=f"not graded: {error}" if answer.reply else reason)
+    entrant.seconds += [reply.seconds for reply in replies if reply.seconds is not None]
+    if entrant.solver.confidence and grade.answer is not None:
+        listed = entrant.training.learned().guidebook.selected(row.input)
+        answer = answer.updated(**read_marks(said.reply, listed)._asdict())
+    spend = Spend.of(replies)
+    return answer.updated(
+        answer=grade.answer,
+        correct=bool(grade.correct),
+        score=float(grade.score),
+        input_tokens=spend.input_tokens or count_tokens(prompt) + count_tokens(row.input),
+        output_tokens=spend.output_tokens or count_tokens(said.reply),
+    )

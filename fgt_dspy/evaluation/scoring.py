@@ -1,7 +1,4 @@
-"""The paper's five-criteria ratings for each level of the tree (Table 5), and their link to accuracy (Figure 8).
-
-scores = score(trial.training()); scores.levels[0].mean; check_ratings(trial, scores).correlation
-"""
+"""The paper's five-criteria ratings for each level of the tree (Table 5), and their link to accuracy (Figure 8)."""
 
 import re
 from collections.abc import Sequence
@@ -14,10 +11,10 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
-from fgt_dspy.display import Tabular
 from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault
 from fgt_dspy.evaluation.guidelines import combined
 from fgt_dspy.evaluation.methods import Method
+from fgt_dspy.evaluation.results import Figures
 from fgt_dspy.evaluation.running import evaluate
 from fgt_dspy.evaluation.trial import Training, Trial
 from fgt_dspy.guidebook import Provenance
@@ -47,7 +44,6 @@ class Rating(Frozen):
 class Level(Frozen):
     name: str
     prompts: int
-    """How many were rated."""
     criteria: dict[str, float]
     mean: float | None
 
@@ -62,9 +58,7 @@ class Tested(Frozen):
     interval: tuple[float, float]
 
 
-class Scores(Tabular, Frozen):
-    """A model's ratings. They are opinions, not accuracy."""
-
+class Scores(Figures, Frozen):
     levels: tuple[Level, ...]
     ratings: tuple[Rating, ...]
     tested: tuple[Tested, ...] = ()
@@ -84,33 +78,23 @@ class Scores(Tabular, Frozen):
         ]
 
 
-def tree_prompts(training: Training, limit: int = MOST_A_LEVEL) -> dict[str, list[str]]:
-    """The prompt of each node that has guidelines, by level: a seeded sample where there are more than `limit`."""
-    learned = training.learned()
-    if not learned.provenance or not learned.provenance.rounds:
-        raise InputError(
-            "Rating the tree needs the guidebook's provenance. Give the trial provenance=, or no guidebook."
-        )
+def _prompts(training: Training, limit: int) -> dict[str, list[str]]:
+    """Of the first round's tree, the prompts of a seeded sample of each level's nodes; and of one direct merge."""
+    book, provenance, _ = training.learned()
+    if not provenance or not provenance.rounds:
+        raise InputError("Rating the tree needs the guidebook's provenance. Give provenance=, or no guidebook.")
     levels = {}
-    for height, nodes in enumerate(learned.provenance.rounds[0].levels):
+    for height, nodes in enumerate(provenance.rounds[0].levels):
         chosen = training.shuffled([node for node in nodes if node.guidelines], "score")[:limit]
         name = f"gather level {height}" if height else "before gather"
-        levels[name] = [learned.guidebook.replace(guidelines=node.guidelines).prompt for node in chosen]
-    return levels
-
-
-def direct_prompts(training: Training) -> list[str]:
-    """The prompt that one merge of the first round's leaves gives, if it has any guideline."""
-    learned = training.learned()
-    first = Provenance(rounds=learned.provenance.rounds[:1] if learned.provenance else ())
-    direct = combined(replace(training, guidebook=learned.guidebook, provenance=first))
-    return [direct.prompt] if direct.guidelines else []
+        levels[name] = [book.replace(guidelines=node.guidelines).prompt for node in chosen]
+    direct = combined(replace(training, guidebook=book, provenance=Provenance(rounds=provenance.rounds[:1])))
+    return levels | {DIRECT: [direct.prompt] if direct.guidelines else []}
 
 
 def score(training: Training, limit: int = MOST_A_LEVEL) -> Scores:
-    """Have the teacher rate the first round's tree, and one direct merge of its leaves."""
     with session():
-        levels = tree_prompts(training, limit) | {DIRECT: direct_prompts(training)}
+        levels = _prompts(training, limit)
         jobs = [(name, prompt) for name, prompts in levels.items() for prompt in prompts]
         with stage("score"), dspy.context(lm=training.teacher or training.lm):
             ratings = parallel_map(lambda job: _rate(training, *job), jobs, training.settings.concurrency, "Rating")
@@ -127,7 +111,7 @@ def check_ratings(trial: Trial, scores: Scores) -> Scores:
     distinct = {rating.prompt: rating for rating in reversed(scores.ratings) if rating.mean is not None}
     ranked = sorted(distinct.values(), key=lambda rating: (rating.mean, rating.prompt))
     if len(ranked) < 2:
-        return scores.model_copy(update={"warnings": (*scores.warnings, "Too few prompts were rated to test any.")})
+        return scores.updated(warnings=(*scores.warnings, "Too few prompts were rated to test any."))
     middle = {"middle": ranked[len(ranked) // 2]} if len(ranked) > 2 else {}
     chosen = {"lowest": ranked[0], **middle, "highest": ranked[-1]}
     evaluation = evaluate(trial, [_fixed(position, rating.prompt) for position, rating in chosen.items()])
@@ -138,7 +122,7 @@ def check_ratings(trial: Trial, scores: Scores) -> Scores:
     ]
     correlation = pearson([each.rating for each in tested], [each.accuracy for each in tested])
     warnings = (*scores.warnings, *evaluation.warnings)
-    return scores.model_copy(update={"tested": tuple(tested), "correlation": correlation, "warnings": warnings})
+    return scores.updated(tested=tuple(tested), correlation=correlation, warnings=warnings)
 
 
 def _fixed(name: str, prompt: str) -> Method:

@@ -1,7 +1,4 @@
-"""What an evaluation is given, and the part of it that a method may see.
-
-Trial(task="Route the ticket.", train=train, test=test, lm=lm, guidebook=book)
-"""
+"""What an evaluation is given, and the part of it that a method may see."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import dspy
 
@@ -49,15 +46,25 @@ class Shot(Frozen):
         return Row(id=0, input=self.question, label=self.answer)
 
 
-@dataclass(frozen=True)
-class Learning:
+class Learning(NamedTuple):
     guidebook: Guidebook
     provenance: Provenance | None
     spend: Mapping[str, Spend]
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Setting:
+class Training:
+    """Everything that a method may use to make its prompt. It holds no test row.
+
+    Args:
+        worked: Worked examples that come with the task, for the few-shot methods. The others are as for `Trial`.
+        notes: A method appends what its user should know. They become the evaluation's warnings.
+
+    Example:
+        def with_labels(training):
+            return f"{training.task} Choose from {sorted({row.label for row in training.train})}."
+    """
+
     task: str
     train: Sequence[Row] = ()
     lm: dspy.BaseLM
@@ -66,37 +73,18 @@ class _Setting:
     settings: Settings = field(default_factory=Settings)
     seed: int = 0
     guidebook: Guidebook | None = None
-    """What `fgt` sends. With none, it is learned from `train`."""
     provenance: Provenance | None = None
     learning: Mapping[str, Spend] = field(default_factory=dict)
     """What learning `guidebook` took, by stage."""
     worked: Sequence[Shot] = ()
-    """Worked examples that come with the task. They are the shots of `few-shot`, `few-shot-cot` and `leap`."""
     prompts: Prompts = field(default_factory=built_in, repr=False)
     confidence: bool = False
-    """Whether `fgt` is asked to mark each answer, and to name the guidelines that it used."""
+    notes: list[str] = field(default_factory=list)
 
     def _kind_of(self, rows: Sequence[Row]) -> AnswerKind:
         earlier = self.guidebook.answer_kind if self.guidebook else None
         labels, questions = (row.label for row in rows), (row.input for row in rows)
         return answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=earlier)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Training(_Setting):
-    """Everything that a method may use to make its prompt. It holds no test row.
-
-    Args:
-        task: The trial's, as are `train`, `lm`, `teacher`, `metric`, `settings`, `guidebook` and `worked`.
-        seed: That of this repeat, which `shuffled` and `halves` follow.
-
-    Example:
-        def with_labels(training):
-            return f"{training.task} Choose from {sorted({row.label for row in training.train})}."
-    """
-
-    notes: list[str] = field(default_factory=list)
-    """A method appends what its user should know. They become the evaluation's warnings."""
 
     @cached_property
     def grade(self) -> Metric:
@@ -108,7 +96,6 @@ class Training(_Setting):
         return PromptSubject(self.solver(), self.grade, self.settings)
 
     def solver(self, *, confidence: bool = False) -> Solver:
-        """What puts a question to the model under a prompt."""
         process, language = self.settings.process, self.settings.language
         return Solver(process=process, confidence=confidence, prompts=self.prompts, language=language)
 
@@ -188,16 +175,14 @@ class Training(_Setting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trial(_Setting):
+class Trial(Training):
     """A task, its rows and its models.
 
     Args:
-        task: What the model is to do.
         train: The rows that methods learn from: `Row`s, or anything that `read_examples` takes.
         test: The rows that they are tested on, likewise. Copies of training rows, and repeats, do not count.
         lm: The model that answers. `teacher` is the one that writes prompts and judges, if it is another.
         guidebook: What `fgt` sends. With none, it learns one for each seed.
-        metric: How replies are graded, as for `FGT`.
         seeds: How many times to repeat it, with `seed`, `seed + 1` and so on, and fresh samples from the models.
         confidence: Have `fgt` mark each answer sure, torn or uncovered.
 
@@ -229,17 +214,15 @@ class Trial(_Setting):
 
     @cached_property
     def kind(self) -> AnswerKind:
-        """The kind of answer, by which every test row is graded."""
         return self._kind_of((*self.train, *self.test))
 
     @cached_property
     def uncounted(self) -> dict[int, Entry]:
-        """The test rows that do not count, by id."""
         return uncounted(self.test, [*self.train, *(shot.as_row() for shot in self.worked)])
 
     def training(self, repeat: int = 0) -> Training:
         """The trial without its test rows. Each repeat after the first asks the models afresh."""
-        shared = {each.name: getattr(self, each.name) for each in fields(_Setting)}
+        shared = {each.name: getattr(self, each.name) for each in fields(Training) if each.name != "notes"}
         shared["seed"] += repeat
         for name in ("lm", "teacher") if repeat else ():
             shared[name] = shared[name] and shared[name].copy(rollout_id=f"fgt-seed-{self.seed + repeat}")

@@ -6,13 +6,14 @@ three questions, and pooling them would make noise look like a difference.
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import get_args
 
 from fgt_dspy.account import Account, Entry
 from fgt_dspy.data import Row
 from fgt_dspy.evaluation.results import Comparison, Evaluation, MethodResult, Sample, per_seed
 from fgt_dspy.evaluation.trial import Trial
 from fgt_dspy.grading import AnswerKind, Marked, figures, label_set
-from fgt_dspy.statistics import Paired, holm, majority_rate, paired, wilson
+from fgt_dspy.statistics import Paired, Verdict, holm, majority_rate, paired, wilson
 from fgt_dspy.text import fold, plural, shorten
 
 _ALPHA = 0.05
@@ -45,27 +46,23 @@ def counted(answered: Evaluation, entries: Mapping[int, Entry], *, free_text: bo
     def sorted_out(sample: Sample) -> Sample:
         kept = tuple(answer for answer in sample.answers if answer.example not in entries)
         others = tuple(answer for answer in sample.answers if answer.example in entries)
-        return sample.model_copy(update={"answers": kept, "uncounted": others})
+        return sample.updated(answers=kept, uncounted=others)
 
     samples = {name: tuple(map(sorted_out, result.samples)) for name, result in answered.methods.items()}
     results = {name: _result(each, rows, answered.answer_kind) for name, each in samples.items()}
     against_io, fgt_against = _tests(results)
     for name, test in against_io.items():
-        results[name] = results[name].model_copy(update={"against_io": test, "verdict": test.verdict})
-    evaluation = answered.model_copy(
-        update={
-            "rows": rows,
-            "uncounted_rows": tuple(row for row in answered.rows if row.id in entries),
-            "uncounted": (answered.uncounted or Account()) + Account.of(entries.values()),
-            "majority_rate": majority_rate(fold(row.label) for row in rows),
-            "methods": results,
-            "fgt_against": fgt_against,
-            "verdict": "\n".join(_verdict(results, fgt_against)),
-        }
+        results[name] = results[name].updated(against_io=test, verdict=test.verdict)
+    evaluation = answered.updated(
+        rows=rows,
+        uncounted_rows=tuple(row for row in answered.rows if row.id in entries),
+        uncounted=(answered.uncounted or Account()) + Account.of(entries.values()),
+        majority_rate=majority_rate(fold(row.label) for row in rows),
+        methods=results,
+        fgt_against=fgt_against,
+        verdict="\n".join(_verdict(results, fgt_against)),
     )
-    return evaluation.model_copy(
-        update={"warnings": tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation, free_text)]))}
-    )
+    return evaluation.updated(warnings=tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation, free_text)])))
 
 
 def pair(baseline: MethodResult, method: MethodResult) -> Paired:
@@ -139,9 +136,7 @@ def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
     """Of twelve methods that are all the same, one would often look better by chance."""
     adjusted = holm([test.p_value for test in tests.values()])
     return {
-        name: Comparison.model_validate(
-            dict(test) | {"adjusted_p": p, "verdict": test.verdict if p < _ALPHA else _SAME}
-        )
+        name: Comparison(**dict(test) | {"adjusted_p": p, "verdict": test.verdict if p < _ALPHA else _SAME})
         for (name, test), p in zip(tests.items(), adjusted, strict=True)
     }
 
@@ -192,32 +187,24 @@ def _warnings(evaluation: Evaluation, free_text: bool) -> list[str]:
 def _verdict(results: Mapping[str, MethodResult], fgt_against: Mapping[str, Comparison]) -> list[str]:
     against_io = {name: result.against_io for name, result in results.items() if result.against_io}
     lines = []
-    if against_io:
-        first = "fgt" if "fgt" in against_io else next(iter(against_io))
-        if first == "fgt" or len(against_io) == 1:
-            lines.append(_in_full(first, against_io.pop(first)))
+    if "fgt" in against_io or len(against_io) == 1:
+        name = "fgt" if "fgt" in against_io else next(iter(against_io))
+        test = against_io.pop(name)
+        chance = "p < 0.001" if test.adjusted_p < 0.001 else f"p = {test.adjusted_p:.2g}"
+        same = f"There is no measurable difference between {name} and io at this sample size"
+        found = same if test.verdict == _SAME else f"{name} is {test.verdict} than io"
+        moved = f"fixing {test.fixed:,} and breaking {test.broken:,} of {plural(test.n, 'row')}"
+        lines.append(f"{found}: {test.points}, {moved}, {chance}.")
     if fgt_against:
-        words = {"better": "better than {}", "worse": "worse than {}", _SAME: "no measurable difference from {}"}
-        lines.append(f"fgt: {_grouped(fgt_against, words)}.")
+        lines.append(f"fgt: {_grouped(fgt_against, ['better than', 'worse than', f'{_SAME} from'])}.")
     if against_io:
-        words = {"better": "better with {}", "worse": "worse with {}", _SAME: "no measurable difference with {}"}
-        lines.append(f"Against io: {_grouped(against_io, words)}.")
-    if lines:
-        return lines
-    if "io" not in results:
-        return ["No verdict: there is no baseline. Add io to --methods."]
-    return ["No verdict: it takes io and one other method, both measured."]
+        lines.append(f"Against io: {_grouped(against_io, ['better with', 'worse with', f'{_SAME} with'])}.")
+    return lines or [
+        "No verdict: it takes io and one other method, both measured. Add io to --methods if it is not there."
+    ]
 
 
-def _in_full(name: str, test: Comparison) -> str:
-    chance = "p < 0.001" if test.adjusted_p < 0.001 else f"p = {test.adjusted_p:.2g}"
-    figures = f"{test.points}, fixing {test.fixed:,} and breaking {test.broken:,} of {plural(test.n, 'row')}, {chance}."
-    if test.verdict == _SAME:
-        return f"There is no measurable difference between {name} and io at this sample size: {figures}"
-    return f"{name} is {test.verdict} than io: {figures}"
-
-
-def _grouped(tests: Mapping[str, Comparison], words: Mapping[str, str]) -> str:
-    groups = {verdict: [name for name, test in tests.items() if test.verdict == verdict] for verdict in words}
-    said = "; ".join(words[verdict].format(", ".join(names)) for verdict, names in groups.items() if names)
-    return f"{said} at this sample size" if groups[_SAME] else said
+def _grouped(tests: Mapping[str, Comparison], words: Sequence[str]) -> str:
+    groups = [[name for name, test in tests.items() if test.verdict == verdict] for verdict in get_args(Verdict)]
+    said = "; ".join(f"{word} {', '.join(names)}" for word, names in zip(words, groups, strict=True) if names)
+    return f"{said} at this sample size" if groups[-1] else said

@@ -1,7 +1,4 @@
-"""What learning made of each row.
-
-print(account("runs/tickets"))    # Read 100 rows: 3 skipped, 72 learned from, 25 held out.
-"""
+"""What learning made of each row."""
 
 from pathlib import Path
 

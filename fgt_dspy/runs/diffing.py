@@ -1,7 +1,4 @@
-"""Compare two runs: their guidelines, and the answers that flipped.
-
-diff("runs/a", "runs/b").added
-"""
+"""Compare two runs: their guidelines, and the answers that flipped."""
 
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -29,12 +26,11 @@ _ALIKE = 70
 
 
 class Move(BaseModel):
-    """A guideline that is in another section, or in another place among those of its own."""
+    """A guideline that is in another place, with the headings that it was and is under."""
 
     text: str
     before: str
     after: str
-    """The sections' headings."""
 
 
 class GuidelineChanges(BaseModel):
@@ -61,12 +57,9 @@ class Difference(Tabular, GuidelineChanges):
     """For compiles, the same lists for each predictor."""
     flips: list[Flip]
     comparison: Paired | None
-    """The second run against the first, on the rows that both were evaluated on and neither learned from, if any."""
     gate: Gate | None
     notes: list[str] = []
-    """What else differs between the runs, and which rows were not compared."""
     failures: list[str] = []
-    """The checks that the second run fails."""
     essential_broken: list[Flip] = []
 
     def _caption(self) -> str:
@@ -91,10 +84,7 @@ def diff(
     A check that `b` fails raises `CheckFailedError`, and one with nothing to go on raises `InputError`.
 
     Args:
-        a: The earlier run, or its path.
-        b: The later one.
-        fail_if_worse: Fail unless `b` is shown to be within `tolerance` of `a`.
-        tolerance: The drop to rule out, in points.
+        fail_if_worse: Fail unless `b` is shown to be within `tolerance` points of `a`.
         essential: Rows that `b` must not break, read with `columns`.
         predictor: For compiles, list the guidelines of this one alone.
 

@@ -1,15 +1,13 @@
-"""A run's stored evaluations and ratings. Each is one file, with its own part of the journal.
-
-leading(run).result.verdict, scores_of(run)[-1].result.levels
-"""
+"""A run's stored evaluations and ratings. Each is one file, with its own part of the journal."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypedDict, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import dspy
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field, InstanceOf, field_serializer
 
 from fgt_dspy.account import Account, uncounted
 from fgt_dspy.data import Row
@@ -19,7 +17,7 @@ from fgt_dspy.evaluation.scoring import Scores
 from fgt_dspy.evaluation.verdicts import counted
 from fgt_dspy.files import check_format
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.guidebook.guideline import optional
+from fgt_dspy.guidebook.guideline import Frozen, optional
 from fgt_dspy.lm import ModelSpec
 from fgt_dspy.lm.prices import Price
 from fgt_dspy.runs.folder import Run, as_run, sha256
@@ -32,24 +30,13 @@ from fgt_dspy.statistics import TOLERANCE
 FORMAT = 1
 
 
-class Changes(TypedDict, total=False):
-    """What to use in place of the run's own. None keeps the run's."""
-
-    models: Models | None
-    metric: str | None
-    seed: int | None
-    concurrency: int | None
-
-
-class Plan(BaseModel):
+class Plan(Frozen):
     """What an evaluation and a set of ratings both store, so that either can be computed again."""
 
-    model_config = ConfigDict(frozen=True)
     FOLDER: ClassVar[str]
 
     format: int = FORMAT
     revision: int = 1
-    """Of the guards and the grader that made it."""
     number: int = 0
     """The latest in a folder has the highest."""
     fingerprint: str
@@ -57,15 +44,20 @@ class Plan(BaseModel):
     tree: str = ""
     """A digest of the run's tree, which can change while the final prompt does not."""
     models: Models
-    metric: str
+    compare: tuple[ModelSpec, ...] = optional(())
+    metric: InstanceOf[str]
+    """A `Claim` must stay one, where pydantic would make it a plain `str`."""
     settings: Settings
+    concurrency: int = Field(default=8, exclude=True)
     seed: int
     guidebook: Guidebook
-    """As edited at the time."""
     rows: tuple[Row, ...]
-    """The test rows."""
     wording: Prompts
     dspy_version: str = dspy.__version__
+
+    @field_serializer("models", "compare")
+    def _without_credentials(self, named: Models | tuple[ModelSpec, ...]) -> Models | tuple[ModelSpec, ...]:
+        return named.public() if isinstance(named, Models) else tuple(spec.public() for spec in named)
 
     @property
     def name(self) -> str:
@@ -76,10 +68,8 @@ class Plan(BaseModel):
 
     def is_stale(self, run: Run) -> bool:
         """Whether it is of an earlier learning in this folder."""
-        return self.fingerprint != run.fingerprint or (self._uses_tree() and self.tree not in ("", _tree(run)))
-
-    def _uses_tree(self) -> bool:
-        return True
+        uses_tree = not isinstance(self, EvaluationPlan) or "direct-combine" in self.methods
+        return self.fingerprint != run.fingerprint or (uses_tree and self.tree not in ("", _tree(run)))
 
 
 class EvaluationPlan(Plan):
@@ -93,15 +83,9 @@ class EvaluationPlan(Plan):
     worked: tuple[Shot, ...] = ()
     learning: dict[str, Spend]
     unused: Account = optional(Account())
-    """The rows of the test file that are not in `rows`."""
     confidence: bool = optional(False)
-    compare: tuple[ModelSpec, ...] = optional(())
     tolerance: float = optional(TOLERANCE)
     prices: dict[str, Price | None] = optional({})
-    """Each model's at the time."""
-
-    def _uses_tree(self) -> bool:
-        return "direct-combine" in self.methods
 
 
 class StoredEvaluation(Shown, EvaluationPlan):
@@ -133,54 +117,41 @@ P = TypeVar("P", bound=Plan)
 
 
 def evaluations_of(run: Run | str | Path, *, stale: bool = False) -> list[StoredEvaluation]:
-    """A run's evaluations, oldest first.
-
-    Args:
-        run: A run or its path.
-        stale: Also give those of an earlier learning in the same folder.
-
-    Example:
-        evaluations_of("runs/tickets")[-1].result.verdict
-    """
+    """A run's evaluations, oldest first. With `stale`, also those of an earlier learning in the same folder."""
     run = as_run(run)
     return [_counted(run, each) for each in stored(run, StoredEvaluation).values() if stale or not each.is_stale(run)]
 
 
 def scores_of(run: Run | str | Path) -> list[StoredScores]:
-    """The ratings of a run, or of the one at a path, as it was last learned. The oldest is first."""
+    """The ratings of a run as it was last learned, oldest first."""
     run = as_run(run)
     return [each for each in stored(run, StoredScores).values() if not each.is_stale(run)]
 
 
 def leading(run: Run, evaluations: Sequence[StoredEvaluation] | None = None) -> StoredEvaluation | None:
     """The evaluation that speaks for the run: the latest of its guidelines as they stand, by its own model if any."""
-    measured = [
-        each
-        for each in (evaluations_of(run) if evaluations is None else evaluations)
-        if "fgt" in each.result.methods and not each.result.methods["fgt"].failure
-    ]
-    own = run.recipe.models.model.model
+    every, own = evaluations_of(run) if evaluations is None else evaluations, run.recipe.models.model.model
+    measured = [each for each in every if "fgt" in each.result.methods and not each.result.methods["fgt"].failure]
     return max(measured, key=lambda each: (each.is_current(run), each.result.model == own, each.number), default=None)
 
 
 def _counted(run: Run, kept: StoredEvaluation) -> StoredEvaluation:
     """An evaluation that was stored with no account of its rows, counted again from its grades if that changes it."""
-    result = kept.result
-    if result.uncounted is not None:
+    if kept.result.uncounted is not None:
         return kept
+    result = kept.result.updated(model=kept.models.model.model)
     learned = [] if kept.is_stale(run) else learned_rows(run)
     entries = uncounted(result.rows, [*learned, *(shot.as_row() for shot in kept.worked)])
     left_out = any(row.left_out for each in result.methods.values() for one in each.samples for row in one.answers)
     if entries or left_out:
         note = "These figures were counted again from the stored answers, so they differ from those first printed."
-        result = counted(result.model_copy(update={"warnings": (note,)}), entries)
-    return kept.model_copy(update={"result": result.model_copy(update={"model": kept.models.model.model})})
+        result = counted(result.updated(warnings=(note,)), entries)
+    return kept.updated(result=result)
 
 
 def learned_rows(run: Run) -> tuple[Row, ...]:
     """Every row that shaped the guidelines. A compile's validation rows are left for its verdict."""
-    examples = run.examples
-    return *examples.earlier, *examples.train, *(() if run.is_program else examples.validation)
+    return *run.examples.earlier, *run.examples.train, *(() if run.is_program else run.examples.validation)
 
 
 def prompts_of(book: Guidebook) -> object:
@@ -193,51 +164,51 @@ def asks_for_process(run: Run) -> bool:
     return run.recipe.settings.process or run.manifest.revision == 1
 
 
-def common_fields(run: Run, rows: Sequence[Row], changes: Changes) -> dict[str, Any]:
-    """The fields of a `Plan` for this run as it is now."""
-    seed, own, words = changes.get("seed"), run.prompts, built_in()
+def common_fields(run: Run, rows: Sequence[Row], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a `Plan` for this run as it is now, with any `changes` that are not None."""
+    recipe, own, words = run.recipe, run.prompts, built_in()
     return {
         "revision": REVISION,
         "fingerprint": run.fingerprint,
         "tree": _tree(run),
-        "models": (changes.get("models") or run.recipe.models).public(),
-        "metric": changes.get("metric") or run.recipe.metric,
-        "settings": Settings.of(run.recipe.settings, concurrency=Settings().concurrency, process=asks_for_process(run)),
-        "seed": run.recipe.seed if seed is None else seed,
+        "models": recipe.models,
+        "metric": recipe.metric,
+        "settings": Settings.of(recipe.settings, concurrency=Settings().concurrency, process=asks_for_process(run)),
+        "concurrency": recipe.settings.concurrency,
+        "seed": recipe.seed,
         "guidebook": run.edited,
         "rows": rows,
         "wording": Prompts(signatures=words.signatures | own.signatures, phrases=words.phrases | own.phrases),
-    }
+    } | {name: value for name, value in changes.items() if value is not None}
 
 
 def keep(run: Run, measurement: Plan) -> None:
-    numbers = [_head(run, name).get("number") for name in _names(run, measurement.FOLDER) if name != measurement.name]
-    number = 1 + max((each for each in numbers if isinstance(each, int)), default=0)
-    run.save(f"{measurement.name}.json", measurement.model_copy(update={"number": number}), indent=None)
+    others = [head.get("number") for name, head in _heads(run, measurement.FOLDER).items() if name != measurement.name]
+    number = 1 + max((each for each in others if isinstance(each, int)), default=0)
+    run.save(f"{measurement.name}.json", measurement.updated(number=number), indent=None)
 
 
 def stored(run: Run, kind: type[P]) -> dict[str, P]:
     """As they are on disk, by name, oldest first."""
     found = {}
-    for name in _names(run, kind.FOLDER):
-        check_format(f"{run.path / name}.json", _head(run, name).get("format", FORMAT), FORMAT)
+    for name, head in _heads(run, kind.FOLDER).items():
+        check_format(f"{run.path / name}.json", head.get("format", FORMAT), FORMAT)
         found[name] = run.load(f"{name}.json", kind)
     return dict(sorted(found.items(), key=lambda pair: pair[1].number))
+
+
+def _heads(run: Run, folder: str) -> dict[str, dict[str, Any]]:
+    """The format and number of each file that is named as ours are: a user's notes may lie beside them."""
+    heads: dict[str, dict[str, Any]] = {}
+    for file in sorted(run.file(folder).glob("[0-9a-f]" * 12 + ".json")):
+        name = f"{folder}/{file.stem}"
+        path, heads[name] = run.file(f"{name}.json"), {}
+        with suppress(OSError, ValueError, AttributeError):  # `load` says what is wrong with a damaged one.
+            fields = json.loads(path.read_bytes())
+            heads[name] = {key: fields[key] for key in fields.keys() & {"format", "number"}}
+    return heads
 
 
 def _tree(run: Run) -> str:
     nodes = (node for each in run.provenance.rounds for node in each.nodes())
     return sha256(json.dumps([[rule.text for rule in node.guidelines] for node in nodes]))[:16]
-
-
-def _names(run: Run, folder: str) -> list[str]:
-    """Only files named as ours are: a user's notes or an editor's backup may lie beside them."""
-    return [f"{folder}/{file.stem}" for file in sorted(run.file(folder).glob("[0-9a-f]" * 12 + ".json"))]
-
-
-def _head(run: Run, name: str) -> dict[str, Any]:
-    try:
-        head = json.loads(run.file(f"{name}.json").read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return head if isinstance(head, dict) else {}

@@ -1,7 +1,4 @@
-"""Recompute a run's stored evaluations and ratings from its journal, and compare.
-
-same, notes = replay_measurements(Run("runs/tickets"))
-"""
+"""Recompute a run's stored evaluations and ratings from its journal, and compare."""
 
 import json
 from typing import Any
@@ -12,12 +9,11 @@ from pydantic import BaseModel
 from fgt_dspy.errors import FGTError, ReplayMissError
 from fgt_dspy.evaluation import METHODS
 from fgt_dspy.evaluation.methods import is_installed
-from fgt_dspy.runs.evaluations import examine, journalled, rate, rated_of, trial_of
+from fgt_dspy.lm import session
+from fgt_dspy.runs.evaluations import examine, rate, trial_of
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.manifest import REVISION
-from fgt_dspy.runs.measurements import Changes, StoredEvaluation, StoredScores, stored
-
-_PEERS = ("gepa", "mipro")
+from fgt_dspy.runs.measurements import StoredEvaluation, StoredScores, stored
 
 
 def replay_measurements(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
@@ -30,7 +26,7 @@ def replay_measurements(run: Run, concurrency: int = 8) -> tuple[dict[str, bool]
             notes.append(f"{name}.json was left out: {reason}.")
             continue
         try:
-            compared[f"{name}.json"] = _recomputes(run, kept, name, {"concurrency": concurrency})
+            compared[f"{name}.json"] = _recomputes(run, kept.updated(concurrency=concurrency), name)
         except FGTError as error:
             if kept.revision == REVISION:
                 raise ReplayMissError(f"In {name}.json: {error}") from None
@@ -48,7 +44,7 @@ def _left_out(run: Run, kept: StoredEvaluation | StoredScores) -> str | None:
             return f"{name} is not a built-in method, and a replay runs no code that a run folder names"
         if not is_installed(METHODS[name]):
             return f"{name} needs an extra that is not installed"
-        if name in _PEERS and kept.dspy_version != dspy.__version__:
+        if name in ("gepa", "mipro") and kept.dspy_version != dspy.__version__:
             return f"DSPy's optimizers use its own prompts, and it was made with DSPy {kept.dspy_version}"
     for name, each in kept.result.models.items():
         if each.failure:
@@ -56,16 +52,9 @@ def _left_out(run: Run, kept: StoredEvaluation | StoredScores) -> str | None:
     return None
 
 
-def _recomputes(run: Run, kept: StoredEvaluation | StoredScores, part: str, changes: Changes) -> bool:
-    again: BaseModel
-    if isinstance(kept, StoredScores):
-        training, tested = rated_of(run, kept, changes)
-        with journalled(run, kept, training.lm, replaying=part):
-            again = rate(training, tested, kept.limit)
-    else:
-        trial = trial_of(run, kept, changes)
-        with journalled(run, kept, trial.lm, replaying=part):
-            again = examine(trial, kept.methods, kept.compare, kept.tolerance)
+def _recomputes(run: Run, kept: StoredEvaluation | StoredScores, part: str) -> bool:
+    with session(journal=run.journal, part=part, replaying=True):
+        again = rate(run, kept) if isinstance(kept, StoredScores) else examine(trial_of(run, kept), kept, kept.methods)
     if kept.revision == REVISION:
         return bool(_figures(again) == _figures(kept.result))
     return _includes(_figures(again), _figures(kept.result, exclude_unset=True))

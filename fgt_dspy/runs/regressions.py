@@ -1,7 +1,4 @@
-"""Pair two runs' stored answers row by row, and say whether the second is shown to be as good.
-
-Pairing(Run("runs/a"), Run("runs/b")).gate(tolerance=5).verdict
-"""
+"""Pair two runs' stored answers row by row, and say whether the second is shown to be as good."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -23,8 +20,7 @@ from fgt_dspy.text import plural, shorten
 _LEAST_ROWS = 6
 _EXCERPT = 60
 
-Key = tuple[str, str]
-"""A row's input and label."""
+GateVerdict = Literal["unchanged", "within tolerance", "inconclusive", "worse"]
 
 
 class Flip(BaseModel):
@@ -33,9 +29,7 @@ class Flip(BaseModel):
     before: str | None
     after: str | None
     fixed: bool
-    """Wrong before and right after. Otherwise it is the reverse."""
     row: int
-    """Its number in the file that the second run was evaluated on."""
     excerpt: str
     """The start of the question, without the wording that many rows share."""
 
@@ -43,7 +37,7 @@ class Flip(BaseModel):
 class Gate(BaseModel):
     """Whether the second run's drop is shown to be within a tolerance."""
 
-    verdict: Literal["unchanged", "within tolerance", "inconclusive", "worse"]
+    verdict: GateVerdict
     tolerance: float
     figure: Literal["accuracy", "score"]
     """The one that decided: `score` if partial credit fails the gate where right answers do not."""
@@ -100,15 +94,12 @@ class Pairing:
             left_out = sum(bool(pair[side].answer.left_out) for pair in self._pairs)
             if left_out:
                 notes.append(f"{run.path} could not answer {plural(left_out, 'row')}, which count against it.")
-        alone = len(self._before.keys() ^ self._after.keys())
-        if self._pairs and alone:
-            notes.append(f"Not compared: {plural(alone, 'row')} that only one of them was evaluated on.")
-        unreadable = max((new.evaluation.unused.unreadable for _, new in self._pairs), default=0)
-        if unreadable:
-            notes.append(f"Not compared: {plural(unreadable, 'row')} that could not be read.")
-        if self._uncounted:
-            notes.append(f"Not compared: {plural(len(self._uncounted), 'row')} that one of them learned from.")
-        return notes
+        apart = {
+            "only one of them was evaluated on": len(self._before.keys() ^ self._after.keys()) if self._pairs else 0,
+            "could not be read": max((new.evaluation.unused.unreadable for _, new in self._pairs), default=0),
+            "one of them learned from": len(self._uncounted),
+        }
+        return notes + [f"Not compared: {plural(count, 'row')} that {why}." for why, count in apart.items() if count]
 
     def gate(self, tolerance: float, figure: Literal["accuracy", "score"] = "accuracy") -> Gate | None:
         """None if the runs share no row. A row that a run left out is wrong, and has the lowest score."""
@@ -123,7 +114,7 @@ class Pairing:
 
         before, after = ([value(pair[side].answer) for pair in self._pairs] for side in (0, 1))
         test = paired(before, after)
-        verdict: Literal["unchanged", "within tolerance", "inconclusive", "worse"] = "inconclusive"
+        verdict: GateVerdict = "inconclusive"
         if before == after and self._same_requests():
             verdict = "unchanged"  # No sample is needed to show that a prompt is as good as itself.
         elif test.within(tolerance):
@@ -198,13 +189,13 @@ def how_to_evaluate(a: Run, b: Run) -> str:
     return "Run `fgt eval RUN --data FILE` on each, with the same file."
 
 
-def _answers(run: Run) -> dict[Key, _Stored]:
-    """The latest answer to each row with the run's present guidelines."""
+def _answers(run: Run) -> dict[tuple[str, str], _Stored]:
+    """The latest answer to each input and label with the run's present guidelines."""
     parts = predictors_of(run).values()
     current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in parts]
     if not all(current):  # A compile's evaluation is of the whole program, so an edit to any predictor outdates it.
         return {}
-    found: dict[Key, _Stored] = {}
+    found: dict[tuple[str, str], _Stored] = {}
     for kept in current[0]:
         result = kept.result
         if "fgt" not in result.methods or (result.models and result.models[result.model].failure):

@@ -1,7 +1,6 @@
 """Models side by side, and marks of confidence. The stand-ins' scores say nothing about any real model."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +8,7 @@ from fgt_dspy import Guidebook, runs
 from fgt_dspy.evaluation import evaluate
 from fgt_dspy.evaluation.comparing import compare_models
 from fgt_dspy.lm import ModelSpec, price, session
-from fgt_dspy.runs.evaluations import examination
+from fgt_dspy.runs.evaluations import plan_evaluation
 from tests import server as faults
 from tests.evaluation.conftest import save
 from tests.evaluation.standins import Lab
@@ -48,7 +47,7 @@ def test_models_are_compared_priced_timed_estimated_and_replayed(fgt, run):
     assert found["models"][SMALL]["cost_per_1000"] == pytest.approx(1000 * paid / 12)
     assert found["models"][SMALL]["seconds"] == again["models"][SMALL]["seconds"] > 0
     assert (found["choice"]["cheapest"]["model"], again["choice"]["cheapest"]["model"]) == (OWN, SMALL)
-    assert re.search(rf"{SMALL} +fgt +91.7% +64.6-98.5% +11/12 +\$0\.\d+ +\d\.\d\d +better", shown)
+    assert re.search(rf"{SMALL} +fgt +91.7% +64.6-98.5% +11 +\d\.\d\d +\$0\.\d+ +better", shown)
     assert fgt("replay", "run", "--json")["identical"]
     assert list(kept.result.to_pandas()["model"]) == [OWN, OWN, SMALL, SMALL]
     assert len(repr(kept.result)) < 2000
@@ -68,7 +67,9 @@ def test_a_model_that_fails_loses_nothing_and_the_same_command_finishes(fgt, run
 
 def test_only_a_model_of_the_same_provider_shares_the_runs_server(fgt, run, server):
     names = [SMALL, "ollama_chat/other", "openai/gpt-5.4-mini", "local/tiny", "vertex_ai/claude@2025"]
-    others = examination("run", "test.csv", compare=[*names, f"hosted_vllm/far@{server.url}/far"]).others
+    others = plan_evaluation(
+        runs.Run("run"), "test.csv", "fgt", compare=[*names, f"hosted_vllm/far@{server.url}/far"]
+    ).compare
     assert [spec.api_base for spec in others] == [server.url, None, None, None, None, f"{server.url}/far"]
     assert [spec.model for spec in others[:5]] == names
     before = server.calls
@@ -83,8 +84,16 @@ def test_only_a_model_of_the_same_provider_shares_the_runs_server(fgt, run, serv
 
 def test_an_address_is_stored_without_its_password(fgt, run, server):
     spec = ModelSpec(model=SMALL, api_base=f"{server.url}?key=hunter2")
-    assert "hunter2" not in examination("run", "test.csv", compare=[spec]).plan.model_dump_json()
-    assert not list(Path("run").glob("evaluations/*"))
+    assert (
+        "hunter2"
+        not in plan_evaluation(
+            runs.Run("run"),
+            "test.csv",
+            "fgt",
+            models=runs.Models(model=spec),
+            compare=[spec.model_copy(update={"model": OWN})],
+        ).model_dump_json()
+    )
 
 
 def test_the_cheapest_must_be_shown_to_be_good_enough(trial):
@@ -95,7 +104,7 @@ def test_the_cheapest_must_be_shown_to_be_good_enough(trial):
 
     few = choice(12, world=9, same=3, poor=1)
     assert (few.best.model, few.cheapest.model) == ("stand-in/same", "stand-in/same")
-    assert [(rival.model, rival.more_rows) for rival in few.rivals] == [("stand-in/poor", None)]
+    assert few.more_rows is None
     unpriced = choice(12, same=3)
     assert "Add --price stand-in/world=IN/OUT" in unpriced.verdict
 
@@ -108,8 +117,8 @@ def test_it_says_how_many_more_rows_would_show_it(trial):
 
     few = choice(20)
     assert few.cheapest == few.best
-    assert f"about {few.rivals[0].more_rows} more row" in few.verdict
-    assert choice(20 + few.rivals[0].more_rows).cheapest.model == "s/small"
+    assert f"about {few.more_rows} more row" in few.verdict
+    assert choice(20 + few.more_rows).cheapest.model == "s/small"
 
 
 def test_a_long_prompt_is_priced_as_cached(trial):

@@ -1,7 +1,5 @@
 """APE (Zhou et al. 2022): propose instructions from examples, select by accuracy, and resample the best.
 
-prompt = ape(training)
-
 Checked against `keirp/automatic_prompt_engineer`, which proposes 30 instructions from each of 3 sets of 5 examples,
 and tests each on 20 rows. We propose 10 from each set, and select in two stages with one round of resampling.
 Proposals are forward only and scored by accuracy: chat APIs offer neither infilling nor an answer's likelihood.

@@ -1,7 +1,5 @@
 """LEAP (Zhang et al. 2024): induce mistakes on the few shots, learn principles, and add them to few-shot CoT.
 
-prompt = leap(training)
-
 Checked against the paper's abstract and a published summary of its method. It departs in these ways:
 - It uses the condensed, high-level principles. The authors also report the uncondensed ones.
 - Identical wrong replies give one lesson.

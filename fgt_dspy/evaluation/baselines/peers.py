@@ -1,7 +1,5 @@
 """DSPy's own optimizers, GEPA and MIPROv2, at `auto="light"`.
 
-prompt = gepa(training)
-
 Both tune a one-step program, whose prompt is sent like any other method's. GEPA's feedback is the correct answer, and
 any feedback of the metric. MIPROv2's program-aware proposer is off, since the source says nothing about the task.
 """

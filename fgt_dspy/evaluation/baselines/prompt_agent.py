@@ -1,7 +1,5 @@
 """PromptAgent (Wang et al. 2023): Monte Carlo tree search over prompts, each step a revision after errors.
 
-prompt = prompt_agent(training)
-
 Checked against `XinyuanWangCS/PromptAgent`, whose example configuration gives the first six constants. As there, the
 result is the best prompt on the path with the best mean reward. It departs in these ways:
 - The original has no limit on expansions, and draws batches until it finds an error.

@@ -1,13 +1,11 @@
-"""The baselines that need no teacher: the task alone, chain of thought, and shots.
-
-prompt = few_shot(training)
-"""
+"""The baselines with no search: the task alone, chain of thought, shots, and a cheat sheet."""
 
 from collections.abc import Iterable
 from string import Template
 
+from fgt_dspy import signatures
 from fgt_dspy.data import Row, sample
-from fgt_dspy.errors import ExampleError
+from fgt_dspy.errors import ExampleError, TooLongError
 from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
 from fgt_dspy.evaluation.trial import Shot, Training
 from fgt_dspy.retrieval import Index
@@ -55,6 +53,26 @@ def few_shot_cot(training: Training) -> str:
     if len(shots) < SHOTS:
         training.notes.append(f"few-shot-cot has only {plural(len(shots), 'worked example')}.")
     return with_shots(training, cot(training), shots)
+
+
+def cheat_sheet(training: Training) -> str:
+    """Honda et al. (2025): one call sums up the training rows, which are halved until they fit its context."""
+    rows = list(training.train)
+    while True:
+        examples = shown(training, map(shot_of, training.shuffled(rows)))
+        try:
+            sheet = training.ask(signatures.baselines.CheatSheet, task=training.task, examples=examples)
+            break
+        except TooLongError:
+            if len(rows) == 1:
+                raise TooLongError("one training row does not fit the teacher's context") from None
+            rows = sample(training.train, len(rows) // 2, training.seed)
+    if len(rows) < len(training.train):
+        training.notes.append(
+            f"cheat-sheet read a sample of {len(rows):,} of the {len(training.train):,} training rows, "
+            "as all of them do not fit the teacher's context."
+        )
+    return f"{training.task}\n\n{wording(training, 'baselines.cheat_sheet')}\n\n{sheet}"
 
 
 def with_shots(training: Training, opening: str, shots: Iterable[Shot]) -> str:
