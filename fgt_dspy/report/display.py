@@ -1,9 +1,7 @@
-"""Text and figures as the page shows them.
-
-scrubbed("Cannot load /home/ada/models/tiny")    # "Cannot load …/tiny"
-"""
+"""Text and figures as the page shows them, with no folder, address or key, and with only the words that it may hold."""
 
 import re
+from collections.abc import Sequence
 
 from fgt_dspy.runs import Models
 
@@ -11,19 +9,37 @@ _ADDRESS = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S*[^\s.,;:)'\"]")
 _KEY = re.compile(r"\b(?:sk-|gsk_|hf_|xai-|AIza|Bearer )[\w*.-]{8,}")
 _FOLDERS = re.compile(r"(?<![\w/\\.~…<])(?:~|\.{1,2}|[A-Za-z]:)?[/\\]+(?:[^\s/\\]+(?: [^\s/\\]+)?[/\\]+)+")
 _HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
+# Warnings that hold only figures and methods' names. Any other could quote a row.
+_FIGURES_ONLY = re.compile(
+    r"With \d+ test rows?, |No method beats |The guidebook has no "
+    r"|[\w-]+: (?:[\d,]+ of [\d,]+ replies were cut off|no final answer was found in)"
+)
+
+
+class Privacy:
+    """Given the `prompt` that ships, it lets through no word of the data that the prompt lacks."""
+
+    def __init__(self, prompt: str | None = None) -> None:
+        self._prompt, self.examples = prompt, prompt is None
+        self._masks: dict[str, str] = {}
+
+    def name(self, text: str) -> str:
+        """A label, an answer or a field."""
+        word = re.escape(text.strip('"'))
+        if self._prompt is None or re.search(rf"(?<![A-Za-z0-9]){word}(?![A-Za-z0-9])", self._prompt):
+            return text
+        return self._masks.setdefault(text, f"(Name {len(self._masks) + 1})")
+
+    def warnings(self, warnings: Sequence[str]) -> list[str]:
+        shown = [scrubbed(each) for each in warnings if self.examples or _FIGURES_ONLY.match(each)]
+        if len(shown) < len(warnings):
+            shown.append(f"Warnings left out because they may quote an example: {len(warnings) - len(shown):,}.")
+        return shown
 
 
 def scrubbed(message: str) -> str:
     """A library's or a provider's message, without the addresses, keys and folders that it may quote."""
     return _FOLDERS.sub("…/", _KEY.sub("[key]", _ADDRESS.sub("[address]", message)))
-
-
-def clipped(text: str, width: int) -> str:
-    """At most about `width` characters. The end is kept too, since a reply's answer comes last."""
-    if len(text) <= width:
-        return text
-    head = 2 * width // 3
-    return f"{text[:head]} […] {text[len(text) - (width - head) :]}"
 
 
 def file_name(path: str) -> str:
@@ -38,9 +54,7 @@ def model_name(model: str) -> str:
 
 
 def model_names(models: Models) -> str:
-    """As in "openai/gpt-5.4-mini, taught by openai/gpt-6.1-terra"."""
-    names = dict.fromkeys(model_name(spec.model) for spec in models.specs)
-    return ", taught by ".join(names)
+    return ", taught by ".join(dict.fromkeys(model_name(spec.model) for spec in models.specs))
 
 
 def percent(share: float | None) -> str:
@@ -51,17 +65,5 @@ def span(interval: tuple[float, float] | None) -> str:
     return "–" if interval is None else " to ".join(map(percent, interval))
 
 
-def points(difference: float) -> str:
-    return f"{100 * difference:+.1f}".replace("-", "−")
-
-
 def number(value: float | None) -> str:
     return "–" if value is None else f"{value:,.1f}".removesuffix(".0")
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    if 0 < cost < 0.0001:
-        return "< $0.0001"
-    return f"${cost:,.{4 if 0 < cost < 1 else 2}f}"

@@ -1,24 +1,23 @@
-"""The entries of the page's lists, which the template and the script draw alike, and the size of their texts."""
+"""The entries of a list, which the template, the script and the terminal all draw, and the size of their texts."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fgt_dspy.report.display import clipped
-from fgt_dspy.text import visible
+from fgt_dspy.text import shorten, visible
 
 LONGEST_TEXT = 20_000
 TEXT_BUDGET = 12_000_000
 """Bytes of examples' text before compression, which keeps a large run's file small enough to mail."""
-_SHORTEST_TEXT = 80
+WHOLE_INPUT = "The whole input"
 
 
 class Link(NamedTuple):
     text: str
-    address: str
+    address: str = ""
 
 
-Field = tuple[str, Sequence[str | Link]]
-"""A name, and its value in pieces. A field with no piece but empty ones is not shown."""
+Field = tuple[str, Sequence[str | Link | None]]
+"""A name, and its value in pieces. It is not shown if they are all empty."""
 
 
 class Entry(NamedTuple):
@@ -26,18 +25,24 @@ class Entry(NamedTuple):
     text: str
     note: str
     fields: Sequence[Field] = ()
-    """Shown when it is opened."""
 
     def cut(self, width: int) -> "Entry":
         def short(piece: str | Link) -> str | Link:
-            return piece if isinstance(piece, Link) else visible(clipped(piece, width))
+            return Link(clipped(piece.text, 400), piece.address) if isinstance(piece, Link) else clipped(piece, width)
 
-        fields = [(visible(name), list(map(short, pieces))) for name, pieces in self.fields if any(pieces)]
-        return Entry(visible(self.tag), visible(clipped(self.text, width)), visible(self.note), fields)
+        fields = [(name, list(map(short, filter(None, pieces)))) for name, pieces in self.fields if any(pieces)]
+        return Entry(visible(self.tag), clipped(self.text, width), visible(self.note), fields)
 
 
-def link(text: str, address: str) -> Link:
-    return Link(visible(clipped(text, 400)), address)
+def clipped(text: str, width: int) -> str:
+    """At most about `width` visible characters. The end is kept too, since a reply's answer comes last."""
+    return visible(text if len(text) <= width else f"{text[: 2 * width // 3]} […] {text[-width // 3 :]}")
+
+
+def in_short(label: str, answer: str | None) -> str:
+    """A program that a metric alone grades has no labels."""
+    said = f"answered {shorten(answer, 60)}" if answer else "no answer found"
+    return f"Labelled {shorten(label, 60)}, {said}" if label else said[0].upper() + said[1:]
 
 
 def width_for(entries: Iterable[Entry]) -> int:
@@ -46,6 +51,6 @@ def width_for(entries: Iterable[Entry]) -> int:
     texts = [piece for piece in pieces if piece and isinstance(piece, str)]
     sizes = [(len(text), len(text.encode(errors="replace")) / len(text)) for text in texts]
     width = LONGEST_TEXT
-    while width > _SHORTEST_TEXT and sum(min(length, width) * weight for length, weight in sizes) > TEXT_BUDGET:
-        width = max(_SHORTEST_TEXT, int(width * 0.8) // 10 * 10)
+    while width > 80 and sum(min(length, width) * weight for length, weight in sizes) > TEXT_BUDGET:
+        width = max(80, int(width * 0.8) // 10 * 10)
     return width

@@ -3,15 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.grading import figure_text, figure_title, is_per_label
 from fgt_dspy.lm import Totals, Usage
 from fgt_dspy.report import charts
-from fgt_dspy.report.display import dollars, file_name, model_name, model_names, number, percent
-from fgt_dspy.report.privacy import Names, shown_warnings
+from fgt_dspy.report.display import Privacy, file_name, model_name, number, percent
 from fgt_dspy.runs.measurements import StoredEvaluation
+from fgt_dspy.statistics import dollars
 from fgt_dspy.text import shorten
 
 _METHODS = {
@@ -53,116 +51,65 @@ _STAGES = {
 }
 
 
-class Results(NamedTuple):
-    evaluation: Evaluation
-    models: str
-    metric: str
-    current: bool
-    """Whether it tested the prompt as it now stands."""
-    warnings: list[str]
-    accuracy: charts.Intervals | None
-    tokens: charts.Scatter | None
-    figures: list[tuple[str, list[str]]]
-    """Each figure beside accuracy, such as macro-F1, with its value for each method."""
-    verdict: str
-    choice: str
-    """Which of the compared models to use, if any were."""
-
-
 def title_of(method: str) -> str:
-    """A method in plain words."""
     return _METHODS.get(method, method)
 
 
-def explained(text: str) -> str:
+class Results:
+    """One evaluation. `current` is whether it tested the prompt as it now stands."""
+
+    def __init__(self, kept: StoredEvaluation, current: bool, privacy: Privacy) -> None:
+        self.evaluation, self.metric, self.current, self._privacy = kept.result, kept.metric, current, privacy
+        self.warnings = list(map(_explained, privacy.warnings(kept.result.warnings)))
+        self.verdict = _explained(kept.result.verdict)
+        self.choice = kept.result.choice.verdict if kept.result.choice else ""
+        for model in sorted(kept.result.models, key=len, reverse=True):
+            self.choice = self.choice.replace(model, model_name(model))
+        points = []
+        for name, result in kept.result.methods.items():
+            if result.accuracy is not None:
+                tokens, title = result.prompt_tokens or 0, title_of(name)
+                about = f"{title}: {percent(result.accuracy)} with {number(tokens)} tokens"
+                points.append(charts.Point(title, name, result.accuracy, result.interval, tokens, about))
+        self.by_method = charts.intervals(points, "Accuracy, with its 95% interval")
+        self.by_tokens = charts.scatter([each._replace(interval=None) for each in points], "Prompt tokens a question")
+        self.by_cost = charts.scatter(list(self._priced()), "Cost of 1,000 answers", "$")
+
+    def figures(self) -> Iterator[tuple[str, list[str]]]:
+        """Each figure beside accuracy, such as macro-F1, with its value for each method."""
+        measured = [result.figures for result in self.evaluation.methods.values()]
+        for name in dict.fromkeys(name for figures in measured for name in figures if not is_per_label(name)):
+            field = name.removeprefix("field.")
+            title = figure_title(name if field == name else f"field.{self._privacy.name(field)}")
+            yield title, [figure_text(name, figures[name]) if name in figures else "–" for figures in measured]
+
+    def _priced(self) -> Iterator[charts.Point]:
+        for model, each in self.evaluation.models.items():
+            for method, result in each.methods.items():
+                accuracy, cost = result.accuracy, result.cost_per_1000
+                if accuracy is not None and cost is not None:
+                    name = shorten(file_name(model), 18) + {"fgt": "", "io": " alone"}.get(method, f" {method}")
+                    about = f"{model_name(model)}, {title_of(method).lower()}: {percent(accuracy)} for {dollars(cost)}"
+                    yield charts.Point(name, method, accuracy, result.interval, cost, about)
+
+
+def _explained(text: str) -> str:
     """An evaluation's own sentences, with the methods that they name in plain words."""
     text = _SUBJECT.sub(lambda name: title_of(name[0]), text)
     return _NAMED.sub(lambda name: f"{name[0]} ({title_of(name[0]).lower()})", text)
 
 
-def kind_of(method: str) -> str:
-    return method if method in ("fgt", "io") else "other"
-
-
-def results_of(kept: StoredEvaluation, current: bool, names: Names, *, examples: bool) -> Results:
-    evaluation, estimates, points = kept.result, [], []
-    for name, result in evaluation.methods.items():
-        if result.accuracy is not None and result.interval:
-            tokens = result.prompt_tokens or 0
-            estimates.append(charts.Estimate(title_of(name), result.accuracy, result.interval, kind_of(name)))
-            description = f"{title_of(name)}: {percent(result.accuracy)} with {number(tokens)} tokens"
-            points.append(charts.Point(tokens, result.accuracy, title_of(name), kind_of(name), description))
-    accuracy = by_tokens = None
-    if estimates:
-        accuracy = charts.intervals(estimates, "Accuracy, with its 95% interval", evaluation.majority_rate)
-        across = charts.Axis.logarithmic("Prompt tokens a question (log scale)", [point.x for point in points])
-        points.sort(key=lambda point: point.kind == "other")
-        by_tokens = charts.scatter(points, across, charts.Axis.shares("Accuracy"))
-    warnings = list(map(explained, shown_warnings(evaluation.warnings, examples=examples)))
-    models, metric = model_names(kept.models), file_name(kept.metric)
-    others, verdict = list(_other_figures(evaluation, names)), explained(evaluation.verdict)
-    choice = evaluation.choice.verdict if evaluation.choice else ""
-    for model in sorted(evaluation.models, key=len, reverse=True):
-        choice = choice.replace(model, model_name(model))
-    return Results(evaluation, models, metric, current, warnings, accuracy, by_tokens, others, verdict, choice)
-
-
-def _other_figures(evaluation: Evaluation, names: Names) -> Iterator[tuple[str, list[str]]]:
-    measured = [result.figures for result in evaluation.methods.values()]
-    for name in dict.fromkeys(
-        name for figures in measured for name in figures if name != "accuracy" and not is_per_label(name)
-    ):
-        field = name.removeprefix("field.")
-        title = figure_title(name if field == name else f"field.{names.of(field)}")
-        yield title, [figure_text(name, figures[name]) if name in figures else "–" for figures in measured]
-
-
-def cost_chart(evaluation: Evaluation) -> charts.Scatter | None:
-    """Each compared model's accuracy against its cost, with and without the guidelines, where it has a price."""
-    points = []
-    for model, each in evaluation.models.items():
-        for method, result in each.methods.items():
-            if result.accuracy is None or result.cost_per_1000 is None:
-                continue
-            name = shorten(file_name(model), 18) + (
-                "" if method == "fgt" else " alone" if method == "io" else f" {method}"
-            )
-            figures = f"{percent(result.accuracy)} for {dollars(result.cost_per_1000)}"
-            description = f"{model_name(model)}, {title_of(method).lower()}: {figures}"
-            points.append(
-                charts.Point(result.cost_per_1000, result.accuracy, name, kind_of(method), description, result.interval)
-            )
-    if not points:
-        return None
-    across = charts.Axis.dollars("Cost of 1,000 answers", [point.x for point in points])
-    return charts.scatter(points, across, charts.Axis.shares("Accuracy"))
-
-
-class Stage(NamedTuple):
-    name: str
-    meaning: str
-    tally: Totals
-    share: float
-    """Of the whole cost, or of all tokens where the cost is unknown or nil."""
-
-
-class Costs(NamedTuple):
-    stages: list[Stage]
-    total: Totals
-
-
-def costs_of(usage: Usage) -> Costs:
-    total, order = usage.total, {name: place for place, name in enumerate(_STAGES)}
-
-    def weight(tally: Totals) -> float:
-        return (tally.cost or 0) if total.cost else tally.input_tokens + tally.output_tokens
-
+def costs_of(usage: Usage) -> tuple[list[tuple[str, str, Totals, float]], Totals]:
+    """Each stage with its meaning, its totals and its share of the cost, or of the tokens if there is no cost."""
     # Tests are one stage: two methods with the same prompt share their calls, and one would seem to be free.
-    tallies: defaultdict[str, Totals] = defaultdict(Totals)
+    stages = defaultdict(Totals, {name: Totals() for name in _STAGES})
     for name, spent in sorted(usage.stages.items()):
-        tallies["test" if name.startswith("test ") else name or "other"] += spent.live + spent.cached
-    stages = [
-        Stage(name, _STAGES.get(name, ""), tallies[name], weight(tallies[name]) / (weight(total) or 1))
-        for name in sorted(tallies, key=lambda name: order.get(name, order["validate"] + 0.5))
-    ]
-    return Costs(stages, total)
+        stages["test" if name.startswith("test ") else name or "other"] += spent.live + spent.cached
+
+    def weight(totals: Totals) -> float:
+        return (totals.cost or 0) if usage.total.cost else totals.input_tokens + totals.output_tokens
+
+    whole = weight(usage.total) or 1
+    return [
+        (n, _STAGES.get(n, ""), each, weight(each) / whole) for n, each in stages.items() if each.calls
+    ], usage.total

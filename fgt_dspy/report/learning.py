@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from fgt_dspy.guidebook import Drop, Guideline, LabelPair, Lesson, Repair, Round
+from fgt_dspy.guidebook import Guideline, LabelPair, Lesson, Repair, Round
 from fgt_dspy.report.display import scrubbed
-from fgt_dspy.report.entries import Entry, Field, Link, link
+from fgt_dspy.report.entries import WHOLE_INPUT, Entry, Field, Link, in_short
+from fgt_dspy.report.steps import added_last, answers_of, missed_by_drafts, notes_on
 from fgt_dspy.runs import Run
-from fgt_dspy.runs.citations import Numberings, row_number
+from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.excerpts import Excerpts
-from fgt_dspy.runs.explaining import added_last, evidence, missed_by_drafts, trial_of
 from fgt_dspy.runs.notes import reason_in_words
 from fgt_dspy.runs.places import Places
 from fgt_dspy.runs.suspects import SuspectRow
@@ -25,153 +26,143 @@ OUTCOMES = {
     "skipped": "Skipped",
     "unreached": "Not reached within the budget",
 }
-_EXCERPT = 400
 _AGAINST = "The guideline that it contradicts"
 
 
 def outcome_of(lesson: Lesson) -> str:
-    if lesson.unreached:
-        return "unreached"
-    if lesson.suspect:
-        return "suspect"
-    if lesson.skipped:
-        return "skipped"
-    if lesson.rows:
+    if lesson.unreached or lesson.suspect:
+        return "unreached" if lesson.unreached else "suspect"
+    if lesson.rows and not lesson.skipped:
         return "held" if lesson.set_aside else "page"
-    if lesson.blameless or (lesson.attempt and lesson.attempt.blameless):
+    if not lesson.skipped and (lesson.blameless or (lesson.attempt and lesson.attempt.blameless)):
         return "blameless"
-    if lesson.attempt is None:
+    if lesson.skipped or lesson.attempt is None:
         return "skipped"
     return "right" if lesson.attempt.correct else "wrong"
 
 
-def in_short(label: str, answer: str | None) -> str:
-    """As in "Labelled Otter, answered Falcon". A program that a metric alone grades has no labels."""
-    said = f"answered {shorten(answer, 60)}" if answer else "no answer found"
-    return f"Labelled {shorten(label, 60)}, {said}" if label else said[0].upper() + said[1:]
-
-
 class Part:
-    """A prompt's run, or one predictor's. `Trace` gives it the page's numbers for its guidelines, and its `pages`."""
+    """A prompt's run, or one predictor's. All parts share `rows`, which places each linked example in one list."""
 
     def __init__(self, name: str, run: Run, rows: dict[tuple["Part", int], int]) -> None:
-        """All parts share `rows`, which gives each example that the page names its place in one list."""
         self.name, self.run, self._rows = name, run, rows
         self.places, self.missed = Places(run), missed_by_drafts(run)
-        self.rules: dict[str, Guideline] = {}
-        self.numbers: dict[str, int] = {}
+        self.rules = dict(run.provenance.guidelines)
+        for book in filter(None, (run.start, run.guidebook, run.edited)):
+            self.rules |= {
+                each.id: each for each in (*(d.guideline for d in book.dropped), *book.withheld, *book.guidelines)
+            }
+        self.numbers = {rule.id: number for number, rule in enumerate(run.edited.guidelines, 1)}
+        """The page numbers the other guidelines too, and gives each example its `pages`."""
         self.pages: defaultdict[int, list[Link]] = defaultdict(list)
         self._numberings = Numberings(run)
         self._excerpts = Excerpts([row.input for row in run.examples.by_id.values()])
-        self._notes: dict[int, str] = {}
-        self._history: defaultdict[int, list[Field]] = defaultdict(list)
 
-    def titled(self, text: str) -> str:
-        return f"{self.name}: {text}" if self.name else text
+    def find(self, name: str) -> Guideline | None:
+        return self.rules.get(next((rule for rule, number in self.numbers.items() if str(number) == name), name))
 
     def place_of(self, example: int) -> int:
         return self._rows.setdefault((self, example), len(self._rows))
 
-    def to_guideline(self, name: str, note: str = "") -> Link:
-        number = self.numbers[name]
-        return link(self.titled(f"Guideline {number}{note}: {self.rules[name].text}"), f"guideline-{number}")
+    def row_number(self, example: int) -> str:
+        """A row's number in its file. That of an earlier run may be from another file."""
+        row, earlier = self.run.examples.by_id.get(example), self.run.examples.earlier
+        return (
+            f"{row.row or example}{' (earlier)' if earlier and example <= earlier[-1].id else ''}"
+            if row
+            else "(corrected)"
+        )
 
-    def read_history(self) -> None:
-        """Gather what became of each example, for `row`. Its latest outcome is its note."""
-        rounds = self.run.provenance.rounds
-        for number, done in enumerate(rounds, 1):
-            for example, note, fields in self._events(done):
-                self._notes[example] = note or self._notes.get(example, "")
-                prefix = f"Pass {number}: " if len(rounds) > 1 else ""
-                self._history[example] += [(prefix + name, value) for name, value in fields]
-        supported = defaultdict(list)
-        for rule in (*self.run.edited.guidelines, *self.run.edited.withheld):
-            self._notes |= {example: OUTCOMES["wrong"] for example in rule.wrong if example not in self._notes}
-            target = self.to_guideline(rule.id)
-            for example in rule.sources:
-                supported[example].append(target)
-        for example, targets in supported.items():
-            self._history[example].append(("It stands behind", targets))
+    def examples_of(self, rule: Guideline) -> list[int]:
+        """First those that went wrong, which have the most to show."""
+        return list(dict.fromkeys((*rule.wrong, *rule.sources)))
+
+    def to_guidelines(self, ids: Iterable[str | None], note: str = "") -> list[Link]:
+        known = [(self._to_guideline(name), self.rules[name].text) for name in ids if name and name in self.rules]
+        return [Link(f"{link.text.capitalize()}{note}: {text}", link.address) for link, text in known]
 
     def row(self, example: int) -> Entry:
         """One example, with all that was said of it and links to where it went."""
-        row = self.run.examples.by_id.get(example)
-        text, label, feedback = (row.input, row.label, row.feedback or "") if row else ("", "", "")
-        excerpt = self._excerpts.of(text, _EXCERPT) if len(text) > _EXCERPT else text
-        fields: list[Field] = [
-            ("The whole input", ["" if excerpt == text else text]),
-            ("Label", [label]),
-            ("Written feedback", [feedback]),
-            *self._history.get(example, ()),
-            ("It was read on", self.pages.get(example, ())),
-        ]
-        note = self._notes.get(example) or (f"Label: {shorten(label)}" if label else "")
-        return Entry(self.places.of(example), excerpt, note, fields)
+        row, (notes, history) = self.run.examples.by_id.get(example), self._history
+        text, label, feedback = (row.input, row.label, row.feedback) if row else ("", "", "")
+        excerpt = self._excerpts.of(text, 400) if len(text) > 400 else text
+        fields: list[Field] = [(WHOLE_INPUT, ["" if excerpt == text else text]), ("Label", [label])]
+        fields += [("Written feedback", [feedback]), *history[example], ("It was read on", self.pages[example])]
+        return Entry(
+            self.places.of(example), excerpt, notes.get(example) or shorten(label and f"Label: {label}"), fields
+        )
 
     def page(self, lesson: Lesson) -> Entry:
         return Entry(plural(len(lesson.rows), "row"), "", OUTCOMES[outcome_of(lesson)], self._reasoning(lesson))
 
     def steps(self, done: Round) -> dict[str, list[Entry]]:
         """What to list under each of a round's steps, by its title."""
-        trial, misses = trial_of(done), done.audit.misses if done.audit else ()
-        added = [
-            Entry("", rule.text, evidence(rule, self.missed), [("Follow it", self._to_guidelines([rule]))])
-            for rule in added_last(done)
-        ]
+        trial, check = ([self.row(m.example) for m in each.mistakes] if each else [] for each in answers_of(done))
+        misses = sorted(done.audit.misses if done.audit else (), key=lambda miss: not miss.recurring)
         return {
-            "Audit": [self.row(miss.example) for miss in sorted(misses, key=lambda miss: not miss.recurring)],
-            "Trial": [self.row(each.example) for each in trial.mistakes] if trial else [],
-            "Revision": [self._repair(each) for each in sorted(done.repairs, key=lambda each: not each.kept)],
-            "Check": [self.row(each.example) for each in done.check.mistakes] if done.check else [],
-            "Rows set aside": added,
+            "Audit": [self.row(miss.example) for miss in misses],
+            "Trial": trial,
+            "Revision": list(map(self.revision, done.repairs)),
+            "Check": check,
+            "Rows set aside": [self._guideline(rule, "") for rule in added_last(done)],
         }
 
-    def suspect(self, suspect: SuspectRow) -> Entry:
-        entry = self.row(suspect.example)
-        contradicted = [self.to_guideline(suspect.guideline)] if suspect.guideline in self.numbers else []
-        fields: list[Field] = [("Why", [suspect.finding]), (_AGAINST, contradicted)]
-        note = suspect.finding
-        if contradicted:
-            says = f", which gives {shorten(suspect.expected, 60)}" if suspect.expected else ""
-            note = f"Labelled {shorten(suspect.label, 60)}, against guideline {self.numbers[suspect.guideline]}{says}"
-        rest = [field for field in entry.fields if not field[0].endswith(_AGAINST)]
-        return entry._replace(note=shorten(note, 160), fields=[*fields, *rest])
-
-    def skipped(self) -> list[Entry]:
-        return [self.row(example) for example in self.run.skipped]
-
-    def drop(self, drop: Drop) -> Entry:
-        rule = drop.guideline
+    def revision(self, repair: Repair) -> Entry:
         fields: list[Field] = [
-            ("Why", [drop.detail]),
-            ("On the validation rows", [str(rule.effect or "")]),
-            ("Where it came from", [Link("Follow it to its examples", f"guideline-{self.numbers[rule.id]}")]),
+            ("It takes out", self.to_guidelines(rule.id for rule in repair.removed)),
+            ("It adds", self.to_guidelines(rule.id for rule in repair.added)),
+            ("Feedback", self._cited(repair, repair.feedback)),
+            ("The mistakes that it was written for", self._to_rows(repair.mistakes)),
+            ("It fixed", self._to_rows(repair.fixed)),
+            ("It broke", self._to_rows(repair.broken)),
         ]
-        note = f"{reason_in_words(drop.reason).capitalize()} · {evidence(rule, self.missed)}"
-        return Entry(self.name, rule.text, note, fields)
+        return Entry("", "\n".join(map(str, repair.added)) or "It adds nothing.", scrubbed(str(repair)), fields)
 
-    def pair(self, pair: LabelPair) -> Entry:
-        why = self._cited(pair, pair.note)
-        note = shorten("".join(piece if isinstance(piece, str) else piece.text for piece in why), 140)
-        fields = [("Why", why), ("Rows", self._to_rows(pair.examples))]
-        return Entry(plural(len(pair.examples), "row"), self.titled(" and ".join(pair.labels)), note, fields)
+    def suspect(self, suspect: SuspectRow) -> Entry:
+        entry, against = self.row(suspect.example), self.to_guidelines([suspect.guideline])
+        rest = [field for field in entry.fields if not field[0].endswith(_AGAINST)]
+        note = f"Labelled {shorten(suspect.label, 60)}"
+        note += f", against {self._to_guideline(suspect.guideline).text}" if suspect.guideline else ""
+        return entry._replace(note=note, fields=[("Why", [suspect.finding]), (_AGAINST, against), *rest])
+
+    def drops(self) -> list[Entry]:
+        drops = sorted(self.run.edited.dropped, key=lambda drop: (drop.reason != "harmful", -drop.guideline.support))
+        return [self._guideline(d.guideline, f"{reason_in_words(d.reason).capitalize()} · ", d.detail) for d in drops]
+
+    def pairs(self) -> list[Entry]:
+        entries = []
+        for pair in self.run.edited.inseparable:
+            fields: list[Field] = [("Why", self._cited(pair, pair.note)), ("Rows", self._to_rows(pair.examples))]
+            entries.append(Entry(self.name, " and ".join(pair.labels), plural(len(pair.examples), "row"), fields))
+        return entries
+
+    @cached_property
+    def _history(self) -> tuple[dict[int, str], defaultdict[int, list[Field]]]:
+        """For each example, its latest outcome in short, and all that was said of it."""
+        rules, rounds = (*self.run.edited.guidelines, *self.run.edited.withheld), self.run.provenance.rounds
+        notes = {example: OUTCOMES["wrong"] for rule in rules for example in rule.wrong}
+        history, supported = defaultdict[int, list[Field]](list), defaultdict[int, list[Link]](list)
+        for number, done in enumerate(rounds, 1):
+            for example, note, fields in self._events(done):
+                notes[example] = note or notes.get(example, "")
+                history[example] += [(f"Pass {number}: {n}" if len(rounds) > 1 else n, value) for n, value in fields]
+        for rule, link in zip(rules, self.to_guidelines(rule.id for rule in rules), strict=True):
+            for example in rule.sources:
+                supported[example].append(link)
+        for example, links in supported.items():
+            history[example].append(("It stands behind", links))
+        return notes, history
 
     def _events(self, done: Round) -> Iterator[tuple[int, str, list[Field]]]:
-        """What a round did with single examples: each with its outcome in short, and what was said."""
         for lesson in done.lessons:
             if not lesson.rows:
-                yield lesson.example, *self._answered(lesson)
+                yield lesson.example, OUTCOMES[outcome_of(lesson)], self._reasoning(lesson)
             for example, why in lesson.skips.items():
-                yield example, f"Skipped: {shorten(scrubbed(why), 140)}", [("Why it was skipped", [scrubbed(why)])]
+                yield example, shorten(f"Skipped: {scrubbed(why)}", 600), []
         for miss in done.audit.misses if done.audit else ():
-            against = [self.to_guideline(miss.guideline)] if miss.guideline in self.numbers else []
             note = f"The audit found that the draft gives {shorten(miss.expected, 60)}"
-            yield miss.example, note, [(_AGAINST, against)]
-        trial = trial_of(done)
-        for answers, when in (
-            (trial, "under the draft"),
-            (None if done.check is trial else done.check, "in the check"),
-        ):
+            yield miss.example, note, [(_AGAINST, self.to_guidelines([miss.guideline]))]
+        for answers, when in zip(answers_of(done), ("under the draft", "in the check"), strict=True):
             for each in answers.mistakes if answers else ():
                 note = f"Wrong {when} · {in_short(each.label, each.answer)}"
                 yield each.example, note, [(f"The model's reply, {when}", [each.reply])]
@@ -179,58 +170,34 @@ class Part:
             feedback = self._cited(repair, repair.feedback)
             yield from ((example, "", [("Feedback", feedback)]) for example in repair.mistakes)
 
-    def _answered(self, lesson: Lesson) -> tuple[str, list[Field]]:
-        attempt, note = lesson.attempt, OUTCOMES[outcome_of(lesson)]
-        if attempt and attempt.score is not None:
-            note += f" · Scored {attempt.score:.2f}"
-        return note, [
-            ("The model's reply, before learning", [attempt.reply if attempt else ""]),
-            ("The metric's note", [scrubbed(attempt.notes or "") if attempt else ""]),
-            ("Feedback", [lesson.feedback]),
-            ("Why the label looks wrong", [lesson.suspect or ""] if lesson.suspect != lesson.feedback else []),
-            *self._reasoning(lesson),
-        ]
-
     def _reasoning(self, lesson: Lesson) -> list[Field]:
-        fields: list[Field] = [
+        tried = lesson.attempt
+        return [
+            ("The model's reply, before learning", [tried.reply if tried else ""]),
+            ("Its score", [f"{tried.score:.2f}" if tried and tried.score is not None else ""]),
+            ("The metric's note", [scrubbed(tried.notes or "") if tried else ""]),
+            ("Feedback", [lesson.feedback]),
+            ("Why the label looks wrong", [lesson.suspect if lesson.suspect != lesson.feedback else ""]),
             ("Discussion", self._cited(lesson, lesson.discussion)),
             ("Design", self._cited(lesson, lesson.design)),
         ]
-        return (
-            [*fields, ("Why it was skipped", [scrubbed(lesson.skipped)])] if lesson.rows and lesson.skipped else fields
-        )
 
-    def _repair(self, repair: Repair) -> Entry:
-        changes = [rule.text for rule in repair.added] or [f"Remove: {rule.text}" for rule in repair.removed]
-        fields = [
-            ("The mistakes that it was written for", self._to_rows(repair.mistakes)),
-            ("Feedback", self._cited(repair, repair.feedback)),
-            ("It adds", self._to_guidelines(repair.added)),
-            ("It takes out", self._to_guidelines(repair.removed)),
-            ("It fixed", self._to_rows(repair.fixed)),
-            ("It broke", self._to_rows(repair.broken)),
-        ]
-        return Entry("", "\n".join(changes) or "No change was proposed.", scrubbed(str(repair)), fields)
+    def _guideline(self, rule: Guideline, fate: str, why: str = "") -> Entry:
+        link = Link("Follow it to its examples", self._to_guideline(rule.id).address)
+        note = fate + notes_on(rule, self.run, self.missed)
+        return Entry(self.name, rule.text, note, [("Why", [why]), ("Where it came from", [link])])
 
     def _cited(self, said: Lesson | Repair | LabelPair, text: str) -> list[str | Link]:
-        """An agent's words, with links by this page's numbers in place of its request's."""
-        pieces: list[str | Link] = []
-        for piece in self._numberings.of(said).split(text):
-            if isinstance(piece, str):
-                pieces.append(piece)
-            elif isinstance(piece.id, int):
-                pieces.append(Link(str(row_number(self.run, piece.id)), f"row-{self.place_of(piece.id) + 1}"))
-            else:
-                pieces.append(Link(f"guideline {self.numbers[piece.id]}", f"guideline-{self.numbers[piece.id]}"))
-        return pieces
+        """An agent's words, with links by the run's own numbers in place of its request's."""
+        return self._numberings.of(said).split(text, self._to_row, self._to_guideline)
 
-    def _to_guidelines(self, rules: Iterable[Guideline]) -> list[str | Link]:
-        return [self.to_guideline(rule.id) for rule in rules if rule.id in self.numbers]
+    def _to_guideline(self, name: str) -> Link:
+        return Link(f"guideline {self.numbers.get(name, f'[{name}]')}", f"guideline-{self.numbers.get(name)}")
 
-    def _to_rows(self, examples: Iterable[int]) -> list[str | Link]:
-        links: list[str | Link] = []
-        for example in examples:
-            row = self.run.examples.by_id.get(example)
-            text = f": {self._excerpts.of(row.input, 200)} → {shorten(row.label, 60)}" if row else ""
-            links.append(link(self.places.of(example) + text, f"row-{self.place_of(example) + 1}"))
-        return links
+    def _to_row(self, example: int) -> Link:
+        return Link(self.row_number(example), f"row-{self.place_of(example) + 1}")
+
+    def _to_rows(self, examples: Iterable[int]) -> list[Link]:
+        rows = filter(None, map(self.run.examples.by_id.get, examples))
+        texts = {row.id: f"{self._excerpts.of(row.input, 200)} → {shorten(row.label, 60)}" for row in rows}
+        return [Link(f"{self.places.of(n)}: {text}", self._to_row(n).address) for n, text in texts.items()]

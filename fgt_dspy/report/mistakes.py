@@ -1,113 +1,101 @@
-"""The error analysis as the page shows it: tables of confusions and labels, and the rows that they lead to."""
+"""The error analysis as `fgt errors` and the page both show it: two tables, and the rows that they lead to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fgt_dspy.grading import Marked, compare
-from fgt_dspy.report.display import scrubbed
-from fgt_dspy.report.entries import Entry, Field, Link
-from fgt_dspy.report.learning import Part, in_short
-from fgt_dspy.report.privacy import Names
+from fgt_dspy.report.display import Privacy, scrubbed
+from fgt_dspy.report.entries import WHOLE_INPUT, Entry, Field, Link, in_short
 from fgt_dspy.runs.answered_rows import AnsweredRow, NearGuideline
 from fgt_dspy.runs.error_analysis import ErrorAnalysis
-from fgt_dspy.runs.label_figures import slips
-from fgt_dspy.text import shorten, visible
+from fgt_dspy.text import plural, shorten
 
-MOST_TABULATED = 1000
+EDITED = "The guidelines were edited after this evaluation, so these rows show the earlier ones at work."
+_LEADS = {
+    "confidence": "It says that it used",
+    "working": "Its working quotes",
+    None: "Similar wording (a guess: it cites no guideline)",
+}
 
 
-class Count(NamedTuple):
-    rows: int
+class Group(NamedTuple):
+    """A cell that counts some wrong rows."""
+
     address: str
-    """Of the list of those rows."""
+    title: str
+    examples: Sequence[int]
+
+    def __str__(self) -> str:
+        return plural(len(self.examples), "row") if self.examples else "–"
 
 
-class Mistakes:
-    """The tables, which hold only counts and `names`."""
-
-    def __init__(self, found: ErrorAnalysis, names: Names) -> None:
-        self.found, self._names = found, names
-        self._positions = {row.example: at for at, row in enumerate(found.wrong)}
-        self.groups: dict[str, tuple[str, list[int]]] = {}
-        """For each address, a title and the positions of its rows among those still wrong."""
-        self.confusions, self.labels = list(self._confusions()), list(self._labels())
-
-    def _confusions(self) -> Iterator[tuple[str, str, str, Count]]:
-        for number, each in enumerate(self.found.worth_listing[:MOST_TABULATED], 1):
-            named = {side: self._name(name) for side, name in each if side in ("field", "label", "answer") and name}
-            field = named.get("field", "")
-            label, answer = self.found.sides(each.model_copy(update=named))
-            title = f"Labelled {label}, answered {answer}"
-            if each.label is None:
-                title = f"{answer} given by mistake"
-            elif each.answer is None and (field or self.found.kind.name == "set"):
-                title = f"{label} left out"
-            title = f"{field}: {title}" if field else title
-            yield field, label, answer, self._group(f"confusion-{number}", title, each.examples)
-
-    def _labels(self) -> Iterator[tuple[str, int, Count, Count, str]]:
-        for number, each in enumerate(self.found.labels[:MOST_TABULATED], 1):
-            name = self._name(each.name)
-            missed = self._group(f"missed-{number}", f"{name} missed", each.missed)
-            added = self._group(f"given-{number}", f"{name} given by mistake", each.added)
-            yield name, each.rows, missed, added, self.found.score_text(each)
-
-    def _name(self, text: str) -> str:
-        return shorten(self._names.of(text))
-
-    def _group(self, address: str, title: str, examples: Sequence[int]) -> Count:
-        if examples:
-            self.groups[address] = visible(title), [self._positions[example] for example in examples]
-        return Count(len(examples), address)
+class Table(NamedTuple):
+    name: str
+    title: str
+    header: list[str]
+    texts: int
+    """How many of the first columns hold words."""
+    rows: list[list[str | Group]]
 
 
-def tested_rows(found: ErrorAnalysis, parts: Mapping[str, Part]) -> dict[str, list[Entry]]:
-    """The rows that are still wrong, and any that were fixed and broken."""
+def tables_of(found: ErrorAnalysis, privacy: Privacy) -> Iterator[Table]:
+    def name(text: str | None, absent: str) -> str:
+        return shorten(privacy.name(text)) if text else absent
 
-    def links(rules: Sequence[NearGuideline]) -> list[Link]:
-        return [parts[each.predictor].to_guideline(each.id, "" if each.given else " (not given)") for each in rules]
+    by_field, rows = found.kind.name == "json", list[list[str | Group]]()
+    # Where answers are free, a pair that occurs once is only its row over again.
+    for number, each in enumerate((each for each in found.confusions if found.labels or each.count > 1), 1):
+        is_part = each.field or found.kind.name == "set"
+        label = name(each.label, "(not in the label)")
+        answer = name(each.answer, "(left out)" if is_part else "(no answer found)")
+        title = f"Labelled {label}, answered {answer}" if each.label else f"{answer} given by mistake"
+        title = f"{label} left out" if is_part and each.answer is None else title
+        field = [name(each.field, "(all)")] if by_field else []
+        rows.append([*field, label, answer, Group(f"confusion-{number}", ": ".join([*field, title]), each.examples)])
+    if rows:
+        header = [*(["Field"] if by_field else []), "Label", "Answered instead", "Wrong"]
+        yield Table("confusions", "Confusions, commonest first", header, len(header) - 1, rows)
+    rows = []
+    for number, score in enumerate(found.labels if found.wrong else (), 1):
+        label = name(score.name, "")
+        missed = Group(f"missed-{number}", f"{label} missed", score.missed)
+        added = Group(f"given-{number}", f"{label} given by mistake", score.added)
+        rows.append([label, f"{score.rows:,}", missed, added, format(score.score, ".0%" if by_field else ".2f")])
+    if rows:
+        noun, figure = ("Field", "Right") if by_field else ("Label", "F1")
+        yield Table("labels", f"{noun}s, weakest first", [noun, "Rows", "Missed", "Given by mistake", figure], 1, rows)
 
-    def entry(row: AnsweredRow, note: str, before: str | None) -> Entry:
-        title, leads = row.leads
+
+def tested_rows(found: ErrorAnalysis, link: Callable[[NearGuideline], Link]) -> dict[str, list[Entry]]:
+    """The rows that are still wrong, and if the task alone was measured, those that were broken and fixed."""
+
+    def entry(row: AnsweredRow, *, changed: bool) -> Entry:
+        label = found.kind.parts(row.label)[0] if found.kind.name == "worked" else row.label
+        note = _differences(found, row.label, row.answer) or in_short(label, row.answer)
+        if changed:
+            answers = (shorten(each or "no answer found", 60) for each in (row.answer_before, row.answer))
+            note = _differences(found, row.answer_before, row.answer) or " → ".join(answers)
+        elif found.seeds > 1:
+            note += f" · Wrong under {row.wrong_seeds} of {found.seeds} seeds"
         fields: list[Field] = [
-            ("The whole input", [row.input if "…" in row.excerpt else ""]),
+            (WHOLE_INPUT, [row.input if "…" in row.excerpt else ""]),
             ("Label", [row.label]),
-            ("Answer", [row.answer or scrubbed(row.left_out or "No answer was found in the reply.")]),
-            ("Its confidence", [row.confidence or ""]),
-            ("Fields that differ", ["\n".join(_differing(found, row))]),
+            (
+                "Answer",
+                [row.answer or scrubbed(row.left_out or "None was found."), row.confidence and f" ({row.confidence})"],
+            ),
             ("Working", [row.working]),
-            ("With the task alone", [before or ""]),
-            (title, links(leads)),
-            ("It was given", links(row.selected)),
+            ("With the task alone", [row.working_before if changed else row.answer_before]),
+            (_LEADS[row.used_from], list(map(link, row.used or row.guidelines))),
+            ("It was given", list(map(link, row.selected))),
         ]
-        return Entry(row.place, row.excerpt, note, fields)
+        return Entry(row.place, row.excerpt, shorten(note, 200), fields)
 
-    lists = {"wrong": [entry(row, _mistake(found, row), row.answer_before) for row in found.wrong]}
-    if found.compared:
-        for name, rows in (("fixed", found.fixed), ("broken", found.broken)):
-            lists[name] = [entry(row, _change(found, row), row.working_before) for row in rows]
-    return lists
+    names = ("wrong", "broken", "fixed") if found.compared else ("wrong",)
+    return {name: [entry(row, changed=name != "wrong") for row in getattr(found, name)] for name in names}
 
 
-def _differing(found: ErrorAnalysis, row: AnsweredRow) -> list[str]:
-    if found.kind.name != "json" or not row.wrong_seeds:
-        return []
-    wrong = slips(found.kind, Marked(row.input, row.label, row.answer, False))
-    return [f"{name}: {given or 'left out'}, not {wanted or 'absent'}" for name, wanted, given in wrong if name]
-
-
-def _mistake(found: ErrorAnalysis, row: AnsweredRow) -> str:
-    label = found.kind.parts(row.label)[0] if found.kind.name == "worked" else row.label
-    note = shorten("; ".join(_differing(found, row)), 140) or in_short(label, row.answer)
-    return f"{note} · Wrong under {row.wrong_seeds} of {found.seeds} seeds" if found.seeds > 1 else note
-
-
-def _change(found: ErrorAnalysis, row: AnsweredRow) -> str:
-    """The answer with the task alone, then with the guidelines. Of JSON, only the fields that changed."""
-    before, after = row.answer_before, row.answer
-    if found.kind.name == "json" and before and after:
-        fields = [each for each in compare(found.kind, Marked(row.input, before, after, False)) if not each.right]
-        if fields:
-            changes = (f"{each.name}: {each.expected or 'absent'} → {each.given or 'absent'}" for each in fields)
-            return shorten("; ".join(changes), 140)
-    return " → ".join(shorten(each or "no answer found", 60) for each in (before, after))
+def _differences(found: ErrorAnalysis, old: str | None, new: str | None) -> str:
+    """The fields in which one JSON answer differs from another."""
+    parts = compare(found.kind, Marked("", old, new, False)) if found.kind.name == "json" and old and new else []
+    return "; ".join(f"{p.name}: {p.given or 'absent'}, not {p.expected or 'absent'}" for p in parts if not p.right)

@@ -1,7 +1,4 @@
-"""Fill a template, and inline its style, script and data under a policy that allows nothing else to load or run.
-
-render("run.html", {"title": "..."}, data={"trace": {...}})
-"""
+"""Fill a template, and inline its style, script and data under a policy that lets nothing else load or run."""
 
 import base64
 import functools
@@ -17,7 +14,8 @@ from markupsafe import Markup
 
 from fgt_dspy.report import display
 from fgt_dspy.report.figures import title_of
-from fgt_dspy.text import plural, shorten, visible
+from fgt_dspy.statistics import dollars
+from fgt_dspy.text import count_tokens, plural, shorten, visible
 
 PLAIN_DATA = 1_000_000
 """Up to this many bytes, data stays readable JSON, so that anyone can search the file before sending it."""
@@ -30,12 +28,6 @@ class Page(NamedTuple):
     html: str
     verdict: str
     warnings: tuple[str, ...] = ()
-
-
-class _Block(NamedTuple):
-    name: str
-    type: str
-    content: Markup
 
 
 def render(template: str, context: Mapping[str, Any], data: Mapping[str, Any] | None = None) -> str:
@@ -61,8 +53,9 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    filters = (display.percent, display.span, display.points, display.number, display.dollars, display.model_name)
-    environment.filters |= {each.__name__: each for each in (*filters, plural, shorten, title_of)}
+    figures = (display.percent, display.span, display.number, dollars, count_tokens, plural)
+    names = (display.model_name, display.model_names, display.file_name, title_of, shorten)
+    environment.filters |= {each.__name__: each for each in (*figures, *names)}
     return environment
 
 
@@ -80,12 +73,12 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'" if source else "'none'"
 
 
-def _blocks(data: Mapping[str, Any]) -> list[_Block]:
+def _blocks(data: Mapping[str, Any]) -> list[tuple[str, str, Markup]]:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     texts = {name: encode(value).encode(errors="backslashreplace") for name, value in data.items()}
     if sum(map(len, texts.values())) > PLAIN_DATA:
         packed = {name: base64.b64encode(zlib.compress(text)).decode() for name, text in texts.items()}
-        return [_Block(name, "application/zlib", Markup(text)) for name, text in packed.items()]
+        return [(name, "application/zlib", Markup(text)) for name, text in packed.items()]
     # With no "<" left, neither "</script>" nor "<!--" can end the block or swallow the page after it.
     plain = {name: text.decode().replace("<", "\\u003c") for name, text in texts.items()}
-    return [_Block(name, "application/json", Markup(text)) for name, text in plain.items()]
+    return [(name, "application/json", Markup(text)) for name, text in plain.items()]

@@ -1,148 +1,131 @@
 """The page about one run, or about every predictor of a compile.
 
-run_page(Run("runs/tickets"), examples=False).html
-
 `_shareable` is all that a page with no examples holds: the guidelines that ship, and figures. Whatever quotes the data
 comes from `_quoting`, which is then never called.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
 
-from fgt_dspy import runs
+from fgt_dspy.guidebook.book import sections_of
+from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report import display, facts, figures
-from fgt_dspy.report.entries import LONGEST_TEXT, Entry, width_for
+from fgt_dspy.report.display import Privacy
+from fgt_dspy.report.entries import LONGEST_TEXT, Entry, Link, width_for
+from fgt_dspy.report.figures import Results, costs_of
 from fgt_dspy.report.learning import OUTCOMES, outcome_of
-from fgt_dspy.report.mistakes import Mistakes, tested_rows
+from fgt_dspy.report.mistakes import EDITED, Group, tables_of, tested_rows
 from fgt_dspy.report.page import Page, render
-from fgt_dspy.report.privacy import Names, shown_warnings
+from fgt_dspy.report.steps import WITHHELD, by_question, missed_by_drafts, notes_on, steps_of
 from fgt_dspy.report.trace import Trace, levels_of, rounds_of
-from fgt_dspy.report.verdict import verdict_of
-from fgt_dspy.runs import Run
+from fgt_dspy.report.verdict import Standing
+from fgt_dspy.runs import Run, scores_of
 from fgt_dspy.runs.accounting import account
-from fgt_dspy.runs.answered_rows import Tested
-from fgt_dspy.runs.error_analysis import analyse, latest
-from fgt_dspy.runs.explaining import WITHHELD, steps_of
-from fgt_dspy.runs.measurements import StoredEvaluation
+from fgt_dspy.runs.answered_rows import NearGuideline
+from fgt_dspy.runs.error_analysis import analyse
 from fgt_dspy.runs.notes import reason_in_words
+from fgt_dspy.runs.programs import instructions_of
 from fgt_dspy.runs.suspects import suspects_csv, suspects_of
+from fgt_dspy.text import plural, visible
 
-FIRST = 8
-"""The entries of a list that are in the HTML itself. The script adds the others on request."""
 MOST_LISTED = 2000
 """In any list but those that addresses lead into."""
 _BLOCK = 250
 _UNGUARDED = "The guard against copying was off in this run, so the prompt itself may quote examples."
 
 
-class Listing(NamedTuple):
-    name: str
-    first: list[Entry]
-    listed: int
-    total: int
-
-
 def run_page(run: Run, *, examples: bool = True) -> Page:
-    parts = runs.predictors_of(run)
-    every = {name: runs.evaluations_of(part, stale=True) for name, part in parts.items()}
-    fresh = {name: [kept for kept in every[name] if kept.fingerprint == parts[name].fingerprint] for name in parts}
-    tested = latest(parts, fresh)
-    # A compile's evaluation, rows and models are the same in each predictor's folder.
-    first = next(iter(parts))
-    context = _shareable(parts, tested, fresh[first], examples=examples)
-    warnings = [] if examples or parts[first].recipe.settings.guards else [_UNGUARDED]
-    context["caveats"] = [*facts.caveats(parts, len(every[first]) - len(fresh[first])), *warnings]
-    data = {"prompts": [book.prompt for book in context["books"]]}
+    standing = Standing(run)
+    data: dict[str, Any] = {"prompts": list(map(instructions_of, standing.parts.values()))}
+    context = _shareable(standing, Privacy(None if examples else "\n".join(data["prompts"])))
+    warnings = () if examples or standing.run.recipe.settings.guards else (_UNGUARDED,)
+    context |= {"caveats": [*standing.caveats(), *warnings], "prompts": data["prompts"], "block_size": _BLOCK}
     if examples:
-        quoted, blocks = _quoting(parts, tested, context["mistakes"])
-        context, data = context | quoted, data | blocks
-    return Page(render("run.html", context, data), context["verdict"].headline, tuple(warnings))
+        context |= _quoting(standing, context, data)
+    return Page(render("run.html", context, data), context["verdict"].headline, warnings)
 
 
-def _shareable(
-    parts: Mapping[str, Run], tested: Mapping[str, Tested], evaluations: Sequence[StoredEvaluation], *, examples: bool
-) -> dict[str, Any]:
-    """With `examples`, labels and warnings are given as they are."""
-    main, books = next(iter(parts.values())), list(facts.books_of(parts, tested))
-    names = Names(None if examples else "\n".join(book.prompt for book in books))
-    lead = next((each.kept for each in tested.values()), None)
-    others_current = all(each.kept.is_current(each.run) for each in list(tested.values())[1:])
-    own = main.recipe.models.model.model
-    ordered = sorted(evaluations, key=lambda kept: (kept is not lead, kept.result.model != own, -kept.number))
-    results = [
-        figures.results_of(kept, others_current and kept.is_current(main), names, examples=examples) for kept in ordered
-    ]
-    compared = next((each for each in results if each.evaluation.models), None)
-    drops = Counter(reason_in_words(drop.reason) for part in parts.values() for drop in part.edited.dropped)
-    scores = runs.scores_of(main)
+def _shareable(standing: Standing, privacy: Privacy) -> dict[str, Any]:
+    run, parts, scores = standing.run, standing.parts, scores_of(standing.run)
+    found = analyse(standing.tested, list(parts)) if standing.tested else None
     return {
-        "title": f"A DSPy program: {', '.join(parts)}" if main.is_program else main.edited.task,
-        "is_program": main.is_program,
-        "examples": examples,
-        "verdict": verdict_of(list(parts.values()), ordered, names, others_current=others_current),
-        "models": display.model_names(main.recipe.models),
-        "in_prompt": sum(len(part.edited.guidelines) for part in parts.values()),
-        "learned_from": account(main).count("learned from") + len(main.examples.earlier),
-        "books": books,
-        "withheld": {},
+        "title": f"A DSPy program: {', '.join(parts)}" if run.is_program else run.edited.task,
+        "is_program": run.is_program,
+        "examples": privacy.examples,
+        "verdict": standing.verdict(privacy),
+        "recipe": run.recipe,
+        "versions": run.manifest.versions,
+        "rows": account(run),
+        "earlier": len(run.examples.earlier),
+        "books": list(_books(standing)),
         "withheld_count": sum(len(part.edited.withheld) for part in parts.values()),
-        "withheld_note": WITHHELD,
-        "results": results,
-        "compared": compared and (compared, figures.cost_chart(compared.evaluation)),
-        "marked": next((each for each in results if each.evaluation.confidence), None),
-        "mistakes": Mistakes(analyse(tested), names) if tested else None,
-        "costs": figures.costs_of(journal_usage(main.journal)) if main.journal.exists() else None,
-        "rounds": [(name, list(steps_of(done)), levels_of(done)) for _, name, done in rounds_of(parts)],
-        "reasons": drops.most_common(),
+        "wording": {"withheld": WITHHELD, "edited": EDITED},
+        "results": [Results(kept, standing.is_current(kept), privacy) for kept in standing.evaluations],
+        "found": found,
+        "tables": list(tables_of(found, privacy)) if found else [],
+        "costs": costs_of(journal_usage(run.journal)) if run.journal.exists() else None,
+        "rounds": [(name, list(steps_of(done)), list(levels_of(done))) for _, name, done in rounds_of(parts)],
+        "reasons": Counter(reason_in_words(drop.reason) for part in parts.values() for drop in part.edited.dropped),
+        "scores": scores[-1] if scores else None,
+        "data_warnings": privacy.warnings(run.examples.warnings),
         "lists": {},
-        "first": FIRST,
-        "block_size": _BLOCK,
-        "scores": scores[-1].result if scores else None,
-        "rater": display.model_name(scores[-1].models.specs[-1].model) if scores else None,
-        "facts": facts.about_run(main),
-        "data_warnings": shown_warnings(main.examples.warnings, examples=examples),
     }
 
 
-def _quoting(
-    parts: Mapping[str, Run], tested: Mapping[str, Tested], mistakes: Mistakes | None
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """All that quotes the data: more for the template, and the script's blocks."""
-    trace = Trace(parts, {name: each.kept.guidebook for name, each in tested.items()})
-    shown, suspects = trace.parts.values(), suspects_of(parts)
-    drops = [(part, drop) for part in shown for drop in part.run.edited.dropped]
-    drops.sort(key=lambda each: (each[1].reason != "harmful", -each[1].guideline.support))
-    lists = {
-        "dropped": [part.drop(drop) for part, drop in drops[:MOST_LISTED]],
-        "skipped": [entry for part in shown for entry in part.skipped()],
-        "pairs": [part.pair(pair) for part in shown for pair in part.run.edited.inseparable],
-        **{cause: [] for cause in ("doubted", "policy")},
-        **(tested_rows(mistakes.found, trace.parts) if mistakes else {}),
-    }
+def _books(standing: Standing) -> Iterator[dict[str, Any]]:
+    """The guidelines that ship, numbered on from one predictor to the next, each with what there is to say of it."""
+    numbers = count(1)
+    for name, run in standing.parts.items():
+        missed, book = missed_by_drafts(run), shipped(run.edited)
+        notes = {rule.id: notes_on(rule, run, missed) for rule in run.edited.guidelines}
+        answers = standing.tested[name].kept.result.methods["fgt"].answers if standing.tested else ()
+        for rule, times in Counter(rule for answer in answers for rule in answer.guidelines if rule in notes).items():
+            notes[rule] += f" · Given to {times:,} of {plural(len(answers), 'test row')}"
+        sections = [(title, [(next(numbers), r.text, notes[r.id]) for r in rules]) for title, rules in book.sections]
+        yield {"predictor": name, "count": len(notes), "sections": sections, "by_question": by_question(run)}
+
+
+def _quoting(standing: Standing, context: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
+    """All that quotes the data: more for the template, and more blocks in the script's `data`."""
+    trace, suspects, found = Trace(standing.parts, standing.tested), suspects_of(standing.parts), context["found"]
+    lists: dict[str, list[Entry]] = {name: [] for name in ("dropped", "skipped", "pairs", "doubted", "policy")}
+    withheld = {}
+
+    def link(rule: NearGuideline) -> Link:
+        return trace.parts[rule.predictor].to_guidelines([rule.id], "" if rule.given else " (not given)")[0]
+
+    for name, part in trace.parts.items():
+        lists["dropped"] += part.drops()
+        lists["skipped"] += map(part.row, part.run.skipped)
+        lists["pairs"] += part.pairs()
+        withheld[name] = [
+            (title, [(part.numbers[rule.id], rule.text, notes_on(rule, part.run, part.missed)) for rule in rules])
+            for title, rules in sections_of(part.run.edited.withheld)
+        ]
     for row in suspects:
         lists[row.cause].append(trace.parts[row.predictor].suspect(row))
-    for at, (predictor, _, done) in enumerate(rounds_of(parts)):
-        lists |= {
-            f"{step.replace(' ', '-')}{at}": entries for step, entries in trace.parts[predictor].steps(done).items()
-        }
-    totals = {name: len(entries) for name, entries in lists.items()} | {"dropped": len(drops)}
+    for at, (predictor, _, done) in enumerate(rounds_of(standing.parts)):
+        lists |= {f"{step.replace(' ', '-')}{at}": each for step, each in trace.parts[predictor].steps(done).items()}
+    lists |= tested_rows(found, link) if found else {}
+    totals = {name: len(entries) for name, entries in lists.items()}
 
-    traced, linked = trace.data()
+    data["trace"], linked = trace.data()
     lists = {name: each if name == "wrong" else each[:MOST_LISTED] for name, each in lists.items()} | linked
     width = width_for(entry for each in lists.values() for entry in each)
-    lists = {name: [entry.cut(width) for entry in each] for name, each in lists.items()}
-    data: dict[str, Any] = {"trace": traced, "groups": mistakes.groups if mistakes else {}}
     for name, entries in lists.items():
-        data |= {f"{name}-{at // _BLOCK}": entries[at : at + _BLOCK] for at in range(0, len(entries), _BLOCK)}
+        lists[name] = [entry.cut(width) for entry in entries]
+        data |= {f"{name}-{at // _BLOCK}": lists[name][at : at + _BLOCK] for at in range(0, len(entries), _BLOCK)}
+    places = {row.example: at for at, row in enumerate(found.wrong if found else ())}
+    cells = (cell for table in context["tables"] for row in table.rows for cell in row if isinstance(cell, Group))
+    data["groups"] = {cell.address: (visible(cell.title), [places[n] for n in cell.examples]) for cell in cells}
     if suspects:
-        data["suspects-csv"] = suspects_csv(next(iter(parts.values())), suspects)
-    outcomes = {outcome_of(lesson) for _, _, done in rounds_of(parts) for lesson in done.lessons}
-    context = {
-        "withheld": {part.name: facts.withheld_of(part.run, part.numbers) for part in shown},
+        data["suspects-csv"] = suspects_csv(standing.run, suspects)
+    outcomes = {outcome_of(lesson) for _, _, done in rounds_of(standing.parts) for lesson in done.lessons}
+    return {
+        "withheld": withheld,
         "outcomes": {name: text for name, text in OUTCOMES.items() if name in outcomes},
-        "lists": {name: Listing(name, lists[name][:FIRST], len(lists[name]), total) for name, total in totals.items()},
+        "lists": {name: {"name": name, "entries": lists[name], "total": total} for name, total in totals.items()},
         "width": width if width < LONGEST_TEXT else None,
     }
-    return context, data

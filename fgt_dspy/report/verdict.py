@@ -1,24 +1,22 @@
-"""What can honestly be said of the prompt as it now stands.
+"""What can honestly be said of the prompt as it now stands."""
 
-verdict_of([run], evaluations_of(run), Names()).headline    # "The guidelines help"
-"""
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
-
+from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation
-from fgt_dspy.report.display import model_name, percent, points
+from fgt_dspy.report.display import Privacy, model_name, percent
 from fgt_dspy.report.figures import title_of
-from fgt_dspy.report.privacy import Names
-from fgt_dspy.runs import Run
+from fgt_dspy.runs import Run, evaluations_of, predictors_of
+from fgt_dspy.runs.accounting import account
+from fgt_dspy.runs.error_analysis import latest
 from fgt_dspy.runs.measurements import StoredEvaluation
 from fgt_dspy.text import plural
 
-Tone = Literal["good", "bad", "unsure"]
-
 _HOW_TO_TEST = "To measure it on rows of your own: fgt eval RUN --data FILE"
 _HOW_TO_TEST_A_PROGRAM = "To measure it, give runs.apply(RUN, program) to dspy.Evaluate, or compile with valset=."
-_MEASURED: dict[str, tuple[Tone, str]] = {
+_VALIDATED = "unsure", "Validated, but untested on fresh rows"
+_MEASURED = {
     "better": ("good", "The guidelines help"),
     "worse": ("bad", "The guidelines make answers worse"),
     "no measurable difference": ("unsure", "No measurable difference at this sample size"),
@@ -27,92 +25,113 @@ _MEASURED: dict[str, tuple[Tone, str]] = {
 
 
 class Verdict(NamedTuple):
-    tone: Tone
+    tone: str
     headline: str
     sentences: list[str]
     tested: Evaluation | None = None
-    """The evaluation behind the headline, if it is of this very prompt."""
+    """The evaluation behind the headline, if there is one."""
 
 
-def verdict_of(
-    parts: Sequence[Run], evaluations: Sequence[StoredEvaluation], names: Names, *, others_current: bool = True
-) -> Verdict:
-    """`evaluations` start with the leading one. `others_current` is whether a compile's later parts are as tested."""
-    run = parts[0]
-    measured = [kept for kept in evaluations if "fgt" in kept.result.methods and not kept.result.methods["fgt"].failure]
-    current = [kept for kept in measured if others_current and kept.is_current(run)]
-    # The leading evaluation may lack the task alone. The verdict is then the next one's that has it.
-    paired = next((kept for kept in current if kept.result.methods["fgt"].against_io), None)
-    figures = list(dict.fromkeys(_figures(run, kept) for kept in (paired, *current[:1]) if kept))
-    how = _HOW_TO_TEST_A_PROGRAM if run.is_program else _HOW_TO_TEST
-    # Pinning a rule leaves the prompt as it was checked, and any other edit does not.
-    is_edited = any(each.edited.prompt != each.guidebook.prompt for each in parts)
-    check, validation = (None, None) if is_edited else (run.guidebook.check, run.guidebook.validation)
-    if validation:
-        validation = validation.model_copy(update={"unseen_labels": tuple(map(names.of, validation.unseen_labels))})
-    own = [str(each) for each in (check, validation) if each]
-    has_guidelines = any(each.edited.guidelines for each in parts)
+class Standing:
+    """A run with its evaluations. A compile's are the same in each predictor's folder, so the first speaks for all."""
 
-    if not is_edited and any(each.guidebook.withheld for each in parts):
-        kept = "So the prompt and every export are the starting ones."
-        return Verdict("bad", "Not shipped: the guidelines made answers worse", [*own, kept])
-    if validation and validation.verdict in ("no better", "nothing to gain"):
-        headline = "No gain" if validation.verdict == "no better" else "Nothing to gain"
-        return Verdict("unsure", f"{headline}: the original prompt is kept", [*own, *figures])
-    if not has_guidelines:
-        cause = "Every guideline was deleted by hand" if is_edited else "Learning left no guideline"
-        return Verdict("unsure", "No guidelines", [f"{cause}, so the prompt is the task alone.", *figures])
-    last = max(evaluations, key=lambda kept: kept.number, default=None)
-    fgt = last.result.methods.get("fgt") if last and last.is_current(run) else None
-    if fgt and fgt.failure and fgt.verdict == "worse":
-        return Verdict(*_MEASURED["worse"], ["In the latest evaluation, no row could be answered with them.", *figures])
-    if paired and (test := paired.result.methods["fgt"].against_io):
-        checked = [f"When it was learned: {check}"] if check and check.source in ("set aside", "training") else []
-        sentences = [*figures, *checked, *_dissent(current, test.verdict, paired.result)]
-        return Verdict(*_MEASURED[test.verdict], sentences, paired.result)
-    if check and check.verdict in _MEASURED:
-        tone, headline = _MEASURED[check.verdict]
-        if check.source == "validation" and check.verdict == "better":
-            tone, headline = "unsure", "Validated, but untested on fresh rows"
-        return Verdict(tone, headline, [*own, *(figures or [how])])
-    if current:
-        advice = "Add io (the task alone) to --methods to see whether the guidelines help."
-        return Verdict("unsure", "Measured, with nothing to compare", [*figures, advice])
-    if measured or (is_edited and run.guidebook.check):
-        outdated = "The guidelines were edited after they were tested, so no figure here is of the prompt below."
-        before = _figures(run, measured[0]) if measured else run.guidebook.check
-        return Verdict("unsure", "Untested since it was edited", [outdated, f"Before the edits: {before}", how])
-    if validation and validation.rows:
-        return Verdict("unsure", "Validated, but untested on fresh rows", [*own, how])
-    untested = "This prompt has not been measured on test rows, so nothing here shows that it helps."
-    return Verdict("unsure", "Untested", [untested, *own, how])
+    def __init__(self, run: Run) -> None:
+        self.parts = predictors_of(run)
+        first, self.run = next(iter(self.parts.items()))
+        every = {name: evaluations_of(part, stale=True) for name, part in self.parts.items()}
+        fresh = {
+            name: [each for each in every[name] if each.fingerprint == part.fingerprint]
+            for name, part in self.parts.items()
+        }
+        self.tested, self._stale = latest(self.parts, fresh), len(every[first]) - len(fresh[first])
+        lead, own = self.tested[first].kept if self.tested else None, self.run.recipe.models.model.model
+        self.evaluations = sorted(fresh[first], key=lambda e: (e is not lead, e.result.model != own, -e.number))
+
+    def is_current(self, kept: StoredEvaluation) -> bool:
+        others = list(self.tested.values())[1:]
+        return kept.is_current(self.run) and all(each.kept.is_current(each.run) for each in others)
+
+    def verdict(self, privacy: Privacy | None = None) -> Verdict:
+        books, learned = [part.edited for part in self.parts.values()], self.run.guidebook
+        tried = [kept for kept in self.evaluations if "fgt" in kept.result.methods]
+        measured = [kept for kept in tried if not kept.result.methods["fgt"].failure]
+        current = [kept.result for kept in measured if self.is_current(kept)]
+        # The leading evaluation may lack the task alone. The verdict is then the next one's that has it.
+        paired = next((each for each in current if each.methods["fgt"].against_io), None)
+        figures = list(dict.fromkeys(self._figures(each) for each in (paired, *current[:1]) if each))
+        how = _HOW_TO_TEST_A_PROGRAM if self.run.is_program else _HOW_TO_TEST
+        # Pinning a rule leaves the prompt as it was checked, and any other edit does not.
+        is_edited = any(part.edited.prompt != part.guidebook.prompt for part in self.parts.values())
+        check, validation = (None, None) if is_edited else (learned.check, learned.validation)
+        if validation and privacy:
+            validation = validation.model_copy(update={"unseen_labels": [*map(privacy.name, validation.unseen_labels)]})
+        own = [str(each) for each in (check, validation) if each]
+
+        if not is_edited and any(book.withheld for book in books):
+            kept = "So the prompt and every export are the starting ones."
+            return Verdict("bad", "Not shipped: the guidelines made answers worse", [*own, kept])
+        if validation and validation.verdict in ("no better", "nothing to gain"):
+            headline = "No gain" if validation.verdict == "no better" else "Nothing to gain"
+            return Verdict("unsure", f"{headline}: the original prompt is kept", [*own, *figures])
+        if not any(book.guidelines for book in books):
+            cause = "Every guideline was deleted by hand" if is_edited else "Learning left no guideline"
+            return Verdict("unsure", "No guidelines", [f"{cause}, so the prompt is the task alone.", *figures])
+        last = max(filter(self.is_current, tried), key=lambda kept: kept.number, default=None)
+        if last and last not in measured and last.result.methods["fgt"].verdict == "worse":
+            return Verdict(
+                *_MEASURED["worse"], ["In the latest evaluation, no row could be answered with them.", *figures]
+            )
+        if paired:
+            checked = [f"When it was learned: {check}"] if check and check.source in ("set aside", "training") else []
+            sentences = [*figures, *checked, *_dissent(paired, current)]
+            return Verdict(*_MEASURED[str(paired.methods["fgt"].verdict)], sentences, paired)
+        if check and check.verdict in _MEASURED:
+            chose_the_rules = check.source == "validation" and check.verdict == "better"
+            return Verdict(*(_VALIDATED if chose_the_rules else _MEASURED[check.verdict]), [*own, *(figures or [how])])
+        if current:
+            advice = "Add io (the task alone) to --methods to see whether the guidelines help."
+            return Verdict("unsure", "Measured, with nothing to compare", [*figures, advice])
+        if measured or (is_edited and learned.check):
+            before = self._figures(measured[0].result) if measured else learned.check
+            return Verdict("unsure", "Untested since it was edited", [f"Before the edits: {before}", how])
+        if validation and validation.rows:
+            return Verdict(*_VALIDATED, [*own, how])
+        return Verdict("unsure", "Untested", ["This prompt has not been measured, so it may not help.", *own, how])
+
+    def caveats(self) -> Iterator[str]:
+        if self.run.edited.partial:
+            yield f"Partial: the budget stopped learning early, so this is the best so far. {self.run.how_to_finish}"
+        rows = account(self.run)
+        if rows.count("skipped"):
+            yield f"{rows.count('skipped'):,} of {plural(rows.read, 'row')} could not be used."
+        if rows.count("not sampled"):
+            yield f"It learned from a sample. {rows}"
+        if self._stale:
+            yield f"Left out: {plural(self._stale, 'evaluation')} from before this folder was learned into again."
+        try:
+            self.run.check_prompt()
+        except InputError:
+            yield "The run's prompt.txt was changed by hand. The prompt here is from guidelines.txt."
+
+    def _figures(self, evaluation: Evaluation) -> str:
+        fgt, split = evaluation.methods["fgt"], "validation" if self.run.is_program else "test"
+        start = f"On {plural(fgt.n, f'{split} row')}, {model_name(evaluation.model)} got {percent(fgt.accuracy)} right"
+        if fgt.against_io is None:
+            return f"{start} with the guidelines."
+        io, p = evaluation.methods["io"], fgt.against_io.adjusted_p
+        partial = any(abs((each.score or 0) - (each.accuracy or 0)) > 1e-9 for each in (fgt, io))
+        return (
+            f"{start} with the guidelines and {percent(io.accuracy)} with the task alone. The difference"
+            f"{' in mean score, with partial credit,' if partial else ''} is {fgt.against_io.points}, "
+            f"{'p < 0.001' if p < 0.001 else f'p = {p:.2g}'}."
+        )
 
 
-def _figures(run: Run, kept: StoredEvaluation) -> str:
-    fgt, model = kept.result.methods["fgt"], model_name(kept.models.model.model)
-    rows = plural(fgt.n, "validation row" if run.is_program else "test row")
-    start = f"On {rows}, {model} got {percent(fgt.accuracy)} right with the guidelines"
-    test = fgt.against_io
-    if test is None:
-        return f"{start}."
-    io = kept.result.methods["io"]
-    partial = any(abs((each.score or 0) - (each.accuracy or 0)) > 1e-9 for each in (fgt, io))
-    low, high = map(points, test.interval)
-    chance = "p < 0.001" if test.adjusted_p < 0.001 else f"p = {test.adjusted_p:.2g}"
-    return (
-        f"{start} and {percent(io.accuracy)} with the task alone. The difference"
-        f"{' in mean score, with partial credit,' if partial else ''} is {points(test.difference)} points "
-        f"(95% interval {low} to {high}, {chance})."
-    )
-
-
-def _dissent(evaluations: Sequence[StoredEvaluation], verdict: str, tested: Evaluation) -> list[str]:
+def _dissent(tested: Evaluation, evaluations: list[Evaluation]) -> Iterator[str]:
     """What a reader who stops at the headline would be wrong not to know."""
-    sentences = []
     rivals = [title_of(name) for name, test in tested.fgt_against.items() if test.verdict == "worse"]
     if rivals:
-        sentences.append(f"Measurably better than the guidelines: {', '.join(rivals)}.")
-    count = sum(kept.result.methods["fgt"].verdict not in (None, verdict) for kept in evaluations)
+        yield f"Measurably better than the guidelines: {', '.join(rivals)}."
+    count = sum(each.methods["fgt"].verdict not in (None, tested.methods["fgt"].verdict) for each in evaluations)
     if count:
-        sentences.append(f"{plural(count, 'other evaluation')} of this prompt came out differently: see Accuracy.")
-    return sentences
+        yield f"{plural(count, 'other evaluation')} of this prompt came out differently."

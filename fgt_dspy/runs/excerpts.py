@@ -1,8 +1,4 @@
-"""Shorten rows to the part that tells them apart, by leaving out wording that many of them share.
-
-excerpts = Excerpts([row.input for row in rows])
-excerpts.of(rows[3].input, 200)    # "… My parcel has not arrived."
-"""
+"""Shorten rows to the part that tells them apart, by leaving out wording that many of them share."""
 
 import re
 from collections import Counter

@@ -44,7 +44,7 @@ def confusions_of(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusi
     """The commonest first. `wrong` has each wrong answer by its example's id."""
     groups = defaultdict(list)
     for example, row in wrong.items():
-        for slip in slips(kind, row):
+        for slip in _slips(kind, row):
             groups[slip].append(example)
     found = [
         Confusion(label=label, answer=answer, field=field, examples=tuple(examples))
@@ -53,7 +53,7 @@ def confusions_of(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusi
     return sorted(found, key=lambda each: -each.count)
 
 
-def slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | None, str | None]]:
+def _slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | None, str | None]]:
     """What one wrong answer got wrong, each as a field, what the label has and what the answer has."""
     parts = [part for part in compare(kind, row) if not part.right]
     missed = [part.name for part in parts if part.expected is not None]

@@ -15,31 +15,23 @@ from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.places import Places, destination
 from fgt_dspy.runs.programs import predictors_of
 
-FAIR_TEST = (
-    "Test rows that you learn from stop being a fair test, and correcting only those that were answered wrong "
-    "flatters the score. Measure on fresh rows afterwards."
-)
 _OUTVOTED = "Weak evidence: a guideline that it taught was outvoted, and no model read the label against the winner."
 
 
 class SuspectRow(Frozen):
     cause: Literal["doubted", "policy", "wrong"]
-    """Learning doubted it; a pinned guideline disagrees; or it is only answered wrong."""
     example: int = 0
     predictor: str = ""
     place: str
     input: str
     label: str
     answer: str | None = None
-    """The model's, or else `expected`."""
     reason: str
     """The `finding`, then the guideline."""
     finding: str = ""
     guideline: str | None = None
-    """The id of the guideline that the label contradicts."""
     guideline_text: str = ""
     expected: str | None = None
-    """The label that the guideline gives."""
 
 
 def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:

@@ -18,4 +18,4 @@ SHOWN = Numbering(rows=(40, 77, 12, 90, None), guidelines=("a", "b"))
     ],
 )
 def test_a_requests_numbers_become_the_runs(text, resolved):
-    assert "".join(each if isinstance(each, str) else f"<{each.id}>" for each in SHOWN.split(text)) == resolved
+    assert "".join(SHOWN.split(text, "<{}>".format, "<{}>".format)) == resolved

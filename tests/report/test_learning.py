@@ -16,7 +16,7 @@ from tests.standins import TASK, World, rule, tickets
 
 def test_show_and_the_page_open_with_the_verdict_and_read_in_sections(pages, report):
     said, book = fgt("show", pages.path).stdout, pages.guidebook
-    assert said.startswith(f"{book.check}\n")
+    assert said.startswith("The guidelines help\nOn 12 test rows")
     assert re.findall(r"^## .*|(?<=^  \d\. ).*", said, re.MULTILINE) == ["## Items", *map(str, book.guidelines)]
     shown = report(pages)
     assert shown["guidebook"].startswith(f"Guidebook Items {book.guidelines[0].text} From")
@@ -26,6 +26,7 @@ def test_show_and_the_page_open_with_the_verdict_and_read_in_sections(pages, rep
 def test_with_no_evaluation_the_check_is_the_verdict(tmp_path, report):
     run = make(tmp_path / "run", tickets(60), strategy="pages")
     assert report(run)["verdict"].startswith(f"The guidelines help {run.guidebook.check}")
+    assert fgt("show", run.path).stdout.startswith(f"The guidelines help\n{run.guidebook.check}\n")
     assert "only a sample" not in report(make(tmp_path / "rows", tickets(12)))["guidebook"]
     edited = edit(run, lambda text: f"{text}Be brief.\n")
     assert report(edited)["verdict"].startswith("Untested since it was edited")
@@ -38,11 +39,11 @@ def test_every_step_is_traced(pages, report):
     steps = [
         "Pages: Drafted from 90 rows on",
         "Gather: Merged their",
-        f"Audit: Read 120 rows against the guidelines, and listed {len(done.audit.misses)} that disagree.",
+        f"Audit: Read 120 rows against the guidelines: {len(done.audit.misses)} disagree, of which",
         f"Trial: Under the draft: {done.trial}",
-        f"Revision: It adds 1 guideline and takes out 1. {revision}",
+        f"Revision: {revision}",
         f"Check: {done.check}",
-        "Rows set aside: The 30 rows set aside were read last, and gave",
+        "Rows set aside: Read those 30 last. They gave",
     ]
     said, shown = fgt("show", pages.path).stdout, report(pages)
     assert [step for step in steps if step not in said or step.replace(":", "", 1) not in shown["tree"]] == []
@@ -58,9 +59,9 @@ def test_every_step_is_traced(pages, report):
 def test_a_suspect_label_names_its_guideline_everywhere(pages, report, tmp_path):
     badge = rule("badge", "Osprey")
     number = list(map(str, pages.guidebook.guidelines)).index(badge) + 1
-    assert f"Against guideline {number}: {badge}" in fgt("show", pages.path).stdout
+    assert f"it contradicts:\n      Guideline {number}: {badge}" in fgt("show", pages.path).stdout
     shown = report(pages)
-    assert f"Labelled Heron, against guideline {number}, which gives Osprey" in shown["suspects"]
+    assert f"Labelled Heron, against guideline {number}" in shown["suspects"]
     assert f'href="#guideline-{number}"' in shown.html.partition('id="suspects"')[2].partition("</section>")[0]
     (row,) = json.loads(fgt("errors", pages.path, "--suspects", tmp_path / "a.csv", "--json").stdout)["suspects"]
     assert (row["place"], row["guideline_text"], row["expected"]) == ("Training row 3", badge, "Osprey")
@@ -85,8 +86,8 @@ def test_no_examples_keeps_them_out_of_every_step(pages, report):
 def test_a_withheld_guidebook_can_be_read_and_is_not_shared(tmp_path, report):
     run = make(tmp_path / "run", tickets(12), Harmful())
     text, said, shown = run.guidebook.withheld[0].text, fgt("show", run.path).stdout, report(run)
-    assert said.startswith("Worse than the task alone")
-    assert re.search(rf"No guidelines are in force.*Not shipped \(6\).*{text}", said, re.DOTALL)
+    assert said.startswith("Not shipped: the guidelines made answers worse\nWorse than the task alone")
+    assert re.search(rf"No guideline is in force.*Not shipped \(6\).*{text}", said, re.DOTALL)
     assert shown["verdict"].startswith("Not shipped: the guidelines made answers worse")
     assert re.search(f"No guideline is in force. Not shipped 6 guidelines .* {text}", shown["guidebook"])
     assert shown.data["prompts"] == [TASK]

@@ -71,7 +71,7 @@ def test_edits_outdate_the_evaluation_until_it_is_run_again(run, report):
     assert "With the guidelines" not in shown["verdict"]
     assert "These figures are not of the present prompt" in shown["accuracy"]
     assert "laptop, answer Wren." in shown["prompt"]
-    assert re.search("Pinned .* Edited by a person .* Be brief. Written by a person", shown["guidebook"])
+    assert re.search("Pinned .* Edited by a person .* Be brief. .* Written by a person", shown["guidebook"])
     evaluate(edited, World())
     shown = report(edited)
     assert "got 77.8% right" in shown["verdict"]

@@ -11,7 +11,6 @@ class Explorer {
     for (const node of this.nodes) {
       for (const id of [...node.rules, ...node.dropped]) this.rules[id].home ??= node;
     }
-    for (const id of rounds.flatMap((round) => round.repairs)) this.rules[id].isRepair = true;
     // A rejected merge also names its inputs as parents, but they did not go into it.
     this.rules.forEach((rule, id) => {
       if (rule.home?.dropped.includes(id)) return;
@@ -143,9 +142,8 @@ class Explorer {
       const alike = Map.groupBy(inputs, (each) => this.rules[each].text);
       const from = (each) => (origins.has(each) ? nameOf(origins.get(each)) : "an earlier list");
       const went = [...alike.values()].map((same) => this.link(same[0], `From ${same.map(from).join(", ")}`));
-      const added = this.rules[id].isRepair ? "Written by a revision" : "Added here, not from the lists below";
       const result = isDropped && inputs[0] === id ? el("p", { class: "note" }, this.drops[id]) : this.link(id, isDropped ? this.drops[id] : isSame ? "Unchanged" : undefined);
-      return el("li", {}, el("div", { class: "in" }, went.length ? went : el("p", { class: "note" }, added)), el("div", { class: "out" }, result));
+      return el("li", {}, el("div", { class: "in" }, went.length ? went : el("p", { class: "note" }, "Written at this step")), el("div", { class: "out" }, result));
     };
     const names = [heading("h4", "What went in", origins.size), heading("h4", "What came out", node.rules.length)];
     return [

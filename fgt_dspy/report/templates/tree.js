@@ -10,6 +10,7 @@ const svg = (tag, attributes = {}, ...children) =>
 // Link a round's nodes. Each has the `leaves` under it, and the number of `examples` that those hold.
 function grow(round, number) {
   const levels = [];
+  round.names = round.stages.map(([name]) => name);
   const node = (height) => ([rules, dropped, note, below], index) => {
     const address = `box-${number}-${height}-${index + 1}`;
     const made = { round, height, index, address, rules, dropped, note, children: below.map((at) => levels[height - 1][at]) };
@@ -17,7 +18,7 @@ function grow(round, number) {
     const [title, outcome, entry, rows] = round.leaves[index];
     return Object.assign(made, { title, outcome, entry, rows });
   };
-  round.levels.forEach((nodes, height) => levels.push(nodes.map(node(height))));
+  round.stages.forEach(([, nodes], height) => levels.push(nodes.map(node(height))));
   const root = levels.at(-1)[0];
   // The pages that checked the draft are no part of its tree. They join the last list.
   if (root.height) root.children.push(...levels[0].filter((leaf) => leaf.outcome === "held" && !root.children.includes(leaf)));

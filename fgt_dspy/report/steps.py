@@ -1,0 +1,96 @@
+"""How a guidebook came about, in words that quote no example."""
+
+from collections.abc import Collection, Iterator
+
+from fgt_dspy.guidebook import Answers, Guideline, Round
+from fgt_dspy.runs import Run
+from fgt_dspy.text import plural
+
+WITHHELD = "These were learned, but made answers worse. They are in no prompt or export, and are kept only to read."
+_LOST = "the model often failed to follow the whole list"
+
+
+def steps_of(done: Round) -> Iterator[tuple[str, str]]:
+    """The title of each step of a round, and what it did. A revision's own note may quote a row, so it is left out."""
+    lessons = [lesson for lesson in done.lessons if not (lesson.unreached or lesson.skipped or lesson.set_aside)]
+    rows = plural(sum(len(lesson.examples) for lesson in lessons), "row")
+    if lessons and done.strategy == "pages":
+        yield "Pages", f"Drafted from {rows} on {plural(len(lessons), 'page')}."
+    elif lessons:
+        yield "Rows", f"Drew guidelines from {rows}, each with the model's answer and the feedback on it."
+    if len(done.levels) > 1 and done.levels[-1]:
+        written = plural(sum(len(lesson.guidelines) for lesson in lessons), "guideline")
+        yield "Gather", f"Merged their {written} into {len(done.levels[-1][0].guidelines):,}."
+    if done.audit:
+        misses, unread = done.audit.misses, f" {done.audit.unread:,} could not be read." if done.audit.unread else ""
+        found = f"{len(misses):,} disagree, of which {sum(miss.recurring for miss in misses):,} recur"
+        yield "Audit", f"Read {plural(done.audit.rows, 'row')} against the guidelines: {found}.{unread}"
+    trial, check = answers_of(done)
+    if trial:
+        yield "Trial", f"Under the draft: {trial}"
+    if done.repairs:
+        results = (each.model_copy(update={"note": "" if each.tried else "it was not tried"}) for each in done.repairs)
+        yield "Revision", " ".join(map(str, results))
+    elif done.trial and done.audit:
+        yield "Revision", "None was written, as no mistake recurred."
+    if done.fit:
+        result = done.fit.model_copy(update={"note": ""})
+        yield "By question", f"Tried {done.fit.select:,} a question, as {done.fit.note or _LOST}. {result}"
+    if check:
+        yield "Check", str(check)
+    aside = sum(len(lesson.rows) for lesson in done.lessons if lesson.set_aside and not lesson.unreached)
+    if aside:
+        yield "Rows set aside", f"Read those {aside:,} last. They gave {plural(len(added_last(done)), 'guideline')}."
+
+
+def answers_of(done: Round) -> tuple[Answers | None, Answers | None]:
+    """The answers under the draft, and under the result. A check with no trial before it preceded the repairs."""
+    return (done.check, None) if done.repairs and not (done.trial or done.audit) else (done.trial, done.check)
+
+
+def added_last(done: Round) -> list[Guideline]:
+    """The guidelines that the rows set aside taught, less any that were dropped."""
+    dropped = {drop.guideline.id for node in done.nodes() for drop in node.dropped}
+    return [rule for each in done.lessons if each.set_aside for rule in each.guidelines if rule.id not in dropped]
+
+
+def missed_by_drafts(run: Run) -> set[int]:
+    """The examples that went wrong with guidelines already written: by the model's answer, or by the audit."""
+    missed = set()
+    for done in (done for done in run.provenance.rounds if done.strategy == "pages"):
+        missed |= {mistake.example for answers in (done.trial, done.check) if answers for mistake in answers.mistakes}
+        missed |= {miss.example for miss in done.audit.misses} if done.audit else set()
+    return missed
+
+
+def notes_on(rule: Guideline, run: Run, missed: Collection[int]) -> str:
+    """As in "From 12 examples, 9 wrong before learning · Pinned". `missed` is from `missed_by_drafts`."""
+    later = sum(example in missed for example in rule.wrong)
+    evidence = f"From {plural(rule.support, 'example')}" if rule.support else "No example behind it"
+    evidence += " (only a sample)" if rule.sampled and rule.support else ""
+    for count, when in ((len(rule.wrong) - later, "before learning"), (later, "under the draft")):
+        evidence += f", {count:,} wrong {when}" if count else ""
+    notes = [evidence]
+    if rule.id.startswith(("p", "r")):
+        notes.append({"p": "Edited by a person" if rule.parents else "Written by a person", "r": "Revised"}[rule.id[0]])
+    if rule.pinned:
+        notes.append("Pinned")
+    if run.edited.select and (rule.pinned or rule.general):
+        notes.append("Given to every question")
+    if rule.effect:
+        outdated = "" if run.edited.prompt == run.guidebook.prompt else " before the edits"
+        notes.append(f"{str(rule.effect).capitalize()} validation rows{outdated}")
+    return " · ".join(notes)
+
+
+def by_question(run: Run) -> str:
+    """What it means, and why, that this run's guidelines are given by question. "" if they are not."""
+    if not run.edited.select:
+        return ""
+    what = f"Each question is given the pinned and general guidelines, and its {run.edited.select:,} nearest."
+    fit = next((done.fit for done in reversed(run.provenance.rounds) if done.kept and done.select), None)
+    if fit:
+        effect = f"fixed {len(fit.fixed):,} and broke {len(fit.broken):,} of {plural(len(fit.tried), 'row')}"
+        return f"{what} The run chose this, as {fit.note or _LOST}: it {effect}."
+    was_asked = run.recipe.settings.select or (run.start and run.start.select)
+    return what if was_asked else f"{what} The run chose this, as the whole list is too long for the model."
