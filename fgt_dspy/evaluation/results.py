@@ -213,7 +213,7 @@ class Choice(Frozen):
     cheapest: Option | None
     """The cheapest that is shown to be within `tolerance` points of `best`, if any has a known price."""
     tolerance: float
-    more_rows: int | None
+    more_rows: int | None = None
     """About how many more test rows would show that of a cheaper one, if one looks good enough."""
     verdict: str
 

@@ -136,7 +136,9 @@ def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
     """Of twelve methods that are all the same, one would often look better by chance."""
     adjusted = holm([test.p_value for test in tests.values()])
     return {
-        name: Comparison(**dict(test) | {"adjusted_p": p, "verdict": test.verdict if p < _ALPHA else _SAME})
+        name: Comparison(**dict(test), adjusted_p=p).model_copy(
+            update={"verdict": test.verdict if p < _ALPHA else _SAME}
+        )
         for (name, test), p in zip(tests.items(), adjusted, strict=True)
     }
 
