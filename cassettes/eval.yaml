@@ -11,8 +11,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"96640dbc-71b8-4a86-a38d-1a0372a7caaa","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207444,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":71,"total_tokens":75}}'
+      string: '{"id":"7bc08bbc-e093-45e9-9c10-3f0f059832f8","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616139,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":71,"total_tokens":75}}'
     headers:
       content-type:
       - application/json
@@ -33,8 +33,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"9ac9ac6e-2923-4050-9003-5b365e1ed208","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207447,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":67,"total_tokens":71}}'
+      string: '{"id":"84e0b074-4477-4f91-b958-4371874c9e03","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616146,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":67,"total_tokens":71}}'
     headers:
       content-type:
       - application/json
@@ -55,8 +55,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"eeae095f-5f61-44af-87bb-46fc8a6736c5","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        \"Comet\"","role":"assistant"}}],"created":1798207451,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":62,"total_tokens":69}}'
+      string: '{"id":"d0654786-afdc-4a9b-a72d-63046a9b6ee5","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        \"Comet\"","role":"assistant"}}],"created":1798616152,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":62,"total_tokens":69}}'
     headers:
       content-type:
       - application/json
@@ -77,8 +77,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"49be443c-3ca7-43ef-a6f8-c2ff9353af6f","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        \"I have a replacement phone.\"","role":"assistant"}}],"created":1798207456,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":62,"total_tokens":72}}'
+      string: '{"id":"0a50a658-c309-4b62-93da-91c9e4de4061","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        \"I have a replacement phone.\"","role":"assistant"}}],"created":1798616158,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":62,"total_tokens":72}}'
     headers:
       content-type:
       - application/json
@@ -103,8 +103,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"461c5f48-ecb3-449b-858e-6b9a7b2ef5fe","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Granite","role":"assistant"}}],"created":1798207460,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":5,"prompt_tokens":132,"total_tokens":137}}'
+      string: '{"id":"62c89172-da12-4412-89a2-44ef6aa71543","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Granite","role":"assistant"}}],"created":1798616165,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":5,"prompt_tokens":132,"total_tokens":137}}'
     headers:
       content-type:
       - application/json
@@ -129,8 +129,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"4447f732-e856-4d92-ad76-6169fb3cfecd","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207465,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":128,"total_tokens":132}}'
+      string: '{"id":"f4e966dd-1a30-45c9-93aa-8db26bb567eb","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616182,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":128,"total_tokens":132}}'
     headers:
       content-type:
       - application/json
@@ -154,8 +154,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"1934e4bc-15a5-480a-b19b-772bcc820011","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207468,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":123,"total_tokens":127}}'
+      string: '{"id":"30b719a3-6c9d-40bf-907d-88d9d3aa4c7f","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616188,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":123,"total_tokens":127}}'
     headers:
       content-type:
       - application/json
@@ -179,8 +179,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"36c9474d-2391-49b8-87cf-4be79f3662ba","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Samsung Note 8","role":"assistant"}}],"created":1798207472,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":123,"total_tokens":130}}'
+      string: '{"id":"22a3ab43-b456-498f-83f0-31ad72207a1f","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Samsung Note 8","role":"assistant"}}],"created":1798616201,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":123,"total_tokens":130}}'
     headers:
       content-type:
       - application/json

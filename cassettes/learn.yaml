@@ -12,8 +12,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"5a48d1af-91b1-4e39-806c-ef7f8bd0b4b1","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        The new printer has not arrived.","role":"assistant"}}],"created":1798207330,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":73,"total_tokens":83}}'
+      string: '{"id":"013148e5-c577-4a1b-affd-e124e0bb3985","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        The new printer has not arrived.","role":"assistant"}}],"created":1798615958,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":73,"total_tokens":83}}'
     headers:
       content-type:
       - application/json
@@ -48,8 +48,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"ee8558e1-67b1-416e-ad7d-80bfe3d40dde","choices":[{"finish_reason":"stop","index":0,"message":{"content":"The
-        key noun is \"printer\", so the answer is Falcon.","role":"assistant"}}],"created":1798207337,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":14,"prompt_tokens":385,"total_tokens":399}}'
+      string: '{"id":"233090cf-1e26-4a59-88be-76fd01d1c5c3","choices":[{"finish_reason":"stop","index":0,"message":{"content":"The
+        key noun is \"printer\", so the answer is Falcon.","role":"assistant"}}],"created":1798615969,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":14,"prompt_tokens":385,"total_tokens":399}}'
     headers:
       content-type:
       - application/json
@@ -81,8 +81,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"564d1507-11ac-47a7-a60b-c03b1862223b","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Falcon for printer.","role":"assistant"}}],"created":1798207341,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":298,"total_tokens":304}}'
+      string: '{"id":"526b54bc-3d37-435f-abcd-b5e4e073ffa9","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Falcon for printer.","role":"assistant"}}],"created":1798615977,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":298,"total_tokens":304}}'
     headers:
       content-type:
       - application/json
@@ -104,8 +104,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"f51f9d54-e4e6-46af-93db-b6f4e106b8e0","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207344,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":72,"total_tokens":76}}'
+      string: '{"id":"1ed91127-c6d5-4b7d-bb67-5bb120603623","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798615979,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":72,"total_tokens":76}}'
     headers:
       content-type:
       - application/json
@@ -140,8 +140,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"e33037b4-4410-4f66-a2b5-8b5934fabfdb","choices":[{"finish_reason":"stop","index":0,"message":{"content":"The
-        key noun is \"router\", so the answer is Granite.","role":"assistant"}}],"created":1798207358,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":15,"prompt_tokens":385,"total_tokens":400}}'
+      string: '{"id":"2e4dbd11-a624-4a63-8b09-f4e7ee2ecb6c","choices":[{"finish_reason":"stop","index":0,"message":{"content":"The
+        key noun is \"router\", so the answer is Granite.","role":"assistant"}}],"created":1798615988,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":15,"prompt_tokens":385,"total_tokens":400}}'
     headers:
       content-type:
       - application/json
@@ -173,8 +173,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"a09fd152-63f5-459c-9e59-1bee007fd349","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Granite for router.","role":"assistant"}}],"created":1798207366,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":300,"total_tokens":307}}'
+      string: '{"id":"34e7673d-a050-4554-b4a2-21d3e1dcb33e","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Granite for router.","role":"assistant"}}],"created":1798615994,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":300,"total_tokens":307}}'
     headers:
       content-type:
       - application/json
@@ -196,8 +196,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"e32155ed-f6d8-4224-b947-f0427b02ad59","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        The camera will not turn on.","role":"assistant"}}],"created":1798207371,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":79,"total_tokens":89}}'
+      string: '{"id":"d9213500-5493-489c-8f02-7f18bab8aa34","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        The camera will not turn on.","role":"assistant"}}],"created":1798615997,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":79,"total_tokens":89}}'
     headers:
       content-type:
       - application/json
@@ -229,8 +229,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"46abacdf-0bcd-4dd8-8c82-2eec290745e0","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Willow for camera.","role":"assistant"}}],"created":1798207380,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":296,"total_tokens":302}}'
+      string: '{"id":"92a0f020-789f-4baf-b9c6-78747cc70ae3","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Willow for camera.","role":"assistant"}}],"created":1798616003,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":296,"total_tokens":302}}'
     headers:
       content-type:
       - application/json
@@ -258,9 +258,9 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"a65b2167-3201-46b0-b071-e413de333763","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
+      string: '{"id":"1933fb7d-04da-4b75-83ba-0703938f57fe","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
         Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow
-        for camera.","role":"assistant"}}],"created":1798207390,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":22,"prompt_tokens":220,"total_tokens":242}}'
+        for camera.","role":"assistant"}}],"created":1798616010,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":22,"prompt_tokens":220,"total_tokens":242}}'
     headers:
       content-type:
       - application/json
@@ -282,8 +282,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"c3601416-6718-4329-b504-ed84f29d7219","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        The phone needs to be moved upstairs.","role":"assistant"}}],"created":1798207395,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":12,"prompt_tokens":75,"total_tokens":87}}'
+      string: '{"id":"35a82065-33f9-4545-be30-51721d6278f0","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        The phone needs to be moved upstairs.","role":"assistant"}}],"created":1798616013,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":12,"prompt_tokens":75,"total_tokens":87}}'
     headers:
       content-type:
       - application/json
@@ -315,8 +315,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"4395437e-cd17-431a-9440-2ef414e5cd78","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Maple for phone.","role":"assistant"}}],"created":1798207402,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":293,"total_tokens":299}}'
+      string: '{"id":"e5af696a-bb5f-4699-b495-ba71e5eda3c5","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Maple for phone.","role":"assistant"}}],"created":1798616022,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":293,"total_tokens":299}}'
     headers:
       content-type:
       - application/json
@@ -338,8 +338,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"c91403e3-90dd-46ce-ac5e-852d34692010","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        Comet","role":"assistant"}}],"created":1798207404,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":75,"total_tokens":79}}'
+      string: '{"id":"7fea0e19-5370-47ec-8546-b3490891d9ed","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616024,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":75,"total_tokens":79}}'
     headers:
       content-type:
       - application/json
@@ -371,8 +371,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"35a01b0d-2f75-4535-aa5d-5a38ea04926f","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Comet for projector.","role":"assistant"}}],"created":1798207409,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":296,"total_tokens":302}}'
+      string: '{"id":"d31af710-a2ac-49d8-a4ce-8b69722b82bc","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Comet for projector.","role":"assistant"}}],"created":1798616033,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":6,"prompt_tokens":296,"total_tokens":302}}'
     headers:
       content-type:
       - application/json
@@ -394,8 +394,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"eef9dcd9-f59d-4c65-be23-3a8f65f27963","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
-        The new laptop has not arrived.","role":"assistant"}}],"created":1798207412,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":79,"total_tokens":89}}'
+      string: '{"id":"35e1d8e0-f1dc-4631-911c-6180d009c768","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        The new laptop has not arrived.","role":"assistant"}}],"created":1798616039,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":79,"total_tokens":89}}'
     headers:
       content-type:
       - application/json
@@ -427,8 +427,8 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"2e3d7450-60de-4612-864c-a405d5df53d2","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
-        Otter for laptop.","role":"assistant"}}],"created":1798207418,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":299,"total_tokens":306}}'
+      string: '{"id":"2ef04c49-009f-4918-9a9f-b16098a8dec3","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Choose
+        Otter for laptop.","role":"assistant"}}],"created":1798616047,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":7,"prompt_tokens":299,"total_tokens":306}}'
     headers:
       content-type:
       - application/json
@@ -456,9 +456,9 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"ff6daa19-0c1d-41f0-b7db-19c32c78dbad","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
+      string: '{"id":"1778947f-71b6-4cca-9c58-be62d45067d3","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
         Choose Maple for phone.\n- Choose Comet for projector.\n- Choose Otter for
-        laptop.","role":"assistant"}}],"created":1798207426,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":22,"prompt_tokens":220,"total_tokens":242}}'
+        laptop.","role":"assistant"}}],"created":1798616055,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":22,"prompt_tokens":220,"total_tokens":242}}'
     headers:
       content-type:
       - application/json
@@ -487,9 +487,162 @@ interactions:
     uri: http://localhost/v1/chat/completions
   response:
     body:
-      string: '{"id":"f03cdc72-a3af-4650-bb45-4090d2ed9abb","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
+      string: '{"id":"561b71b9-9d62-4def-bc02-81cb58902790","choices":[{"finish_reason":"stop","index":0,"message":{"content":"-
         Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow
-        for camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.","role":"assistant"}}],"created":1798207442,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":37,"prompt_tokens":245,"total_tokens":282}}'
+        for camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.","role":"assistant"}}],"created":1798616070,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":37,"prompt_tokens":245,"total_tokens":282}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The camera will not turn on. Sorry
+      to bother you.\n\nOn the last line of your reply, after \"Answer:\", give only
+      the final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"bcb40b82-2b3e-44ed-a460-14c28b38f2e3","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616074,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":130,"total_tokens":134}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The phone needs to be moved upstairs.\n\nOn
+      the last line of your reply, after \"Answer:\", give only the final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"09c99d2c-d08f-4eca-b787-04d8f4c8e5dd","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616078,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":126,"total_tokens":130}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The new projector has not arrived.
+      Thanks!\n\nOn the last line of your reply, after \"Answer:\", give only the
+      final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"ba78ab49-4fc3-44b9-a200-b602213173ab","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616090,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":126,"total_tokens":130}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The router gets very hot.\n\nOn the
+      last line of your reply, after \"Answer:\", give only the final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"b09d1e7b-066b-49d4-98d7-46e1766073e5","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616095,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":123,"total_tokens":127}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The new printer has not arrived.\n\nOn
+      the last line of your reply, after \"Answer:\", give only the final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"126c8406-dd82-407a-8a1b-aff473a3e15b","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        Comet","role":"assistant"}}],"created":1798616107,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":4,"prompt_tokens":124,"total_tokens":128}}'
+    headers:
+      content-type:
+      - application/json
+      server:
+      - uvicorn
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"model":"HuggingFaceTB/SmolLM2-360M-Instruct","messages":[{"role":"system","content":"Route
+      the ticket to a team: Comet, Falcon, Granite, Maple, Otter or Willow. Please
+      give the process, not only the answer. Here are the guidelines to follow:\n-
+      Choose Falcon for printer.\n- Choose Granite for router.\n- Choose Willow for
+      camera.\n- Choose Maple for phone.\n- Choose Otter for laptop.\n- Choose Comet
+      for projector."},{"role":"user","content":"The new laptop has not arrived. Can
+      someone take a look?\n\nOn the last line of your reply, after \"Answer:\", give
+      only the final answer."}],"max_tokens":96,"temperature":0.0}'
+    headers:
+      Content-Type:
+      - application/json
+    method: POST
+    uri: http://localhost/v1/chat/completions
+  response:
+    body:
+      string: '{"id":"42f46924-032e-4805-870f-2b542c3e6956","choices":[{"finish_reason":"stop","index":0,"message":{"content":"Answer:
+        The new laptop has not arrived.","role":"assistant"}}],"created":1798616129,"model":"HuggingFaceTB/SmolLM2-360M-Instruct@main","object":"chat.completion","usage":{"completion_tokens":10,"prompt_tokens":130,"total_tokens":140}}'
     headers:
       content-type:
       - application/json

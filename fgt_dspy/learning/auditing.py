@@ -97,8 +97,9 @@ def findings(
             # Sources are often a sample, so a label's rows are also shared out among the guidelines that give it.
             decided = max(rule.support, sizes[group[0].expected] / max(1, naming[group[0].expected]))
             common = group[0].recurring and len(group) >= _LARGE_SHARE * (decided + len(group))
-            if rule.support > 1 and not common:
-                suspects += [_suspect(miss, label, rule) for miss in group]
+            in_force = _in_force(pager, rule, group[0].expected, revision)
+            if in_force and rule.support > 1 and not common:
+                suspects += [_suspect(miss, label, in_force) for miss in group]
     pairs = []
     for pair in revision.inseparable if revision else ():
         examples = confused[pair.labels]
@@ -107,6 +108,14 @@ def findings(
     excused = {number for pair in pairs for number in pair.examples}
     doubted = tuple(each for each in suspects if each.example not in excused)
     return Round(suspects=doubted, against_policy=tuple(against_policy), inseparable=tuple(pairs))
+
+
+def _in_force(pager: Pager, rule: Guideline, label: str, revision: Repair | None) -> Guideline | None:
+    """A guideline or, if the revision replaced it, the new one that gives the same label in its section, if any."""
+    if revision is None or not revision.kept or rule not in revision.removed:
+        return rule
+    heirs = (each for each in revision.added if each.section == rule.section)
+    return next((each for each in heirs if label in pager.part.guards.labels_in(each.text)), None)
 
 
 def _suspect(miss: Miss, label: str, rule: Guideline) -> Suspect:

@@ -90,22 +90,19 @@ def _is_outnumbered(rule: Guideline, sources: Sequence[Row], learned: Sequence[R
 
 def proofread(agents: Agents, guards: Guards, task: str, guidelines: Sequence[Guideline]) -> Node:
     """The guidelines after the teacher has read them for personal data, and for clashes with pinned ones."""
-
     if all(rule.pinned for rule in guidelines) or agents.pages.plain or agents.lm is None:
         return Node(guidelines=tuple(guidelines))
     try:
         with stage("proofread", f"{len(guidelines)} guidelines"):
-            (said,) = parallel_map(lambda _: agents.pages.proofread(task, guidelines), [None], 1)
+            said = agents.pages.proofread(task, guidelines)
         if said.personal is not None:
             return corrected(guards, guidelines, said)
     except TooLongError:
         if len(guidelines) > 1:
             halves = (guidelines[: len(guidelines) // 2], guidelines[len(guidelines) // 2 :])
             first, second = (proofread(agents, guards, task, half) for half in halves)
-            joined = {
-                name: getattr(first, name) + getattr(second, name) for name in ("guidelines", "dropped", "conflicts")
-            }
-            return Node(**joined)
+            kept, dropped = first.guidelines + second.guidelines, first.dropped + second.dropped
+            return Node(guidelines=kept, dropped=dropped, conflicts=first.conflicts + second.conflicts)
     except BadReplyError:
         pass
     _log.warning("The teacher could not proofread the guidelines. Read them for personal data before you share them.")

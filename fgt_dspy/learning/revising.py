@@ -33,7 +33,7 @@ _GAIN_P = 0.1
 class Recurring(NamedTuple):
     """Mistakes of one kind."""
 
-    count: str
+    frequency: str
     """How often they were seen, in words for the teacher."""
     shown: list[tuple[Row, Shown]]
     hidden: list[Row]
@@ -97,7 +97,8 @@ def _proposed(draft: Drafted, trial: Sequence[Result]) -> Revision | None:
     mistakes = _within(_in_turn(kind.shown for kind in kinds)[:MOST_SHOWN], room * 2 // 3)
     wrong = [row for row, _ in mistakes]
     # The other rows are halved, so that those nearest to a mistake are not all shown, leaving none to test on.
-    others = shuffled([row for row in rows if row.id not in misses and row not in wrong], pager.part.round)
+    taken = {*misses, *(row.id for row in wrong)}
+    others = shuffled([row for row in rows if row.id not in taken], pager.part.round)
     for_teacher, for_test = others[: 2 * _MOST_SEARCHED : 2], others[1 : 2 * _MOST_SEARCHED : 2]
     like = _nearest(for_teacher, [row.input for row in wrong], 2 * len(wrong))
     context = _within(list(zip(like, pager.shown(like), strict=True)), room // 3)
@@ -109,10 +110,10 @@ def _proposed(draft: Drafted, trial: Sequence[Result]) -> Revision | None:
     )
     try:
         with stage("revise", pager.part.name):
-            counts, texts = [kind.count for kind in kinds], ([x for _, x in each] for each in (mistakes, context))
+            counts, texts = [kind.frequency for kind in kinds], ([x for _, x in each] for each in (mistakes, context))
             said = pager.agents.pages.revise(pager.part.task, current, counts, *texts)
     except ExampleError as error:
-        return Revision(record.model_copy(update={"note": f"the teacher's reply could not be used: {error}"}))
+        return Revision(record.updated(note=f"the teacher's reply could not be used: {error}"))
 
     record, node = _changed(pager, record, said, guidelines, current, page)
     if node is None:
@@ -126,8 +127,8 @@ def _judged(record: Repair, before: Sequence[Result], after: Sequence[Result]) -
     """A revision stays if it fixes rows and breaks none, or fixes more than chance would."""
     fixed, broken = fixed_and_broken(before, after)
     kept = bool(fixed) and (not broken or sign_test(len(fixed), len(broken), mid=True) <= _GAIN_P)
-    counts = {"tried": tuple(each.row.id for each in after), "fixed": fixed, "broken": broken}
-    return record.model_copy(update=counts | {"kept": kept, "note": "" if after else "no rows were left to try it on"})
+    note = "" if after else "no rows were left to try it on"
+    return record.updated(tried=tuple(each.row.id for each in after), fixed=fixed, broken=broken, kept=kept, note=note)
 
 
 def _audited(pager: Pager, guideline: str, rows: Sequence[Row]) -> Recurring:
@@ -171,7 +172,7 @@ def _changed(
     guards, numbered = pager.part.guards, dict(enumerate(current, 1))
     gone = {numbered[number].id for number in said.remove if number in numbered}
     placed: defaultdict[str, list[Guideline]] = defaultdict(list)
-    written, dropped = [], []
+    written, dropped = [], list[Drop]()
     for each in said.guidelines:
         if any(rule.text == each.text for rule in guidelines):
             continue
@@ -181,15 +182,15 @@ def _changed(
         if old and old.pinned:
             continue
         rule = sourced(pager, "r", each._replace(section=anchor.section) if anchor else each, page, record.mistakes)
-        written.append(rule := _inheriting(pager, rule, old))
-        admitted = guards.admit([rule], rows=record.rows_shown)
+        written.append(_inheriting(pager, rule, old))
+        admitted = guards.admit(written[-1:], rows=record.rows_shown)
         dropped += admitted.dropped
         placed[anchor.id if anchor else ""] += admitted.guidelines
         if old and admitted.guidelines:
             gone.add(old.id)
     removed = [rule for rule in guidelines if rule.id in gone and not rule.pinned]
-    found = {"feedback": said.feedback, "inseparable": _pairs(pager, said.inseparable)}
-    record = record.model_copy(update=found | {"added": tuple(written), "removed": tuple(removed)})
+    pairs = _pairs(pager, said.inseparable)
+    record = record.updated(feedback=said.feedback, inseparable=pairs, added=tuple(written), removed=tuple(removed))
     if not removed and not any(placed.values()):
         return record, None
     revised = []
@@ -205,7 +206,7 @@ def _inheriting(pager: Pager, rule: Guideline, old: Guideline | None) -> Guideli
     if old is None or not set(labels_in(old.text)) <= set(labels_in(rule.text)):
         return rule
     read = tuple(sorted({*rule.read, *old.sources} - {*rule.wrong, *rule.right}))
-    return rule.model_copy(update={"read": read, "sampled": rule.sampled or old.sampled})
+    return rule.updated(read=read, sampled=rule.sampled or old.sampled)
 
 
 def _pairs(pager: Pager, lines: Iterable[str]) -> tuple[LabelPair, ...]:

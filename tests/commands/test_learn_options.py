@@ -81,6 +81,7 @@ def test_a_policy_is_read_as_people_write_it(tmp_path, encoding):
     )
     (tmp_path / "policy.md").write_text(text, encoding=encoding, newline="\r\n")
     assert read_policy(tmp_path / "policy.md") == (
+        "## Hardware",
         *("Café machines go to Falcon.", "Refunds: over 50, Otter; else Maple", "3.5 stars is fine.", "Be brief."),
         *("-5 degrees is cold.", "#1 customers first."),
     )

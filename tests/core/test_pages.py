@@ -419,3 +419,11 @@ def test_the_estimate_bounds_each_stage(rows, options, earlier):
     with dspy.context(lm=in_process()):
         bound = FGT(TASK, strategy="pages", **options).estimate(rows, earlier=len(earlier))
     assert all(calls(result, stage) <= bound.stages[stage].live.calls for stage in result.usage.stages)
+
+
+def test_no_label_is_suspect_by_a_guideline_that_the_revision_took_out():
+    result = pages(Misled(), relabelled(tickets(120), {7: "Plover", 8: "Plover"}), check=False)
+    assert {miss.example for miss in result.provenance.rounds[0].audit.misses} >= {7, 8}
+    assert [(each.example, result.guidebook.find(each.guideline).text) for each in result.guidebook.suspects] == [
+        (8, rule("laptop", "Heron"))
+    ]
