@@ -20,13 +20,9 @@ if TYPE_CHECKING:
 @click.option("--label", metavar="NAME", help="List only the rows that miss or wrongly give this label or field.")
 @click.option("--model", metavar="NAME", help="Take the answers of this model, not the run's own.")
 @predictor_option
-@click.option(
-    "--suspects", type=options.PATH, metavar="FILE", help="Save the labels that look wrong as a CSV to correct."
-)
+@click.option("--suspects", type=options.PATH, metavar="FILE", help="Save labels that look wrong as a CSV to correct.")
 @click.option("--with-wrong", is_flag=True, help="Put every row that is still wrong in that CSV too.")
-@click.option(
-    "--all", "everything", is_flag=True, help=f"List every row in full, not the first {listing.SHOWN} in short."
-)
+@click.option("--all", "everything", is_flag=True, help=f"List every row in full, not {listing.SHOWN} in short.")
 @options.json_option
 def command(
     run_path: Path,
@@ -42,9 +38,8 @@ def command(
 
     The commonest confusions and the weakest labels come first. No model is called.
     """
-    from fgt_dspy.runs import Run, evaluations_of
+    from fgt_dspy.runs import Run, evaluations_of, predictors_of
     from fgt_dspy.runs.error_analysis import analyse_errors, latest
-    from fgt_dspy.runs.programs import predictors_of
 
     if with_wrong and not suspects:
         raise InputError("--with-wrong adds rows to a file. Name it, as in --suspects to-correct.csv.")
@@ -67,17 +62,13 @@ def _save(run: "Run", path: Path, with_wrong: bool, model: str | None, as_json: 
     rows = save_suspects(run, path, with_wrong=with_wrong, model=model)
     (output.note if as_json else output.say)(f"Saved {plural(len(rows), 'row')} in {path}.")
     if not rows:
-        output.note(
-            "No label looks wrong." + ("" if with_wrong else " --with-wrong saves the rows that are still wrong.")
-        )
+        output.note("No label looks wrong. --with-wrong saves any rows that are still wrong.")
     elif not run.is_program and {row.input for row in rows} <= {row.input for row in run.examples.test}:
         output.note(f"All are held-out rows. Correct them, and add them to your next `fgt learn --from {run.path}`.")
     elif not run.is_program:
         output.note(f"Correct the labels, then: fgt learn {path} --from {run.path} --out NEW")
     if any(row.cause == "wrong" for row in rows):
-        output.note(
-            "Test rows that you correct or learn from stop being a fair test. Measure on fresh rows afterwards."
-        )
+        output.note("Test rows that you correct or learn from stop being a fair test. Measure on fresh rows next.")
     return {"suspects": [row.model_dump() for row in rows], "file": str(path)}
 
 

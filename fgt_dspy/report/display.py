@@ -67,3 +67,9 @@ def span(interval: tuple[float, float] | None) -> str:
 
 def number(value: float | None) -> str:
     return "–" if value is None else f"{value:,.1f}".removesuffix(".0")
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return "< $0.0001" if 0 < cost < 0.0001 else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from fgt_dspy.grading import figure_text, figure_title, is_per_label
 from fgt_dspy.lm import Totals, Usage
 from fgt_dspy.report import charts
-from fgt_dspy.report.display import Privacy, file_name, model_name, number, percent
+from fgt_dspy.report.display import Privacy, dollars, file_name, model_name, number, percent
 from fgt_dspy.runs.measurements import StoredEvaluation
-from fgt_dspy.statistics import dollars
 from fgt_dspy.text import shorten
 
 _METHODS = {

@@ -133,7 +133,9 @@ class Part:
         entries = []
         for pair in self.run.edited.inseparable:
             fields: list[Field] = [("Why", self._cited(pair, pair.note)), ("Rows", self._to_rows(pair.examples))]
-            entries.append(Entry(self.name, " and ".join(pair.labels), plural(len(pair.examples), "row"), fields))
+            rows = plural(sum(row.label in pair.labels for row in self.run.examples.by_id.values()), "row")
+            note = f"Confused in {len(pair.examples):,} of {rows} with these labels"
+            entries.append(Entry(self.name, " and ".join(pair.labels), note, fields))
         return entries
 
     @cached_property

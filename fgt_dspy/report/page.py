@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from fgt_dspy.report import display
 from fgt_dspy.report.figures import title_of
-from fgt_dspy.statistics import dollars
 from fgt_dspy.text import count_tokens, plural, shorten, visible
 
 PLAIN_DATA = 1_000_000
@@ -53,7 +52,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=_shown,
     )
-    figures = (display.percent, display.span, display.number, dollars, count_tokens, plural)
+    figures = (display.percent, display.span, display.number, display.dollars, count_tokens, plural)
     names = (display.model_name, display.model_names, display.file_name, title_of, shorten)
     environment.filters |= {each.__name__: each for each in (*figures, *names)}
     return environment

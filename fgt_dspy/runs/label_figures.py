@@ -10,14 +10,11 @@ from fgt_dspy.guidebook.guideline import Frozen
 
 
 class Confusion(Frozen):
-    """A label, and the wrong answer given in its place."""
+    """A label, and the answer given in its place. Either is None where it lacks a set's class, or a JSON `field`."""
 
     label: str | None
-    """None where a set's class, or a field, was given although the label lacks it."""
     answer: str | None
-    """None where it was left out, or no answer was found."""
     field: str | None = None
-    """For JSON answers, the field whose values these are."""
     examples: tuple[int, ...]
 
     @computed_field  # type: ignore[prop-decorator]
@@ -27,17 +24,13 @@ class Confusion(Frozen):
 
 
 class LabelScore(Frozen):
-    """How one class, rating or JSON field fared."""
+    """How one class, rating or JSON field fared: F1, or for a field the share that is right."""
 
     name: str
     rows: int
-    """Those whose label has it."""
     score: float
-    """F1, or for a field the share that is right."""
     missed: tuple[int, ...]
-    """The wrong rows whose label has it."""
     added: tuple[int, ...]
-    """The wrong rows whose answer has it, although their label does not."""
 
 
 def confusions_of(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusion]:

@@ -66,8 +66,7 @@ def _contradicted(run: Run, suspect: Suspect) -> tuple[Guideline | None, str]:
     """The guideline, and the finding. Formats 1 and 2 name none, but have the conflict that made a label suspect."""
     book = run.edited
     if suspect.guideline:
-        rules = (*book.guidelines, *book.withheld, *run.guidebook.guidelines)
-        known = next((rule for rule in rules if rule.id == suspect.guideline), None)
+        known = next((rule for rule in run.guidebook.guidelines if rule.id == suspect.guideline), None)
         rule = known or run.provenance.guidelines.get(suspect.guideline)
         return rule, suspect.reason.removesuffix(f": {rule.text}").rstrip(".") + "." if rule else suspect.reason
     for conflict in reversed(book.conflicts):

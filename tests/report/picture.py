@@ -1,4 +1,4 @@
-"""Draw docs/report.png: a run's verdict and commonest confusion, beside its tree with one merge open.
+"""Draw docs/report.png: a run's verdict and guidebook, beside its commonest confusion.
 
 python -m tests.report.picture examples/recorded-run
 """
@@ -14,22 +14,22 @@ from fgt_dspy.report import write_report
 from tests.report.browsers import chromium_tab
 
 PICTURE = Path(__file__).parents[2] / "docs" / "report.png"
-WIDTH, HEIGHT, GAP = 900, 1330, 2
+WIDTH, HEIGHT, GAP = 900, 1100, 2
 
 
 def main(run):
     with tempfile.TemporaryDirectory() as scratch, chromium_tab() as tab:
         tab.open(write_report(run, Path(scratch) / "report.html").path.as_uri(), (WIDTH, HEIGHT))
-        tab.click("#confusions a")
-        tab.click("#group summary")
+        tab.click(".rules a")
+        tab.click("#detail summary")
         tab.js("scrollTo(0, 0)")
         top = tab.screenshot()
-        tab.click(".node", "Merge level 2")
-        tab.see("#detail h4")
-        tab.js("[document.getElementById('tree').scrollIntoView(), scrollBy(0, -24)]")
-        tree = tab.screenshot()
+        tab.click("#confusions a")
+        tab.click("#group summary")
+        tab.js("[document.getElementById('errors').scrollIntoView(), scrollBy(0, -24)]")
+        errors = tab.screenshot()
     both = Image.new("RGB", (2 * WIDTH + GAP, HEIGHT), "#e1e4ea")
-    for left, shot in ((0, top), (WIDTH + GAP, tree)):
+    for left, shot in ((0, top), (WIDTH + GAP, errors)):
         both.paste(Image.open(io.BytesIO(shot)), (left, 0))
     both.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
 

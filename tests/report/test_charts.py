@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy.evaluation import METHODS
-from fgt_dspy.report import charts, entries
+from fgt_dspy.report import charts, display, entries
 
 TOKENS = st.sampled_from([0, 40, 41, 120, 90_000]) | st.integers(0, 2_000_000)
 SHARES = st.sampled_from([0, 0.5, 1]) | st.floats(0, 1)
@@ -44,3 +44,11 @@ def test_long_texts_are_cut_before_short_ones_and_keep_their_end(monkeypatch):
     assert cut.text == entry.text
     assert 600 < len(cut.fields[0][1][0]) < 810
     assert cut.fields[0][1][0].endswith("Answer: B")
+
+
+@pytest.mark.parametrize(
+    ("cost", "shown"),
+    [(None, "unknown"), (0, "$0.00"), (0.00002, "< $0.0001"), (0.0123, "$0.0123"), (1200, "$1,200.00")],
+)
+def test_a_small_or_unknown_cost_never_looks_free(cost, shown):
+    assert display.dollars(cost) == shown
