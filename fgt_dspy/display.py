@@ -1,12 +1,4 @@
-"""Short forms of results, for a terminal and a notebook. Text from data or a model is never markup.
-
-class Scores(Tabular, BaseModel):
-    def _caption(self) -> str:
-        return "2 methods on 60 rows."
-
-    def _records(self) -> list[dict[str, Any]]:
-        return [{"method": "io", "accuracy": 0.5}, {"method": "fgt", "accuracy": 0.9}]
-"""
+"""Short forms of results, for a terminal and a notebook. Text from data or a model is never markup."""
 
 import html
 from collections.abc import Iterable, Mapping

@@ -1,5 +1,6 @@
 """The `fgt` command. Each subcommand's file imports DSPy only when it runs, so `--help` is quick."""
 
+import contextlib
 import gc
 import importlib
 import logging
@@ -10,9 +11,10 @@ from typing import Any
 import click
 
 from fgt_dspy import __version__
-from fgt_dspy.commands import defaults, output, streams
-from fgt_dspy.commands.subcommand import prepared
+from fgt_dspy.commands import defaults, output
+from fgt_dspy.commands.subcommand import Subcommand
 from fgt_dspy.errors import BatchPendingError, FGTError, InputError
+from fgt_dspy.files import NO_SPACE
 
 _SECTIONS = {
     "Everyday commands": ("learn", "ask", "eval", "show", "errors", "diff", "report", "export", "pick", "review"),
@@ -26,8 +28,23 @@ INTERRUPTED = 130
 
 class _Fgt(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        with streams.reporting_full_disk():
-            return super().main(*args, **kwargs)
+        try:
+            try:
+                return super().main(*args, **kwargs)
+            finally:
+                with contextlib.suppress(BrokenPipeError):
+                    sys.stdout.flush()
+        except OSError as error:
+            if error.errno not in NO_SPACE:
+                raise
+            with contextlib.suppress(OSError):
+                output.note(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.")
+            for stream in (sys.stdout, sys.stderr):
+                try:
+                    stream.flush()
+                except OSError:  # Python would try once more as it exits, and print the failure.
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            sys.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -35,7 +52,10 @@ class _Fgt(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return prepared(importlib.import_module(f"{__name__}.{cmd_name}").command)
+        command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        if isinstance(command, click.Group):
+            return click.Group(command.name, list(map(Subcommand, command.commands.values())), help=command.help)
+        return Subcommand(command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
@@ -49,7 +69,7 @@ class _Fgt(click.Group):
         logger.addHandler(handler)
         logging.getLogger(output.BATCH_LOG).setLevel(logging.INFO)
         try:
-            ctx.default_map = defaults.from_project(self, ctx)
+            ctx.default_map = defaults.from_project(ctx)
             return super().invoke(ctx)
         except BatchPendingError as error:
             output.note(str(error))

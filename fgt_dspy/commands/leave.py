@@ -13,76 +13,54 @@ import click
 from click.core import ParameterSource
 
 from fgt_dspy.commands import defaults
-from fgt_dspy.commands.options.common import TRUSTED
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs import trust
 
+_PLAIN = (click.types.BoolParamType, click.types.IntParamType, click.types.FloatParamType, click.Choice)
 _HARMLESS = {
     *("task", "tasks", "language", "strategy", "keep-term", "label", "predictor", "fail-under"),
     *("input-column", "label-column", "feedback-column", "option-column", "group-by", "sheet", "encoding"),
 }
-_SERVERS = ("api-base", "teacher-api-base")
-_FROM_THE_RUN = {"model", "teacher", "param", "teacher-param", "metric", *_SERVERS}
+_FROM_THE_RUN = {"model", "api-base", "param", "teacher", "teacher-api-base", "teacher-param", "metric"}
 """A command that is given a run takes these from it, or from its own command line."""
 _SELF_HOSTED = ("hosted_vllm/", "ollama_chat/", "local/")
 
 
-def check_settings(ctx: click.Context) -> None:
+def check_settings(ctx: click.Context, *, trusted: bool) -> None:
     """Raise `UntrustedError` if a default that this command would use could do harm, and has no leave."""
-    file = ctx.meta.get(defaults.FILE)
-    if file is None:
-        return
-    has_run = ctx.params.get("run_path") or ctx.params.get("earlier_path")
-    said = {}
+    file, doubts = ctx.meta.get(defaults.FILE, Path()), []
     for name, option in defaults.options_of(ctx.command).items():
         key = str(option.name)
-        if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT_MAP or _is_harmless(name, option):
+        if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT_MAP:
             continue
-        if has_run and name in _FROM_THE_RUN:
+        if name in _FROM_THE_RUN and (ctx.params.get("run_path") or ctx.params.get("earlier_path")):
             ctx.params[key] = () if option.multiple else None
-        elif not ctx.meta.get(TRUSTED):
-            said[name] = option
-    doubts = []
-    for name, option in said.items():
-        for value in _texts(ctx.params[str(option.name)]):
-            if "\0" in value or (not value.strip() and name in ("model", "teacher", "compare")):
-                raise InputError(f"{file}: {name} = {value!r} cannot be used. Give it a value, or delete the line.")
-            for risk, scope in _risks(ctx, name, option, value, file.parent):
-                if risk:
+        elif not (trusted or name in _HARMLESS or isinstance(option.type, _PLAIN)):
+            for value in _texts(ctx.params[key]):
+                if "\0" in value:
+                    raise InputError(f"{file}: {name} = {value!r} cannot be used. Mend or delete the line.")
+                for risk, scope in _risks(ctx, name, option, value, file.parent):
                     doubts.append(trust.Doubt(name, value, risk, trust.digest(str(file), name, value, scope)))
     trust.require_leave(f"{file}, which could be anyone's,", doubts)
-
-
-def _is_harmless(name: str, option: click.Option) -> bool:
-    plain = (click.types.BoolParamType, click.types.IntParamType, click.types.FloatParamType, click.Choice)
-    return name in _HARMLESS or isinstance(option.type, plain)
 
 
 def _risks(
     ctx: click.Context, name: str, option: click.Option, value: str, folder: Path
 ) -> Iterator[tuple[str | None, str]]:
     """Any harm in one value, each with what else leave for it depends on."""
-    if isinstance(option.type, click.Path) or option.metavar in ("FILE", "DIR"):
+    if isinstance(option.type, click.Path) or option.metavar == "FILE":
         risk = trust.risk_of_path(name, value, folder)
         yield risk, f"{os.path.realpath(value)} {risk}"
-    elif name in ("model", "teacher"):
-        yield trust.risk_of_model(name, value), trust.place_of_model(value)
-    elif name == "compare":
-        model, *addresses = re.split(r"@(?=https?://)", value, maxsplit=1)
-        yield trust.risk_of_model("model", model), trust.place_of_model(model)
+    elif name in ("model", "teacher", "compare"):
+        model, *addresses = re.split(r"@(?=https?://)", value, maxsplit=1) if name == "compare" else [value]
+        yield trust.risk_of_model(model), trust.place_of_model(model)
         yield from ((trust.risk_of_server(model, address), "server") for address in addresses)
-    elif name in _SERVERS:
-        for model in _served(ctx, name):
-            yield trust.risk_of_server(model, value), model.partition("/")[0]
-    elif name == "metric":
-        yield trust.risk_of_code("metric", value), trust.place_of_code(value)
-    elif name == "methods":
-        for method in map(str.strip, value.split(",")):
-            yield trust.risk_of_code("method", method), trust.place_of_code(method)
-    elif name == "price":
-        if not value.startswith(_SELF_HOSTED):
-            yield f"the price {value!r}, by which your budget would be counted", ""
-    else:
+    elif name in ("api-base", "teacher-api-base"):
+        yield from ((trust.risk_of_server(model, value), model.partition("/")[0]) for model in _served(ctx, name))
+    elif name in ("metric", "methods"):
+        for code in map(str.strip, value.split(",")) if name == "methods" else [value]:
+            yield trust.risk_of_code(name.removesuffix("s"), code), trust.place_of_code(code)
+    elif not (name == "price" and value.startswith(_SELF_HOSTED)):  # A hosted model's price could undo a budget.
         yield f"{value!r} for --{name}", ""
 
 
@@ -98,6 +76,4 @@ def _served(ctx: click.Context, server: str) -> list[str]:
 def _texts(value: Any) -> list[str]:
     if isinstance(value, dict):
         return [f"{key}={each}" for key, each in value.items()]
-    if isinstance(value, list | tuple):
-        return [str(each) for each in value]
-    return [] if value is None else [str(value)]
+    return [str(each) for each in (value if isinstance(value, list | tuple) else [value]) if each]

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
+from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
 
-from fgt_dspy.runs.bars import above_bars
 from fgt_dspy.runs.bars import progress_bars as progress_bars
 from fgt_dspy.text import plural, visible
 
@@ -39,7 +39,7 @@ def say(text: str = "", style: str | None = None) -> None:
 
 
 def note(text: str, style: str | None = None) -> None:
-    with above_bars():
+    with tqdm.external_write_mode(file=sys.stderr):  # Above any progress bar.
         _console(stderr=True).print(visible(text), style=style, soft_wrap=not sys.stderr.isatty())
 
 
@@ -68,25 +68,17 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text_colum
 
 
 def money(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+    from fgt_dspy.statistics import dollars  # It imports pydantic, which `--help` need not wait for.
+
+    return dollars(cost)
 
 
 def say_usage(usage: "Usage") -> None:
     """Totals by stage. Tokens and cost are those of the live calls."""
-    stages = [(name, stage.live, stage.cached) for name, stage in usage.stages.items()]
-    rows = [
-        (
-            name,
-            f"{live.calls:,}",
-            f"{cached.calls:,}",
-            f"{live.input_tokens:,}",
-            f"{live.output_tokens:,}",
-            money(live.cost),
-        )
-        for name, live, cached in (*stages, ("total", usage.live, usage.cached))
-    ]
+    rows = []
+    for name, each in (*usage.stages.items(), ("total", usage)):
+        counts = (each.live.calls, each.cached.calls, each.live.input_tokens, each.live.output_tokens)
+        rows.append((name, *(f"{count:,}" for count in counts), money(each.live.cost)))
     table(("Stage", "Live calls", "Cached", "Tokens in", "Tokens out", "Cost"), rows)
 
 
@@ -104,9 +96,8 @@ def say_estimate(usage: "Usage", as_json: bool, rounds: int | None = None, **mor
     """The result of `--dry-run`. `rounds` is the number of batches that must follow one another, if it is known."""
     batched, live, usage = _batched(), usage.live.cost, as_billed(usage)
     if as_json:
-        say_json(
-            {"dry_run": True, **more, **usage.summary(), "rounds": rounds, **({"live_cost": live} if batched else {})}
-        )
+        found = {"dry_run": True, **more, **usage.summary(), "rounds": rounds}
+        say_json(found | {"live_cost": live} if batched else found)
         return
     say_usage(usage)
     if batched:

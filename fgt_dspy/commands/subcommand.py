@@ -6,10 +6,9 @@ from typing import Any
 import click
 
 from fgt_dspy.commands import defaults, output
-from fgt_dspy.commands.options.common import GROUP, trust_option
+from fgt_dspy.commands.options.common import trust_option
 
 _SECTIONS = {
-    "written": "Options",
     "splits": "Rows",
     "test": "Rows",
     "models": "Models",
@@ -17,29 +16,33 @@ _SECTIONS = {
     "settings": "Method",
     "spending": "Cost and speed",
 }
-"""The heading of each group of options, by the argument as which it reaches a command."""
-
+"""The heading of each group of options."""
 _FOR_LEARNING = ("feedback-column", "group-by")
-_FOR_THE_TEACHER = ("teacher", "teacher-api-base", "teacher-param")
-_NO_EFFECT = {
-    "ask": _FOR_LEARNING + _FOR_THE_TEACHER,
-    "pick": _FOR_LEARNING + _FOR_THE_TEACHER,
-    "diff": _FOR_LEARNING,
-    "eval": _FOR_LEARNING,
-    "score": _FOR_LEARNING,
-}
+_FOR_TEACHING = (*_FOR_LEARNING, "teacher", "teacher-api-base", "teacher-param")
+_NO_EFFECT = dict.fromkeys(("diff", "eval", "score"), _FOR_LEARNING) | dict.fromkeys(("ask", "pick"), _FOR_TEACHING)
 """Options that come with a group but do nothing in a command. It accepts them, and does not list them."""
 
 
 class Subcommand(click.Command):
+    def __init__(self, command: click.Command) -> None:
+        super().__init__(command.name, callback=command.callback, params=list(command.params), help=command.help)
+        self._takes_trust = "trust" in defaults.options_of(self)
+        if not self._takes_trust:  # A settings file can speak to any command.
+            trust_option(self)
+            self.params[-1].hidden = True  # type: ignore[attr-defined]
+        for name, option in defaults.options_of(self).items():
+            option.envvar = None if name in defaults.OWN else f"FGT_{name.upper().replace('-', '_')}"
+            option.hidden |= name in _NO_EFFECT.get(str(self.name), ())
+
     def invoke(self, ctx: click.Context) -> Any:
         """Without `--trust`, a person at a terminal is asked once about what a file names. The command then goes on."""
         from fgt_dspy.commands.leave import check_settings
-        from fgt_dspy.runs.trust import UntrustedError
+        from fgt_dspy.runs.trust import UntrustedError, remember
 
+        trusted = ctx.params["trust"] if self._takes_trust else ctx.params.pop("trust")
         while True:
             try:
-                check_settings(ctx)
+                check_settings(ctx, trusted=trusted)
                 return super().invoke(ctx)
             except UntrustedError as error:
                 if not _at_terminal():
@@ -47,36 +50,17 @@ class Subcommand(click.Command):
                 output.note(error.summary, style="yellow")
                 if not click.confirm("Allow it to use them, now and from now on?", err=True):
                     raise
-                error.allow()
+                remember(*error.marks)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in _SECTIONS.values()}
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Options", *_SECTIONS.values())}
         for option in self.get_params(ctx):
-            record = option.get_help_record(ctx) if isinstance(option, click.Option) else None
-            if record:
-                sections[_SECTIONS.get(getattr(option, GROUP, ""), "Options")].append(record)
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+                sections[_SECTIONS.get(getattr(option, "group", ""), "Options")].append(record)
         for title, records in sections.items():
             if records:
                 with formatter.section(title):
                     formatter.write_dl(records)
-
-
-def prepared(command: Any) -> click.Command:
-    """A command as `fgt` runs it."""
-    if isinstance(command, click.Group):
-        command.commands = {name: prepared(child) for name, child in command.commands.items()}
-        return command
-    ready = Subcommand(
-        command.name, callback=command.callback, params=list(command.params), help=command.help, epilog=command.epilog
-    )
-    if "trust" not in defaults.options_of(ready):  # A settings file can speak to any command.
-        trust_option(ready)
-        ready.params[-1].expose_value = False
-    for name, option in defaults.options_of(ready).items():
-        option.envvar = defaults.variable_for(name)
-        if name in _NO_EFFECT.get(command.name, ()) or not option.expose_value:
-            option.hidden = True
-    return ready
 
 
 def _at_terminal() -> bool:

@@ -1,16 +1,10 @@
-"""Put guidebooks on a DSPy program's predictors, and read them back.
-
-tuned = with_guidebooks(program, {"classify": book})
-guidebooks_of(tuned, Guidebook)["classify"]
-"""
+"""Put guidebooks on a DSPy program's predictors, and read them back."""
 
 import contextlib
-import copy
-import functools
 import html
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -32,20 +26,30 @@ _MEASUREMENTS = ("evaluation", "detailed_results")
 _log = logging.getLogger("fgt_dspy")
 
 
-class Records(dict[str, Any]):
-    """Frozen records by predictor. Copies share them: later optimizers copy a program hundreds of times."""
+class Attached:
+    """A record on a tuned program. Copies share it, as later optimizers copy a program hundreds of times.
 
+    It is saved as plain data with nothing of the examples, so `save_program=True` loads where this package is absent.
+    """
+
+    def _saved(self) -> dict[str, Any]:
+        return {}
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return dict, (self._saved(),)
+
+    def __deepcopy__(self, memo: Any = None) -> Self:
+        return self
+
+
+class Records(Attached, dict[str, Any]):
     def __copy__(self) -> Self:
-        return type(self)(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return type(self)(self)
 
 
 class _Guidebooks(Records):
-    def __reduce__(self) -> tuple[Any, ...]:
-        """What ships, as plain data, so that `save_program=True` loads where this package is absent."""
-        return dict, ({name: shipped(book).model_dump(mode="json") for name, book in self.items()},)
+    def _saved(self) -> dict[str, Any]:
+        return {name: shipped(book).model_dump(mode="json") for name, book in self.items()}
 
     def _repr_html_(self) -> str:
         return "".join(f"<h4>{html.escape(name)}</h4>{book._repr_html_()}" for name, book in self.items())
@@ -72,10 +76,8 @@ def with_guidebooks(program: Any, books: Mapping[str, "Guidebook"]) -> Any:
     for name in _MEASUREMENTS:
         if changed and attached(tuned, name) is not None:
             attach(tuned, name, None)
-    for _, module in tuned.named_sub_modules():
-        for value in vars(module).values():
-            if isinstance(value, dspy.BaseLM):
-                value.history = _UnsavedHistory(value.history)
+    for lm in held_by(tuned, dspy.BaseLM):
+        lm.history = _UnsavedHistory(lm.history)
     return tuned
 
 
@@ -161,80 +163,53 @@ def attached(program: Any, name: str) -> Any:
 def every_predictor(program: Any) -> dict[str, Any]:
     """The predictors by name, frozen ones too."""
     found = dict(program.named_predictors())
-    known = {id(predictor) for predictor in found.values()}
     # Not through named_sub_modules alone, which would also find the candidates that an earlier optimizer attached.
-    for name, module in members(program):
-        if not isinstance(module, dspy.Module):
-            continue
+    for name, module in _members(program, dspy.Module):
         for inner, predictor in every_predictor(module).items():
-            if id(predictor) not in known:
-                known.add(id(predictor))
+            if not any(predictor is known for known in found.values()):
                 found[f"{name}.{inner}"] = predictor
     return found
 
 
-def members(module: Any) -> Iterator[tuple[str, Any]]:
-    """A module's attributes, and the items of those that are lists or dicts, named as DSPy names them."""
+def held_by(program: Any, kind: type) -> list[Any]:
+    """The tools or the LMs of a program and its sub-modules."""
+    return [each for _, module in program.named_sub_modules() for _, each in _members(module, kind)]
+
+
+def _members(module: Any, kind: type) -> Iterator[tuple[str, Any]]:
+    """A module's attributes of one kind, and such items of its lists and dicts, named as DSPy names them."""
     for name, value in vars(module).items():
+        items = [(name, value)]
         if isinstance(value, list | tuple) and name != "candidate_programs":
-            yield from ((f"{name}[{index}]", item) for index, item in enumerate(value))
+            items = [(f"{name}[{index}]", item) for index, item in enumerate(value)]
         elif isinstance(value, dict):
-            yield from ((f"{name}['{key}']", item) for key, item in value.items())
-        else:
-            yield name, value
+            items = [(f"{name}['{key}']", item) for key, item in value.items()]
+        yield from ((path, item) for path, item in items if isinstance(item, kind))
 
 
 def _copy_of(program: Any) -> Any:
-    """A deep copy whose closures use the copy's modules.
-
-    `deepcopy` shares functions, so a tool that calls `self.specialist` would go on calling the original's.
-    """
-    modules = [module for _, module in program.named_sub_modules()]
-    closures = _closures_over(modules)
-    if not closures:
-        return program.deepcopy()
-    moved = {id(each) for each in (*modules, *closures)}
-    cells = {id(cell): CellType() for each in closures for cell, value in _filled(each) if id(value) in moved}
-    memo = {id(each): _with_cells(each, cells) for each in closures}
-    try:
-        twin = copy.deepcopy(program, memo)
-    except Exception:  # As in DSPy, whose own copy then shares what cannot be copied.
-        return program.deepcopy()
-    for cell, value in (pair for each in closures for pair in _filled(each)):
-        if id(cell) in cells:
-            cells[id(cell)].cell_contents = memo.get(id(value), value)
+    """A deep copy. `deepcopy` shares functions, so a tool that calls `self.specialist` would call the original's."""
+    twin, modules = program.deepcopy(), dict(program.named_sub_modules())
+    copies = {id(modules[name]): module for name, module in twin.named_sub_modules() if name in modules}
+    shared = set(map(id, held_by(program, dspy.Tool)))
+    for tool in held_by(twin, dspy.Tool):
+        if id(tool) not in shared:
+            tool.func = _rebound(tool.func, copies)
     return twin
 
 
-def _closures_over(modules: list[Any]) -> list[FunctionType]:
-    """The functions that these modules hold and that close over one of them, directly or through a decorator."""
-    held = (value for module in modules for _, value in members(module))
-    functions = list(_functions((each.func if isinstance(each, dspy.Tool) else each for each in held), set()))
-    reached, found = {id(module) for module in modules}, []
-    while new := [f for f in functions if id(f) not in reached and any(id(v) in reached for _, v in _filled(f))]:
-        reached.update(map(id, new))
-        found += new
-    return found
-
-
-def _functions(values: Iterable[Any], seen: set[int]) -> Iterator[FunctionType]:
-    for value in values:
-        if isinstance(value, FunctionType) and id(value) not in seen:
-            seen.add(id(value))
-            yield value
-            yield from _functions((inner for _, inner in _filled(value)), seen)
-
-
-def _filled(function: FunctionType) -> Iterator[tuple[CellType, Any]]:
-    for cell in function.__closure__ or ():
+def _rebound(value: Any, copies: dict[int, Any]) -> Any:
+    """A module's copy, or a function that closes over copies in the place of their originals."""
+    if id(value) in copies or not isinstance(value, FunctionType):
+        return copies.get(id(value), value)
+    copies[id(value)] = value  # A recursive function closes over itself.
+    cells, changed = list(value.__closure__ or ()), False
+    for place, cell in enumerate(cells):
         with contextlib.suppress(ValueError):  # A variable that was never set.
-            yield cell, cell.cell_contents
-
-
-def _with_cells(function: FunctionType, cells: dict[int, CellType]) -> FunctionType:
-    closure = tuple(cells.get(id(cell), cell) for cell in function.__closure__ or ())
-    twin = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__, closure)
-    twin.__kwdefaults__ = function.__kwdefaults__
-    functools.update_wrapper(twin, function)
-    del twin.__wrapped__  # type: ignore[attr-defined]  # It would keep the original program alive, and be saved.
-    return twin
+            moved = _rebound(cell.cell_contents, copies)
+            if moved is not cell.cell_contents:
+                cells[place], changed = CellType(moved), True
+    if changed:
+        copies[id(value)] = FunctionType(value.__code__, value.__globals__, None, value.__defaults__, tuple(cells))
+        copies[id(value)].__kwdefaults__ = value.__kwdefaults__
+    return copies[id(value)]

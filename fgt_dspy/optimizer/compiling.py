@@ -1,34 +1,34 @@
 """One compile whose arguments have been checked: learn, measure, write the run, and make the tuned copy."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import dspy
-
-from fgt_dspy.errors import BudgetError
-from fgt_dspy.evaluation import Evaluation
-from fgt_dspy.guidebook import Provenance
+from fgt_dspy.data import sample
+from fgt_dspy.errors import BudgetError, InputError
+from fgt_dspy.guidebook import Provenance, own_instructions
 from fgt_dspy.guidebook.programs import attach, with_guidebooks
 from fgt_dspy.learning.check import MOST_CALLS_ON_TRAINING_ROWS
-from fgt_dspy.learning.driver import drive
-from fgt_dspy.learning.strategy import Agents, choose_strategy
+from fgt_dspy.learning.driver import choose_strategy, drive
+from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Session
-from fgt_dspy.optimizer import gepa, tracking
+from fgt_dspy.optimizer import results
 from fgt_dspy.optimizer.attempts import Narrator
-from fgt_dspy.optimizer.awaiting import Awaiter
 from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.folder import Folder
-from fgt_dspy.optimizer.results import attach_evaluation, log_findings, tuned_copy
-from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
-from fgt_dspy.optimizer.seen import unseen, with_seen
+from fgt_dspy.optimizer.scoring import Outcome, Scoring
+from fgt_dspy.optimizer.starts import unseen, with_seen
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.subject import ProgramSubject
-from fgt_dspy.optimizer.verdict import Passes, evaluation_of
+from fgt_dspy.optimizer.tracing import calling
+from fgt_dspy.optimizer.verdict import evaluations_of
 from fgt_dspy.remembering import remembered
+
+MOST_SCORED = 200
+"""The training examples that `track_stats` scores where there is no valset. Each costs two runs."""
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -38,137 +38,134 @@ class Compile:
     student: Student
     scoring: Scoring
     agents: Agents
+    folder: Folder
     start: Books
     cases: Sequence[Case]
     held: Sequence[Case]
-    track_stats: bool = False
-    track_best_outputs: bool = False
+    track_stats: bool
+    track_best_outputs: bool
 
-    def run(self, calls: Session, folder: Folder) -> Any:
+    def __post_init__(self) -> None:
+        self._given, self._validated = self.held or self.cases, bool(self.held)
+        self.scored = self.held or self._some(self.cases, MOST_SCORED if self.track_stats else 0)
+        """The examples on which the result is measured against no guidelines."""
+        # With no `start`, validation's first run serves as the one with no guidelines.
+        self._scoring_cost = 1 if self.held and not any(book.guidelines for book in self.start.values()) else 2
+
+    def choose_examples(self) -> None:
+        """Leave out those that are known, and those that a limit on the metric's calls cannot pay for."""
+        self.cases, limit = unseen(self.cases, self.start), self.scoring.limit
+        if limit is None:
+            return
+        each = self.scoring.calls_a_run(len(self.student.chosen))
+        labelled = self.student.is_alone and all(case.row.label for case in self.cases)
+        training = 0 if labelled and choose_strategy(self.agents, len(self.cases), self.start) == "pages" else each
+        if limit < max(1, training):
+            raise InputError(f"One example takes {each} calls of this metric. Raise max_metric_calls= to that.")
+        # Validation runs each example twice, and so does the check where learning has run none.
+        scoring = self._scoring_cost + (2 if self.held else 0)
+        checked = (
+            min(len(self.cases), MOST_CALLS_ON_TRAINING_ROWS) if self.agents.settings.check and not self.held else 0
+        )
+        check = checked * (training or 2 * each)
+        # The check gets up to a quarter of the calls, and validation up to half.
+        left = max(training, limit - min(check, limit // 4))
+        for_scoring = min(max(left // 2, left - training * len(self.cases)), left - training)
+        scored = self._some(self.scored, for_scoring // scoring)
+        cases = self._some(self.cases, (left - len(scored) * scoring) // training) if training else self.cases
+        if len(cases) + len(scored) < len(self.cases) + len(self.scored):
+            _log.warning(
+                "A limit of %d metric calls pays for %d of %d training and %d of %d validation examples. All take %d.",
+                *(limit, len(cases), len(self.cases), len(scored), len(self.scored)),
+                training * len(self.cases) + scoring * len(self.scored) + check,
+            )
+        self.cases, self.scored, self.held = cases, scored, scored if self.held else ()
+
+    def run(self, calls: Session) -> Any:
         """The tuned copy. A `BudgetError` carries the best one so far as its `program`."""
-        validated, given = bool(self.held), self.held or self.cases
-        scored = self._choose_examples()
-        passes: Passes = {}
-        if stored := folder.stored(self.cases, self.held):
-            learned, evaluations = stored
-        else:
-            learned, passes = self._learn_and_measure(scored, calls, folder)
-            evaluations = self._evaluations(books_of(learned), passes) if self.held else {}
-        folder.write(learned, self.cases, self.held, evaluations)
-        books, evaluation = books_of(learned), next(iter(evaluations.values()), None)
-        tuned = tuned_copy(self.student.program, learned, calls.usage)
+        stored = self.folder.stored(self.cases, self.held)
+        learned, passes = (stored[0], []) if stored else self._learn_and_measure(calls)
+        books, evaluations = books_of(learned), stored[1] if stored else {}
+        if passes and self.held:
+            narrator = Narrator(self.student, self.scoring)
+            evaluations = evaluations_of(books, self.cases, self.held, passes, narrator, self.agents.teacher)
+        self.folder.write(learned, self.cases, self.held, evaluations)
+        evaluation = next(iter(evaluations.values()), None)
+        tuned = results.tuned_copy(self.student.program, learned, calls.usage)
+        if self._validated:
+            attach(tuned, "evaluation", evaluation and results.SavedEvaluation(**dict(evaluation)))
         if self.track_stats:
-            attach(tuned, "detailed_results", self._statistics(books, scored, passes, given, folder))
-        if validated:
-            attach_evaluation(tuned, evaluation)
-        tracking.log_compile(books, evaluation, calls.usage, self.scoring.calls.made)
+            from fgt_dspy.optimizer.statistics import detailed_results
+
+            candidates = [with_guidebooks(self.student.program, each) for each in (_emptied(books), books)]
+            places = {case.row.id: place for place, case in enumerate(self._given)}
+            runs = [{places[case.row.id]: run for case, run in zip(self.scored, made, strict=True)} for made in passes]
+            facts = {"log_dir": self.folder.path and str(self.folder.path), "seed": self.agents.settings.seed}
+            statistics = detailed_results(candidates, runs or [{}, {}], self.scoring, self.track_best_outputs, **facts)
+            attach(tuned, "detailed_results", statistics)
+        results.log_to_mlflow(books, evaluation, calls.usage, self.scoring.made)
         return tuned
 
-    def _learn_and_measure(
-        self, scored: Sequence[Case], calls: Session, folder: Folder
-    ) -> tuple[dict[str, Learned], Passes]:
-        settings, learned = self.agents.settings, dict[str, Learned]()
-        with Awaiter(self.student.program, settings.concurrency) as awaiter:
-            subject = ProgramSubject(self.student, self.scoring, self.cases, self.held, self.start, settings, awaiter)
+    def _learn_and_measure(self, calls: Session) -> tuple[dict[str, Learned], list[list[Outcome]]]:
+        settings, reserved = self.agents.settings, self._scoring_cost * len(self.scored)
+        learned = {name: Learned(book, Provenance()) for name, book in self.start.items()}
+        with calling(self.student.program, settings.concurrency) as call:
+            subject = ProgramSubject(
+                self.student, self.scoring, self.cases, self.held, self.start, settings, call, reserved
+            )
             try:
-                learned = self._learn(subject, calls, remember=folder.path is None)
-                passes = self._passes(subject, books_of(learned), scored, calls)
+                if self.cases:
+                    learned = with_seen(self._learn(subject, calls), self.cases)
+                passes = self._passes(subject, books_of(learned), calls)
             except BudgetError as error:
-                best = error.partial or {n: Learned(book.replace(partial=True), s) for n, (book, s) in learned.items()}
+                stopped = {name: Learned(book.replace(partial=True), story) for name, (book, story) in learned.items()}
+                error.partial = best = with_seen(error.partial or stopped, self.cases)
                 if any(story.rounds for _, story in best.values()):
-                    folder.write(best, self.cases, self.held, {})
-                error.partial, error.program = best, tuned_copy(self.student.program, best, calls.usage)
+                    self.folder.write(best, self.cases, self.held, {})
+                error.program = results.tuned_copy(self.student.program, best, calls.usage)
                 raise
         subject.warn()
         if self.cases:
-            log_findings(learned, subject.idle(learned))
+            results.log_findings(learned)
         return learned, passes
 
-    def training_cost(self) -> int:
-        """The most calls of the metric that learning from one example takes, in one round."""
-        labelled = self.student.is_alone and all(case.row.label for case in self.cases)
-        unanswered = labelled and choose_strategy(self.agents, len(self.cases), self.start) == "pages"
-        return 0 if unanswered else self.scoring.calls_a_run(len(self.student.chosen))
-
-    def _choose_examples(self) -> Sequence[Case]:
-        """Leave out the examples that are known or cannot be paid for, and give those to score the result on."""
-        settings, limit = self.agents.settings, self.scoring.calls.limit
-        scored = self.held
-        if self.track_stats and not scored:
-            scored = gepa.some(self.cases, gepa.MOST_SCORED, settings.seed)
-        self.cases = unseen(self.cases, self.start)
-        if limit is None:
-            return scored
-        training = self.training_cost()
-        check = 0
-        if settings.check and not self.held:
-            # Examples that are learned from with no run have yet to be run as the program started.
-            each = training or 2 * self.scoring.calls_a_run(len(self.student.chosen))
-            check = each * min(len(self.cases), MOST_CALLS_ON_TRAINING_ROWS)
-        # Validation runs each example twice. With no `start`, its first run also serves for the verdict.
-        validating = 2 if self.held else 0
-        scoring = 1 if self.held and not any(book.guidelines for book in self.start.values()) else 2
-        costs = gepa.Costs(training, validating + scoring, check)
-        self.cases, scored = gepa.within(limit, self.cases, scored, costs, settings.seed)
-        self.held = scored if self.held else ()
-        self.scoring.calls.reserved = scoring * len(scored)
-        return scored
-
-    def _learn(self, subject: ProgramSubject, calls: Session, *, remember: bool) -> dict[str, Learned]:
-        """With `remember`, a journal keeps the result too. A run folder holds its own."""
-        if not self.cases:
-            return {name: Learned(book, Provenance()) for name, book in self.start.items()}
+    def _learn(self, subject: ProgramSubject, calls: Session) -> dict[str, Learned]:
         rows, held = ([case.row for case in each] for each in (self.cases, self.held))
         learn = partial(drive, subject, self.agents, self.start, rows, held, calls=calls, validate_empty=False)
-        lms = [self.agents.teacher, *(each.lm or dspy.settings.lm for each in self.student.predictors.values())]
-        key = (self.start, rows, held, self.agents.settings, self.scoring.metric, lms)
+        # A journal keeps the result, under a key with none of our own words in it. A run folder holds its own.
+        signatures = {name: self.student.predictors[name].signature for name in self.start}
+        tasks = {name: f"{each.signature}\n{own_instructions(each)}" for name, each in signatures.items()}
+        program = {name: book.replace(task=tasks[name]) for name, book in self.start.items()}
+        key = (program, rows, held, subject.settings, self.scoring.metric, [self.agents.teacher, *self.student.lms])
         try:
-            learned = remembered(calls, learn, *key) if remember else learn()
+            return learn() if self.folder.path else remembered(calls, learn, *key)
         except BudgetError as error:
-            learned = error.partial = self._noted(error.partial or {})
-            if not self.scoring.calls.refused:  # GEPA's limit ends the search, and is no failure.
+            if not (self.scoring.refused and error.partial):  # GEPA's limit ends the search, and is no failure.
                 raise
             _log.warning("%s These are the best guidelines so far.", error)
-        return self._noted(learned)
+            return error.partial
 
-    def _noted(self, learned: Mapping[str, Learned]) -> dict[str, Learned]:
-        return {name: with_seen(each, self.cases) for name, each in learned.items()}
-
-    def _passes(self, subject: ProgramSubject, books: Books, cases: Sequence[Case], calls: Session) -> Passes:
+    def _passes(self, subject: ProgramSubject, books: Books, calls: Session) -> list[list[Outcome]]:
         """A run of each example with no guidelines and with `books`, or none if the budget cannot pay for them."""
-        self.scoring.calls.reserved = 0
-        variants = {"io": _emptied(books), "fgt": books}
-        missing = subject.missing_runs(list(variants.values()), cases)
+        subject.reserved = 0
+        variants = [_emptied(books), books]
+        distinct = variants if any(book.guidelines for book in books.values()) else [books]
+        missing = sum(len(self.scored) - len(subject.outcomes(each, self.scored)) for each in distinct)
 
         def affordable() -> bool:
             live, metric = calls.affordable_calls(), subject.affordable_runs("validate")
             return (live is None or live >= missing * subject.calls_per_row) and (metric is None or metric >= missing)
 
-        if not cases or not calls.decide("verdict", affordable, missing=not missing):
-            return {}
-        return dict(zip(variants, subject.runs(list(variants.values()), cases), strict=True))
+        if not self.scored or not calls.decide("verdict", affordable, missing=not missing):
+            return []
+        subject.evaluate_each([([case.row for case in self.scored], each) for each in variants], "validate")
+        return [subject.outcomes(each, self.scored) for each in variants]
 
-    def _evaluations(self, books: Books, passes: Passes) -> dict[str, Evaluation]:
-        if not passes:
-            return {}
-        shared = (self.cases, self.held, passes, Narrator(self.student, self.scoring), self.agents.teacher)
-        return {name: evaluation_of(name, book, *shared) for name, book in books.items()}
-
-    def _statistics(
-        self, books: Books, cases: Sequence[Case], passes: Passes, given: Sequence[Case], folder: Folder
-    ) -> Any:
-        from fgt_dspy.optimizer.statistics import detailed_results
-
-        index = {case.row.id: at for at, case in enumerate(given)}
-        runs: list[dict[int, tuple[float, Any]]] = [{}, {}]
-        for outcomes, made in zip(runs, passes.values(), strict=False):
-            for case, run in zip(cases, made, strict=True):
-                outcomes[index[case.row.id]] = self.scoring.failure, None
-                if isinstance(run, ScoredRun):
-                    outcomes[index[case.row.id]] = run.score, run.trace.prediction
-        candidates = [with_guidebooks(self.student.program, each) for each in (_emptied(books), books)]
-        facts = {"log_dir": folder.path and str(folder.path), "seed": self.agents.settings.seed}
-        return detailed_results(candidates, runs, self.scoring.calls.made, outputs=self.track_best_outputs, **facts)
+    def _some(self, cases: Sequence[Case], count: int) -> list[Case]:
+        """At most `count` examples, in their order, with each label's share kept."""
+        rows = sample([case.row for case in cases], count, self.agents.settings.seed) if count else []
+        chosen = {row.id for row in rows}
+        return [case for case in cases if case.row.id in chosen]
 
 
 def _emptied(books: Books) -> Books:

@@ -1,7 +1,4 @@
-"""DSPy examples, or the rows of a frame or a file, as the rows that FGT learns from.
-
-cases = read_cases(trainset, "trainset", student)
-"""
+"""DSPy examples, or the rows of a frame or a file, as the rows that FGT learns from."""
 
 import copy
 import math

@@ -1,20 +1,16 @@
-"""What a tuned program carries beside its instructions, and what the user is told of it.
-
-tuned = tuned_copy(student, learned, usage)
-tuned.guidebooks["classify"], tuned.provenance["classify"], tuned.usage
-
-Each is saved as plain figures, so that `save_program=True` loads without this package and holds nothing of the data.
-"""
+"""What a tuned program carries beside its instructions, and what the user and MLflow are told of it."""
 
 import logging
+import sys
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 from fgt_dspy.display import Shown
 from fgt_dspy.evaluation import Evaluation
-from fgt_dspy.guidebook.programs import Records, attach, attached, with_guidebooks
+from fgt_dspy.guidebook.programs import Attached, Records, attach, attached, with_guidebooks
+from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.learning import findings
-from fgt_dspy.learning.subject import Learned, books_of
+from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Usage
 from fgt_dspy.runs.bars import tell
 from fgt_dspy.text import plural
@@ -25,31 +21,21 @@ _log = logging.getLogger("fgt_dspy")
 
 
 class _Provenances(Shown, Records):
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, ()
-
     def _caption(self) -> str:
-        lines = []
-        for name, story in self.items():
-            examples = {number for done in story.rounds for lesson in done.lessons for number in lesson.examples}
-            lines.append(f"{name}: {plural(len(story.rounds), 'round')} on {plural(len(examples), 'example')}.")
-        return "\n".join(lines)
+        return "\n".join(f"{name}: {plural(len(story.rounds), 'round')}." for name, story in self.items())
 
 
-class _Usage(Usage):
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (self.summary(),)
+class _Usage(Attached, Usage):
+    def _saved(self) -> dict[str, Any]:
+        return self.summary()
 
 
-class _Evaluation(Evaluation):
-    def __reduce__(self) -> tuple[Any, ...]:
+class SavedEvaluation(Attached, Evaluation):
+    def _saved(self) -> dict[str, Any]:
         """Its warnings can quote rows, and its other figures name labels."""
         methods = self.summary()["methods"]
         kept = {name: {key: each[key] for key in _SAVED_FIGURES & each.keys()} for name, each in methods.items()}
-        return dict, ({"verdict": self.verdict, "methods": kept},)
-
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return self
+        return {"verdict": self.verdict, "methods": kept}
 
 
 def tuned_copy(student: Any, learned: Mapping[str, Learned], usage: Usage) -> Any:
@@ -61,12 +47,8 @@ def tuned_copy(student: Any, learned: Mapping[str, Learned], usage: Usage) -> An
     return tuned
 
 
-def attach_evaluation(tuned: Any, evaluation: Evaluation | None) -> None:
-    attach(tuned, "evaluation", evaluation and _Evaluation(**dict(evaluation)))
-
-
-def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> None:
-    """Log what was skipped, what looks wrong in the data, the verdict, and why a predictor learned nothing."""
+def log_findings(learned: Mapping[str, Learned]) -> None:
+    """Log what was skipped, what looks wrong in the data, and the verdict."""
     books = [each.guidebook for each in learned.values()]
     told: set[tuple[int, str]] = set()
     for _, provenance in learned.values():
@@ -76,13 +58,34 @@ def log_findings(learned: Mapping[str, Learned], idle: Mapping[str, str]) -> Non
             findings.warn_of_losses(provenance)
         told |= skipped
     findings.log_findings(learned)
-    if books[0].check and not any(book.withheld for book in books):  # That is a warning, which shows by itself.
-        tell(str(books[0].check))
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
-    elif not any(rule.sources for book in books for rule in (*book.guidelines, *book.withheld)):
-        reasons = (f"`{name}`: {idle.get(name, 'no guideline was written and kept')}" for name in learned)
-        _log.warning("Nothing was learned (%s).", "; ".join(reasons))
-        return
-    for name, reason in idle.items():
-        _log.log(logging.WARNING if "never" in reason else logging.INFO, "`%s` learned nothing: %s.", name, reason)
+    elif not any(book.withheld or any(rule.sources for rule in book.guidelines) for book in books):
+        _log.warning("Nothing was learned: no guideline was written and kept.")
+    if books[0].check and not any(book.withheld for book in books):  # That is a warning, which shows by itself.
+        tell(str(books[0].check))
+
+
+def log_to_mlflow(books: Books, evaluation: Evaluation | None, usage: Usage, metric_calls: int) -> None:
+    """Log to the host's active run, if it has one. A failure to log does not lose what the compile paid for."""
+    mlflow: Any = sys.modules.get("mlflow")
+    figures = usage.total.model_dump(include={"input_tokens", "output_tokens"})
+    figures |= {"calls": usage.live.calls, "cached_calls": usage.cached.calls, "cost": usage.live.cost}
+    figures |= {"guidelines": sum(len(book.guidelines) for book in books.values()), "metric_calls": metric_calls}
+    try:
+        if mlflow is None or not mlflow.active_run():
+            return
+        if evaluation and (test := evaluation.methods["fgt"].against_io):
+            before, after = (evaluation.methods[method].score or 0.0 for method in ("io", "fgt"))
+            figures |= {"score_before": before, "score_after": after}
+            figures |= test.model_dump(include={"fixed", "broken", "p_value"})
+            for step, score in enumerate((before, after)):  # The curve that MLflow draws for other optimizers.
+                mlflow.log_metric("eval", 100 * score, step=step)
+            mlflow.set_tag("fgt.verdict", evaluation.verdict)
+        mlflow.log_metrics({name: value for name, value in figures.items() if value is not None})
+        mlflow.log_dict(
+            {name: shipped(book).model_dump(mode="json") for name, book in books.items()}, "guidebooks.json"
+        )
+        mlflow.log_dict(usage.summary(), "usage.json")
+    except Exception as error:
+        _log.warning("The compile could not be logged to MLflow: %s", error)

@@ -1,8 +1,4 @@
-"""The program under study: which predictors learn, what each is for, and copies of it that carry guidelines.
-
-student = Student(program, ["classify"], built_in())
-traced = student.working_copy({"classify": book})
-"""
+"""The program under study: which predictors learn, what each is for, and copies of it that carry guidelines."""
 
 import enum
 import inspect
@@ -30,12 +26,16 @@ class Student:
         self.program, self.prompts = program, prompts
         self.predictors = every_predictor(program)
         """Frozen ones too: they learn nothing, but are steps in the trace."""
-        self.chosen = _choose(list(dict(program.named_predictors())), list(self.predictors), wanted)
+        self.chosen = _choose(list(dict(program.named_predictors())), wanted)
 
     @property
     def is_alone(self) -> bool:
         """Whether it is one of DSPy's own predictors, which sees the examples as they are."""
         return type(self.program) in (dspy.Predict, dspy.ChainOfThought)
+
+    @property
+    def lms(self) -> list[Any]:
+        return [each.lm or dspy.settings.lm for each in self.predictors.values()]
 
     @property
     def signature(self) -> Any:
@@ -61,12 +61,9 @@ class Student:
     def task(self, name: str) -> str:
         """A predictor's own instructions and fields, as the agents see them."""
         signature = self.predictors[name].signature
-        return self.prompts.phrase(
-            "program.task",
-            instructions=own_instructions(signature),
-            inputs=_listing(signature.input_fields, self.prompts),
-            outputs=_listing(signature.output_fields, self.prompts),
-        ).strip()
+        inputs, outputs = (_listing(each, self.prompts) for each in (signature.input_fields, signature.output_fields))
+        instructions = own_instructions(signature)
+        return self.prompts.phrase("program.task", instructions=instructions, inputs=inputs, outputs=outputs).strip()
 
     def choices(self, name: str) -> dict[str, str]:
         """The `Literal` and `Enum` values that a predictor can write, each with its field."""
@@ -87,26 +84,21 @@ def name_of(predictor: Any) -> str:
     return str(getattr(predictor, _NAME, None) or predictor.signature.signature)
 
 
-def _choose(open_names: list[str], all_names: list[str], wanted: str | Iterable[str] | None) -> list[str]:
-    def under(prefix: str, names: list[str]) -> list[str]:
-        return [name for name in names if name == prefix or name.startswith((f"{prefix}.", f"{prefix}["))]
+def _choose(names: list[str], wanted: str | Iterable[str] | None) -> list[str]:
+    def under(prefix: str) -> set[str]:
+        return {name for name in names if name == prefix or name.startswith((f"{prefix}.", f"{prefix}["))}
 
-    thaw = "DSPy freezes a sub-module that has been compiled. Set `_compiled = False` on it to tune it again."
-    if not open_names:
-        fix = thaw if all_names else "Keep each dspy.Predict in an attribute of the module."
-        raise InputError(f"The student has no predictor to tune. {fix}")
+    frozen = "DSPy freezes a sub-module that has been compiled, until its `_compiled` is set to False."
+    if not names:
+        raise InputError(f"The student has no predictor to tune. Keep each dspy.Predict in an attribute. {frozen}")
     if wanted is None:
-        return open_names
+        return names
     prefixes = [wanted] if isinstance(wanted, str) else list(wanted)
-    names = f"Choose from: {', '.join(open_names)}."
-    if not prefixes or not all(isinstance(prefix, str) for prefix in prefixes):
-        raise InputError(f"predictors= takes one or more names. {names}")
-    for prefix in prefixes:
-        if not under(prefix, all_names):
-            raise InputError(f"There is no predictor `{prefix}`. {names}")
-        if not under(prefix, open_names):
-            raise InputError(f"`{prefix}` is frozen. {thaw}")
-    return [name for name in open_names if any(under(prefix, [name]) for prefix in prefixes)]
+    for prefix in prefixes or [""]:
+        if not under(prefix):
+            raise InputError(f"There is no predictor `{prefix}` to tune. Choose from: {', '.join(names)}. {frozen}")
+    chosen = set().union(*map(under, prefixes))
+    return [name for name in names if name in chosen]
 
 
 def _listing(fields: Mapping[str, Any], prompts: Prompts) -> str:

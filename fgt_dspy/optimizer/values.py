@@ -1,7 +1,4 @@
-"""Any value as bounded text that is the same in every run, so that the cache and the journal still match.
-
-show(plain({"due": date(2031, 5, 1), "tags": {"b", "a"}}))    # '{"due": "2031-05-01", "tags": ["a", "b"]}'
-"""
+"""Any value as bounded text that is the same in every run, so that the cache and the journal still match."""
 
 import dataclasses
 import enum

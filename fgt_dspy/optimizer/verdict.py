@@ -8,49 +8,39 @@ from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation import Evaluation, Trial
 from fgt_dspy.evaluation.results import Answer, Sample
 from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.learning.subject import Books
 from fgt_dspy.optimizer.attempts import Narrator
 from fgt_dspy.optimizer.examples import Case
-from fgt_dspy.optimizer.fields import answer_of
-from fgt_dspy.optimizer.scoring import ScoredRun
-from fgt_dspy.optimizer.values import show, show_error
-
-Passes = Mapping[str, Sequence[ScoredRun | ExampleError]]
-"""A run for each example, under "io" (no guidelines) and under "fgt"."""
+from fgt_dspy.optimizer.scoring import Outcome
+from fgt_dspy.optimizer.values import show
 
 _CHOSE = "These validation rows also chose the guidelines, so the gain on new rows may be less."
 
 
-def evaluation_of(
-    name: str, book: Guidebook, train: Sequence[Case], held: Sequence[Case], passes: Passes, narrator: Narrator, lm: Any
-) -> Evaluation:
-    """The whole program's evaluation, with the working of the predictor `name` as each reply."""
-    scoring = narrator.scoring
+def evaluations_of(
+    books: Books, train: Sequence[Case], held: Sequence[Case], passes: list[list[Outcome]], narrator: Narrator, lm: Any
+) -> dict[str, Evaluation]:
+    """The whole program's evaluation for each predictor, with that one's working as the replies."""
 
-    def answer(case: Case, run: ScoredRun | ExampleError) -> Answer:
+    def answer(name: str, case: Case, run: Outcome) -> Answer:
         if isinstance(run, ExampleError):
             return Answer(example=case.row.id, left_out=str(run))
-        error = run.trace.error
-        return Answer(
-            example=case.row.id,
-            reply=narrator.reply(name, run) or (show_error(error, narrator.prompts) if error else ""),
-            answer=None if error else _as_text(answer_of(case, run.trace)),
-            correct=run.correct,
-            score=scoring.share(run),
-            input_tokens=run.tokens[0],
-            output_tokens=run.tokens[1],
-        )
+        reply = narrator.reply(name, run) or (narrator.ending(run) if run.trace.error else "")
+        said, score = None if run.trace.error else _as_text(run.answer), narrator.scoring.share(run)
+        return Answer(example=case.row.id, reply=reply, answer=said, correct=run.correct, score=score, **run.tokens)
 
-    prompts = {"io": book.task, "fgt": book.prompt}
-    samples = {
-        method: [Sample(seed=0, prompt=prompts[method], answers=tuple(map(answer, held, runs)))]
-        for method, runs in passes.items()
-    }
-    trial = Trial(task=book.task, train=stored_rows(train), test=stored_rows(held), lm=lm, metric=scoring.metric)
-    result = conclude(trial, samples, [_CHOSE])
-    # Advice about labels and command-line flags does not apply to a program that its own metric grades.
-    warnings = [each for each in result.warnings if "commonest" not in each and "--" not in each]
-    return result.model_copy(update={"warnings": tuple(warnings)})
+    evaluations, metric = {}, narrator.scoring.metric
+    for name, book in books.items():
+        samples = {}
+        for method, prompt, runs in zip(("io", "fgt"), (book.task, book.prompt), passes, strict=True):
+            answers = tuple(answer(name, case, run) for case, run in zip(held, runs, strict=True))
+            samples[method] = [Sample(seed=0, prompt=prompt, answers=answers)]
+        trial = Trial(task=book.task, train=stored_rows(train), test=stored_rows(held), lm=lm, metric=metric)
+        result = conclude(trial, samples, [_CHOSE])
+        # Advice about labels and command-line flags does not apply to a program that its own metric grades.
+        warnings = tuple(each for each in result.warnings if "commonest" not in each and "--" not in each)
+        evaluations[name] = result.model_copy(update={"warnings": warnings})
+    return evaluations
 
 
 def stored_rows(cases: Sequence[Case]) -> tuple[Row, ...]:

@@ -1,8 +1,4 @@
-"""Run folders: everything that the commands do, one call each.
-
-recipe = Recipe(task="Route the ticket to a team.", models=Models.named("openai/gpt-5.4-mini"))
-run = learn(recipe, Examples.read("tickets.csv", holdout=0.25), "runs/tickets")
-"""
+"""Run folders: everything that the commands do, one call each."""
 
 import lazy_loader
 

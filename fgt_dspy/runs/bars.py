@@ -1,16 +1,11 @@
-"""Draw the progress that the core reports, in a terminal or a notebook.
-
-with progress_bars(False):
-    run = learn(recipe, examples, "runs/quiet")
-"""
+"""Draw the progress that the core reports, in a terminal or a notebook."""
 
 import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
-from contextvars import ContextVar
-from typing import Any, cast
+from contextlib import closing, contextmanager
+from typing import Any
 
 from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
 
@@ -19,42 +14,30 @@ from fgt_dspy.text import visible
 
 _FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
 
-_shown: ContextVar[bool] = ContextVar("fgt_bars", default=False)
-
 
 @contextmanager
 def progress_bars(show: bool | None = None) -> Iterator[None]:
     """Show or hide the progress of the work inside. A compile and the calls in `runs` show theirs unasked.
 
-        with progress_bars(False):
-            tuned = FGTOptimizer(metric).compile(program, trainset=trainset)
-
     Args:
         show: by default, as an enclosing block says; or else in a terminal or a notebook, unless `FGT_PROGRESS=0`.
+
+    Example:
+        with progress_bars(False):
+            tuned = optimizer.compile(program, trainset=trainset)
     """
-    if show is None and progress.has_listener():
-        yield
-        return
+    enclosing = progress.listener.get() if show is None else None
     if show is None:
         watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-        show = watched and os.environ.get("FGT_PROGRESS", "").lower() not in ("0", "false", "no", "off")
-    token = _shown.set(show)
-    try:
-        with closing(_Bar()) as bar, progress.listening(bar.update if show else lambda name, done, total: None):
-            yield
-    finally:
-        _shown.reset(token)
+        show = watched and os.environ.get("FGT_PROGRESS") != "0"
+    with closing(_Bar()) as bar, progress.listening(enclosing or (bar if show else lambda name, done, total: None)):
+        yield
 
 
 def tell(text: str) -> None:
     """Say a line to whoever is watching the progress."""
-    if _shown.get():
+    if isinstance(progress.listener.get(), _Bar):
         tqdm.write(visible(text), file=sys.stderr)
-
-
-def above_bars() -> AbstractContextManager[None]:
-    """A block in which a line can be written to stderr without running into a bar."""
-    return cast(AbstractContextManager[None], tqdm.external_write_mode(file=sys.stderr))
 
 
 class _Bar:
@@ -65,14 +48,13 @@ class _Bar:
         self._line: Any = None
         self._lock = threading.Lock()
 
-    def update(self, name: str, done: int, total: int) -> None:
+    def __call__(self, name: str, done: int, total: int) -> None:
         with self._lock:
             self._work[name] = done, total
-            unfinished = [each for each, (made, wanted) in self._work.items() if made < wanted]
-            if not unfinished:
+            title = visible(", ".join(each for each, (made, wanted) in self._work.items() if made < wanted))
+            if not title:
                 self.close()
                 return
-            title = visible(", ".join(unfinished))
             made, wanted = map(sum, zip(*self._work.values(), strict=True))
             if self._line is None:
                 self._line = tqdm(desc=title, total=wanted, leave=False, miniters=0, bar_format=_FORMAT)

@@ -126,7 +126,7 @@ def test_harmless_defaults_need_none(fgt, clone):
 
 
 def test_a_text_option_that_is_new_needs_leave(clone):
-    command = subcommand.prepared(click.Command("new", params=[click.Option(["--hook"])], callback=lambda hook: None))
+    command = subcommand.Subcommand(click.Command("new", params=[click.Option(["--hook"])], callback=lambda hook: None))
 
     @click.group(commands=[command])
     def group():

@@ -107,7 +107,7 @@ class Locked(dspy.Module):
         ({}, {"start": "guidebook.json"}, "Guidebook.load"),
         ({"metric": "exact"}, {}, "not a plain function"),
         ({"metric": lambda pred: 1}, {}, "gold, pred"),
-        ({"predictors": ["route"]}, {}, "no predictor `route`. Choose from: self"),
+        ({"predictors": ["route"]}, {}, "no predictor `route` to tune. Choose from: self"),
         ({"teacher": "openai/gpt-5"}, {}, "must be an LM"),
         ({"num_threads": 2, "concurrency": 2}, {}, "only one"),
         ({"num_threads": 0}, {}, "concurrency=0"),

@@ -232,7 +232,7 @@ def test_learning_nothing_is_said(caplog):
     with dspy.context(lm=in_process(Silent())):
         tuned = FGTOptimizer(exact).compile(router(), trainset=examples(2), valset=examples(2, 50))
     assert tuned.signature.instructions == TASK
-    assert "Nothing was learned (`self`: no guideline" in caplog.text
+    assert "Nothing was learned: no guideline" in caplog.text
 
 
 def test_start_keeps_pins_and_deletions_and_numbers_new_examples_after_the_old(lm):

@@ -124,7 +124,7 @@ def test_a_frozen_part_is_in_the_trace_and_learns_nothing(lm):
     assert (tuned.inner._compiled, tuned.inner.dump_state()) == (True, student.inner.dump_state())
     assert "Step 1, `inner.extract`." in asked(lm, "feedback")[0]["trace"]
     assert "seconds" not in asked(lm, "feedback")[0]["trace"]
-    with pytest.raises(InputError, match="`inner` is frozen"):
+    with pytest.raises(InputError, match=r"no predictor `inner` to tune.*freezes"):
         FGTOptimizer(exact, predictors="inner").compile(student, trainset=examples(1))
 
 

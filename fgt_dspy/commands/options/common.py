@@ -10,11 +10,6 @@ from click.core import ParameterSource
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-GROUP = "fgt_group"
-"""The attribute of an option that names its group, and so its section of the help."""
-TRUSTED = "fgt_dspy.trusted"
-"""The key in Click's `meta` that says whether `--trust` is given."""
-
 PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(min=1)
 FRACTION = click.FloatRange(0, 1, min_open=True, max_open=True)
@@ -29,16 +24,7 @@ metric_option = click.option(
     "class, set, aliases, json, rating, number, worked or text. Or exact, judge (a model decides), or your own "
     "file.py:function.",
 )
-
-
-def _note_trust(ctx: click.Context, option: click.Parameter, given: bool) -> bool:
-    ctx.meta[TRUSTED] = given
-    return given
-
-
-trust_option = click.option(
-    "--trust", is_flag=True, callback=_note_trust, help="Allow all that someone else's run or pyproject.toml names."
-)
+trust_option = click.option("--trust", is_flag=True, help="Allow all that someone else's run or pyproject.toml names.")
 
 
 def grouped(name: str, build: Callable[..., Any], *options: Decorator) -> Decorator:
@@ -55,7 +41,7 @@ def grouped(name: str, build: Callable[..., Any], *options: Decorator) -> Decora
         added = command.__click_params__[-len(options) :]  # type: ignore[attr-defined]
         keys = [each.name for each in added]
         for each in added:
-            setattr(each, GROUP, name)
+            each.group = name  # It decides the section of the help.
         return command
 
     return decorate
