@@ -88,7 +88,8 @@ def _measurement_faults(run: Run, part: str, stored: dict[str, Any]) -> list[str
         return list(_rating_faults(result, replies_in(run.journal, part)))
     # A program's reply is made from those of its steps, which share the journal's part for learning.
     replies = None if run.is_program else _Replies(replies_in(run.journal, part))
-    faults = [] if result["rows"] == stored["rows"] or run.is_program else ["its two lists of rows differ"]
+    asked, tested = ({(row["input"], row["label"]) for row in each["rows"]} for each in (stored, result))
+    faults = [] if tested <= asked else ["it was scored on rows that it was not given"]
     for method, figures in result["methods"].items():
         answers = [answer for sample in figures["samples"] for answer in sample["answers"]]
         if replies and not all(replies.hold(answer["reply"]) for answer in answers if answer["reply"].strip()):

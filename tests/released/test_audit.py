@@ -19,6 +19,7 @@ from tests.core.test_pages import Misled
 from tests.released import programs
 from tests.released.cases import Scripted
 from tests.released.test_released import LARGE, pins, read, unpack
+from tests.server import context_overflow
 from tests.standins import World, in_process, tagged, tickets
 
 __all__ = ["fgt"]
@@ -119,6 +120,15 @@ def test_a_figure_that_the_grades_do_not_give_is_noticed(folder, edit, tmp_path)
     file = min(unpack("runs/2-pages-evaluations", tmp_path).glob(f"{folder}/*.json"))
     change(file, edit)
     assert replaying.audit_measurement(runs.Run(tmp_path), f"{folder}/{file.name}")
+
+
+def test_todays_evaluation_passes_the_audit_with_rows_unanswered_and_trained_on(fgt):
+    fgt(*fgt.learning(), "--limit", 2)
+    fgt.server.respond = lambda said: context_overflow() if "floor 9" in said[-1]["content"] else World()(said)
+    fgt("eval", "run", "--data", "tickets.csv", "--seeds", 2)
+    (file,) = Path("run/evaluations").glob("*.json")
+    assert read(file)["result"]["methods"]["fgt"]["n"] == 10
+    assert replaying.audit_measurement(runs.Run("run"), f"evaluations/{file.name}") == []
 
 
 def test_the_command_says_what_was_audited_and_that_edits_were_no_part_of_it(fgt, no_method):
