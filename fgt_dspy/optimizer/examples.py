@@ -4,6 +4,7 @@ import copy
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -17,8 +18,6 @@ from fgt_dspy.grading import label_set
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.values import plain, show, show_fields
 from fgt_dspy.signatures import Prompts
-
-_FORM = 'dspy.Example(question=..., answer=...).with_inputs("question")'
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def _detached(value: Any) -> Any:
 
 def read_cases(source: Any, argument: str, student: Student, group_by: str | None = None) -> list[Case]:
     """`argument` names the source in messages. Examples that share the field `group_by` stay together in any split."""
-    written = student.output_fields()
+    written = student.output_fields
     optional = {name for name, field in written.items() if type(None) in get_args(field.annotation)}
     cases: list[Case] = []
     first_with: dict[str, dspy.Example] = {}
@@ -80,15 +79,15 @@ def label_text(fields: Mapping[str, Any], prompts: Prompts) -> str:
 def _examples(source: Any, argument: str, student: Student) -> list[Any]:
     if isinstance(source, str | Path):
         table = read_table(source)
-        if table.warnings:
-            raise InputError(f"{argument}= cannot be read whole. {table.warnings[0]} Mend it, or pass a DataFrame.")
+        if lost := [each for each in table.skipped if each.lost]:
+            raise InputError(f"Row {lost[0].row} of {source} cannot be read: {lost[0].reason}")
         rows = [{name: cell or None for name, cell in record.cells.items()} for record in table.records]
     elif is_frame(source):
         rows = [{name: _python(value) for name, value in row.items()} for row in memory_rows(source)[1]]
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | dspy.Example):
         rows = list(source)
     else:
-        raise InputError(f"{argument}= takes a DataFrame, a file, or a list of examples, each made as {_FORM}.")
+        raise InputError(f"{argument}= takes a DataFrame, a file, or a list of examples.")
     return _as_examples(rows, argument, student) if rows and all(type(row) is dict for row in rows) else rows
 
 
@@ -101,41 +100,32 @@ def _python(value: Any) -> Any:
 
 def _as_examples(rows: list[dict[str, Any]], argument: str, student: Student) -> list[dspy.Example]:
     """Columns are inputs by name. A student of one input also takes the columns that `fgt learn` would."""
-    wanted, columns = student.input_fields(), list(rows[0])
+    wanted, columns = student.input_fields, list(rows[0])
     inputs = [name for name in wanted if name in columns]
     if inputs:
         return [dspy.Example(row).with_inputs(*inputs) for row in rows]
     if len(wanted) == 1:
         found = read_examples(rows).columns
         if len(found.input) == 1 and {*found.input, found.label} <= set(columns):
-            copies = {wanted[0]: found.input[0], list(student.output_fields())[-1]: str(found.label)}
-            named = [{name: row.get(column) for name, column in copies.items()} | row for row in rows]
-            return [dspy.Example(row).without(found.input[0]).with_inputs(*wanted) for row in named]
-    raise InputError(
-        f"{argument}= has the columns {', '.join(map(str, columns))}, but the student takes "
-        f"{', '.join(wanted) or 'no named input'}. Use the same names in both, or make each example as {_FORM}."
-    )
+            copies = {wanted[0]: found.input[0], list(student.output_fields)[-1]: str(found.label)}
+            renamed = [{name: row.get(column) for name, column in copies.items()} | row for row in rows]
+            return [dspy.Example(row).without(found.input[0]).with_inputs(*wanted) for row in renamed]
+    named, takes = ", ".join(map(str, columns)), ", ".join(wanted)
+    raise InputError(f"{argument}= has the columns {named}, but the student takes {takes}. Use the same names in both.")
 
 
 def _check(example: Any, where: str, student: Student) -> None:
-    if not isinstance(example, dspy.Example):
-        raise InputError(f"{where} is a {type(example).__name__}. Make each example as {_FORM}.")
-    try:
+    wanted, named = student.input_fields, []
+    with suppress(AttributeError, ValueError):  # It is no example, or has no inputs marked.
         named = example.inputs().keys()
-    except ValueError:
-        named = []
     if not named:
-        fields = example.keys()
+        marks = ", ".join(f'"{name}"' for name in wanted)
         raise InputError(
-            f"{where} does not say which of its fields ({', '.join(fields)}) are inputs. "
-            f'Mark them: example = example.with_inputs("{fields[0] if fields else "question"}").'
+            f"{where} does not say what its inputs are. Make it as dspy.Example(...).with_inputs({marks})."
         )
     # DSPy's own modules would only warn, and send a request with no question in it.
-    if student.signature and not set(named) & set(student.signature.input_fields):
-        raise InputError(
-            f"{where} has the inputs {', '.join(named)}, but the student takes {', '.join(student.input_fields())}. "
-            "Use the same names in both."
-        )
+    if student.is_built_in and set(named).isdisjoint(wanted):
+        raise InputError(f"{where} has the inputs {', '.join(named)}, but the student takes {', '.join(wanted)}.")
 
 
 def _same_inputs(first: dspy.Example, second: dspy.Example) -> bool:

@@ -60,7 +60,7 @@ def log_findings(learned: Mapping[str, Learned]) -> None:
     findings.log_findings(learned)
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
-    elif not any(book.withheld or any(rule.sources for rule in book.guidelines) for book in books):
+    elif not any(book.withheld or any(not rule.pinned for rule in book.guidelines) for book in books):
         _log.warning("Nothing was learned: no guideline was written and kept.")
     if books[0].check and not any(book.withheld for book in books):  # That is a warning, which shows by itself.
         tell(str(books[0].check))

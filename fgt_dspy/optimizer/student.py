@@ -4,7 +4,7 @@ import enum
 import inspect
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal, cast, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 import dspy
 from pydantic import BaseModel, PydanticUserError, TypeAdapter
@@ -27,36 +27,14 @@ class Student:
         self.predictors = every_predictor(program)
         """Frozen ones too: they learn nothing, but are steps in the trace."""
         self.chosen = _choose(list(dict(program.named_predictors())), wanted)
-
-    @property
-    def is_alone(self) -> bool:
+        self.lms = [each.lm or dspy.settings.lm for each in self.predictors.values()]
+        self.is_alone = type(program) in (dspy.Predict, dspy.ChainOfThought)
         """Whether it is one of DSPy's own predictors, which sees the examples as they are."""
-        return type(self.program) in (dspy.Predict, dspy.ChainOfThought)
-
-    @property
-    def lms(self) -> list[Any]:
-        return [each.lm or dspy.settings.lm for each in self.predictors.values()]
-
-    @property
-    def signature(self) -> Any:
-        """The program's signature, if it is one of DSPy's own."""
-        program = self.program.predict if type(self.program) is dspy.ChainOfThought else self.program
-        return cast(Any, program).signature if type(program) in (dspy.Predict, dspy.ReAct) else None
-
-    def input_fields(self) -> list[str]:
-        """What the program takes: its signature's inputs, the parameters of its `forward`, or its first predictor's."""
-        if self.signature:
-            return list(self.signature.input_fields)
-        # Through the class, as DSPy warns of `module.forward`.
-        forward: Any = getattr(type(self.program), "forward", None) or getattr(type(self.program), "aforward", print)
-        parameters = list(inspect.signature(forward).parameters.values())[1:]
-        named = [each.name for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
-        return named or list(next(iter(self.predictors.values())).signature.input_fields)
-
-    def output_fields(self) -> dict[str, Any]:
-        """All that some predictor writes, by name."""
-        signatures = (each.signature for each in self.predictors.values())
-        return {name: field for signature in signatures for name, field in signature.output_fields.items()}
+        self.is_built_in = self.is_alone or type(program) is dspy.ReAct
+        signatures = [each.signature for each in self.predictors.values()]
+        self.output_fields = {name: field for each in signatures for name, field in each.output_fields.items()}
+        own = program.signature if isinstance(program, dspy.ReAct) else signatures[0]
+        self.input_fields = _parameters(program) or list(own.input_fields)
 
     def task(self, name: str) -> str:
         """A predictor's own instructions and fields, as the agents see them."""
@@ -82,6 +60,13 @@ class Student:
 def name_of(predictor: Any) -> str:
     """Its name in a working copy. One that is made inside `forward` has none, and goes by its fields."""
     return str(getattr(predictor, _NAME, None) or predictor.signature.signature)
+
+
+def _parameters(program: Any) -> list[str]:
+    """Those of a user's `forward`. It is looked up through the class, as DSPy warns of `module.forward`."""
+    forward: Any = getattr(type(program), "forward", None) or getattr(type(program), "aforward", dspy.Module.acall)
+    parameters = list(inspect.signature(forward).parameters.values())[1:]
+    return [each.name for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
 
 
 def _choose(names: list[str], wanted: str | Iterable[str] | None) -> list[str]:

@@ -93,7 +93,7 @@ class Locked(dspy.Module):
     ("options", "arguments", "message"),
     [
         ({}, {"trainset": [dspy.Example(ticket="a", team="b")]}, r'trainset\[0\].*with_inputs\("ticket"\)'),
-        ({}, {"valset": [*examples(1), {"ticket": "a"}]}, r"valset\[1\] is a dict"),
+        ({}, {"valset": [*examples(1), {"ticket": "a"}]}, r"valset\[1\] does not say"),
         ({}, {"student": dspy.ChainOfThought("question -> team")}, "inputs ticket, but the student takes question"),
         ({}, {"student": dspy.Predict("a, b -> c"), "trainset": [{"x": "y"}]}, "columns x, but the student takes a, b"),
         ({"group_by": "customer"}, {}, "no field 'customer'"),
