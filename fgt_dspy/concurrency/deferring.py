@@ -1,8 +1,5 @@
 """Let a job step aside until something slow has happened, such as a batch of calls, and then run again from its start.
 
-    if job := current_job():
-        job.defer(batch.run)    # Raises. The pool runs its other jobs, calls `batch.run`, and tries this job again.
-
 A waiting job holds no thread, so a hundred thousand can wait at once. A job must therefore be safe to repeat.
 """
 

@@ -2,8 +2,6 @@
 
 `ThreadPoolExecutor` joins its threads at exit, so Ctrl-C would wait for the slowest call. `dspy.Parallel` turns errors
 into None and sends slow items twice.
-
-    replies = parallel_map(answer, questions, concurrency=8)
 """
 
 import asyncio

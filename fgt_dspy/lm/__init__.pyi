@@ -3,6 +3,8 @@ from .cache import cache_info as cache_info
 from .cache import clear_cache as clear_cache
 from .journal import journal_usage as journal_usage
 from .labels import Reply as Reply
+from .labels import checked_replies as checked_replies
+from .labels import reject as reject
 from .labels import stage as stage
 from .labels import watch as watch
 from .models import build_lm as build_lm
@@ -11,9 +13,7 @@ from .prices import Price as Price
 from .prices import longest_reply as longest_reply
 from .prices import price as price
 from .prices import window as window
-from .scopes import checked_replies as checked_replies
 from .scopes import record as record
-from .scopes import reject as reject
 from .scopes import replay as replay
 from .scopes import session as session
 from .spec import EXAMPLE_MODEL as EXAMPLE_MODEL

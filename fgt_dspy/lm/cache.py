@@ -1,7 +1,4 @@
-"""The disk cache that all runs share. It holds JSON only and evicts nothing.
-
-print(cache_info().entries); clear_cache()
-"""
+"""The disk cache that all runs share. It holds JSON only and evicts nothing."""
 
 import contextlib
 import json
@@ -11,63 +8,54 @@ import shutil
 import sqlite3
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import diskcache
 import platformdirs
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from fgt_dspy.errors import StorageError
 from fgt_dspy.files import restrict, storage_error
 from fgt_dspy.lm.records import StoredOutcome
-from fgt_dspy.text import shorten
 
-logger = logging.getLogger("fgt_dspy")
-
-# A folder of our own, as `--cache-dir .` must be safe to clear. The number is the format's version.
-_SUBFOLDER = "fgt-calls-1"
-_BATCHES = "fgt-batches-1"
-_FILES = ("cache.db", "cache.db-wal", "cache.db-shm", "cache.db-journal")
-_BATCH_SECONDS = 0.2
+# Folders of our own, as `--cache-dir .` must be safe to clear. The number is the format's version.
+_CALLS, _BATCHES = "fgt-calls-1", "fgt-batches-1"
+_COMMIT_SECONDS = 0.2
 _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    """Stores bytes only. diskcache would unpickle a row marked as a pickle, and run the code of whoever wrote it."""
+    """diskcache would unpickle a row marked as a pickle, and run the code of whoever wrote it."""
 
     def store(self, value: bytes, read: bool, key: object = None) -> tuple[int, int, None, bytes]:
         return 0, diskcache.core.MODE_RAW, None, value
 
-    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> bytes:
-        if mode != diskcache.core.MODE_RAW or not isinstance(value, bytes):
-            raise ValueError("an entry is not JSON")
-        return value
+    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
+        return value if mode == diskcache.core.MODE_RAW and isinstance(value, bytes) else None
 
     def remove(self, file_path: str) -> None:
         """Do nothing: values are never kept in files, so a row that names one is not ours to follow."""
 
 
 def cache_folder(cache_dir: str | Path | None = None) -> Path:
-    """The argument, else `FGT_CACHE_DIR`, else the user's cache folder."""
     chosen = cache_dir or os.environ.get("FGT_CACHE_DIR") or platformdirs.user_cache_path("fgt-dspy", appauthor=False)
     return Path(chosen).expanduser().absolute()
 
 
 def batch_folder(cache_dir: str | Path | None = None) -> Path:
-    """Where the jobs sent to batch APIs are kept until their results have been used."""
     return cache_folder(cache_dir) / _BATCHES
 
 
 def _open(folder: Path) -> Any:
-    # Replies quote the user's data. SQLite gives its log the database's mode.
-    (folder / _SUBFOLDER).mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not _files(folder):
-        (folder / _SUBFOLDER / _FILES[0]).touch(mode=0o600)
-    with contextlib.suppress(OSError):  # A cache that cannot be written can still be read.
-        for path in (folder / _SUBFOLDER, *_files(folder)):
+    calls = folder / _CALLS
+    calls.mkdir(mode=0o700, parents=True, exist_ok=True)
+    store = diskcache.Cache(str(calls), timeout=10, disk=_BytesOnly, eviction_policy="none", cull_limit=0)
+    for path in (calls, *calls.iterdir()):  # Replies quote the user's data.
+        with contextlib.suppress(OSError):
             restrict(path, 0o700)
-    return diskcache.Cache(str(folder / _SUBFOLDER), timeout=10, disk=_BytesOnly, eviction_policy="none", cull_limit=0)
+    return store
 
 
 class Cache:
@@ -77,120 +65,93 @@ class Cache:
         self.folder = cache_folder(cache_dir)
         self._lock = threading.Lock()  # Cheaper than SQLite's own lock, which threads wait for by sleeping.
         self._store: Any = None
-        self._tried = self._warned = self._busy = False
-        self._unwritten: dict[str, bytes] = {}
-        self._next_write = 0.0
+        self._tried = self._warned = self._unwritable = False
+        self._unwritten: dict[str, bytes | None] = {}
+        self._next_commit = 0.0
 
     def get(self, key: str) -> StoredOutcome | None:
-        try:
-            if self._store is None:
+        with self._forgiving():
+            if not self._tried:
                 with self._lock:
-                    self._ready()
-            # Readers need no lock: each thread has its own connection, and SQLite lets them run beside a writer.
+                    self._open_once()
             value = self._unwritten.get(key) or (None if self._store is None else self._store.get(key))
-            outcome = None if value is None else StoredOutcome.model_validate(json.loads(value))
-        except _FAULTS as error:
-            self._warn(error)
-            return None
-        return outcome if outcome and outcome.answers else None
+            outcome = StoredOutcome.model_validate(json.loads(value)) if value else None
+            return outcome if outcome and outcome.answers else None
+        return None
 
-    def put(self, key: str, outcome: bytes, *, journalled: bool) -> None:
-        """Store an outcome. A commit is slow, so those that a journal keeps safe meanwhile are written together."""
+    def put(self, key: str, outcome: bytes | None, *, journalled: bool = False) -> None:
+        """Store an outcome, or with None remove it. Commits are slow, so those that a journal keeps go together."""
         with self._lock:
             self._unwritten[key] = outcome
-            if not journalled or time.monotonic() >= self._next_write:
-                self._write()
-
-    def remove(self, key: str) -> None:
-        with self._lock:
-            self._unwritten.pop(key, None)
-            self._write(remove=key)
+            if not journalled or time.monotonic() >= self._next_commit:
+                self._commit()
 
     def close(self) -> None:
-        with self._lock:
-            if self._unwritten:
-                self._write()
-            self._next_write = 0.0
+        with self._lock, self._forgiving():
+            self._commit()
             if self._store is not None:
-                with contextlib.suppress(*_FAULTS):
-                    self._store.close()
+                self._store.close()
 
-    def _ready(self) -> bool:
+    def _open_once(self) -> bool:
         if not self._tried:
+            with self._forgiving():
+                self._store = _open(self.folder)
             self._tried = True
-            self._store = _open(self.folder)
         return self._store is not None
 
-    def _write(self, remove: str | None = None) -> None:
-        try:
-            if self._ready() and not self._busy:
+    def _commit(self) -> None:
+        with self._forgiving():
+            if self._unwritten and not self._unwritable and self._open_once():
                 with self._store.transact(retry=False):
                     for key, outcome in self._unwritten.items():
-                        self._store.set(key, outcome)
-                    if remove:
-                        self._store.delete(remove)
-        except _FAULTS as error:
-            self._busy |= isinstance(error, diskcache.Timeout)  # Or every later write would wait as long.
-            self._warn(error)
+                        if outcome:
+                            self._store.set(key, outcome)
+                        else:
+                            self._store.delete(key)
         self._unwritten = {}  # Only now, so that a reader finds each entry in one place or the other.
-        self._next_write = time.monotonic() + _BATCH_SECONDS
+        self._next_commit = time.monotonic() + _COMMIT_SECONDS
 
-    def _warn(self, error: Exception) -> None:
-        if not self._warned:
-            self._warned = True
-            logger.warning(
-                "The cache in %s cannot be used in full (%s). The run goes on, but a later one may pay again. "
-                "Check the folder's space and permissions, clear it with `fgt cache clear`, or choose another with "
-                "--cache-dir.",
-                self.folder,
-                shorten(str(error)) or "another process holds it",
-            )
+    @contextlib.contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except _FAULTS as error:
+            self._unwritable |= isinstance(error, diskcache.Timeout)  # Or every later write would wait as long.
+            if not self._warned:
+                self._warned = True
+                logging.getLogger("fgt_dspy").warning(
+                    f"The cache in {self.folder} cannot be used in full ({str(error) or 'another process holds it'}). "
+                    "The run goes on, but a later one may pay again. Check the folder's space and permissions, clear "
+                    "it with `fgt cache clear`, or choose another with --cache-dir."
+                )
 
 
-class CacheInfo(BaseModel):
-    """Where the cache is, how many calls it holds, and its size on disk."""
-
-    model_config = ConfigDict(frozen=True)
-
+class CacheInfo(BaseModel, frozen=True):
     folder: Path
     entries: int
     bytes: int
 
 
-def _files(folder: Path) -> list[Path]:
-    return [path for name in _FILES if (path := folder / _SUBFOLDER / name).is_file()]
-
-
-def _count(folder: Path) -> int:
-    with _open(folder) as store:
-        return len(store)
-
-
 def cache_info(cache_dir: str | Path | None = None) -> CacheInfo:
-    """Describe the cache, without making one. Raises `StorageError` if it cannot be read."""
+    """Describe the cache, without making one."""
     folder = cache_folder(cache_dir)
     try:
-        entries = _count(folder) if _files(folder) else 0
-        return CacheInfo(folder=folder, entries=entries, bytes=sum(path.stat().st_size for path in _files(folder)))
+        size = sum(path.stat().st_size for path in folder.glob(f"{_CALLS}/cache.db*"))
+        with _open(folder) if size else contextlib.nullcontext(()) as store:
+            return CacheInfo(folder=folder, entries=len(store), bytes=size)
     except _FAULTS as error:
         raise StorageError(f"The cache in {folder} cannot be read ({error}). Clear it, or choose another.") from error
 
 
 def clear_cache(cache_dir: str | Path | None = None) -> CacheInfo:
-    """Remove the cache's own files, even damaged ones, and nothing else in the folder. Returns what was removed."""
-    folder = cache_folder(cache_dir)
+    """Remove the cache's own folders, even if damaged, and nothing beside them. Returns what was removed."""
+    info = CacheInfo(folder=cache_folder(cache_dir), entries=0, bytes=0)
+    with contextlib.suppress(StorageError):
+        info = cache_info(cache_dir)
     try:
-        size = sum(path.stat().st_size for path in _files(folder))
-        try:
-            entries = cache_info(folder).entries
-        except StorageError:
-            entries = 0
-        for path in _files(folder):
-            path.unlink(missing_ok=True)
-        if batch_folder(folder).is_dir():
-            shutil.rmtree(batch_folder(folder))
+        for name in (_CALLS, _BATCHES):
+            if (info.folder / name).is_dir():
+                shutil.rmtree(info.folder / name)
     except OSError as error:
-        raise storage_error(folder, error) from error
-    with contextlib.suppress(OSError):
-        (folder / _SUBFOLDER).rmdir()
-    return CacheInfo(folder=folder, entries=entries, bytes=size)
+        raise storage_error(info.folder, error) from error
+    return info

@@ -1,21 +1,13 @@
-"""What a provider's error means for the run, and how long to wait before trying again.
-
-    diagnose(error, request)             # "rate_limit"
-    RETRIES.delay(failures=0, error=error)
-
-Tests shorten the waits by replacing `faults.RETRIES`.
-"""
+"""What a provider's error means for the run, and how long to wait before trying again."""
 
 import os
 import random
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 import dspy
 from dspy.lm15 import Request, Response
 from dspy.utils import exceptions as lm_errors
-from pydantic import BaseModel, ConfigDict
 
 from fgt_dspy.errors import BadReplyError, FGTError, InputError, ProviderError, RunError, TooLongError
 from fgt_dspy.lm import seam, wire
@@ -23,46 +15,37 @@ from fgt_dspy.lm.models import NO_KEY
 from fgt_dspy.lm.spec import without_credentials
 from fgt_dspy.text import count_tokens, plural, shorten
 
-FaultKind = Literal[
-    "too_long", "refused", "cut_off",  # These concern one request.
-    "crowded", "rate_limit", "busy", "passing", "unreachable", "no_system",  # These may pass.
-    "max_tokens", "key", "quota", "model", "other",
-]  # fmt: skip
 TOO_MANY = ("rate_limit", "busy")
+MAY_PASS = (*TOO_MANY, "passing", "crowded", "unreachable", "no_system")
+"""Kinds of fault. "too_long", "refused" and "cut_off" concern one request; any other stops the run."""
 
 _TOO_LONG = re.compile(
-    r"context[ _-]?(?:length|window|size|limit)|maximum model length|max_model_len|(?:prompt|input)[^.]{0,40}too long"
-    r"|input token count[^.]{0,40}exceeds|request[ _](?:entity )?too[ _]large|max_tokens must be at least 1, got -"
-    r"|string_above_max_length",
-    re.IGNORECASE,
+    r"(?i)context[ _-]?(?:length|window|size|limit)|maximum model length|max_model_len"
+    r"|(?:prompt|input)[^.]{0,40}too long|input token count[^.]{0,40}exceeds|request[ _](?:entity )?too[ _]large"
+    r"|max_tokens must be at least 1, got -|string_above_max_length"
 )
 _REFUSED = re.compile(
-    r"content[ _](?:management |filtering )?policy|content[ _]filter|usage polic|invalid_prompt|prompt (?:was )?blocked"
-    r"|candidate blocked|prohibited_content|data_inspection_failed|flagged (?:for|as|by)"
-    r"|violates usage guidelines|input was flagged",
-    re.IGNORECASE,
+    r"(?i)content[ _](?:management |filtering )?policy|content[ _]filter|usage polic|invalid_prompt"
+    r"|prompt (?:was )?blocked|candidate blocked|prohibited_content|data_inspection_failed|flagged (?:for|as|by)"
+    r"|violates usage guidelines|input was flagged"
 )
 # Why Gemini gave no candidate, with HTTP 200. Its message is free text, and differs from one reason to the next.
 _BLOCKED = re.compile(r"promptFeedback|[A-Z_]+")
-_CUT_OFF = re.compile(r"could not finish the message|(?:max_tokens|output limit) was reached", re.IGNORECASE)
+_CUT_OFF = re.compile(r"(?i)could not finish the message|(?:max_tokens|output limit) was reached")
 # Not "exceeded your current quota" alone: Gemini says that of a limit that lifts within the minute.
 _QUOTA = re.compile(
-    r"insufficient[ _](?:quota|balance|credit|funds)|credit[ _]balance|billing_(?:hard_limit|not_active)"
+    r"(?i)insufficient[ _](?:quota|balance|credit|funds)|credit[ _]balance|billing_(?:hard_limit|not_active)"
     r"|API usage limits|usage_limit_exceeded|spend(?:ing)?[ _](?:cap|limit)|credits are depleted"
-    r"|per[ _]?day|limit: 0\b",
-    re.IGNORECASE,
+    r"|per[ _]?day|limit: 0\b"
 )
 # llama.cpp's slots share one context. When it fills up, every request under way gets this, though each may fit alone.
-_CROWDED = re.compile(r"context size has been exceeded", re.IGNORECASE)
+_CROWDED = re.compile(r"(?i)context size has been exceeded")
 # From the chat templates of Gemma 2 and early Mistral models, and from Gemini's API for Gemma.
 _NO_SYSTEM = re.compile(
-    r"system (?:role|message|prompt)s? (?:is |are )?not supported|does not support 'system'|roles must alternate"
-    r"|developer instruction is not enabled|only user and assistant roles",
-    re.IGNORECASE,
+    r"(?i)system (?:role|message|prompt)s? (?:is |are )?not supported|does not support 'system'|roles must alternate"
+    r"|developer instruction is not enabled|only user and assistant roles"
 )
-_BAD_KEY = re.compile(
-    r"api[ _]key (?:not valid|expired|invalid)|(?:invalid|incorrect) (?:x-)?api[ _-]key", re.IGNORECASE
-)
+_BAD_KEY = re.compile(r"(?i)api[ _]key (?:not valid|expired|invalid)|(?:invalid|incorrect) (?:x-)?api[ _-]key")
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|s|m|h)")
 _RETRY_IN = re.compile(rf"(?:retry|try again) in ((?:{_DURATION.pattern})+)\b")
@@ -71,35 +54,24 @@ _URL = re.compile(r"https?://\S+")
 _USER_AT_HOST = re.compile(r"[^\s/:@]+:[^\s/]+@")
 
 
-class Retries(BaseModel):
-    """How often to retry. Waits double from `first` to `longest` seconds; Retry-After holds up to `longest_asked`."""
-
-    model_config = ConfigDict(frozen=True)
+@dataclass(frozen=True)
+class Retries:
+    """Waits double from `first` to `longest` seconds, and a provider may ask for up to `longest_asked`."""
 
     first: float = 1.0
     longest: float = 30.0
     longest_asked: float = 300.0
-    stop_above: float = 300.0
-    """If the provider asks for a longer wait than this, the run stops at once."""
     passing: int = 5
-    rate_limit: int = 8
-    """Enough to outlast a limit by the minute. The count starts again while other calls get through."""
-    spending: int = 48
-    """Enough to outlast Gemini's limit on spending in ten minutes, which gives no hint of when it lifts."""
-    unreachable: int = 2
-    """For a server that has never answered: it is most likely not running."""
-
-    def allowed(self, kind: FaultKind) -> int:
-        return {"passing": self.passing, "busy": self.passing, "rate_limit": self.rate_limit}.get(kind, 0)
+    rate_limit: int = 8  # Enough to outlast a limit by the minute.
+    spending: int = 48  # And Gemini's limit on spending in ten minutes, which gives no hint of when it lifts.
+    unreachable: int = 2  # A server that has never answered is most likely not running.
 
     def delay(self, failures: int, error: BaseException) -> float:
         asked = asked_wait(error)
         # Its own generator: drawing from the shared one would disturb a program that has seeded it.
         jitter = random.SystemRandom().random()
         usual = min(self.first * 2.0**failures, self.longest) * (0.5 + jitter / 2)
-        if asked:
-            return max(min(asked * (1 + jitter / 4), self.longest_asked), usual / 4)
-        return usual
+        return max(min(asked * (1 + jitter / 4), self.longest_asked), usual / 4) if asked else usual
 
 
 RETRIES = Retries()
@@ -109,7 +81,7 @@ RETRIES = Retries()
 class Fault(Exception):
     """A request that failed. `said` is the provider's words less any key, and `response` what was paid for."""
 
-    kind: FaultKind
+    kind: str
     said: str
     error: Exception
     response: Response | None = None
@@ -121,7 +93,7 @@ class Fault(Exception):
 
     @property
     def asks_too_long(self) -> bool:
-        return bool(RETRIES.allowed(self.kind)) and asked_wait(self.error) > RETRIES.stop_above
+        return self.kind in MAY_PASS and asked_wait(self.error) > Retries.longest_asked
 
 
 def asked_wait(error: BaseException) -> float:
@@ -132,16 +104,11 @@ def asked_wait(error: BaseException) -> float:
     return max(asked, 0.0) if isinstance(asked, int | float) else 0.0
 
 
-def diagnose(error: Exception, request: Request) -> FaultKind:
-    """Sort an error from one request."""
-    if isinstance(error.__cause__, TooLongError):
-        return "too_long"
-    if isinstance(error.__cause__, BadReplyError):
-        return "refused"
+def diagnose(error: Exception, request: Request) -> str:
+    if isinstance(error.__cause__, TooLongError | BadReplyError):  # From a custom engine.
+        return "too_long" if isinstance(error.__cause__, TooLongError) else "refused"
     if isinstance(error, lm_errors.LMProviderError):
-        if request.system and _NO_SYSTEM.search(_own_words(error)):
-            return "no_system"
-        kind = _diagnose_reply(error)
+        kind = "no_system" if request.system and _NO_SYSTEM.search(_own_words(error)) else _diagnose_reply(error)
         # No row is to blame when the room kept for the reply is the larger part of what does not fit.
         blamed = kind in ("too_long", "other") and names_max_tokens(error, request)
         larger = blamed and (request.config.max_tokens or 0) > count_tokens(wire.request_text(request))
@@ -160,38 +127,28 @@ def names_max_tokens(error: BaseException, request: Request) -> bool:
     return bool(limit and named and re.search(rf"\b{limit}\b", said))
 
 
-def _diagnose_reply(error: lm_errors.LMProviderError) -> FaultKind:
+def _diagnose_reply(error: lm_errors.LMProviderError) -> str:
     """Sort an HTTP error by its words, then its status: spent quota comes as 429 or 400, overflow as 413 or 429."""
     said, status = f"{error.provider_code} {_own_words(error)}", error.status
-    if (
-        isinstance(error, lm_errors.LMInvalidRequestError)
-        and status in (None, 200)
-        and _BLOCKED.fullmatch(error.provider_code or "")
-    ):
-        return "refused"
-    if _CUT_OFF.search(said):
-        return "cut_off"
+    is_blocked = isinstance(error, lm_errors.LMInvalidRequestError) and _BLOCKED.fullmatch(error.provider_code or "")
     # Gemini words its limits by the minute and by the day alike, and names which it was only in the details.
     details = seam.reply_body(error) if status == 429 else ""
-    if isinstance(error, lm_errors.LMBillingError) or _QUOTA.search(said + details):
-        return "quota"
-    if status == 500 and _CROWDED.search(said):
-        return "crowded"
     # DSPy takes any message about tokens and limits for overflow, even Anthropic's limit of tokens a minute.
     overflow = isinstance(error, lm_errors.ContextWindowExceededError) and status not in (401, 403, 429)
-    if overflow or status == 413 or _TOO_LONG.search(said):
-        return "too_long"
-    if status != 401 and _REFUSED.search(said):
-        return "refused"
-    if isinstance(error, lm_errors.LMAuthError) or status in (401, 403) or _BAD_KEY.search(said):
-        return "key"
-    if isinstance(error, lm_errors.LMUnsupportedModelError) or status == 404:
-        return "model"
-    if isinstance(error, lm_errors.LMRateLimitError) or status in (429, 529):
-        return "rate_limit"
-    if status == 503:
-        return "busy"
-    return "passing" if lm_errors.is_retryable_lm_error(error) or status == 409 else "other"
+    first_that_holds = [
+        ("refused", is_blocked and status in (None, 200)),
+        ("cut_off", _CUT_OFF.search(said)),
+        ("quota", isinstance(error, lm_errors.LMBillingError) or _QUOTA.search(said + details)),
+        ("crowded", status == 500 and _CROWDED.search(said)),
+        ("too_long", overflow or status == 413 or _TOO_LONG.search(said)),
+        ("refused", status != 401 and _REFUSED.search(said)),
+        ("key", isinstance(error, lm_errors.LMAuthError) or status in (401, 403) or _BAD_KEY.search(said)),
+        ("model", isinstance(error, lm_errors.LMUnsupportedModelError) or status == 404),
+        ("rate_limit", isinstance(error, lm_errors.LMRateLimitError) or status in (429, 529)),
+        ("busy", status == 503),
+        ("passing", lm_errors.is_retryable_lm_error(error) or status == 409),
+    ]
+    return next((kind for kind, holds in first_that_holds if holds), "other")
 
 
 def _own_words(error: BaseException) -> str:
@@ -226,10 +183,7 @@ def fatal(fault: Fault, lm: dspy.BaseLM, route: seam.Route, tries: int) -> FGTEr
     cause, fix = {
         "key": ("The key is missing or was refused", f"Set {variables} to one that may use this model"),
         "quota": ("The account's quota or credit is spent", "Add credit, raise the limit or wait for it to reset"),
-        "model": (
-            f"The model was not found at {server}",
-            "Check the name given to --model, and that any --api-base is complete (most end in /v1)",
-        ),
+        "model": (f"The model was not found at {server}", "Check --model, and that any --api-base is whole, with /v1"),
         "unreachable": (f"Cannot connect to {server}", "Start the server, or check --api-base and the network"),
         "rate_limit": (f"Still rate-limited {after}", "Wait for the limit to lift, or lower --concurrency"),
         "busy": (f"Still overloaded {after}", "Wait for the server to recover, or lower --concurrency"),

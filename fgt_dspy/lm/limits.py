@@ -1,32 +1,23 @@
-"""What may be sent now: a budget of calls and dollars, and a limit on calls in flight.
-
-    budget = Budget(max_cost=1); budget.reserve(0.1); budget.release(0.1); budget.charge(model, 0.02)
-
-Neither class locks: a session's lock guards them.
-"""
+"""What may be sent now: a budget of calls and dollars, and a limit on calls in flight. A session's lock guards both."""
 
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.text import plural
 
-COST_MARGIN = 4
+_MARGIN = 4
 """With no `max_tokens`, a call is expected to cost at most this many times the costliest one so far."""
-_RESUME = "Finished calls are kept: run the same command again to go on, with a higher limit if you wish."
 
 
-@dataclass(frozen=True, slots=True)
-class CostBound:
+class CostBound(NamedTuple):
     """The most that a request can cost is between these. They are equal when `max_tokens` bounds its reply."""
 
     model: str
-    least: float
-    most: float
-
-
-FREE = CostBound("", 0.0, 0.0)
+    least: float = 0.0
+    most: float = 0.0
 
 
 @dataclass
@@ -37,58 +28,36 @@ class Budget:
     max_cost: float | None = None
     calls: int = 0
     spent: float = 0.0
+    reserved: Fraction = Fraction(0)  # Exact, so that it is zero again once nothing is in flight.
     _priced: int = 0
-    _reserved: Fraction = Fraction(0)
-    """Exact, so that it is zero again once nothing is in flight."""
-    _highest_cost: dict[str, float] = field(default_factory=dict)
+    _highest: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, limit, kinds in (("max_calls", self.max_calls, int), ("max_cost", self.max_cost, int | float)):
             if limit is not None and (isinstance(limit, bool) or not isinstance(limit, kinds) or not limit >= 0):
                 raise InputError(f"{name} must be zero or more, as in {name}=100, not {limit!r}.")
 
-    def amount(self, bound: CostBound) -> float:
-        """What to set aside for a request."""
-        if self.max_cost is None or math.isinf(self.max_cost):
-            return 0.0
-        # Nothing is known of a model's first reply, so it may take all that is left.
-        highest = self._highest_cost.get(bound.model)
-        likely = self.max_cost - self.spent if highest is None else COST_MARGIN * highest
-        return max(bound.least, min(likely, bound.most))
-
-    def has_room(self, amount: float) -> bool:
-        if self._is_out_of_calls:
-            return False
-        return not amount or self.max_cost is None or amount + self._reserved <= self.max_cost - self.spent
+    @property
+    def left(self) -> float:
+        return math.inf if self.max_cost is None else self.max_cost - self.spent
 
     @property
-    def may_free_up(self) -> bool:
-        return bool(self._reserved) and not self._is_out_of_calls
-
-    @property
-    def _is_out_of_calls(self) -> bool:
+    def is_out_of_calls(self) -> bool:
         return self.max_calls is not None and self.calls >= self.max_calls
 
-    def error(self, amount: float) -> BudgetError:
-        """Why there is no room."""
-        if self._is_out_of_calls:
-            return BudgetError(
-                f"Stopped at the limit of {plural(self.max_calls or 0, 'call')} (--max-calls). {_RESUME}"
-            )
-        return BudgetError(
-            f"Stopped at ${self.spent:.4g} of the ${self.max_cost:.4g} allowed (--max-cost), as the next call could "
-            f"cost ${amount:.4g}. {_RESUME}"
-        )
+    def amount(self, bound: CostBound) -> float:
+        """What to set aside for a request. Nothing is known of a model's first reply, so it may take all there is."""
+        likely = _MARGIN * self._highest[bound.model] if bound.model in self._highest else self.left
+        return 0.0 if math.isinf(self.left) else max(bound.least, min(likely, bound.most))
 
-    def reserve(self, amount: float) -> None:
-        self.calls += 1
-        if amount:
-            self._reserved += Fraction(amount)
+    def has_room(self, amount: float) -> bool:
+        return not self.is_out_of_calls and (not amount or amount + self.reserved <= self.left)
 
-    def release(self, amount: float) -> None:
-        self.calls -= 1
+    def hold(self, calls: int, amount: float) -> None:
+        """Reserve for a request or, with negative numbers, undo that."""
+        self.calls += calls
         if amount:
-            self._reserved -= Fraction(amount)
+            self.reserved += Fraction(amount)
 
     def charge(self, model: str, cost: float | None) -> None:
         """Count a request that was sent. `cost` is None when it brought no reply."""
@@ -96,14 +65,23 @@ class Budget:
         if cost is not None:
             self.spent += cost
             self._priced += 1
-            self._highest_cost[model] = max(cost, self._highest_cost.get(model, 0.0))
+            self._highest[model] = max(cost, self._highest.get(model, 0.0))
 
-    def affordable(self) -> int | None:
-        counts = [] if self.max_calls is None else [self.max_calls - self.calls]
-        if self.max_cost is not None and self.spent and math.isfinite(self.max_cost):
-            spare = self.max_cost - self.spent - COST_MARGIN * max(self._highest_cost.values())
-            counts.append(math.floor(spare / (self.spent / self._priced)))
-        return max(0, min(counts)) if counts else None
+    def error(self, amount: float) -> BudgetError:
+        if self.is_out_of_calls:
+            where = f"the limit of {plural(self.max_calls or 0, 'call')} (--max-calls)"
+        else:
+            where = f"${self.spent:.4g} of the ${self.max_cost:.4g} allowed (--max-cost), "
+            where += f"as the next call could cost ${amount:.4g}"
+        advice = "run the same command again to go on, with a higher limit if you wish"
+        return BudgetError(f"Stopped at {where}. Finished calls are kept: {advice}.")
+
+    def affordable(self) -> float:
+        calls = math.inf if self.max_calls is None else self.max_calls - self.calls
+        if self.spent and math.isfinite(self.left):
+            spare = self.left - _MARGIN * max(self._highest.values())
+            calls = min(calls, spare // (self.spent / self._priced))
+        return max(0, calls)
 
 
 @dataclass

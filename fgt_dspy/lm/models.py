@@ -1,7 +1,4 @@
-"""From a model's name to a `dspy.LM`.
-
-spec = ModelSpec(model="openai/qwen3-8b", api_base="http://localhost:8080/v1"); check_model(spec); lm = build_lm(spec)
-"""
+"""From a model's name to a `dspy.LM`."""
 
 import logging
 import os
@@ -13,6 +10,7 @@ import dspy
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
+from fgt_dspy.lm.local import LocalEngine
 from fgt_dspy.lm.prices import warn_if_retired
 from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL, ModelSpec, without_credentials
 
@@ -59,12 +57,6 @@ def _sampling(spec: ModelSpec) -> dict[str, Any]:
     return given
 
 
-def _local_engine(spec: ModelSpec) -> Any:
-    from fgt_dspy.lm.local import LocalEngine
-
-    return LocalEngine(spec.model.removeprefix(LOCAL))
-
-
 def _remote(spec: ModelSpec) -> dspy.LM:
     client = spec.model_dump(include={"api_base", "timeout"}, exclude_none=True)
     route = seam.route(dspy.LM(spec.model, **client))
@@ -82,20 +74,14 @@ def _remote(spec: ModelSpec) -> dspy.LM:
 
 
 def build_lm(spec: ModelSpec | str) -> dspy.LM:
-    """Make the LM. This needs no network, key or weights, so a replay can do it too; see `check_model`.
-
-    Sampling settings are sent only when set. One that the model is known to refuse is left out, with a warning.
-    `openai/NAME` with an `api_base` speaks Chat Completions, and sends `OPENAI_API_KEY` only if that is set.
+    """Make a `dspy.LM`, as in `build_lm("local/google/flan-t5-base")`. It needs no network, key or weights.
 
     Args:
-        spec: A `ModelSpec`, or only a model's name.
-
-    Example:
-        dspy.configure(lm=build_lm("local/HuggingFaceTB/SmolLM2-360M-Instruct"))
+        spec: A `ModelSpec`, or only a model's name. A setting that the model refuses is left out, with a warning.
     """
     spec = _spec(spec)
     if spec.is_local:
-        engine = _local_engine(spec)
+        engine = LocalEngine(spec.model.removeprefix(LOCAL))
         lm = dspy.LM(spec.model, engine=engine, async_engine=engine.asynchronous())
     else:
         lm = _remote(spec)
@@ -123,12 +109,10 @@ def _host(url: str) -> str | None:
 
 def _check_url(url: str) -> None:
     shown = without_credentials(url)
-    if not _host(url):
-        raise InputError(f"The API base {shown!r} is not a URL. Give one such as --api-base http://localhost:8000/v1.")
-    if "@" in urlsplit(url).netloc:
+    if not _host(url) or "@" in urlsplit(url).netloc:
         raise InputError(
-            f"DSPy cannot send a user name or password in a URL. Give --api-base {shown}, and put the key in the "
-            "provider's variable, such as OPENAI_API_KEY."
+            f"The API base {shown!r} is not a URL, or has a user name or password. Give one such as --api-base "
+            "http://localhost:8000/v1, and put the key in the provider's variable, such as OPENAI_API_KEY."
         )
     if (base := re.sub(r"/(?:chat/completions|responses|messages)/?$", "", shown)) != shown:
         raise InputError(f"The API base ends before the method's path. Give --api-base {base}.")
@@ -140,7 +124,7 @@ def check_model(spec: ModelSpec | str, *, needs_key: bool = True) -> None:
     if spec.is_local:
         if spec.api_base:
             raise InputError(f"{spec.model} runs in this process. Drop --api-base, or use openai/NAME for a server.")
-        _local_engine(spec).check()
+        LocalEngine(spec.model.removeprefix(LOCAL)).check()
         return _check_params(spec)
     if spec.api_base is not None:
         _check_url(spec.api_base)

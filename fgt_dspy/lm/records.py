@@ -1,12 +1,8 @@
-"""The shapes in which the cache and the journal store a call. They are ours, so they outlive DSPy's.
-
-StoredOutcome(answers=[Completion(text="Paris", input_tokens=9, output_tokens=1)], cost=0.0).encode()
-"""
+"""The shapes in which the cache and the journal store a call. They are ours, so they outlive DSPy's."""
 
 import hashlib
 import json
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -22,13 +18,11 @@ def encode(value: Any, *, canonical: bool = False) -> bytes:
 
 
 def digest(data: bytes) -> str:
-    """128 bits of SHA-256."""
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-@dataclass(frozen=True, slots=True)
-class StoredRequest:
-    """A request as it is stored: canonical JSON in which each long, often repeated text is `{"ref": its digest}`."""
+class StoredRequest(NamedTuple):
+    """Canonical JSON, in which each long and often repeated text is `{"ref": its digest}`."""
 
     body: bytes
     id: str
@@ -36,7 +30,7 @@ class StoredRequest:
 
 
 class Completion(BaseModel):
-    """One completion."""
+    """One reply. `rich` is the whole of it in lm15's JSON form, when it holds tool calls, media or logprobs."""
 
     text: str | None = None
     thinking: str | None = None
@@ -45,12 +39,8 @@ class Completion(BaseModel):
     model: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
-    cached_tokens: int | None = None
-    """Those of `input_tokens` that came from the provider's prompt cache."""
     seconds: float | None = None
-    """How long the request that brought it took. None in a batch."""
     rich: dict[str, Any] | None = None
-    """The whole response in lm15's published JSON form, when it holds more than text: tool calls, media, logprobs."""
 
 
 class StoredOutcome(BaseModel):
@@ -65,9 +55,6 @@ class StoredOutcome(BaseModel):
         return encode(self.model_dump(exclude_defaults=True))
 
     def totals(self) -> Totals:
-        return Totals(
-            calls=len(self.answers) or 1,
-            input_tokens=sum(answer.input_tokens or 0 for answer in self.answers),
-            output_tokens=sum(answer.output_tokens or 0 for answer in self.answers),
-            cost=self.cost,
-        )
+        read = sum(answer.input_tokens or 0 for answer in self.answers)
+        written = sum(answer.output_tokens or 0 for answer in self.answers)
+        return Totals(calls=len(self.answers) or 1, input_tokens=read, output_tokens=written, cost=self.cost)

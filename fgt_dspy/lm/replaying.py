@@ -1,123 +1,97 @@
-"""Answering from a journal, and explaining a miss.
+"""Answering from a journal, and explaining a miss."""
 
-Replayer(Journal.read(path), part="learn").answer(request, ("feedback", "example 12"), lambda: endpoint)
-"""
-
-import difflib
 import json
-import threading
+import os
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from fgt_dspy.errors import ReplayMissError
-from fgt_dspy.lm.journal import IndexedCall, Journal
+from fgt_dspy.lm.journal import Entry, Journal
 from fgt_dspy.lm.records import StoredRequest
+from fgt_dspy.text import visible
 
-_MOST_COMPARED = 2000
-_DIFF_LINES = 12
-_WIDTH = 160
+_MOST_COMPARED, _MOST_SHOWN, _WIDTH = 2000, 6, 160
+_FIX = "If the program, its data or its settings changed on purpose, record it again."
+
+
+class Replayer(Journal):
+    """Serves one part of a journal, or all of it. It neither locks nor writes, so a read-only folder works."""
+
+    def __init__(self, path: Path, part: str | None) -> None:
+        super().__init__(path)
+        self._part = part
+        self._deciders = [part] if part else list(dict.fromkeys(key[0] for key in self.decisions))
+        self._decided: Counter[str] = Counter()
+
+    def answer(self, request: StoredRequest, label: tuple[str, str], endpoint: Callable[[], str]) -> Entry:
+        """The recorded call for a request. The endpoint, then the label, only break ties."""
+        with self._lock:
+            held = [entry for entry in self.calls.get(request.id, {}).values() if self._part in (None, entry.part)]
+            found = [entry for entry in held if entry.repeat is None or not entry.used]
+            if not found:
+                what = (
+                    "holds this request, but fewer times than it is now made." if held else self._miss(request, label)
+                )
+                raise ReplayMissError(f"Replay missed at {_where(*label)}: {self.path} {what}\n{_FIX}")
+            here = endpoint() if len({entry.endpoint for entry in found}) > 1 else None
+            entry = min(found, key=lambda e: (e.endpoint != here, (e.stage, e.item) != label, e.part, e.repeat or 0))
+            entry.used = True
+            return entry
+
+    def has_decision(self, name: str) -> bool:
+        return any((part, name, 0) in self.decisions for part in self._deciders)
+
+    def decision(self, name: str) -> Any:
+        with self._lock:
+            self._decided[name] += 1
+            for key in ((part, name, self._decided[name] - 1) for part in self._deciders):
+                if key in self.decisions:
+                    return self.decisions[key]
+        raise ReplayMissError(f"{self.path} holds no decision {name!r}. Record the run again.")
+
+    def _miss(self, request: StoredRequest, label: tuple[str, str]) -> str:
+        """Show how a request differs from the nearest that was recorded."""
+        from rapidfuzz.distance import Indel  # Only a miss needs it, so no other run waits for its import.
+
+        entries = [entry for _, entry in self.entries(self._part)]
+        if not entries:
+            return f"holds no calls{f' in its part {self._part!r}' if self._part else ''}. Record the run first."
+        asked = self._lines(json.loads(request.body), request.texts)
+
+        def difference(entry: Entry) -> tuple[list[str], list[str]]:
+            recorded = self._lines(json.loads(self.read(entry.span))["request"], {})
+            return [line for line in recorded if line not in asked], [line for line in asked if line not in recorded]
+
+        same_item = [entry for entry in entries if (entry.stage, entry.item) == label]
+        near = same_item or [entry for entry in entries if entry.stage == label[0]] or entries
+        nearest = min(near[:_MOST_COMPARED], key=lambda e: Indel.distance(*("".join(x)[:4000] for x in difference(e))))
+        old, new = difference(nearest)
+        shown = [f"\n  - {_excerpt(line, new)}" for line in old[:_MOST_SHOWN]]
+        shown += [f"\n  + {_excerpt(line, old)}" for line in new[:_MOST_SHOWN]]
+        where = _where(nearest.stage, nearest.item)
+        return f"does not hold this request. Against the nearest, at {where} (- recorded, + now):{''.join(shown)}"
+
+    def _lines(self, request: dict[str, Any], texts: dict[str, str]) -> dict[str, None]:
+        """A request's distinct lines, in order."""
+        turns = [("system", request.pop("system", ""))]
+        turns += [(message.get("role", ""), message["content"]) for message in request.pop("messages")]
+        request |= request.pop("settings", {})
+        lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in request.items()]
+        for role, content in turns:
+            ref = content.get("ref") if isinstance(content, dict) else None
+            text = json.loads(self.read(self.texts[ref]))["text"] if ref in self.texts else texts.get(ref, content)
+            lines += [f"{role}: {line}" for line in str(text).split("\n") if text]
+        return dict.fromkeys(lines)
 
 
 def _where(stage: str, item: str) -> str:
     return f"stage {stage!r}, {item}" if item else f"stage {stage!r}"
 
 
-class Replayer:
-    """Serves one part of a journal, or all of it."""
-
-    def __init__(self, journal: Journal, part: str | None) -> None:
-        self.journal = journal
-        self.part = part
-        self._lock = threading.Lock()
-        self._deciders = [part] if part else list(dict.fromkeys(key[0] for key in journal.decisions))
-        self._decided: Counter[str] = Counter()
-
-    def answer(self, request: StoredRequest, label: tuple[str, str], endpoint: Callable[[], str]) -> IndexedCall | None:
-        """The recorded call for a request. The endpoint, then the label, only break ties."""
-        with self._lock:
-            slots = self.journal.calls.get(request.id, {})
-            found = [e for e in slots.values() if self.part in (None, e.part) and (e.repeat is None or not e.used)]
-            if not found:
-                return None
-            if len({entry.endpoint for entry in found}) > 1:
-                here = endpoint()
-                found = [entry for entry in found if entry.endpoint == here] or found
-            entry = min(found, key=lambda e: ((e.stage, e.item) != label, e.part, e.repeat or 0))
-            entry.used = True
-            return entry
-
-    def has_decision(self, name: str) -> bool:
-        return any((part, name, 0) in self.journal.decisions for part in self._deciders)
-
-    def decision(self, name: str) -> Any:
-        with self._lock:
-            repeat = self._decided[name]
-            self._decided[name] += 1
-        for part in self._deciders:
-            if (part, name, repeat) in self.journal.decisions:
-                return self.journal.decisions[part, name, repeat]
-        raise ReplayMissError(f"{self.journal.path} holds no decision {name!r}. Record the run again.")
-
-    def miss(self, request: StoredRequest, label: tuple[str, str]) -> ReplayMissError:
-        """Name the request that was not recorded, and show how it differs from the nearest that was."""
-        start = f"Replay missed at {_where(*label)}: {self.journal.path}"
-        fix = "If the program, its data or its settings changed on purpose, record it again."
-        entries = list(self.journal.entries(self.part))
-        if not entries:
-            part = f" in its part {self.part!r}" if self.part else ""
-            return ReplayMissError(f"{start} holds no calls{part}. Record the run first.")
-        if any(self.part in (None, entry.part) for entry in self.journal.calls.get(request.id, {}).values()):
-            return ReplayMissError(f"{start} holds this request, but fewer times than it is now made. {fix}")
-        asked = self._render(json.loads(request.body), request.texts)
-        same_item = [entry for entry in entries if (entry.stage, entry.item) == label]
-        candidates = same_item or [entry for entry in entries if entry.stage == label[0]] or entries
-        nearest = max(candidates[:_MOST_COMPARED], key=lambda e: _likeness(asked, self._recorded(e)))
-        return ReplayMissError(
-            f"{start} does not hold this request. Against the nearest, at {_where(nearest.stage, nearest.item)} "
-            f"(- recorded, + now):\n{_diff(self._recorded(nearest), asked)}\n{fix}"
-        )
-
-    def _recorded(self, entry: IndexedCall) -> list[str]:
-        return self._render(self.journal.line(entry.span)["request"], {})
-
-    def _render(self, request: dict[str, Any], texts: dict[str, str]) -> list[str]:
-        turns = [("system", request.pop("system", ""))]
-        turns += [(message.get("role", ""), message["content"]) for message in request.pop("messages")]
-        request |= request.pop("settings", {})
-        lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in request.items()]
-        for role, content in turns:
-            text = (isinstance(content, dict) and texts.get(content["ref"])) or self.journal.text(content)
-            lines += [f"{role}: {line}" for line in text.split("\n") if text]
-        return lines
-
-
-def _likeness(asked: list[str], recorded: list[str]) -> float:
-    """Score two requests by the lines that differ: a long shared prompt would drown them, and take seconds."""
-    from rapidfuzz import fuzz  # Only a miss needs it, so no other run waits for its import.
-
-    ours, theirs = set(asked), set(recorded)
-    left = "\n".join(line for line in asked if line not in theirs)
-    right = "\n".join(line for line in recorded if line not in ours)
-    return -(len(left) + len(right)) * (1 - fuzz.ratio(left[:2000], right[:2000]) / 100)
-
-
-def _diff(recorded: list[str], asked: list[str]) -> str:
-    from rapidfuzz.distance import Prefix
-
-    lines: list[str] = []
-    for action, a, b, c, d in difflib.SequenceMatcher(None, recorded, asked).get_opcodes():
-        if action == "equal":
-            continue
-        # Two long lines may differ only at their ends.
-        start = max(0, Prefix.similarity(recorded[a], asked[c]) - _WIDTH // 2) if action == "replace" else 0
-        for sign, changed in (("-", recorded[a:b]), ("+", asked[c:d])):
-            shown = changed[: _DIFF_LINES // 2]
-            lines += [f"  {sign} {_excerpt(line, 0 if index else start)}" for index, line in enumerate(shown)]
-    return "\n".join(lines[:_DIFF_LINES] + ["  …"] * (len(lines) > _DIFF_LINES))
-
-
-def _excerpt(line: str, start: int) -> str:
-    """Part of a line, with escapes that show a stray tab or carriage return and keep terminal codes harmless."""
-    piece = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line[start : start + _WIDTH])
-    return "…" * (start > 0) + piece + "…" * (len(line) > start + _WIDTH)
+def _excerpt(line: str, others: list[str]) -> str:
+    """The stretch of a line where it parts from the most like it: two long lines may differ only at their ends."""
+    shared = max((len(os.path.commonprefix([line, other])) for other in others[:_MOST_SHOWN]), default=0)  # noqa: RUF071
+    start = max(0, shared - _WIDTH // 2)
+    return f"{'…' if start else ''}{visible(line[start : start + _WIDTH])}"

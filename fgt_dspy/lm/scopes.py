@@ -1,33 +1,23 @@
-"""Opening and closing sessions.
+"""Opening sessions. One lives in `dspy.context`, so it follows DSPy's threads and asyncio's tasks."""
 
-    with record("runs/a", max_calls=500) as run:    # Cache, journal, retry and count every LM call made inside.
-        program(question="...")
-    with replay("runs/a"):                          # Answer from the journal; a miss raises.
-        program(question="...")
-
-A session lives in `dspy.context`, so it follows DSPy's threads and asyncio's tasks. A thread of your own must be
-started with `contextvars.copy_context().run`, or its calls go straight to the model.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import dspy
 
-from fgt_dspy.errors import BadReplyError, InputError, ReplyFault
+from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import engines, seam
 from fgt_dspy.lm.batch.queue import BatchQueue
 from fgt_dspy.lm.cache import Cache, batch_folder
-from fgt_dspy.lm.journal import JOURNAL
-from fgt_dspy.lm.labels import Reply, watch
+from fgt_dspy.lm.journal import JOURNAL, Recorder
 from fgt_dspy.lm.limits import Budget
 from fgt_dspy.lm.prices import Prices, given_prices
+from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import Session, current_session
-from fgt_dspy.lm.stores import Stores
-from fgt_dspy.lm.usage import Meter, Usage
 
 
 @contextmanager
@@ -36,44 +26,30 @@ def session(
     cache_dir: str | Path | None = None,
     max_calls: int | None = None,
     max_cost: float | None = None,
+    prices: Prices | None = None,
+    batch: bool = False,
+    batch_dir: str | Path | None = None,
     journal: str | Path | None = None,
     part: str | None = "main",
     replaying: bool = False,
-    on_call: Callable[[Usage], None] | None = None,
-    batch: bool = False,
-    batch_dir: str | Path | None = None,
-    prices: Prices | None = None,
     isolated: bool = False,
 ) -> Iterator[Session]:
-    """Cache, retry, limit and count every DSPy LM call made inside.
+    """Cache, retry, limit and count every DSPy LM call made inside, as in `with session(max_cost=2.0) as run:`.
 
-    Sessions nest. An inner one has the outer's cache, journal, replay mode and limits, may add its own, and keeps its
-    own `usage`, which also counts in the outer's. With a journal of its own, it writes to both.
-
-    A `ProviderError`, `BudgetError`, `ReplayMissError` or `StorageError` stops the session: later live calls raise it
-    at once, and so does leaving the block, even if the program swallowed it. A prompt that is too long raises
-    `dspy.ContextWindowExceededError`, and one refused on policy `BadReplyError`; neither stops the session.
+    An inner session has the outer's cache, journals and limits, and may add its own. A `RunError` stops a session:
+    later live calls raise it, and so does leaving the block, even if the program swallowed it.
 
     Args:
-        cache_dir: The disk cache. By default `FGT_CACHE_DIR`, else the user's cache folder.
-        max_calls: The most requests to send, retries included. Answers from the cache or the journal are free.
-        max_cost: The most US dollars to spend, at list prices. A model with no known price raises `InputError`.
-        journal: A file that gets every call, and answers those that it holds already.
-        part: The name under which calls are journalled or replayed. When the block ends without error, this part is
-            cut down to the calls that it used; others are left alone. None replays every part.
-        replaying: Answer only from `journal`, with no network, key or cache, and write nothing.
-        on_call: Given this session's `Usage` after each call, one call at a time.
+        cache_dir: By default `FGT_CACHE_DIR`, else the user's cache folder.
+        max_calls: The most requests to send, retries included.
+        max_cost: The most US dollars to spend.
+        prices: By a model's name, the dollars for a million tokens in and out, in place of the list's.
         batch: Send calls through the provider's batch API, a round at a time, and wait for each.
-        batch_dir: Write each round to this folder in OpenAI's batch format, and raise `BatchPendingError`. Once the
-            results are beside it, running the same block again goes on.
-        prices: By a model's name, the dollars for a million tokens in and out. They serve budgets, totals and
-            estimates, in place of the list's.
+        batch_dir: Write each round to this folder in OpenAI's batch format, and raise `BatchPendingError`.
+        journal: A file that gets every call, and answers those that it holds already.
+        part: The name under which calls are journalled or replayed. None replays every part.
+        replaying: Answer only from `journal`, with no network, key or cache.
         isolated: Let a model's failure stop this session alone, and not those that enclose it.
-
-    Example:
-        with session(max_cost=2.0) as run:
-            program(ticket="The printer is jammed.")
-        print(run.usage.summary())
     """
     budget, outer = Budget(max_calls, max_cost), current_session()
     if replaying and journal is None and not (outer and outer.replaying):
@@ -85,104 +61,56 @@ def session(
         if prices:
             stack.enter_context(dspy.context(fgt_prices=given_prices(prices)))
         last = stack.enter_context(ExitStack())  # Results are retired only once the cache and the journal hold them.
-        stores = outer.stores if outer else None
-        if stores is None or cache_dir is not None:
-            cache = stack.enter_context(closing(Cache(cache_dir)))
-            stores = replace(stores, cache=cache) if stores else Stores(cache)
+        cache = outer.cache if outer and cache_dir is None else stack.enter_context(closing(Cache(cache_dir)))
+        opened = replace(outer, cache=cache, budget=budget, outer=outer) if outer else Session(cache, budget)
+        opened.isolated = isolated
         if journal is not None:
-            stores = stores.with_journal(Path(journal).expanduser().absolute(), part, replaying, stack)
-        opened = Session(outer, stores, budget, Meter(on_call), isolated=isolated)
+            _open_journal(opened, Path(journal).expanduser().absolute(), part, replaying, stack)
         if (batch or batch_dir is not None) and not opened.replaying:
-            folder = batch_folder(stores.cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
-            batches = BatchQueue(opened, folder, hosted=batch)
-            last.push(lambda kind, error, traceback: batches.close(error))
-            opened.stores = replace(stores, batches=batches)
+            folder = batch_folder(cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
+            opened.batches = BatchQueue(opened, folder, hosted=batch)
+            last.push(lambda kind, error, traceback: opened.batches.close(error))
         with opened.running():
             yield opened
-        if journal is not None and not replaying and stores.recorders:
-            recorder, name = stores.recorders[0]
-            recorder.finish(name)
+        if journal is not None and not replaying and opened.recorders:
+            recorder, name = opened.recorders[0]
+            recorder.finished.add(name)
+
+
+def _open_journal(opened: Session, path: Path, part: str | None, replaying: bool, stack: ExitStack) -> None:
+    same = [recorder for recorder, _ in opened.recorders if recorder.path.resolve() == path.resolve()]
+    opened.recorders = tuple(pair for pair in opened.recorders if pair[0] not in same)
+    if replaying or (opened.replayer and opened.replayer.path.resolve() == path.resolve()):
+        opened.replayer = stack.enter_context(closing(Replayer(path, part)))
+    else:
+        recorder = same[0] if same else stack.enter_context(closing(Recorder(path)))
+        opened.recorders = ((recorder, part or "main"), *opened.recorders)
 
 
 def record(
     folder: str | Path,
     *,
-    cache_dir: str | Path | None = None,
     max_calls: int | None = None,
     max_cost: float | None = None,
-    on_call: Callable[[Usage], None] | None = None,
     batch: bool = False,
     batch_dir: str | Path | None = None,
-    prices: Prices | None = None,
+    **options: Any,
 ) -> AbstractContextManager[Session]:
-    """A `session` that journals every LM call to `folder/calls.jsonl`, and resumes from what is there.
-
-    It writes the part "main", so in a folder made by `fgt learn` the run's own calls are left as they are.
+    """Journal every LM call made inside, and resume from the journal, as in `with record("runs/a", max_calls=500):`.
 
     Args:
-        folder: Where the journal goes. The other arguments are those of `session`.
-
-    Example:
-        with record("runs/a", max_calls=500):
-            program(ticket="The printer is jammed.")
+        folder: Where `calls.jsonl` goes. In one that `fgt learn` made, the run's own calls are left as they are.
+        max_calls, max_cost, batch, batch_dir, **options: As for `session`.
     """
     path = inside(Path(folder).expanduser(), JOURNAL)
-    return session(
-        journal=path,
-        cache_dir=cache_dir,
-        max_calls=max_calls,
-        max_cost=max_cost,
-        on_call=on_call,
-        batch=batch,
-        batch_dir=batch_dir,
-        prices=prices,
-    )
+    return session(journal=path, max_calls=max_calls, max_cost=max_cost, batch=batch, batch_dir=batch_dir, **options)
 
 
-def replay(
-    folder: str | Path, *, part: str | None = None, on_call: Callable[[Usage], None] | None = None
-) -> AbstractContextManager[Session]:
-    """A `session` that answers only from `folder/calls.jsonl`. A request that is not there raises `ReplayMissError`.
+def replay(folder: str | Path, *, part: str | None = None) -> AbstractContextManager[Session]:
+    """Answer only from a journal, as in `with replay("runs/a"):`. A request that it lacks raises `ReplayMissError`.
 
     Args:
         folder: One that `record` or a command wrote.
         part: The one part to replay, such as "learn". By default, all.
-        on_call: As for `session`.
-
-    Example:
-        with replay("runs/a"):
-            program(ticket="The printer is jammed.")
     """
-    return session(journal=inside(Path(folder).expanduser(), JOURNAL), part=part, replaying=True, on_call=on_call)
-
-
-def reject(replies: Iterable[Reply]) -> None:
-    """Give up on replies seen by `watch()`, so that a rerun asks again. Call it before their session ends.
-
-    They leave the cache and are not resumed from. They stay in the journal for replay, and keep answering the same
-    request until the outermost session ends. An engine whose `is_deterministic(request)` is true keeps its replies.
-    """
-    for reply in replies:
-        if reply.forget:
-            reply.forget()
-
-
-@contextmanager
-def checked_replies() -> Iterator[list[Reply]]:
-    """`reject` the empty and refused replies made inside. If the last was refused, raise `BadReplyError`.
-
-    So a refusal is left out of a score whether it came as a reply or as an error.
-    """
-    with watch() as replies:
-        try:
-            yield replies
-        except dspy.AdapterParseError:
-            _reject_blanks(replies)
-            raise
-        _reject_blanks(replies)
-
-
-def _reject_blanks(replies: list[Reply]) -> None:
-    reject(reply for reply in replies if reply.refused or reply.is_blank)
-    if replies and replies[-1].refused:
-        raise BadReplyError("the model refused to answer", ReplyFault.REFUSED)
+    return record(folder, part=part, replaying=True)

@@ -1,22 +1,10 @@
-"""A model and its settings, as a run's manifest stores them.
-
-ModelSpec(model="hosted_vllm/qwen3-8b", api_base="http://localhost:8000/v1", temperature=0.7).public()
-"""
+"""A model and its settings, as a run's manifest stores them."""
 
 import json
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    JsonValue,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-    field_validator,
-    model_serializer,
-)
+from pydantic import BaseModel, Field, JsonValue, WrapValidator, field_validator, model_serializer
 
 LOCAL = "local/"
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
@@ -40,7 +28,7 @@ def without_credentials(url: str) -> str:
     return f"{address}?{'&'.join(kept)}" if kept else address
 
 
-def _as_given(text: Any, check: ValidatorFunctionWrapHandler) -> Any:
+def _as_given(text: Any, check: Any) -> Any:
     """Keep a subclass of `str`, by which a run marks what its manifest names."""
     checked = check(text)
     return text if isinstance(text, str) else checked
@@ -49,21 +37,16 @@ def _as_given(text: Any, check: ValidatorFunctionWrapHandler) -> Any:
 _Text = Annotated[str, WrapValidator(_as_given)]
 
 
-class ModelSpec(BaseModel):
-    """A model and its settings. A setting left as None is not sent. It holds no key.
+class ModelSpec(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """A model and its settings, as in `ModelSpec(model="hosted_vllm/qwen3-8b", params={"min_p": 0.1})`, with no key.
 
     Args:
         model: A DSPy model string, or `local/<hub id or folder>`.
         api_base: Its server, if that is not the provider's own.
-        temperature, top_p, max_tokens: As providers know them.
+        temperature, top_p, max_tokens: Sent only when set.
         timeout: Seconds to wait for the server's next byte.
-        params: More request parameters, such as `reasoning_effort`. They win over the others, and None unsets one.
-
-    Example:
-        ModelSpec(model="hosted_vllm/qwen3-8b", api_base="http://localhost:8000/v1", params={"min_p": 0.1})
+        params: More request parameters. They win over the others, and None unsets one.
     """
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model: _Text = Field(min_length=1)
     api_base: _Text | None = None
@@ -91,7 +74,6 @@ class ModelSpec(BaseModel):
 
     @property
     def is_local(self) -> bool:
-        """Whether the model runs in this process."""
         return self.model.startswith(LOCAL)
 
     def public(self) -> Self:

@@ -1,29 +1,29 @@
-"""An open session: the scope in which some stores, a budget and a meter hold, and which one fatal error stops.
-
-with session(max_calls=100) as s:
-    ...
-    s.check(); s.usage.live.calls; s.affordable_calls()
-"""
+"""An open session: the scope in which some stores and a budget hold, and which one fatal error stops."""
 
 import asyncio
 import copy
+import json
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import dspy
 
 from fgt_dspy.concurrency.deferring import check_deferred
 from fgt_dspy.errors import BudgetError, FGTError, InputError, ReplayMissError, RunError, StorageError
+from fgt_dspy.lm.cache import Cache
+from fgt_dspy.lm.journal import Recorder
 from fgt_dspy.lm.labels import NotCopied
 from fgt_dspy.lm.limits import Budget, Throttle
 from fgt_dspy.lm.prices import price
-from fgt_dspy.lm.records import StoredOutcome
-from fgt_dspy.lm.stores import Stores
-from fgt_dspy.lm.usage import Meter, Usage
+from fgt_dspy.lm.records import StoredOutcome, encode
+from fgt_dspy.lm.replaying import Replayer
+from fgt_dspy.lm.usage import StageUsage, Usage
 
 T = TypeVar("T")
 
@@ -32,57 +32,37 @@ _GRACE = 1.0
 _RAISE: Any = object()
 
 
-@dataclass(slots=True)
-class CallInFlight:
-    """A call under way, which identical calls wait for. It can end with no outcome, and then one of them takes over."""
-
-    done: bool = False
-    outcome: StoredOutcome | None = None
-
-
 @dataclass
-class Server:
+class Server(Throttle):
     """What has been learned of one model at one endpoint. An opening is the long texts that begin a request."""
 
-    throttle: Throttle = field(default_factory=Throttle)
     answered: bool = False
     takes_system: bool = True
-    openings: dict[tuple[str, ...], str] = field(default_factory=dict)
-    """The first request that had each."""
-    stored: dict[tuple[str, ...], bool] = field(default_factory=dict)
-    """Whether the call that puts an opening in the provider's cache has ended."""
+    first_with_opening: dict[tuple[str, ...], str] = field(default_factory=dict)
+    is_stored: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
 
-@dataclass
-class SharedState:
-    """What a session shares with all those nested in it. `changed` guards it, and their budgets."""
+@dataclass(eq=False, repr=False)
+class Session(NotCopied):
+    """The LM calls of one `session()`, `record()` or `replay()` block. A nested one is a `dataclasses.replace`."""
 
-    changed: threading.Condition = field(default_factory=threading.Condition)
-    in_flight: dict[str, CallInFlight] = field(default_factory=dict)
+    cache: Cache
+    budget: Budget
+    outer: "Session | None" = None
+    isolated: bool = False
+    replayer: Replayer | None = None
+    recorders: tuple[tuple[Recorder, str], ...] = ()  # Each with the part that it writes, the nearest first.
+    batches: Any = None  # A `BatchQueue`, which is a layer above.
+    changed: threading.Condition = field(default_factory=threading.Condition)  # Guards budgets, totals and servers.
     servers: dict[tuple[str, str], Server] = field(default_factory=dict)
+    turns: WeakValueDictionary[str, Any] = field(default_factory=WeakValueDictionary)  # A lock for each request.
     uncached: dict[str, StoredOutcome] = field(default_factory=dict)
     """Errors and rejected replies: a rerun asks again, but within one run a request has one answer."""
-    loops: dict[asyncio.AbstractEventLoop, asyncio.Semaphore] = field(default_factory=dict)
-    """Each event loop that has made calls, with its limit on those under way."""
 
-    def blocks_async_calls(self) -> bool:
-        """Whether this thread runs such a loop. It would wait for ever for calls that it keeps from running."""
-        try:
-            return asyncio.get_running_loop() in self.loops
-        except RuntimeError:
-            return False
-
-
-class Session(NotCopied):
-    """The LM calls of one `session()`, `record()` or `replay()` block."""
-
-    def __init__(self, outer: "Session | None", stores: Stores, budget: Budget, meter: Meter, *, isolated: bool):
-        self.outer, self.stores, self.budget, self.meter, self.isolated = outer, stores, budget, meter, isolated
-        self.shared: SharedState = outer.shared if outer else SharedState()
+    def __post_init__(self) -> None:
         self.error: FGTError | None = None
-        self.busy = 0
-        """Calls under way, here or in a nested session."""
-        self.ended = False
+        self.busy, self.ended = 0, False
+        self.stages: dict[str, StageUsage] = {}
 
     @property
     def chain(self) -> "tuple[Session, ...]":
@@ -92,27 +72,24 @@ class Session(NotCopied):
     @property
     def usage(self) -> Usage:
         """The calls made so far, here and in nested sessions."""
-        return self.meter.usage
+        with self.changed:
+            return Usage(stages=self.stages)
 
     @property
     def replaying(self) -> bool:
-        """Whether answers come only from a journal."""
-        return self.stores.replayer is not None
+        return self.replayer is not None
 
     @property
     def replayed_from(self) -> Path | None:
-        """The journal that is being replayed."""
-        return self.stores.replayer.journal.path if self.stores.replayer else None
+        return self.replayer.path if self.replayer else None
 
     @property
     def recording(self) -> bool:
-        """Whether calls are being written to a journal."""
-        return bool(self.stores.recorders)
+        return bool(self.recorders)
 
     @property
     def batching(self) -> bool:
-        """Whether calls go out a round at a time."""
-        return self.stores.batches is not None
+        return self.batches is not None
 
     def check(self) -> None:
         """Raise the error that stopped this session or an enclosing one, if there is any."""
@@ -122,10 +99,7 @@ class Session(NotCopied):
         check_deferred()
 
     def check_price(self, lm: dspy.BaseLM) -> None:
-        """Raise `InputError` if a `max_cost` is in force and the price of `lm` is unknown.
-
-        A session does this itself before an LM's first live call. Call it to refuse before another LM's, too.
-        """
+        """Raise `InputError` if a `max_cost` is in force and the price of `lm` is unknown."""
         if not self.replaying and any(s.budget.max_cost is not None for s in self.chain) and price(lm) is None:
             raise InputError(
                 f"The price of {lm.model} is unknown, so --max-cost cannot be kept. Give the dollars for a million "
@@ -133,33 +107,37 @@ class Session(NotCopied):
             )
 
     def affordable_calls(self) -> int | None:
-        """How many more live calls fit every limit in force, or None for no limit.
-
-        `max_cost` is divided by the mean cost so far, so it sets no limit until a call has been paid for.
-        """
-        with self.shared.changed:
-            counts = [session.budget.affordable() for session in self.chain]
-        return None if self.replaying else min((count for count in counts if count is not None), default=None)
+        """How many more live calls, at the mean cost so far, fit every limit in force. None for no limit."""
+        with self.changed:
+            calls = min(session.budget.affordable() for session in self.chain)
+        return None if self.replaying or math.isinf(calls) else int(calls)
 
     def decide(self, name: str, compute: Callable[[], T], missing: T | None = _RAISE) -> T:
-        """Journal a JSON value that depends on the budget, such as how many rules to test. A replay returns that value.
-
-        The value comes back as JSON would give it (a tuple as a list). Repeats of a name replay in order. A replayed
-        journal that lacks the decision gives `missing`, if that is set.
-        """
-        replayer = self.stores.replayer
-        if replayer and missing is not _RAISE and not replayer.has_decision(name):
+        """Journal a JSON value that a replay cannot work out. A replay returns it, or `missing` if it has none."""
+        if self.replayer and missing is not _RAISE and not self.replayer.has_decision(name):
             return cast(T, missing)
         try:
-            return cast(T, self.stores.decide(name, compute))
+            value = self.replayer.decision(name) if self.replayer else json.loads(encode(compute()))
+            for recorder, part in self.recorders:
+                recorder.add_decision(part, name, value)
         except (ReplayMissError, StorageError) as error:
             self.fail(error)
             raise
+        return cast(T, value)
+
+    def count(self, stage: str, usage: StageUsage) -> None:
+        with self.changed:
+            self.stages[stage] = self.stages[stage] + usage if stage in self.stages else usage
+
+    def pause(self, seconds: float) -> None:
+        """Sleep, but raise at once if the session is stopped."""
+        with self.changed:
+            self.changed.wait_for(self.check, seconds)
 
     def fail(self, error: FGTError) -> None:
         """Stop every session that `error` concerns: a journal's fault ends at the session that opened the journal."""
         for session in self.chain:
-            if isinstance(error, ReplayMissError) and session.stores.replayer is not self.stores.replayer:
+            if isinstance(error, ReplayMissError) and session.replayer is not self.replayer:
                 return
             if isinstance(error, StorageError) and session is not self and not session.recording:
                 return
@@ -169,63 +147,44 @@ class Session(NotCopied):
 
     def stop(self, error: FGTError) -> None:
         """Stop this session and those nested in it, and wake their waiting calls. The first error stands."""
-        with self.shared.changed:
+        with self.changed:
             self.error = self.error or error
-            self.shared.changed.notify_all()
+            self.changed.notify_all()
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Be in force for a block, and leave it with the error that stopped the session, even a swallowed one."""
         try:
-            try:
-                with dspy.context(fgt_session=self):
-                    yield
-            except Exception as error:
-                stopped = self._stopped_by()
-                self.stop(RunError("The run has failed."))
-                self._let_calls_finish(stopped)
-                if stopped and not isinstance(error, type(stopped)):
-                    raise stopped from error  # dspy.Parallel, for one, reports it as a bare Exception.
-                raise
-            if stopped := self._stopped_by():
-                self._let_calls_finish(stopped)
+            with dspy.context(fgt_session=self):
+                yield
+            if self._stopped_by():
                 self.check()
-        except BaseException:
-            self.stop(RunError("The run was interrupted."))  # Worker threads may outlive the block.
+        except BaseException as error:
+            stopped, failed = self._stopped_by(), isinstance(error, Exception)
+            # Worker threads may outlive the block, and must make no more calls.
+            self.stop(RunError("The run has failed." if failed else "The run was interrupted."))
+            with self.changed:
+                # On an event loop, a streamed call could not finish while we wait.
+                grace = None if isinstance(stopped, BudgetError) and not asyncio._get_running_loop() else _GRACE
+                self.changed.wait_for(lambda: not (failed and self.busy), grace)
+            if failed and stopped and not isinstance(error, type(stopped)):
+                raise stopped from error  # dspy.Parallel, for one, reports it as a bare Exception.
             raise
         finally:
             self.ended = True
 
-    @contextmanager
-    def under_way(self) -> Iterator[None]:
-        """Count one call as `busy`."""
-        if self.ended:
-            self.check()
-        self._count_busy(+1)
-        try:
-            yield
-        finally:
-            self._count_busy(-1)
-
-    def _count_busy(self, change: int) -> None:
-        with self.shared.changed:
+    def count_busy(self, change: int) -> None:
+        with self.changed:
             for session in self.chain:
                 session.busy += change
-            if self._stopped_by():  # Only `_let_calls_finish` waits for this.
-                self.shared.changed.notify_all()
+            if self._stopped_by():  # Only then does `running` wait for this.
+                self.changed.notify_all()
 
     def _stopped_by(self) -> FGTError | None:
         return next((session.error for session in self.chain if session.error), None)
 
-    def _let_calls_finish(self, stopped: FGTError | None) -> None:
-        if not self.shared.blocks_async_calls():
-            with self.shared.changed:
-                seconds = None if isinstance(stopped, BudgetError) and not self.shared.loops else _GRACE
-                self.shared.changed.wait_for(lambda: not self.busy, seconds)
-
 
 def current_session() -> Session | None:
-    """The innermost session in force in this thread or task."""
     session: Session | None = dspy.settings.get("fgt_session")
     # A task may outlive the block that started it. After a failure it stays in its session, and fails with it.
     while session and session.ended and not session.error:

@@ -1,7 +1,4 @@
-"""Between DSPy's requests and responses and the shapes that we store.
-
-stored_request(call).id; to_response(stored_completion(response), model)
-"""
+"""Between DSPy's requests and responses and the shapes that we store."""
 
 import dataclasses
 import functools
@@ -77,45 +74,30 @@ def stored_request(call: seam.PreparedCall) -> StoredRequest:
     return StoredRequest(body, digest(body), texts)
 
 
+def text_of(parts: Any) -> str:
+    return parts if isinstance(parts, str) else "\n".join(str(getattr(p, "text", None) or _plain(p)) for p in parts)
+
+
 def request_text(request: Request) -> str:
     """The words of a request, for estimates of its size."""
-    system = request.system or ""
-    parts = [*(() if isinstance(system, str) else system), *(p for m in request.messages for p in m.parts)]
-    texts = [part.text if isinstance(part, TextPart) else str(_plain(part)) for part in parts]
-    extras = [str(_plain(extra)) for extra in (request.tools, request.config.response_format) if extra]
-    return "\n".join([system if isinstance(system, str) else "", *texts, *extras])
+    texts = [request.system or "", *(message.parts for message in request.messages), request.tools]
+    return "\n".join(map(text_of, texts)) + str(request.config.response_format or "")
 
 
-def endpoint(lm: dspy.BaseLM, route: seam.Route) -> str:
-    """Who answers: a URL with no credentials, a provider's name, or a custom engine's `identity` or class."""
+def endpoint_id(lm: dspy.BaseLM, route: seam.Route) -> str:
+    """A digest of who answers. Journals get shared, so they hold no private host's name or local path."""
     if isinstance(lm.engine, str):
-        return _address(route.url) if route.url else (route.provider or "").removesuffix("-chat")
-    engine = lm.engine if lm.engine is not None else lm.async_engine
-    identity = getattr(engine, "identity", None)
-    return identity if isinstance(identity, str) else f"{type(engine).__module__}.{type(engine).__qualname__}"
-
-
-@functools.lru_cache(maxsize=64)
-def _address(url: str) -> str:
-    return without_credentials(url).rstrip("/")
-
-
-@functools.lru_cache(maxsize=64)
-def endpoint_id(name: str) -> str:
-    """A digest of an endpoint. Journals get shared, so they hold no private host's name or local path."""
+        name = without_credentials(route.url).rstrip("/") if route.url else (route.provider or "").removesuffix("-chat")
+    else:
+        identity, kind = getattr(lm.engine, "identity", None), type(lm.engine)
+        name = identity if isinstance(identity, str) else f"{kind.__module__}.{kind.__qualname__}"
     return _ref(name)[:16]
 
 
 def stored_completion(response: Response, seconds: float | None = None) -> Completion:
     parts, usage = response.message.parts, response.usage
-    answer = Completion(
-        finish=response.finish_reason,
-        model=response.model,
-        input_tokens=usage.input_tokens,
-        output_tokens=usage.output_tokens,
-        cached_tokens=usage.cache_read_tokens or None,
-        seconds=seconds,
-    )
+    answer = Completion(finish=response.finish_reason, model=response.model, seconds=seconds)
+    answer.input_tokens, answer.output_tokens = usage.input_tokens, usage.output_tokens
     if response.logprobs is None and tuple(part.type for part in parts) in _PLAIN_REPLIES:
         for part in parts:
             setattr(answer, part.type, cast(TextPart, part).text)
@@ -131,10 +113,5 @@ def to_response(answer: Completion, model: str) -> Response:
         return seam.response_from_dict(answer.rich)
     kinds = ((ThinkingPart, answer.thinking), (TextPart, answer.text), (RefusalPart, answer.refusal))
     parts: list[Any] = [kind(text) for kind, text in kinds if text is not None]
-    return Response(
-        id=None,
-        model=answer.model or model,
-        message=Message.assistant(parts or [TextPart("")]),
-        finish_reason=cast(Any, answer.finish),
-        usage=Usage(input_tokens=answer.input_tokens, output_tokens=answer.output_tokens),
-    )
+    message, usage = Message.assistant(parts or [TextPart("")]), Usage(answer.input_tokens, answer.output_tokens)
+    return Response(None, answer.model or model, message, cast(Any, answer.finish), usage)

@@ -1,11 +1,8 @@
-"""The models of a run.
-
-Models.named("hosted_vllm/small", api_base="http://localhost:8000/v1")
-"""
+"""The models of a run."""
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from fgt_dspy import lm
 from fgt_dspy.errors import InputError
@@ -15,10 +12,8 @@ _SELF_HOSTED = ("hosted_vllm", "ollama_chat")
 _SAMPLING = ("temperature", "top_p", "max_tokens", "timeout")
 
 
-class Models(BaseModel):
+class Models(BaseModel, frozen=True):
     """The model that answers, and the one that runs the agents if it is another."""
-
-    model_config = ConfigDict(frozen=True)
 
     model: ModelSpec
     teacher: ModelSpec | None = None
@@ -49,15 +44,13 @@ class Models(BaseModel):
 
     def check(self) -> None:
         """Name a missing key, provider, extra or price before any call is made."""
-        from fgt_dspy.lm import seam  # It imports DSPy, which reading a run does without.
-
         calls = lm.current_session()
-        batches = calls and calls.stores.batches
+        batches = calls and calls.batches
         for spec in self.specs:
             lm.check_model(spec, needs_key=not batches or batches.hosted)
         if calls:
             lms = [lm.build_lm(spec.model_copy(update=dict.fromkeys(_SAMPLING))) for spec in self.specs]
-            if batches and not [each for each in lms if batches.takes(each, seam.route(each))]:
+            if batches and not [each for each in lms if batches.takes(each)]:
                 raise InputError(
                     f"{lms[0].model} runs in this process, and batches its own calls. Drop the batch option."
                 )

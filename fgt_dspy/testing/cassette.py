@@ -1,8 +1,4 @@
-"""A vcrpy cassette that DSPy's calls go through, with empty caches and no key.
-
-with use_cassette("cassettes/triage.yaml") as cassette:
-    program(ticket="The printer is jammed.")
-"""
+"""A vcrpy cassette that DSPy's calls go through, with empty caches and no key."""
 
 import os
 import tempfile
@@ -20,12 +16,10 @@ from vcr.serialize import deserialize, serialize
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.lm import cache, seam
-from fgt_dspy.lm.engines import adapting
-from fgt_dspy.lm.recording import Recorder
+from fgt_dspy.lm.engines import live
+from fgt_dspy.lm.journal import Recorder
 from fgt_dspy.testing import filters
 from fgt_dspy.testing.transport import CassetteMissError, Player
-
-__all__ = ["CassetteMissError", "use_cassette"]
 
 MODES = ("none", "once", "new_episodes", "all")
 _NO_KEY = "replayed-from-a-cassette"
@@ -35,20 +29,12 @@ _NO_KEY = "replayed-from-a-cassette"
 def use_cassette(
     path: str | Path, record_mode: str | None = None, *, how_to_record: str | None = None
 ) -> Iterator[Any]:
-    """Replay the HTTP calls made inside, on any thread or event loop, from the vcrpy cassette at `path`.
+    """Replay the HTTP calls made inside, as in `with use_cassette("cassettes/triage.yaml", record_mode="once"):`.
 
     Args:
-        path: the cassette, a YAML file.
-        record_mode: "none" only replays. "once" records if the file is missing, "new_episodes" adds what it lacks,
-            and "all" records it afresh. By default `FGT_RECORD_MODE`, else "none".
-        how_to_record: what a miss tells its reader to do, if you record in a way of your own.
-
-    A request that may not be recorded raises `CassetteMissError` and is not sent. If the program swallows that, as
-    `dspy.Evaluate` does, leaving the block raises it. A block that raises leaves the file as it was.
-
-    Example:
-        with use_cassette("cassettes/triage.yaml", record_mode="once"):
-            program(ticket="The printer is jammed.")
+        path: The cassette. A request that it lacks, and may not record, raises `CassetteMissError`.
+        record_mode: "none", "once", "new_episodes" or "all". By default `FGT_RECORD_MODE`, else "none".
+        how_to_record: What a miss tells its reader to do, if you record in a way of your own.
     """
     mode = record_mode or os.environ.get("FGT_RECORD_MODE") or "none"
     if mode not in MODES:
@@ -65,7 +51,7 @@ def use_cassette(
         record_on_exception=False,
     )
     recorder.register_matcher("question", filters.same_question)
-    recorder.register_persister(_Fresh if mode == "all" else _Files)
+    recorder.register_persister(_Files(fresh=mode == "all"))
     with recorder.use_cassette(str(Path(path).absolute())) as cassette, _isolated(cassette.write_protected):
         player.cassette = cassette
         try:
@@ -73,7 +59,6 @@ def use_cassette(
         except Exception as error:
             if player.miss is None or isinstance(error, CassetteMissError):
                 raise
-            raise CassetteMissError(player.miss) from None
         if player.miss is not None:
             raise CassetteMissError(player.miss)
 
@@ -87,42 +72,34 @@ def _isolated(replaying: bool) -> Iterator[None]:
     defaults = {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}  # Or DSPy's download of a price list would be recorded.
     defaults |= dict.fromkeys(seam.key_variables() if replaying else (), _NO_KEY)
     with ExitStack() as stack:
-        for name, value in defaults.items():
-            if name not in os.environ:
-                os.environ[name] = value
-                stack.callback(os.environ.pop, name, None)
+        stack.enter_context(mock.patch.dict(os.environ, defaults | dict(os.environ)))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(mock.patch.object(cache, "cache_folder", lambda cache_dir=None: folder))
         stack.enter_context(mock.patch.object(Recorder, "find", lambda *_: None))
         # Which calls carry a mark for the provider's prompt cache can depend on their order.
-        stack.enter_context(mock.patch.object(adapting, "is_worth_marking", lambda call: False))
+        stack.enter_context(mock.patch.object(live, "is_worth_marking", lambda call: False))
         # Through `vars`, because reading `dspy.cache` would make its folder on disk.
         if "cache" in vars(dspy):
             stack.callback(setattr, dspy, "cache", dspy.cache)
         else:
             stack.callback(vars(dspy).pop, "cache", None)
-        vars(dspy)["cache"] = seam.memory_cache()
+        vars(dspy)["cache"] = seam.Cache(enable_disk_cache=False, enable_memory_cache=True, disk_cache_dir=None)
         yield
 
 
 class _Files:
     """Reads and writes cassettes. vcrpy writes in place, in the locale's encoding, and takes damage for emptiness."""
 
-    @classmethod
-    def load_cassette(cls, path: str, serializer: Any) -> Any:
-        if not Path(path).is_file():
+    def __init__(self, *, fresh: bool) -> None:
+        self._fresh = fresh
+
+    def load_cassette(self, path: str, serializer: Any) -> Any:
+        if self._fresh or not Path(path).is_file():
             raise CassetteNotFoundError
         try:
             return deserialize(Path(path).read_text(encoding="utf-8"), serializer)
         except Exception:  # YAML's errors, or any from a document of another shape.
             raise InputError(f"{path} is not a cassette. Restore it, or delete it and record it again.") from None
 
-    @staticmethod
-    def save_cassette(path: str, content: dict[str, Any], serializer: Any) -> None:
+    def save_cassette(self, path: str, content: dict[str, Any], serializer: Any) -> None:
         write_atomic(path, serialize(content, serializer))
-
-
-class _Fresh(_Files):
-    @classmethod
-    def load_cassette(cls, path: str, serializer: Any) -> Any:
-        raise CassetteNotFoundError

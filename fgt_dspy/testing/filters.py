@@ -1,7 +1,4 @@
-"""What a cassette keeps of each exchange, and when two requests are the same.
-
-same_question(clean_request(first), clean_request(second))
-"""
+"""What a cassette keeps of each exchange, and when two requests are the same."""
 
 import functools
 import json

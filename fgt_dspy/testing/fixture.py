@@ -1,8 +1,4 @@
-"""The pytest fixture. No entry point loads it: only a run that names the plugin, or imports the fixture, has it.
-
-def test_triage(fgt_cassette):    # cassettes/<this file>/test_triage.yaml
-    assert program(ticket="The printer is jammed.").team == "Facilities"
-"""
+"""The pytest fixture. No entry point loads it: only a run that names the plugin, or imports the fixture, has it."""
 
 import hashlib
 import re

@@ -1,9 +1,4 @@
-"""Put DSPy's own HTTP transport behind a cassette. It speaks over raw sockets, which vcrpy does not see.
-
-    vcr.VCR(custom_patches=Player(path, "record it again").patches())
-
-A session's hook sees LM calls, not HTTP, so it could not play a cassette: those hold the bytes that were sent.
-"""
+"""Put DSPy's own HTTP transport behind a cassette. It speaks over raw sockets, which vcrpy does not see."""
 
 import threading
 from collections.abc import AsyncIterator
@@ -76,11 +71,8 @@ class Player:
 
     def _keep(self, request: transports.TransportRequest, live: Any, body: bytes) -> Stored:
         for name, value in request.headers:
-            if (
-                SECRET.search(name)
-                and len(secret := value.rpartition(" ")[2]) >= _SHORTEST_SECRET
-                and live.status >= 400
-            ):
+            secret = value.rpartition(" ")[2]
+            if live.status >= 400 and SECRET.search(name) and len(secret) >= _SHORTEST_SECRET:
                 body = body.replace(secret.encode(), b"[key]")  # Some servers' errors quote the request.
         headers = {name: live.headers_all(name) for name, _ in live.headers if name.lower() not in _FRAMING}
         stored = {"status": {"code": live.status, "message": live.reason}, "headers": headers, "body": {"string": body}}

@@ -12,9 +12,8 @@ import pytest
 
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, BatchPendingError, BudgetError, InputError, ProviderError
-from fgt_dspy.lm import clear_cache, record, replay, session
+from fgt_dspy.lm import Session, clear_cache, record, replay, session
 from fgt_dspy.lm.batch import apis, hosted, queue
-from fgt_dspy.lm.batch import rounds as batch_rounds
 from fgt_dspy.lm.batch.folder import Limits
 from fgt_dspy.lm.cache import batch_folder
 from tests import server as stand_in
@@ -128,7 +127,7 @@ def test_a_job_is_submitted_once_though_its_id_is_lost_or_the_wait_is_stopped(se
         parallel_map(lm, ["w", "x", "y", "z"], 2)  # An older job of the same size.
     server.on_submit = lambda job: stand_in.DROP
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), session(batch=True):
-        patch.setattr(batch_rounds.Rounds, "_pause", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(Session, "pause", Mock(side_effect=KeyboardInterrupt))
         twice(lm)
     server.on_submit, server.on_poll = lambda job: None, stand_in.bad_key
     with pytest.raises(ProviderError, match="key"), session(batch=True):

@@ -132,20 +132,18 @@ def test_the_affordable_calls_can_be_made(server, tmp_path):
 
 
 def test_totals_by_stage_equal_the_server_s_count(server):
-    lm, reports = priced_lm(server), []
+    lm = priced_lm(server)
 
     def ask(number):
         with stage("even" if number % 2 == 0 else "odd"):
             lm(f"question {number % 30}")
 
-    with session(on_call=reports.append) as run:
+    with session() as run:
         in_threads(ask, range(50))
     summary = run.usage.summary()
     assert summary["calls"] == {"live": 30, "cached": 20}
     assert summary["tokens"] == {"input": server.input_tokens, "output": server.output_tokens}
     assert summary["cost"] == pytest.approx(bill(server))
     assert summary["stages"]["odd"]["calls"] == {"live": 15, "cached": 10}
-    counts = [usage.total.calls for usage in reports]
-    assert (len(counts), counts == sorted(counts), reports[-1]) == (50, True, run.usage)
     assert Usage.model_validate_json((run.usage + run.usage).model_dump_json()).live.calls == 60
     assert repr(run.usage).startswith(f"Calls: 30 live, at ${bill(server):.4g}, and 20 cached.")

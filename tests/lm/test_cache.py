@@ -109,9 +109,8 @@ def test_identical_requests_in_flight_share_one_call(server, cache, calls):
     assert run.usage.total.calls == 8
 
 
-def test_async_twins_share_and_one_takes_over_from_a_cancelled_call(server):
+def test_async_twins_share_one_call_even_if_its_caller_is_cancelled(server):
     lm = lm_at(server)
-    server.latency = lambda: 30 if server.calls == 1 else 0
 
     async def main():
         first = asyncio.create_task(lm.acall("same"))
@@ -121,10 +120,10 @@ def test_async_twins_share_and_one_takes_over_from_a_cancelled_call(server):
         return await twins
 
     with session():
-        assert asyncio.run(main()) == [["reply 1"]] * 20
+        assert asyncio.run(main()) == [["reply 0"]] * 20
 
 
-def test_a_blocking_call_on_the_loop_does_not_wait_for_its_async_twin(server):
+def test_a_blocking_call_on_the_loop_gets_the_reply_of_its_async_twin(server):
     lm = lm_at(server)
 
     async def main():
@@ -132,7 +131,7 @@ def test_a_blocking_call_on_the_loop_does_not_wait_for_its_async_twin(server):
         await asyncio.to_thread(wait_for, lambda: server.calls)
         return lm("same"), await twin
 
-    server.latency = lambda: wait_for(lambda: server.calls == 2)
+    server.latency = 0.05
     with session():
         blocking, twin = asyncio.run(main())
     assert blocking == twin

@@ -5,7 +5,6 @@ import copy
 import os
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import dspy
@@ -15,7 +14,8 @@ from dspy import lm15
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import local
 from fgt_dspy.lm.local import LocalEngine
-from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, Generation, GenerationJob, Settings, next_batch
+from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, GenerationJob, Settings, next_batch
+from tests.lm.helpers import wait_for
 
 
 class Shouter:
@@ -27,14 +27,23 @@ class Shouter:
     def encode(self, job):
         if len(job.turns[-1][1]) > 50:
             raise lm15.ContextLengthError("too long")
-        return [ord(letter) for letter in job.turns[-1][1]]
+        job.tokens = [ord(letter) for letter in job.turns[-1][1]]
 
     def generate(self, jobs):
         self.batches.append(jobs)
         if len(jobs) > self.most_rows or any(job.turns[-1][1] == "crash" for job in jobs):
             raise MemoryError("out of memory")
         texts = {job: job.turns[-1][1].upper()[: job.settings.max_tokens] for job in jobs}
-        return [Generation(t, len(t) < len(job.tokens), len(job.tokens), len(t)) for job, t in texts.items()]
+        return [
+            lm15.Response(
+                None,
+                "local",
+                lm15.Message.assistant(text),
+                "length" if len(text) < len(job.tokens) else "stop",
+                lm15.Usage(len(job.tokens), len(text)),
+            )
+            for job, text in texts.items()
+        ]
 
 
 @pytest.fixture
@@ -61,11 +70,13 @@ def job(text, system="s", **fields):
 
 
 def submit_together(model, jobs):
-    """Hold the load back until every job waits, so that batches do not depend on timing."""
-    ready = threading.Event()
-    batcher = Batcher(lambda: ready.wait() and model)
-    futures = [batcher.submit(each) for each in jobs]
-    ready.set()
+    """Hold the model busy until every job waits, so that batches do not depend on timing."""
+    batcher = Batcher(lambda: model)
+    batcher.complete(job("warm"))
+    model.batches.clear()
+    with ThreadPoolExecutor(len(jobs)) as pool, batcher._busy:
+        futures = [pool.submit(batcher.complete, each) for each in jobs]
+        wait_for(lambda: len(batcher._waiting) + sum(future.done() for future in futures) == len(jobs))
     return futures
 
 
@@ -138,12 +149,15 @@ def test_check_names_a_missing_or_empty_folder(tmp_path, extra):
     LocalEngine(str(tmp_path)).check()
 
 
-def test_a_failed_load_is_a_configuration_error_and_is_tried_again(tmp_path, extra):
+def test_a_failed_load_is_a_configuration_error_and_is_tried_again(tmp_path, extra, monkeypatch):
     engine = LocalEngine(str(tmp_path / "model"))
     with pytest.raises(lm15.ConfigurationError, match="no model folder"):
         engine.complete(request())
     (tmp_path / "model").mkdir()
-    with pytest.raises(lm15.ConfigurationError, match="not a transformers model"):
+    for name in ("config.json", "model.safetensors"):
+        (tmp_path / "model" / name).touch()
+    monkeypatch.setitem(sys.modules, "fgt_dspy.lm.local.model", None)
+    with pytest.raises(lm15.ConfigurationError, match="import"):
         engine.complete(request())
 
 
@@ -159,13 +173,6 @@ def test_a_batch_that_fails_is_halved_until_only_the_culprit_fails():
     bad, *good = submit_together(Shouter(most_rows=2), [job(text) for text in ["crash", *"abcdef"]])
     assert "".join(future.result().text for future in good) == "ABCDEF"
     assert isinstance(bad.exception(), MemoryError)
-
-
-def test_a_cancelled_request_is_not_run():
-    model, jobs = Shouter(), [job("a"), job("b")]
-    jobs[0].future.cancel()
-    assert submit_together(model, jobs)[1].result().text == "B"
-    assert model.batches == [[jobs[1]]]
 
 
 def test_a_batch_is_the_oldest_job_and_its_nearest_under_the_caps():

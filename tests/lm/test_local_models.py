@@ -80,7 +80,7 @@ def test_control_tokens_in_a_question_stay_text():
 def test_a_missing_hub_model_is_named(monkeypatch):
     import huggingface_hub
 
-    def refuse(*args):
+    def refuse(*args, **options):
         raise OSError("404")
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
@@ -101,14 +101,13 @@ def test_a_process_prints_nothing_and_exits_cleanly_in_mid_batch():
     code = f"""
 from dspy import lm15
 from fgt_dspy.lm.local import LocalEngine
-import time
+import threading, time
 engine = LocalEngine({CHAT!r})
 def request(text, most):
     return lm15.Request(model="m", messages=lm15.Message.user(text), config=lm15.Config(max_tokens=most))
 engine.complete(request("Hello", 1))
-future = engine._submit(request("Tell a long story. " * 500, 1000))
-while not future.running():
-    time.sleep(0.01)
+threading.Thread(target=engine.complete, args=(request("Tell a long story. " * 500, 1000),), daemon=True).start()
+time.sleep(0.5)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import os
 import threading
 
@@ -16,7 +17,7 @@ from fgt_dspy.lm.batch import hosted, queue
 from fgt_dspy.lm.cache import cache_folder
 from tests import server as stand_in
 from tests.batch_server import BatchServer
-from tests.lm.helpers import calls_in, in_threads, lm_at, priced_lm, wait_for
+from tests.lm.helpers import calls_in, in_threads, lm_at, priced_lm
 from tests.server import Completion, Raw, bad_request, gemini_error, in_turn
 
 HAIKU, SONNET = "anthropic/claude-haiku-4-5", "anthropic/claude-sonnet-5-5"
@@ -281,20 +282,15 @@ def test_a_page_that_overflows_replays(server, tmp_path):
     assert server.calls == 1
 
 
-def test_a_cancelled_async_call_that_is_still_waiting_is_never_sent(server):
-    gate, lm = threading.Event(), lm_at(server)
-    server.respond = lambda messages: gate.wait() and "OK"
+def test_an_async_stream_is_read_on_its_caller_s_loop_and_cached(server):
+    pieces = [{"delta": {"content": "<team>\nFal"}}, {"delta": {"content": "con\n</team>"}, "finish_reason": "stop"}]
+    events = "".join(f"data: {json.dumps({'choices': [{'index': 0, **piece}]})}\n\n" for piece in pieces)
+    server.respond = in_turn(Raw(200, f"{events}data: [DONE]\n\n", {"Content-Type": "text/event-stream"}))
+    streamed = dspy.streamify(dspy.Predict("ticket -> team"), is_async_program=True)
 
     async def main():
-        first = asyncio.create_task(lm.acall("first"))
-        await asyncio.to_thread(wait_for, lambda: server.calls)
-        second = asyncio.create_task(lm.acall("waits for the first one's cost"))
-        await asyncio.to_thread(wait_for, lambda: run.busy == 2)
-        second.cancel()
-        await asyncio.to_thread(wait_for, lambda: run.busy == 1)
-        gate.set()
-        await first
+        return [each async for each in streamed(ticket="Jammed")]
 
-    with session(max_cost=1, prices={"stand-in": (1, 1)}) as run:
-        asyncio.run(main())
-    assert server.calls == 1
+    with session(), dspy.context(lm=lm_at(server)):
+        live, cached = asyncio.run(main()), asyncio.run(main())
+    assert (live[-1].team, cached[-1].team, len(live) > len(cached), server.calls) == ("Falcon", "Falcon", True, 1)

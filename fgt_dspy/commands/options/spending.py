@@ -1,6 +1,6 @@
 """The options that limit, cache and pace calls."""
 
-import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,11 +12,13 @@ import click
 from fgt_dspy.commands import output
 from fgt_dspy.commands.options.common import PATH, grouped
 from fgt_dspy.concurrency.open_files import reserve_open_files
-from fgt_dspy.errors import BatchPendingError
+from fgt_dspy.errors import BatchPendingError, InputError
 
 if TYPE_CHECKING:
     from fgt_dspy.lm import Session
     from fgt_dspy.runs import Models
+
+_PRICE = re.compile(r"(.+)=\$?(\d*\.?\d+)/\$?(\d*\.?\d+)")
 
 
 @dataclass(frozen=True)
@@ -51,29 +53,19 @@ class Spending:
             raise
 
 
-def _spending(price: dict[str, tuple[float, float]], **values: Any) -> Spending:
-    context = click.get_current_context()
-    if price and context.params.get("dry_run"):  # An estimate makes no call, and so opens no session of its own.
+def _spending(price: tuple[str, ...], **values: Any) -> Spending:
+    prices, context = {}, click.get_current_context()
+    for text in price:
+        found = _PRICE.fullmatch(text.strip())
+        if not found:
+            example = "--price hosted_vllm/qwen=0.2/0.8"
+            raise InputError(f"Give dollars for a million tokens in and out, as in {example}, not {text!r}.")
+        prices[found[1]] = float(found[2]), float(found[3])
+    if prices and context.params.get("dry_run"):  # An estimate makes no call, and so opens no session of its own.
         from fgt_dspy.lm import session
 
-        context.with_resource(session(prices=price))
-    return Spending(**values, prices=price)
-
-
-def _prices(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, tuple[float, float]]:
-    prices = {}
-    for text in given:
-        model, _, rates = text.rpartition("=")
-        try:
-            read, written = (float(rate.strip().removeprefix("$")) for rate in rates.split("/"))
-        except ValueError:
-            read = written = math.nan
-        if not (model.strip() and 0 <= read < math.inf and 0 <= written < math.inf):
-            raise click.BadParameter(
-                f"Give dollars for a million tokens in and out, as in --price hosted_vllm/qwen=0.2/0.8, not {text!r}."
-            )
-        prices[model.strip()] = read, written
-    return prices
+        context.with_resource(session(prices=prices))
+    return Spending(**values, prices=prices)
 
 
 concurrency_option = click.option(
@@ -89,13 +81,7 @@ spending_options = grouped(
     cache_option,
     click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop, resumably, at N live calls."),
     click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Stop, resumably, at this cost."),
-    click.option(
-        "--price",
-        multiple=True,
-        callback=_prices,
-        metavar="MODEL=IN/OUT",
-        help="A model's dollars for a million tokens, for budgets and estimates. Repeat it for others.",
-    ),
+    click.option("--price", multiple=True, metavar="MODEL=IN/OUT", help="Dollars for a million tokens. It repeats."),
     click.option("--batch", is_flag=True, help="Use the provider's batch API, at half price, and wait for it."),
     click.option("--batch-dir", type=PATH, metavar="DIR", help="Write calls as OpenAI batch files, and exit with 3."),
 )

@@ -1,12 +1,13 @@
-"""The calls that wait for the next round, and the engine that answers them from its results.
+"""The calls that wait for the next round, the running of a round, and the engine that answers from its results."""
 
-response = BatchQueue(session, folder, hosted=True).engine(call, [request]).complete(request)
-"""
-
+import logging
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import dspy
 from dspy.lm15 import Request, Response
@@ -14,27 +15,38 @@ from dspy.lm15 import Request, Response
 from fgt_dspy.concurrency.deferring import Deferred, current_job
 from fgt_dspy.errors import BatchPendingError, BudgetError, FGTError, InputError, ProviderError
 from fgt_dspy.lm import faults, seam
-from fgt_dspy.lm.batch.apis import APIS
-from fgt_dspy.lm.batch.folder import BatchFolder
-from fgt_dspy.lm.batch.queued import QueuedCall
-from fgt_dspy.lm.batch.rounds import Rounds
-from fgt_dspy.lm.engines.call import Call
+from fgt_dspy.lm.batch import hosted
+from fgt_dspy.lm.batch.apis import APIS, OpenAIBatches
+from fgt_dspy.lm.batch.folder import BatchFile, BatchFolder
+from fgt_dspy.lm.batch.hosted import HostedJob, QueueFullError
+from fgt_dspy.lm.engines.call import Call, Reservation
+from fgt_dspy.lm.engines.live import Live, as_sent
 from fgt_dspy.lm.faults import Fault
+from fgt_dspy.lm.journal import label_order
 from fgt_dspy.lm.records import digest
 from fgt_dspy.lm.state import Session
+from fgt_dspy.text import plural
 
 _QUIET = 0.2
 """Seconds without a new call after which threads or tasks outside our pool are taken to have asked all they can."""
+_REFUSALS = 150
+"""In a row: about a day of waiting for other jobs to leave the provider's queue."""
 
 
+class Queued(NamedTuple):
+    key: str
+    call: Call
+    request: Request
+
+
+@dataclass
 class Batched:
     """The engine for one call. Its `n` requests go in one round, and their results come back in order."""
 
-    def __init__(self, results: list[Response | Fault]) -> None:
-        self._results = iter(results)
+    results: list[Response | Fault]
 
     def complete(self, request: Request) -> Response:
-        result = next(self._results)
+        result = self.results.pop(0)
         if isinstance(result, Fault):
             raise result
         return result
@@ -45,19 +57,18 @@ class BatchQueue:
 
     def __init__(self, session: Session, folder: Path, *, hosted: bool) -> None:
         self._session, self._folder, self.hosted = session, BatchFolder(folder), hosted
-        self._rounds = Rounds(session, self._folder, hosted=hosted)
-        self._queued: dict[str, QueuedCall] = {}
+        self._queued: dict[str, Queued] = {}
+        self._reserved: dict[str, Reservation] = {}
         self._answered: dict[str, Response | Fault] = {}
         self._failures: Counter[str] = Counter()
-        self._added = 0.0
-        self._running = threading.Lock()
+        self._added, self._running = 0.0, threading.Lock()
+        self._most: int | None = None  # The calls that a round may hold, once a provider's queue has been full.
         with self._folder.locked():
-            if not hosted:
-                self._folder.check_names()
             self._folder.refresh()
 
-    def takes(self, lm: dspy.BaseLM, route: seam.Route) -> bool:
+    def takes(self, lm: dspy.BaseLM, route: seam.Route | None = None) -> bool:
         """Whether an LM's calls are batched. One in this process is called as usual; one that cannot be is refused."""
+        route = route or seam.route(lm)
         if not isinstance(lm.engine, str):
             return False
         if self.hosted and route.provider not in APIS:
@@ -71,17 +82,16 @@ class BatchQueue:
 
     def holds(self, key: str) -> bool:
         """Whether a reply to this request has arrived and is yet to be counted."""
-        return any(line.status == 200 for line in self._folder.results.get(key, ()))
+        return any(reply[0] == 200 for _, _, reply in self._folder.results.get(key, ()))
 
     def engine(self, call: Call, requests: list[Request]) -> Batched:
         """Wait for the results of a call's requests. In a pool's job, this raises `Deferred` until all are there."""
         if not call.prepared.cache:
             raise InputError(f"A batch's results come back through the cache. Make {call.lm.model} cache=True.")
-        call.batched = True
         keys = [call.key, *(digest(f"{call.key} {index}".encode()) for index in range(1, len(requests)))]
-        calls = [QueuedCall(key, call, request, self.hosted) for key, request in zip(keys, requests, strict=True)]
-        while missing := [each for each in calls if not self._read(each)]:
-            self._queued.update((each.key, each) for each in missing)
+        wanted = [Queued(key, call, request) for key, request in zip(keys, requests, strict=True)]
+        while missing := {each.key: each for each in wanted if not self._read(each)}:
+            self._queued |= missing
             self._added = time.monotonic()
             call.session.check()
             if job := current_job():
@@ -96,20 +106,31 @@ class BatchQueue:
         if not isinstance(error, BatchPendingError | KeyboardInterrupt | Deferred):
             self._folder.retire(delete=self.hosted)
 
-    def _read(self, queued: QueuedCall) -> bool:
-        """Take the request's lines, and say whether one answers it. Too many failures stop the run."""
-        key, fault = queued.key, None
-        for line in self._folder.take(key):
-            result = queued.read(line, self._rounds.reserved.pop(key, []))
-            if isinstance(result, Fault) and not result.is_final:
-                fault = result
-                self._failures[key] += 1
-            else:
-                self._answered.setdefault(key, result)
-        if fault and key not in self._answered:
-            may_pass = fault.kind in ("passing", "crowded", *faults.TOO_MANY)
-            if self._failures[key] > (faults.RETRIES.passing if may_pass else 1):
-                raise queued.call.give_up(fault, self._failures[key])
+    def _client(self, queued: Queued) -> seam.Client:
+        call = queued.call
+        return seam.Client(call.lm, call.prepared, as_sent(call, queued.request), keyless_chat=not self.hosted)
+
+    def _read(self, queued: Queued) -> bool:
+        """Read the request's results as live replies, and say whether one answers it. Many failures stop the run."""
+        key, call, failure = queued.key, queued.call, None
+        for reply in self._folder.take(key):
+            client = self._client(queued)
+            client.reply = reply
+            try:
+                paid: Response | None = Live(call, client).complete(queued.request)
+                self._answered.setdefault(key, paid)
+            except Fault as fault:
+                paid = fault.response
+                if fault.is_final:
+                    self._answered.setdefault(key, fault)
+                else:
+                    failure = fault
+                    self._failures[key] += 1
+            call.settle(self._reserved.pop(key, []), call.charge(paid) if paid else None)
+        if failure and key not in self._answered:
+            allowed = faults.RETRIES.passing if failure.kind in faults.MAY_PASS else 1
+            if self._failures[key] > allowed:
+                raise call.give_up(failure, self._failures[key])
         return key in self._answered
 
     def _run(self, taken_before: int | None = None) -> int:
@@ -117,7 +138,7 @@ class BatchQueue:
 
         Returns the count of results taken so far. A pool gives it back, which shows whether its jobs took any since.
         """
-        taken, calls = self._folder.taken, list[QueuedCall]()
+        taken, calls = self._folder.taken, list[Queued]()
         try:
             if taken == taken_before:  # It would go on asking, and paying, for ever.
                 raise InputError(
@@ -126,9 +147,8 @@ class BatchQueue:
                 )
             with self._running:
                 self._session.check()
-                calls = sorted((self._queued.pop(key) for key in list(self._queued)), key=_order)
-                if calls:
-                    self._rounds.run(calls, again=sum(each.key in self._failures for each in calls))
+                calls = [self._queued.pop(key) for key in list(self._queued)]
+                self._run_round(sorted(calls, key=lambda each: (*label_order(*each.call.label), each.key)))
         except ProviderError as error:
             for each in calls:
                 each.call.session.fail(error)
@@ -139,7 +159,92 @@ class BatchQueue:
             raise
         return taken
 
+    def _run_round(self, calls: list[Queued]) -> None:
+        """Offer calls until the provider takes some. Rounds shrink while its queue is full, and double when not."""
+        for refusals in range(_REFUSALS):
+            taken, refused = self._offer(calls)
+            if taken or not refused:
+                self._most = taken if refused else self._most and 2 * self._most
+                return
+            self._most = max(error.fit for error in refused)
+            logging.getLogger(__package__).info("The provider's queue is full. Trying again with %d.", self._most)
+            self._session.pause(min(hosted.FIRST_POLL * 4.0**refusals, 10 * hosted.LONGEST_POLL))
+        raise refused[0]
 
-def _order(queued: QueuedCall) -> tuple[str, int, str, str]:
-    stage, item = queued.call.label
-    return stage, len(item), item, queued.key  # "example 9" before "example 10".
+    def _offer(self, calls: list[Queued]) -> tuple[int, list[QueueFullError]]:
+        """Returns how many calls the provider took, and the error of each job that it had no room for."""
+        jobs, refused, taken = [], [], 0
+        with self._folder.locked():
+            self._folder.refresh()
+            files = self._write([each for each in calls if each.key not in self._folder.results])
+            if files and not self.hosted:
+                raise _pending(sorted(files), sum(each.key in self._failures for each in calls))
+            for job in map(self._job, files, files.values()):
+                try:
+                    job.submit()
+                    jobs.append(job)
+                except QueueFullError as error:
+                    refused.append(error)
+        for job in jobs:
+            try:
+                job.wait()
+                taken += len(job.ids)
+            except QueueFullError as error:
+                refused.append(error)
+        with self._folder.locked():
+            self._folder.refresh()
+        return taken, refused
+
+    def _job(self, file: BatchFile, queued: Queued) -> HostedJob:
+        return HostedJob(file, queued.call, self._client(queued), self._session.pause)
+
+    def _write(self, calls: list[Queued]) -> dict[BatchFile, Queued]:
+        """Write the calls that no file holds yet and the budget allows. Returns each file to wait for, with a call."""
+        waiting = self._folder.waiting
+        files = {waiting[each.key]: each for each in calls if each.key in waiting}
+        for file in [file for file in files if self.hosted and not self._job(file, files[file]).is_submitted()]:
+            file.delete()  # It may hold calls that nobody wants now.
+            del files[file]
+        for each in calls:
+            if waiting.get(each.key) in files:
+                self._reserve(each, sent=True, first=False)
+        unwritten = [each for each in calls if waiting.get(each.key) not in files]
+        unwritten.sort(
+            key=lambda each: each.key not in self._reserved
+        )  # A refused job's calls still hold their budget.
+        models: defaultdict[tuple[str, seam.Route], list[Queued]] = defaultdict(list)
+        for each in unwritten[: self._most]:
+            if self._reserve(each, sent=False, first=not (files or models)):
+                models[each.call.lm.model, each.call.route].append(each)
+        for (_, route), group in models.items():
+            limits = (APIS[route.provider] if self.hosted else OpenAIBatches).limits
+            files |= dict.fromkeys(self._folder.write(route.model, map(self._line, group), limits), group[0])
+        return files
+
+    def _line(self, queued: Queued) -> tuple[str, str, bytes]:
+        request = self._client(queued).http_request()
+        paths = [path for path in ("/chat/completions", "/responses") if request.url.endswith(path)]
+        return queued.key, f"/v1{paths[0]}" if paths else urlsplit(request.url).path, request.body
+
+    def _reserve(self, queued: Queued, *, sent: bool, first: bool) -> bool:
+        """One that an earlier command `sent` always fits. If the `first` of a round does not, the budget is spent."""
+        key, call, request = queued
+        if key not in self._reserved:
+            bound = call.cost_bound(as_sent(call, request))
+            with call.session.changed:
+                if reserved := call.reserve(bound, anyway=sent):
+                    self._reserved[key] = reserved
+                elif first:
+                    call.stop_if_spent(bound, may_wait=False)
+        return key in self._reserved
+
+
+def _pending(files: list[BatchFile], again: int) -> BatchPendingError:
+    lines = ["Calls are waiting. Run each file, as with `vllm run-batch`, and put its results beside it:"]
+    lines += [f"  {file.requests} ({plural(len(file.custom_ids()), 'call')}) -> {file.results.name}" for file in files]
+    if again:
+        lines.append(f"Earlier results failed, expired or had no line for {plural(again, 'call')}, now asked again.")
+        lines.append("If a file was still being written, run none of these yet.")
+    error = BatchPendingError("\n".join([*lines, "Then run the same command again."]))
+    error.files = tuple(file.requests for file in files)
+    return error

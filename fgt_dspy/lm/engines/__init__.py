@@ -1,10 +1,9 @@
 """The path of one LM call in a session, as a chain of engines that each do one thing and pass the rest on.
 
-    Journalled(Cached(Asked(Retrying(Adapted(Limited(Live))))))
+    Journalled(Cached(Asked(Retrying(Limited(Live)))))
 
 Those from `Retrying` down are DSPy engines, `complete(Request) -> Response`, and a batch takes their place. Those above
-keep a call's `n` replies under one key, so their `complete()` gives its whole outcome. Retries stand above the budget,
-as each one is paid for. An async call that is not stored runs the chain on a thread, and its request on the loop.
+keep a call's `n` replies under one key, so they give its whole outcome. An async call runs the same chain on a thread.
 """
 
 import asyncio
@@ -12,94 +11,118 @@ import contextlib
 import contextvars
 import functools
 import threading
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import dspy
 
 from fgt_dspy.concurrency.deferring import current_job
 from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, ReplyFault, StorageError
 from fgt_dspy.lm import seam, wire
-from fgt_dspy.lm.engines.asking import Asked
 from fgt_dspy.lm.engines.call import Call
-from fgt_dspy.lm.engines.stored import Cached, Journalled, Replayed, Source, forget
+from fgt_dspy.lm.engines.sending import Asked
+from fgt_dspy.lm.journal import Entry
 from fgt_dspy.lm.labels import Reply, current_watchers
 from fgt_dspy.lm.records import StoredOutcome
+from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import current_session
 from fgt_dspy.lm.usage import StageUsage
 
-_ASYNC_CALLS = 1024
-"""Under way at once on one event loop. More wait their turn, and hold no thread."""
+_THREADS = ThreadPoolExecutor(1024, "fgt-call")  # A loop's own executor has too few for calls that mostly wait.
 
 
-class _NotStoredError(Exception):
-    """Only the model has the answer."""
-
-
-class _Unasked:
-    """Ends a chain that must not block."""
+@dataclass
+class Cached:
+    call: Call
+    inner: Asked
 
     def complete(self) -> StoredOutcome:
-        raise _NotStoredError
+        call, session = self.call, self.call.session
+        if not call.prepared.cache:
+            return self.inner.complete()
+        if not call.is_in_batch and (outcome := session.cache.get(call.key)):
+            return outcome
+        outcome = self.inner.complete()
+        if outcome.error:
+            session.uncached[call.key] = outcome
+        else:
+            session.cache.put(call.key, outcome.encode(), journalled=session.recording and not session.ended)
+        return outcome
 
 
-def _chain(call: Call, model: Source) -> Source:
-    if replayer := call.session.stores.replayer:
-        return Journalled(call, Replayed(call, replayer))
-    return Journalled(call, Cached(call, model) if call.prepared.cache else model)
+@dataclass
+class Journalled:
+    """Replays or resumes from the session's journals, and writes every call to them."""
+
+    call: Call
+    inner: Cached
+
+    def complete(self) -> StoredOutcome:
+        call, session = self.call, self.call.session
+        with session.changed:  # Identical calls take turns, so that the first asks and the rest find its outcome.
+            turn = session.turns.setdefault(call.key, threading.Lock())
+        with turn if call.prepared.cache else contextlib.nullcontext():
+            outcome = self._replayed(session.replayer) if session.replayer else self._resumed() or self.inner.complete()
+            _journal(call, outcome)
+        return outcome
+
+    def _replayed(self, replayer: Replayer) -> StoredOutcome:
+        call = self.call
+        try:
+            entry = replayer.answer(call.stored, call.label, call.find_endpoint)
+        except ReplayMissError:
+            call.session.check()
+            raise
+        call.endpoint, outcome = entry.endpoint, replayer.outcome(entry)
+        if entry.rejected:  # So that a journal written from this replay marks it too.
+            call.session.uncached[call.key] = outcome
+        return outcome
+
+    def _resumed(self) -> StoredOutcome | None:
+        call, session = self.call, self.call.session
+        if not call.prepared.cache or call.is_in_batch:
+            return None
+        found = (recorder.find(call.stored.id, call.endpoint, part) for recorder, part in session.recorders)
+        return session.uncached.get(call.key) or next(filter(None, found), None)
 
 
-def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResult | None:
-    """Answer a blocking call, or return None outside a session."""
+def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractEventLoop | None = None) -> object:
+    """Answer a call, or return None outside a session."""
     session = current_session()
     if session is None:
         return None
-    call = Call(session, lm, prepared)
-    return _answer(call, Asked(call))
-
-
-async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> seam.CallResult | None:
-    """Answer an async call, or return None outside a session."""
-    session, loop = current_session(), asyncio.get_running_loop()
-    if session is None:
-        return None
-    turns = session.shared.loops.setdefault(loop, asyncio.Semaphore(_ASYNC_CALLS))
-    call = Call(session, lm, prepared)
-    with contextlib.suppress(_NotStoredError):
-        return _answer(call, _Unasked())
-    call.loop, answered = loop, Future[seam.CallResult]()
-
-    def work() -> None:
-        if answered.set_running_or_notify_cancel():
-            try:
-                answered.set_result(_answer(call, Asked(call)))
-            except BaseException as error:
-                answered.set_exception(error)
-
-    async with turns:
-        # Not the loop's own executor: it has few threads, and Python would wait for them at exit.
-        threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
-        try:
-            return await asyncio.wrap_future(answered)
-        except asyncio.CancelledError:
-            call.cancel()
-            raise
-
-
-def _answer(call: Call, model: Source) -> seam.CallResult:
-    session, lm = call.session, call.lm
-    with session.under_way():
-        try:
-            outcome = _chain(call, model).complete()
-        except (InputError, ReplayMissError, StorageError) as error:
-            session.fail(error)
-            raise
+    if session.ended:
+        session.check()
+    call = Call(session, lm, prepared, loop)
+    session.count_busy(+1)
+    try:
+        outcome = Journalled(call, Cached(call, Asked(call))).complete()
         _account(call, outcome)
+    except (InputError, ReplayMissError, StorageError) as error:
+        session.fail(error)
+        raise
+    finally:
+        session.count_busy(-1)
     if outcome.error == "too_long":
         raise dspy.ContextWindowExceededError(model=lm.model, message=outcome.message)
     if outcome.error:
         raise BadReplyError(f"{lm.model} refused the request: {outcome.message}", ReplyFault.REFUSED)
     responses = call.responses or [wire.to_response(answer, lm.model) for answer in outcome.answers]
-    return seam.result(lm, call.prepared, responses, outcome.cost, live=bool(call.responses))
+    return seam.result(lm, prepared, responses, outcome.cost, live=call.live)
+
+
+async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> object:
+    if current_session() is None:
+        return None
+    loop = asyncio.get_running_loop()
+    return await loop.run_in_executor(_THREADS, contextvars.copy_context().run, handle, lm, prepared, loop)
+
+
+def _journal(call: Call, outcome: StoredOutcome) -> None:
+    rejected = call.key in call.session.uncached and not outcome.error
+    for recorder, part in call.session.recorders:
+        entry = Entry(part, *call.label, call.endpoint, None if call.prepared.cache else 0, rejected)
+        recorder.add(entry, call.stored, outcome.encode())
 
 
 def _account(call: Call, outcome: StoredOutcome) -> None:
@@ -107,10 +130,22 @@ def _account(call: Call, outcome: StoredOutcome) -> None:
     job = current_job() if call.session.batching else None
     for session in call.session.chain:
         # A job that is run again after a batch repeats its earlier calls, which have been counted.
-        is_new = job is None or job.is_new((session, call.stored.id))
-        if is_new and not call.live:
-            session.meter.add(call.label[0], StageUsage(cached=outcome.totals()))
-        if not session.ended:
-            session.meter.report()
-    for replies in current_watchers():
-        replies += [Reply.of(call.key, answer, functools.partial(forget, call, outcome)) for answer in outcome.answers]
+        if (job is None or job.is_new((session, call.stored.id))) and not call.live:
+            session.count(call.label[0], StageUsage(cached=outcome.totals()))
+    for answer in outcome.answers:
+        refused = answer.refusal is not None or answer.finish == "content_filter"
+        tokens, forget = (
+            (answer.input_tokens or 0, answer.output_tokens or 0),
+            functools.partial(_forget, call, outcome),
+        )
+        for replies in current_watchers():
+            replies.append(Reply(call.key, answer.text or "", answer.finish, refused, *tokens, forget, answer.seconds))
+
+
+def _forget(call: Call, outcome: StoredOutcome) -> None:
+    # A deterministic engine would take the same time to bring the same reply.
+    is_deterministic = getattr(call.lm.engine, "is_deterministic", lambda request: False)
+    if call.prepared.cache and not call.session.replaying and not is_deterministic(call.prepared.request):
+        call.session.uncached[call.key] = outcome
+        call.session.cache.put(call.key, None)
+        _journal(call, outcome)

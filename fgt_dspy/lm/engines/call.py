@@ -1,12 +1,7 @@
-"""What the engines know of the call that they serve.
-
-Call(session, lm, prepared).key
-"""
+"""What the engines know of the call that they serve, and what its requests take from budgets."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from typing import Protocol, TypeVar
+import math
 
 import dspy
 from dspy.lm15 import Request, Response
@@ -14,94 +9,116 @@ from dspy.lm15 import Request, Response
 from fgt_dspy.errors import FGTError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.labels import current_label
-from fgt_dspy.lm.prices import price_on, warn_if_retired
+from fgt_dspy.lm.limits import Budget, CostBound
+from fgt_dspy.lm.prices import listing, price, warn_if_retired
 from fgt_dspy.lm.state import Server, Session
 from fgt_dspy.text import count_tokens
 
-T = TypeVar("T")
+Reservation = list[tuple[Budget, float]]
 
-
-class Engine(Protocol):
-    """DSPy's interface for a back end. Ours raise `Fault` for a request that fails."""
-
-    def complete(self, request: Request) -> Response: ...
+_TEMPLATE_TOKENS = 32
+"""Allowed for what a chat template adds round each message."""
 
 
 class Call:
-    """One call of an LM in a session."""
+    """One call of an LM in a session. `loop` is the event loop that awaits it, if it is async."""
 
-    def __init__(self, session: Session, lm: dspy.BaseLM, prepared: seam.PreparedCall) -> None:
-        self.session, self.lm, self.prepared = session, lm, prepared
-        self.loop: asyncio.AbstractEventLoop | None = None
-        """The event loop that awaits it, if it is async and has moved to a thread."""
+    def __init__(
+        self, session: Session, lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractEventLoop | None
+    ) -> None:
+        self.session, self.lm, self.prepared, self.loop = session, lm, prepared, loop
         self.label, self.stored = current_label(), wire.stored_request(prepared)
         self.route = seam.route(lm, prepared.options)
+        # A replay does without it where it can, as a local engine may need its weights to name itself.
         self.endpoint = "" if session.replaying else self.find_endpoint()
-        self.live = self.batched = self.cancelled = False
-        self.responses: list[Response] = []
-        """Those that it got live, whole: they hold more than is stored."""
+        self.live = False
+        self.responses: list[Response] = []  # Those that it got live, which hold more than is stored.
         self.seconds: float | None = None
-        """How long its latest request took."""
-        self.on_loop: Future[Response] | None = None
+
+    def find_endpoint(self) -> str:
+        return wire.endpoint_id(self.lm, self.route)
 
     @property
     def key(self) -> str:
         return self.endpoint + self.stored.id
 
-    def find_endpoint(self) -> str:
-        """A replay does without it where it can, as a local engine may need its weights to name itself."""
-        return wire.endpoint_id(wire.endpoint(self.lm, self.route))
-
     @property
-    def server(self) -> Server:
-        servers, name = self.session.shared.servers, (self.endpoint, self.lm.model)
-        if name not in servers:
-            first = Server()
-            if servers.setdefault(name, first) is first:
-                warn_if_retired(self.lm)
-        return servers[name]
+    def is_in_batch(self) -> bool:
+        """Whether a batch has its result. That goes first, so that budgets and totals cover every command's rounds."""
+        return self.session.batching and self.session.batches.holds(self.key)
 
-    @property
-    def may_wait(self) -> bool:
-        """Whether it is safe to wait for other calls."""
-        return not self.session.shared.blocks_async_calls()
-
-    def wait(self, ready: Callable[[], T], seconds: float | None = None) -> T:
-        """Wait until `ready()`, which runs under the session's lock, is true or the time is up. Returns its value."""
-
-        def check() -> T:
-            if self.cancelled:
-                raise CancelledError
-            return ready()
-
-        with self.session.shared.changed:
-            return self.session.shared.changed.wait_for(check, seconds)
-
-    def cancel(self) -> None:
-        with self.session.shared.changed:
-            self.cancelled = True
-            if self.on_loop:
-                self.on_loop.cancel()
-            self.session.shared.changed.notify_all()
+    def go_live(self, *, batched: bool) -> None:
+        """Look up what only a call that is sent needs."""
+        self.price = price(self.lm, self.route)
+        if self.price and batched:
+            self.price = self.price.in_batch()
+        first = Server()
+        self.server = self.session.servers.setdefault((self.endpoint, self.lm.model), first)
+        if self.server is first:
+            warn_if_retired(self.lm)
 
     def cost(self, response: Response) -> float | None:
         """What a reply cost by the provider's own counts, or None if that is unknown."""
-        usage, price = response.usage, price_on(self.lm, self.route, batched=self.batched)
-        if price is None or price.is_free:
-            return None if price is None else 0.0
-        if usage.input_tokens is None or usage.output_tokens is None:
-            return None
+        usage, price = response.usage, self.price
+        if price is None or usage.input_tokens is None or usage.output_tokens is None:
+            return 0.0 if price and price.is_free else None
         cached, stored = usage.cache_read_tokens or 0, usage.cache_write_tokens or 0
         return price.cost(usage.input_tokens, usage.output_tokens, cached, stored)
 
     def charge(self, response: Response) -> float:
         """What a reply takes from a budget. A server that counts no tokens must not make that endless."""
-        cost, price = self.cost(response), price_on(self.lm, self.route, batched=self.batched)
-        if cost is not None or price is None:
+        cost = self.cost(response)
+        if cost is not None or self.price is None:
             return cost or 0.0
         answer = wire.stored_completion(response)
         read = answer.input_tokens or count_tokens(wire.request_text(self.prepared.request))
-        return price.cost(read, answer.output_tokens or count_tokens(f"{answer.thinking or ''}{answer.text or ''}"))
+        return self.price.cost(read, answer.output_tokens or count_tokens(f"{answer.thinking}{answer.text}"))
+
+    def cost_bound(self, request: Request) -> CostBound:
+        """What a request can cost as it is sent."""
+        price, limit = self.price, request.config.max_tokens
+        if all(session.budget.max_cost is None for session in self.session.chain):
+            return CostBound(self.lm.model)
+        if price is None or price.is_free:
+            self.session.check_price(self.lm)
+            return CostBound(self.lm.model)
+        if limit and request.config.reasoning and self.route.dialect == "anthropic":
+            limit = max(limit, seam.max_tokens_sent(self.lm, self.prepared, request))  # It adds the thinking budget.
+        # No tokenizer makes more tokens of a text than it has bytes.
+        read = len(wire.request_text(request).encode()) + _TEMPLATE_TOKENS * (len(request.messages) + 1)
+
+        def worst(written: int) -> float:
+            return max(price.cost(read, written), price.cost(read, written, stored=read))
+
+        ceiling = limit or listing(self.route).get("max_output_tokens")
+        return CostBound(self.lm.model, least=worst(limit or 0), most=worst(ceiling) if ceiling else math.inf)
+
+    def reserve(self, bound: CostBound, *, anyway: bool = False) -> Reservation | None:
+        """Set a request's cost aside in every budget, or return None if one has no room. Needs the session's lock."""
+        amounts = [(session.budget, session.budget.amount(bound)) for session in self.session.chain]
+        if not (anyway or all(budget.has_room(amount) for budget, amount in amounts)):
+            return None
+        for budget, amount in amounts:
+            budget.hold(1, amount)
+        return amounts
+
+    def stop_if_spent(self, bound: CostBound, *, may_wait: bool) -> None:
+        """Raise `BudgetError`, and stop that budget's session, unless calls in flight may yet leave room."""
+        for session in self.session.chain:
+            budget, amount = session.budget, session.budget.amount(bound)
+            if not budget.has_room(amount) and (budget.is_out_of_calls or not (may_wait and budget.reserved)):
+                error = budget.error(amount)
+                session.stop(error)
+                raise error
+
+    def settle(self, reserved: Reservation, charge: float | None, *, sent: bool = True) -> None:
+        """Charge a request in place of its reservation. In a batch, that may be from an earlier try's sessions."""
+        with self.session.changed:
+            for budget, amount in reserved:
+                budget.hold(-1, -amount)
+            for session in self.session.chain if sent else ():
+                session.budget.charge(self.lm.model, charge)
+            self.session.changed.notify_all()
 
     def fault(self, error: Exception, request: Request) -> faults.Fault:
         keys = [self.prepared.options.get("api_key"), self.lm.kwargs.get("api_key")]

@@ -1,9 +1,4 @@
-"""A transformers model that turns batches of messages into replies. Importing this imports torch.
-
-    model = LocalModel("google/flan-t5-small"); job.tokens = model.encode(job); [reply] = model.generate([job])
-
-No code from the model's repository is run.
-"""
+"""A transformers model that turns batches of messages into replies. No code from its repository is run."""
 
 import re
 import secrets
@@ -18,11 +13,11 @@ import transformers
 from dspy import lm15
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local.batching import Generation, GenerationJob, context_of, exiting
+from fgt_dspy.lm.local.batching import GenerationJob, context_of, exiting
 
 
 class LocalModel:
-    """Weights and a tokenizer. Not thread-safe: a `Batcher` calls it from one thread."""
+    """Weights and a tokenizer. A `Batcher` lets one thread at a time generate."""
 
     def __init__(self, name: str) -> None:
         self._tokenizer, self._model = _load(name)
@@ -39,22 +34,20 @@ class LocalModel:
         controls = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
         self._controls = re.compile("|".join(re.escape(token) for token in controls if len(token) > 1) or "(?!)")
 
-    def encode(self, job: GenerationJob) -> list[int]:
+    def encode(self, job: GenerationJob) -> None:
         turns = [{"role": role, "content": self._as_text(text)} for role, text in job.turns]
         chat = bool(self._tokenizer.chat_template)
         text = self._render(turns) if chat else "\n\n".join(turn["content"] for turn in turns)
         tokens: list[int] = self._tokenizer(text, add_special_tokens=not chat, verbose=False)["input_ids"]
-        if not tokens:
-            raise lm15.InvalidRequestError("The request is empty.")
         room = self._context - (1 if self._seq2seq else len(tokens))
         if room < 1 or len(tokens) > self._context:
             raise lm15.ContextLengthError(
                 f"The request has {len(tokens):,} tokens, and the model's context length is {self._context:,}."
             )
         job.settings = job.settings._replace(max_tokens=min(job.settings.max_tokens, room))
-        return tokens
+        job.tokens = tokens
 
-    def generate(self, jobs: Sequence[GenerationJob]) -> list[Generation]:
+    def generate(self, jobs: Sequence[GenerationJob]) -> list[lm15.Response]:
         settings, width = jobs[0].settings, max(len(job.tokens) for job in jobs)
         prompts = [torch.tensor(job.tokens, device=self._model.device) for job in jobs]
         side = "right" if self._seq2seq else "left"
@@ -80,12 +73,14 @@ class LocalModel:
             )
         return [self._reply(job, row) for job, row in zip(jobs, rows[:, start:].tolist(), strict=True)]
 
-    def _reply(self, job: GenerationJob, written: list[int]) -> Generation:
+    def _reply(self, job: GenerationJob, written: list[int]) -> lm15.Response:
         end = next((index for index, token in enumerate(written) if token in self._ends), None)
         text = self._tokenizer.decode(written[:end], skip_special_tokens=True)
         stops = [text.index(stop) for stop in job.settings.stop if stop in text]
         count = sum(token != self._pad for token in written) if end is None else end + 1
-        return Generation(text[: min(stops, default=None)], end is None and not stops, len(job.tokens), count)
+        message = lm15.Message.assistant([lm15.TextPart(text[: min(stops, default=None)])])
+        finish: Any = "length" if end is None and not stops else "stop"
+        return lm15.Response(None, "local", message, finish, lm15.Usage(len(job.tokens), count))
 
     def _as_text(self, text: str) -> str:
         """Break up control tokens, so that a ticket which quotes `<|im_end|>` does not end its own turn."""

@@ -1,10 +1,7 @@
-"""All that we take from DSPy's private side, for sessions and cassettes. `tests/lm/test_seam.py` fails if it moves.
+"""All that we take from DSPy's private side. `tests/lm/test_seam.py` fails if it moves.
 
-    hook(on_call, on_acall)   # Every LM call in the process now passes through these.
-
-`BaseLM.__call__` looks up `execution.execute` each time it runs, so replacing that one name reaches every LM,
-however it was made, copied or chosen. The public hooks cannot: a callback sees a call but cannot answer it, and a
-custom engine reaches only the LMs that were built with it.
+`BaseLM.__call__` looks up `execution.execute` each time it runs, so replacing that one name reaches every LM. The
+public hooks cannot: a callback cannot answer a call, and a custom engine reaches only the LMs that were built with it.
 """
 
 import contextlib
@@ -15,9 +12,8 @@ import json
 import threading
 import traceback
 import weakref
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
 
 import dspy
@@ -26,9 +22,8 @@ from dspy._vendor.lm15.providers.base import HttpResponse
 from dspy._vendor.lm15.serde import response_from_dict as response_from_dict
 from dspy._vendor.lm15.serde import response_to_dict as response_to_dict
 from dspy.clients import execution
-from dspy.clients.cache import Cache
-from dspy.clients.call_result import CallResult as CallResult
-from dspy.clients.call_result import combine
+from dspy.clients.cache import Cache as Cache
+from dspy.clients.call_result import CallResult, combine
 from dspy.clients.call_result import response_text as response_text
 from dspy.clients.engines import AsyncLM15Engine, LM15Engine
 from dspy.clients.errors import error_boundary
@@ -41,19 +36,14 @@ from fgt_dspy.lm.seam.routes import key_variables as key_variables
 from fgt_dspy.lm.seam.routes import price_list as price_list
 from fgt_dspy.lm.seam.routes import route as route
 
-_CONNECTIONS = 2**16
-"""In effect no limit. DSPy's 100 would hold calls back, and time them out before they were sent."""
 _LONG_REQUEST, _LONG_TIMEOUT = 20_000, 1800.0
 """Characters, and seconds. A page of rows gets a long reply, which a slow model does not write in DSPy's 600."""
 _dspys: dict[str, Any] = {}
 _hooking = threading.Lock()
 _widened: "weakref.WeakKeyDictionary[Any, Any]" = weakref.WeakKeyDictionary()
 
-Handler = Callable[[dspy.BaseLM, PreparedCall], CallResult | None]
-AsyncHandler = Callable[[dspy.BaseLM, PreparedCall], Awaitable[CallResult | None]]
 
-
-def hook(handle: Handler, ahandle: AsyncHandler) -> None:
+def hook(handle: Callable[..., Any], ahandle: Callable[..., Any]) -> None:
     """Put our handlers in front of DSPy's, once. A handler returns None to pass a call on."""
 
     def execute(lm: dspy.BaseLM, call: PreparedCall) -> Any:
@@ -68,42 +58,27 @@ def hook(handle: Handler, ahandle: AsyncHandler) -> None:
             execution.execute, execution.aexecute = execute, aexecute
 
 
-def _copy(lm: Any) -> Any:
-    if type(lm) is not dspy.LM:
-        return copy.copy(lm)
-    single = object.__new__(dspy.LM)  # Its own `__copy__` searches every base class for slots, each time.
-    vars(single).update(vars(lm))
+def _copy(lm: Any, **changes: Any) -> Any:
+    # A `dspy.LM`'s own `__copy__` searches every base class for slots, each time.
+    single = object.__new__(dspy.LM) if type(lm) is dspy.LM else copy.copy(lm)
+    vars(single).update(vars(lm), **changes)
     return single
 
 
-def _engine(lm: Any, attempt: PreparedCall, *, asynchronous: bool = False) -> Any:
+def _engine(lm: Any, call: PreparedCall, *, asynchronous: bool = False) -> Any:
     """The engine that DSPy would choose for a request, with a connection for each call in flight."""
     if not isinstance(lm.engine, str):
         return lm.async_engine if asynchronous else lm.engine
-    if lm.engine == "lm15" and attempt.request.config.extensions:
+    if lm.engine == "lm15" and call.request.config.extensions:
         # DSPy refuses parameters that it does not know, such as `min_p`, though its clients send them as they are.
-        attempt = _extended(attempt, None)
+        call = _extended(call, None)
     elif lm.engine == "auto" and not has_litellm():
-        # "auto" builds every request twice, the first time only to see whether to hand it to LiteLLM.
-        lm = _copy(lm)
-        lm._engine_spec = "lm15"
-    engine = execution._engine(lm, attempt, asynchronous)[0]
-    if not isinstance(engine, LM15Engine | AsyncLM15Engine):
-        return engine
-    if engine not in _widened:
-        config = replace(engine.config, max_connections=_CONNECTIONS)
+        lm = _copy(lm, _engine_spec="lm15")  # "auto" builds every request twice, to see whether LiteLLM must send it.
+    engine = execution._engine(lm, call, asynchronous)[0]
+    if isinstance(engine, LM15Engine | AsyncLM15Engine) and engine not in _widened:
+        config = replace(engine.config, max_connections=2**16)  # DSPy's 100 would time calls out before they are sent.
         _widened.setdefault(engine, type(engine)(config, model_type=engine.model_type))
-    return _widened[engine]
-
-
-def _once(lm: Any, engine: Any) -> Any:
-    """Copy an LM so that it does not retry, and takes `engine` for a custom one.
-
-    DSPy prices no custom engine's calls. Its look-up downloads a list, then takes 8 ms a call for an unlisted model.
-    """
-    single = _copy(lm)
-    single.num_retries, single._engine_spec, single._async_engine_spec = 0, engine, engine
-    return single
+    return _widened.get(engine, engine)
 
 
 def _extended(call: PreparedCall, extensions: dict[str, Any] | None) -> PreparedCall:
@@ -118,25 +93,23 @@ def requests(lm: dspy.BaseLM, call: PreparedCall) -> list[Request]:
     return [candidate.request for candidate in call.candidates()]
 
 
-def _attempt(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> PreparedCall:
-    """One request of a call, with DSPy's cache off."""
+def _once(lm: Any, call: PreparedCall, request: Request, engine: Any, *, asynchronous: bool) -> tuple[Any, Any]:
+    """An LM and a call that make one request. DSPy then neither retries nor caches, nor prices a "custom" engine."""
     options, last = call.options, request.messages[-1].parts[0]
     if len(getattr(last, "text", "")) > _LONG_REQUEST and not (options.get("timeout") or lm.kwargs.get("timeout")):
         options = options | {"timeout": _LONG_TIMEOUT}
-    return replace(call, request=request, options=options, cache=False, n=1)
+    call = replace(call, request=request, options=options, cache=False, n=1)
+    engine = engine or _engine(lm, call, asynchronous=asynchronous)
+    return _copy(lm, num_retries=0, _engine_spec=engine, _async_engine_spec=engine), call
 
 
-def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = None) -> Response:
+def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = None) -> Any:
     """Make one request, through the LM's own engine unless another is given. DSPy streams it, if that is asked for."""
-    attempt = _attempt(lm, call, request)
-    result: CallResult = _dspys["execute"](_once(lm, engine or _engine(lm, attempt)), attempt)
-    return result.responses[0]
+    return _dspys["execute"](*_once(lm, call, request, engine, asynchronous=False)).responses[0]
 
 
-async def asend(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> Response:
-    attempt = _attempt(lm, call, request)
-    result: CallResult = await _dspys["aexecute"](_once(lm, _engine(lm, attempt, asynchronous=True)), attempt)
-    return result.responses[0]
+async def asend(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> Any:
+    return (await _dspys["aexecute"](*_once(lm, call, request, None, asynchronous=True))).responses[0]
 
 
 def is_native(lm: dspy.BaseLM, call: PreparedCall) -> bool:
@@ -156,22 +129,18 @@ def max_tokens_sent(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> in
 def rehearse(lm: dspy.BaseLM) -> Any:
     """Build a request with an LM's settings and send nothing. Returns what its client would change, or raises."""
     call = execution.prepare(lm, ".", {})
-    attempt = _attempt(lm, call, requests(lm, call)[0])
-    engine = _engine(lm, attempt)
-    return engine.plan(attempt.request) if isinstance(engine, LM15Engine) else ()
+    call = replace(call, request=requests(lm, call)[0])
+    engine = _engine(lm, call)
+    return engine.plan(call.request) if isinstance(engine, LM15Engine) else ()
 
 
 class Client:
-    """An LM's own HTTP client in pieces, for a batch: the request that it would send, and its reading of a reply.
-
-    With `keyless_chat` it speaks Chat Completions, and needs no key.
-    """
+    """An LM's own HTTP client in pieces, for a batch. With `keyless_chat` it speaks Chat Completions, with no key."""
 
     def __init__(self, lm: dspy.BaseLM, call: PreparedCall, request: Request, *, keyless_chat: bool = False) -> None:
-        self._lm = lm = _copy(lm)
-        if keyless_chat:
-            lm.model_type, lm.kwargs = "chat", lm.kwargs | {"api_key": "unused"}
-        engine = _engine(lm, replace(call, request=request))
+        self._lm = _copy(lm, model_type="chat", kwargs=lm.kwargs | {"api_key": "unused"}) if keyless_chat else lm
+        self.reply = 200, b""
+        engine = _engine(self._lm, replace(call, request=request))
         if not isinstance(engine, LM15Engine):
             raise InputError(f"{lm.model} is reached through LiteLLM here, so its calls cannot be batched.")
         with error_boundary(lm.model):
@@ -191,21 +160,15 @@ class Client:
                 raise self._provider._http_error(reply)
         return reply.body
 
-    def answering(self, status: int, body: bytes) -> Any:
-        """An engine that gives this HTTP reply."""
-
-        def complete(request: object) -> Any:
-            reply = HttpResponse(status, "", [], body)
-            if status >= 400:
-                raise self._provider._http_error(reply)
-            return self._provider.parse_response(self._request, reply)
-
-        return SimpleNamespace(complete=complete)
+    def complete(self, request: Request) -> Any:
+        """Act as an engine whose server gave `reply`, a status and a body."""
+        reply = HttpResponse(self.reply[0], "", [], self.reply[1])
+        if reply.status >= 400:
+            raise self._provider._http_error(reply)
+        return self._provider.parse_response(self._request, reply)
 
 
-def result(
-    lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost: float | None, *, live: bool
-) -> CallResult:
+def result(lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost: float | None, *, live: bool) -> Any:
     """What DSPy expects of a call. `dspy.track_usage()` counts it only if it was `live`."""
     logprobs = call.request.config.logprobs is not None
     results = [CallResult.native(each, model_type=lm.model_type, logprobs=logprobs) for each in responses]
@@ -222,7 +185,6 @@ def could_not_connect(error: BaseException) -> bool:
 
 
 def timed_out(error: BaseException) -> bool:
-    """Whether a request was sent, and we gave up waiting for its reply."""
     return _caused_by(error, (transports.ReadTimeout,))
 
 
@@ -231,21 +193,12 @@ def _caused_by(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
 
 
 def reply_body(error: BaseException) -> str:
-    """The body of the HTTP reply behind an error, or "".
-
-    DSPy keeps only a message under the key "error". That loses older vLLM's `{"message": ...}` and FastAPI's
-    `{"detail": ...}`, which survive nowhere but in the frame that raised.
-    """
+    """The body of the HTTP reply behind an error. DSPy drops all but `error.message`, so look in the raising frame."""
     for frame, _ in traceback.walk_tb((error.__cause__ or error).__traceback__):
         for value in frame.f_locals.values():
             if isinstance(value, HttpResponse):
                 return value.body[:8000].decode(errors="replace")
     return ""
-
-
-def memory_cache() -> Any:
-    """An empty stand-in for `dspy.cache` that writes nothing to disk."""
-    return Cache(enable_disk_cache=False, enable_memory_cache=True, disk_cache_dir=None)
 
 
 @functools.cache

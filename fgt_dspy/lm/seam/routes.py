@@ -1,17 +1,15 @@
 """What DSPy privately knows of providers: where a model's calls go, which variables hold keys, and prices."""
 
 import os
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import dspy
-from dspy._vendor.lm15.registry import PROVIDERS, lookup
+from dspy._vendor.lm15 import registry
 from dspy.clients import backend_selection, model_metadata
 from dspy.lm15 import UnknownModelError, UnsupportedFeatureError
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     """Where DSPy would send an LM's calls. `provider` is None for a custom engine, or a name that needs LiteLLM."""
 
     provider: str | None = None
@@ -20,8 +18,7 @@ class Route:
     key_variables: tuple[str, ...] = ()
     needs_key: bool = False
     price_lists: tuple[str, ...] = ()
-    dialect: str = ""
-    """The API that it speaks: "openai-chat", "openai-responses", "anthropic" or "gemini"."""
+    dialect: str = ""  # "openai-chat", "openai-responses", "anthropic" or "gemini".
 
 
 def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
@@ -35,8 +32,8 @@ def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
     try:
         found = backend_selection.resolve(lm)
     except (UnknownModelError, UnsupportedFeatureError):
-        return replace(unresolved, url=url or _url_variable(prefix))
-    definition, lists = lookup(found.provider), model_metadata._provider_names(found.provider)
+        return unresolved._replace(url=url or _url_variable(prefix))
+    definition, lists = registry.lookup(found.provider), model_metadata._provider_names(found.provider)
     if found.declared:
         binding = next(binding for binding in getattr(lm, "_providers", ()) if binding.id == found.provider)
         definition, lists = binding.definition, binding.metadata_namespaces
@@ -60,7 +57,7 @@ def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
 
 def key_variables() -> set[str]:
     """The variables that hold providers' keys. DSPy builds no request without one."""
-    names = {name for provider in PROVIDERS.values() for name in provider.access.env_keys}
+    names = {name for provider in registry.PROVIDERS.values() for name in provider.access.env_keys}
     return {name for name in names if name.endswith(("_API_KEY", "_TOKEN")) and not name.startswith(("AWS_", "HF_"))}
 
 
