@@ -70,13 +70,14 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text_colum
 def money(cost: float | None) -> str:
     from fgt_dspy.statistics import dollars  # It imports pydantic, which `--help` need not wait for.
 
-    return dollars(cost)
+    return "unknown" if cost is None else dollars(cost)
 
 
 def say_usage(usage: "Usage") -> None:
     """Totals by stage. Tokens and cost are those of the live calls."""
+    stages: dict[str, Any] = {**usage.stages, "total": usage}
     rows = []
-    for name, each in (*usage.stages.items(), ("total", usage)):
+    for name, each in stages.items():
         counts = (each.live.calls, each.cached.calls, each.live.input_tokens, each.live.output_tokens)
         rows.append((name, *(f"{count:,}" for count in counts), money(each.live.cost)))
     table(("Stage", "Live calls", "Cached", "Tokens in", "Tokens out", "Cost"), rows)

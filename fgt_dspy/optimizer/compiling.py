@@ -11,8 +11,8 @@ from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.guidebook import Provenance, own_instructions
 from fgt_dspy.guidebook.programs import attach, with_guidebooks
 from fgt_dspy.learning.check import MOST_CALLS_ON_TRAINING_ROWS
-from fgt_dspy.learning.driver import choose_strategy, drive
-from fgt_dspy.learning.strategy import Agents
+from fgt_dspy.learning.driver import drive
+from fgt_dspy.learning.strategy import Agents, choose_strategy
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Session
 from fgt_dspy.optimizer import results

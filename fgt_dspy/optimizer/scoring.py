@@ -33,7 +33,7 @@ class ScoredRun:
     feedback: str | None
     calls: int
     """The LM calls of the program and the metric, cached or not."""
-    tokens: dict[str, int]
+    tokens: dict[str, Any]
     attempts: dict[str, Attempt | None] = field(default_factory=dict)
     """By predictor, once they are made: making one can call the metric."""
 

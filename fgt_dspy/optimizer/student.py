@@ -33,7 +33,7 @@ class Student:
         self.is_built_in = self.is_alone or type(program) is dspy.ReAct
         signatures = [each.signature for each in self.predictors.values()]
         self.output_fields = {name: field for each in signatures for name, field in each.output_fields.items()}
-        own = program.signature if isinstance(program, dspy.ReAct) else signatures[0]
+        own: Any = program.signature if isinstance(program, dspy.ReAct) else signatures[0]
         self.input_fields = _parameters(program) or list(own.input_fields)
 
     def task(self, name: str) -> str:

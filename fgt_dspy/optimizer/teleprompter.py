@@ -87,9 +87,8 @@ class FGTOptimizer(Teleprompter):
         others = options.keys() - {*Settings.model_fields, "preset"}
         if unused := sorted(others and others & inspect.signature(dspy.GEPA.__init__).parameters.keys()):
             _log.warning("FGT has no use for these arguments of GEPA's, and goes on without: %s.", ", ".join(unused))
-        own = {name: value for name, value in options.items() if name not in unused} | {
-            "seed": options.get("seed") or 0
-        }
+        own = {name: value for name, value in options.items() if name not in unused}
+        own["seed"] = own.get("seed") or 0  # GEPA takes None.
         self.settings = Settings.of(**own, concurrency=1 if self.concurrency is None else self.concurrency)
         if self.settings.strategy != "auto":
             strategy_named(self.settings.strategy)
@@ -154,7 +153,7 @@ class FGTOptimizer(Teleprompter):
             optimizer.estimate(agent, trainset=trainset, calls_per_example=4).total.cost
         """
         job = self._job(student, trainset, valset)
-        program, teacher, rows = job.student, job.agents.teacher, [case.row for case in job.cases]
+        program, teacher, rows = job.student, cast(dspy.BaseLM, job.agents.teacher), [case.row for case in job.cases]
         each = calls_per_example / len(program.predictors) if calls_per_example else 1
         callers = [
             Caller(lm or teacher, count_tokens(program.task(name)), each, name in program.chosen)
