@@ -123,7 +123,7 @@ def measure(name, train, pool, chance):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("banking77", nargs="?", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[3, 4, 5])
     given = parser.parse_args()
     print("| Pool | Rows | Unseen subjects found | By random rows | Calls | CPU seconds | Unseen rows | Estimated |")
     print("|---|---|---|---|---|---|---|---|")

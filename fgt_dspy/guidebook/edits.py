@@ -4,7 +4,6 @@ A line is read as the person meant it, or refused by its number if it could mean
 """
 
 import re
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -25,6 +24,10 @@ _HELP = """\
 #   delete  remove the line: learning again keeps it out.
 #   move    move the line, within its section or to another.
 #   section start a line with two # and a heading. One # is a comment.
+"""
+_WITHHELD = """\
+# The learned guidelines did worse in the check, and are withheld.
+# `fgt show` lists them. Any below are those that learning began with.
 """
 _MOST_WORDINGS = 50
 _NO_SECTIONS = "# One guideline a line. Evaluating, asking"
@@ -62,13 +65,7 @@ class _Line:
 
 
 def as_editable(book: Guidebook) -> str:
-    parts = [_HELP]
-    if book.withheld:
-        notice = (
-            "The guidelines that were learned did worse in the check, so they are withheld. Any below are those that "
-            "learning started from. `fgt show` lists the withheld ones."
-        )
-        parts.append(textwrap.fill(notice, 70, initial_indent="# ", subsequent_indent="# ") + "\n")
+    parts = [_HELP, _WITHHELD] if book.withheld else [_HELP]
     for heading, rules in book.sections:
         lines = [f"## {heading}"] if heading else []
         lines += [_written(rule.text, rule.id, rule.pinned) for rule in rules]
@@ -95,9 +92,8 @@ def _guideline(line: _Line, known: Mapping[str, Guideline]) -> Guideline:
     if old is None:
         return rule
     if old.text == rule.text:
-        return old.model_copy(update={"pinned": line.pinned, "section": rule.section})
-    new = {"id": rule.id, "text": rule.text, "section": rule.section}
-    return old.model_copy(update=new | {"parents": (old.id,), "pinned": True, "effect": None})
+        return old.updated(pinned=line.pinned, section=rule.section)
+    return old.updated(id=rule.id, text=rule.text, section=rule.section, parents=(old.id,), pinned=True, effect=None)
 
 
 def with_changes(book: Guidebook, text: str, changed: Mapping[str, str | None]) -> str:
@@ -130,21 +126,17 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
     edited = {parent for rule in rules.values() for parent in rule.parents}
     # A merge may word a deleted guideline anew, so the single-example guidelines behind it are kept out too.
     wanted = {leaf.text for rule in book.guidelines if rule.id in rules for leaf in provenance.leaves_of(rule)}
-    deleted = list(book.deleted)
+    deleted = dict.fromkeys(book.deleted)
     for rule in gone:
         wordings = dict.fromkeys(leaf.text for leaf in provenance.leaves_of(rule) if leaf.text not in wanted)
-        deleted += [rule.text, *list(wordings)[:_MOST_WORDINGS]]
+        deleted |= dict.fromkeys([rule.text, *list(wordings)[:_MOST_WORDINGS]])
     drops = [
         Drop(guideline=rule, reason="deleted", detail=f"A person {'rewrote' if rule.id in edited else 'deleted'} it.")
         for rule in gone
     ]
-    return book.replace(
-        guidelines=list(rules.values()),
-        dropped=(*book.dropped, *drops),
-        deleted=tuple(dict.fromkeys(deleted)),
-        validation=None,
-        check=None,
-    )
+    new = book.replace(guidelines=list(rules.values()), dropped=(*book.dropped, *drops), deleted=tuple(deleted))
+    # A pin alone leaves the prompt, and so what was measured of it, as it was.
+    return new if new.prompt == book.prompt and not book.select else new.replace(validation=None, check=None)
 
 
 def choices(book: Guidebook) -> Guidebook:
@@ -218,15 +210,11 @@ def _goes_on(above: _Line, below: _Line, learned: str) -> bool:
         return unended or full  # Or else the person has made two guidelines of it.
     if not below.is_bare or " #" in above.text:
         return False
-    if _indent(below.raw[0]) > _indent(above.raw[0]):
+    if below.raw[0][0].isspace() and not above.raw[0][0].isspace():
         return True
     if so_far == whole or not (unended and full):
         return False
     return rest in whole or (below.text[:1].islower() and not above.text[:1].islower())
-
-
-def _indent(raw: str) -> int:
-    return len(raw) - len(raw.lstrip())
 
 
 def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
@@ -237,7 +225,9 @@ def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
             continue
         if above.kind == "guideline":
             finished = _ENDED.search(above.text.partition(" #")[0]) or above.text == known.get(above.id or "")
-            doubtful = (not finished and _ENDED.search(below.text)) or (" #" in above.text and below.text[0].islower())
+            doubtful = (not finished and _ENDED.search(below.text)) or (
+                " # " in above.text and not _ENDED.search(above.text)
+            )
         else:
             doubtful = below.text[0].islower() and not _ENDED.search(above.raw[-1])
         if wrapped or doubtful:

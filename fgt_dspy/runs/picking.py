@@ -70,7 +70,7 @@ class _Shortlist:
         self.lines = [line for line in self.source.lines if line.input]
         book, examples = run.edited, run.examples.by_id
         known = [*examples.values(), *(row for each in evaluations_of(run, stale=True) for row in each.rows)]
-        firsts = families(each.input for each in (*known, *self.lines))
+        firsts = families([row.input for row in known] + [line.input for line in self.lines])
         self.new = [line for position, line in enumerate(self.lines, len(known)) if firsts[position] == position]
         if not self.new:
             raise InputError("Every row is a copy of one that the run learned from or was tested on. Give new rows.")

@@ -110,6 +110,7 @@ def test_an_edit_is_read_as_it_was_meant(old, new, meant):
     ("text", "culprit"),
     [
         (FILE + "Send whatever concerns the building or its grounds and car park to\nFacilities.", "Facilities."),
+        (FILE + "Send whatever is about the building to Maple. # check this with\nKim", "Kim"),
         (FILE + "Send refunds to Maple # ask legal", "Send refunds"),
         (FILE.replace("\n[e2.1]", " [e2.1]"), "[e1.1]"),
         (wrapped(HELP_WITHOUT_SECTIONS), "follow this file."),
@@ -139,6 +140,12 @@ def test_a_wrapped_file_is_the_same_guidebook_or_is_refused(sentences, width):
         assert read(wrapped(as_editable(book), width), book) is book
     except FGTError as error:
         assert ", line " in str(error)
+
+
+def test_a_verdict_outlives_a_pin_and_not_an_edit():
+    book = BOOK.replace(check={"verdict": "better", "source": "set aside"})
+    assert read(FILE.replace("[e3.1]", "! [e3.1]"), book).check == book.check
+    assert read(FILE.replace("Money", "Cash"), book).check is None
 
 
 def test_a_withheld_guidebook_says_so_and_shows_none_of_it():
