@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -139,7 +140,7 @@ def test_a_reviewed_file_with_no_labels_is_tested_on_whole_with_a_warning(fgt, l
     answers = load("a.csv")
     answers[0]["answer"] = "Wren"
     result = fgt("eval", "run", "--data", save("a.csv", answers), "--methods", "fgt")
-    assert "3/4" in result.stdout
+    assert re.search(r"^fgt +75", result.stdout, re.MULTILINE)
     assert "In 3 rows the label is the model's own answer" in result.stderr
     assert [row.label for row in read_like(Run("run").examples, "a.csv", learning=True).rows] == ["Wren"]
 
