@@ -259,7 +259,7 @@ def journal_usage(path: str | Path, part: str | None = None) -> Usage:
     with contextlib.closing(Journal(Path(path, JOURNAL) if Path(path).is_dir() else Path(path))) as journal:
         for request_id, entry in journal.entries(part):
             outcome = journal.outcome(entry)
-            call = request_id, entry.endpoint, hash(outcome.encode())  # Two parts may each hold a copy.
+            call = request_id, entry.endpoint, hash(outcome.encoded)  # Two parts may each hold a copy.
             if entry.repeat is not None or call not in paid:
                 stages[entry.stage] = stages.get(entry.stage, StageUsage()) + StageUsage(live=outcome.totals())
             paid.add(call)

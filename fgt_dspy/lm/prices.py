@@ -78,7 +78,9 @@ def given_prices(prices: Prices) -> dict[str, Price]:
 
 def _parse(entry: dict[str, Any], suffix: str = "") -> Price | None:
     names = "input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost"
-    rates = [entry.get(name + suffix, entry.get(name)) for name in (*names, "cache_creation_input_token_cost")]
+    rates: list[Any] = [
+        entry.get(name + suffix, entry.get(name)) for name in (*names, "cache_creation_input_token_cost")
+    ]
     if None in rates[:2]:
         return None
     steps = [] if suffix else [int(found[1]) for found in map(_LONG_CONTEXT.fullmatch, entry) if found]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -51,7 +52,8 @@ class StoredOutcome(BaseModel):
     message: str = ""
     cost: float | None = None
 
-    def encode(self) -> bytes:
+    @cached_property
+    def encoded(self) -> bytes:
         return encode(self.model_dump(exclude_defaults=True))
 
     def totals(self) -> Totals:

@@ -80,7 +80,7 @@ class Replayer(Journal):
         request |= request.pop("settings", {})
         lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in request.items()]
         for role, content in turns:
-            ref = content.get("ref") if isinstance(content, dict) else None
+            ref = content.get("ref", "") if isinstance(content, dict) else ""
             text = json.loads(self.read(self.texts[ref]))["text"] if ref in self.texts else texts.get(ref, content)
             lines += [f"{role}: {line}" for line in str(text).split("\n") if text]
         return dict.fromkeys(lines)

@@ -1,5 +1,6 @@
 """A model and its settings, as a run's manifest stores them."""
 
+import functools
 import json
 import re
 from typing import Annotated, Any, Self
@@ -21,6 +22,7 @@ _NOT_A_PARAMETER = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=64)
 def without_credentials(url: str) -> str:
     """`https://me:pw@host/v1?key=k&api-version=1` becomes `https://host/v1?api-version=1`."""
     address, _, query = _USER.sub(r"\1", url, count=1).partition("?")

@@ -32,7 +32,8 @@ class StageUsage(BaseModel, frozen=True):
     cached: Totals = Totals()
 
     def __add__(self, other: "StageUsage") -> "StageUsage":
-        return StageUsage(live=self.live + other.live, cached=self.cached + other.cached)
+        live = self.live + other.live if other.live.calls else self.live
+        return StageUsage(live=live, cached=self.cached + other.cached if other.cached.calls else self.cached)
 
 
 class Usage(Tabular, BaseModel, frozen=True):

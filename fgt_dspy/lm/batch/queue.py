@@ -117,8 +117,9 @@ class BatchQueue:
             client = self._client(queued)
             client.reply = reply
             try:
-                paid: Response | None = Live(call, client).complete(queued.request)
-                self._answered.setdefault(key, paid)
+                response = Live(call, client).complete(queued.request)
+                self._answered.setdefault(key, response)
+                paid: Response | None = response
             except Fault as fault:
                 paid = fault.response
                 if fault.is_final:

@@ -46,7 +46,7 @@ class Cached:
         if outcome.error:
             session.uncached[call.key] = outcome
         else:
-            session.cache.put(call.key, outcome.encode(), journalled=session.recording and not session.ended)
+            session.cache.put(call.key, outcome.encoded, journalled=session.recording and not session.ended)
         return outcome
 
 
@@ -122,7 +122,7 @@ def _journal(call: Call, outcome: StoredOutcome) -> None:
     rejected = call.key in call.session.uncached and not outcome.error
     for recorder, part in call.session.recorders:
         entry = Entry(part, *call.label, call.endpoint, None if call.prepared.cache else 0, rejected)
-        recorder.add(entry, call.stored, outcome.encode())
+        recorder.add(entry, call.stored, outcome.encoded)
 
 
 def _account(call: Call, outcome: StoredOutcome) -> None:
@@ -132,13 +132,14 @@ def _account(call: Call, outcome: StoredOutcome) -> None:
         # A job that is run again after a batch repeats its earlier calls, which have been counted.
         if (job is None or job.is_new((session, call.stored.id))) and not call.live:
             session.count(call.label[0], StageUsage(cached=outcome.totals()))
-    for answer in outcome.answers:
+    watchers = current_watchers()
+    for answer in outcome.answers if watchers else ():
         refused = answer.refusal is not None or answer.finish == "content_filter"
         tokens, forget = (
             (answer.input_tokens or 0, answer.output_tokens or 0),
             functools.partial(_forget, call, outcome),
         )
-        for replies in current_watchers():
+        for replies in watchers:
             replies.append(Reply(call.key, answer.text or "", answer.finish, refused, *tokens, forget, answer.seconds))
 
 

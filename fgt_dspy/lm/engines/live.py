@@ -53,7 +53,7 @@ class Live:
     def _send(self, request: Request) -> Response:
         call = self.call
         if call.loop and dspy.settings.send_stream and not self.engine:  # A stream's reader is on the caller's loop.
-            return asyncio.run_coroutine_threadsafe(seam.asend(call.lm, call.prepared, request), call.loop).result()
+            return asyncio.run_coroutine_threadsafe(seam.astream(call.lm, call.prepared, request), call.loop).result()
         return seam.send(call.lm, call.prepared, request, self.engine)
 
     def _check(self, request: Request, response: Response) -> None:

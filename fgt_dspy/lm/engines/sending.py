@@ -98,6 +98,15 @@ class Retrying:
 def retry(call: Call, step: Callable[[], T], allowed: Callable[[Fault], int], sleep: Callable[[float], None]) -> T:
     """Try a step until its `Fault` passes. One that outlasts the retries `allowed` for it stops the session."""
     failures, successes, model = -1, call.server.successes, call.lm.model
+    try:  # Nearly every first try works, and setting tenacity up would add a tenth to the CPU of a call.
+        return step()
+    except Fault as fault:
+        first = [fault]
+
+    def attempt() -> T:
+        if first:
+            raise first.pop()
+        return step()
 
     def count(state: Any) -> None:
         nonlocal failures, successes
@@ -131,7 +140,7 @@ def retry(call: Call, step: Callable[[], T], allowed: Callable[[Fault], int], sl
         before_sleep=say,
         sleep=sleep,
         retry_error_callback=give_up,
-    )(step)
+    )(attempt)
 
 
 @dataclass

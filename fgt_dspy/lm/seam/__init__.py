@@ -9,12 +9,13 @@ import copy
 import functools
 import importlib.util
 import json
+import logging
 import threading
 import traceback
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import dspy
 from dspy._vendor.lm15 import transports as transports
@@ -93,23 +94,34 @@ def requests(lm: dspy.BaseLM, call: PreparedCall) -> list[Request]:
     return [candidate.request for candidate in call.candidates()]
 
 
-def _once(lm: Any, call: PreparedCall, request: Request, engine: Any, *, asynchronous: bool) -> tuple[Any, Any]:
-    """An LM and a call that make one request. DSPy then neither retries nor caches, nor prices a "custom" engine."""
+def _single(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> PreparedCall:
     options, last = call.options, request.messages[-1].parts[0]
     if len(getattr(last, "text", "")) > _LONG_REQUEST and not (options.get("timeout") or lm.kwargs.get("timeout")):
         options = options | {"timeout": _LONG_TIMEOUT}
-    call = replace(call, request=request, options=options, cache=False, n=1)
-    engine = engine or _engine(lm, call, asynchronous=asynchronous)
-    return _copy(lm, num_retries=0, _engine_spec=engine, _async_engine_spec=engine), call
+    return replace(call, request=request, options=options, cache=False, n=1)
 
 
-def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = None) -> Any:
-    """Make one request, through the LM's own engine unless another is given. DSPy streams it, if that is asked for."""
-    return _dspys["execute"](*_once(lm, call, request, engine, asynchronous=False)).responses[0]
+def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = None) -> Response:
+    """Make one request, through the LM's own engine unless another is given. Raises DSPy's errors."""
+    call = _single(lm, call, request)
+    if dspy.settings.send_stream and not engine:  # Only DSPy's own path feeds a stream's listeners.
+        once = _copy(lm, num_retries=0, _engine_spec=_engine(lm, call))
+        return cast(Response, _dspys["execute"](once, call).responses[0])
+    engine = engine or _engine(lm, call)
+    with error_boundary(lm.model, unexpected=True):
+        response = engine.complete(request)
+        if not isinstance(response, Response):
+            raise TypeError(f"Engine.complete must return dspy.lm15.Response, not {type(response).__name__}")
+    if response.finish_reason == "length":  # As DSPy does, for a program that does not look.
+        logging.getLogger("dspy.clients.lm").warning("LM response was truncated; increase max_tokens.")
+    return response
 
 
-async def asend(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> Any:
-    return (await _dspys["aexecute"](*_once(lm, call, request, None, asynchronous=True))).responses[0]
+async def astream(lm: dspy.BaseLM, call: PreparedCall, request: Request) -> Response:
+    call = _single(lm, call, request)
+    engine = _engine(lm, call, asynchronous=True)
+    once = _copy(lm, num_retries=0, _engine_spec=engine or lm.engine, _async_engine_spec=engine)
+    return cast(Response, (await _dspys["aexecute"](once, call)).responses[0])
 
 
 def is_native(lm: dspy.BaseLM, call: PreparedCall) -> bool:
