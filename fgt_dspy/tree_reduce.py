@@ -1,7 +1,4 @@
-"""Reduce any items to one, k at a time: the paper's Algorithm 1.
-
-total = TreeReduce(sum, k=5)(items=range(63)).result
-"""
+"""Reduce any items to one, k at a time: the paper's Algorithm 1."""
 
 import inspect
 import threading
@@ -37,9 +34,14 @@ def count_merges(n: int, k: int) -> int:
 class TreeReduce(ThreadedModule):
     """Merge items up a k-ary tree. Windows are fixed by position, and a merge waits only for its own inputs.
 
-    `merge` takes a list of two to k items and returns one. It is a function, or a module: a `dspy.Predict` with one
-    input field gets the list in that field and gives its last output. A function with a parameter named `position`
-    also gets `(level, index)`, counting the leaves as level 0.
+    Args:
+        merge: makes one item of a list of two to k. A `dspy.Predict` with one input gets the list there, and gives its
+            last output. A function with a parameter `position` also gets `(level, index)`.
+        k: how many items one merge takes.
+        concurrency: how many merges run at once.
+
+    Example:
+        TreeReduce(sum, k=5)(items=range(63)).result
     """
 
     def __init__(self, merge: Callable[..., Any] | None = None, k: int = 5, *, concurrency: int = 8) -> None:

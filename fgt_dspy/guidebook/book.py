@@ -127,12 +127,12 @@ class Guidebook(Frozen):
         return self.task + self.separator + self._listing(self.process) if self.guidelines else self.task
 
     def prompt_for(self, question: str) -> str:
-        """The prompt with which to answer one question: `prompt`, unless this guidebook selects."""
+        """The prompt for one `question`, as in `book.prompt_for("It is jammed.")`. Without `select` it is `prompt`."""
         return self.for_question(question).prompt
 
     def for_question(self, question: str) -> Self:
         """This guidebook with only the guidelines that one question is given."""
-        return self.model_copy(update={"guidelines": self.selected(question), "select": None}) if self.select else self
+        return self.updated(guidelines=self.selected(question), select=None) if self.select else self
 
     def selected(self, question: str) -> tuple[Guideline, ...]:
         """The guidelines that one question is given, in the prompt's order."""
@@ -150,7 +150,12 @@ class Guidebook(Frozen):
         return f"{OPEN}\n{self._listing(self.process if process else '')}\n{CLOSE}"
 
     def apply(self, module: M, predictor: str | None = None) -> M:
-        """A copy of a program whose predictors, or the one named, end with these guidelines and no others."""
+        """A copy of a program that follows these guidelines and no others, as in `book.apply(program, "route")`.
+
+        Args:
+            module: any DSPy module.
+            predictor: the name of the one to change. By default all of them are.
+        """
         names = [name for name, _ in cast(Any, module).named_predictors()] if predictor is None else [predictor]
         return cast(M, with_guidebooks(module, dict.fromkeys(names, self)))
 
@@ -165,7 +170,7 @@ class Guidebook(Frozen):
         return signature.with_instructions(own_instructions(signature) + block)
 
     def add(self, text: str, section: str = "") -> Self:
-        """A copy with one more guideline, which is pinned, at the end of its section."""
+        """A copy with `text` pinned at the end of its `section`, as in `book.add("Send refunds to Maple.")`."""
         rule = _typed(text, section)
         if any(each.text == rule.text for each in self.guidelines):
             return self.pin(rule.text)
@@ -173,25 +178,31 @@ class Guidebook(Frozen):
         return self.replace(guidelines=(*self.guidelines, rule), deleted=deleted, validation=None, check=None)
 
     def pin(self, which: Which, pinned: bool = True) -> Self:
-        """A copy in which a guideline is never merged, cut or removed by learning. `pinned=False` frees it."""
+        """A copy in which learning never merges, cuts or removes a guideline, as in `book.pin(1)`.
+
+        Args:
+            which: the guideline, its id, its text, or its number from 1.
+            pinned: False frees it again.
+        """
         old = self.find(which)
-        new = old.model_copy(update={"pinned": pinned})
+        new = old.updated(pinned=pinned)
         return self.replace(guidelines=[new if rule is old else rule for rule in self.guidelines])
 
     def edit(self, which: Which, text: str) -> Self:
-        """A copy in which a guideline has a new text. It keeps its place and its sources, and is pinned."""
+        """A copy in which `which`, as for `pin`, has a new `text`, as in `book.edit(1, "Send printers to Falcon.")`.
+
+        It keeps its place and its sources, and is pinned.
+        """
         old, new = self.find(which), _typed(text)
         if any(rule.text == new.text for rule in self.guidelines):
             return (self if old.text == new.text else self.delete(old)).pin(new.text)
-        new = old.model_copy(
-            update={"id": new.id, "text": new.text, "parents": (old.id,), "pinned": True, "effect": None}
-        )
+        new = old.updated(id=new.id, text=new.text, parents=(old.id,), pinned=True, effect=None)
         book = self._retire(old, "A person rewrote it.")
         rules = [new if rule is old else rule for rule in self.guidelines]
         return book.replace(guidelines=rules, deleted=[each for each in book.deleted if each != new.text])
 
     def delete(self, which: Which) -> Self:
-        """A copy without a guideline. Learning again from it keeps that guideline out."""
+        """A copy without `which`, as for `pin`: `book.delete(2)`. Learning again from it keeps that guideline out."""
         return self._retire(self.find(which), "A person deleted it.")
 
     def find(self, which: Which) -> Guideline:
@@ -222,10 +233,12 @@ class Guidebook(Frozen):
         return self.model_dump_json(indent=1) + "\n"
 
     def save(self, path: str | Path) -> None:
+        """Write all of it to `path`, as in `book.save("book.json")`. To share it, use `fgt export`."""
         write_atomic(Path(path), self.to_json())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Read `path`, as in `Guidebook.load("runs/tickets/guidebook.json")`."""
         try:
             data = json.loads(Path(path).read_bytes())
             if isinstance(data, dict):

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from fgt_dspy.data import Row, conflicting_twins, overlap, read_examples
+from fgt_dspy.data import Row, conflicting_twins, read_examples
 from fgt_dspy.errors import InputError, TooManySkippedError
 from fgt_dspy.grading import answer_kind
 from fgt_dspy.guards.checks import Guards
@@ -17,7 +17,7 @@ from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts
-from fgt_dspy.text import count_tokens, fold, language_of, plural
+from fgt_dspy.text import count_tokens, fold, language_of
 
 _MOST_LABELS = 1000
 _MOST_RATINGS = 11
@@ -50,8 +50,6 @@ def rows_for(book: Guidebook, examples: Any, valset: Any, settings: Settings) ->
     if settings.rounds > 1 and valset is None:
         raise InputError("A round is kept only if validation agrees. Add --validate 0.25 (in Python, valset=).")
     rows, held = read_rows(examples), [] if valset is None else read_rows(valset)
-    if seen := overlap(rows, held):
-        _log.warning("%s of the validation set also occur in training, which flatters it.", plural(len(seen), "row"))
     if len({row.id for row in rows}) < len(rows):
         raise InputError("Two examples have the same id. Give each Row its own, or pass dicts.")
     if min(row.id for row in rows) <= book.last_example:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from fgt_dspy.data import Row
+from fgt_dspy.data import Row, overlap
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
 from fgt_dspy.learning import check
 from fgt_dspy.learning.evidence import classes_in, concerned
@@ -39,6 +39,12 @@ class Validator:
     """Calls to leave in the budget for what comes after."""
     _answers: dict[int, str | None] = field(default_factory=dict)
     """The latest answer to each row, by its position."""
+
+    def __post_init__(self) -> None:
+        """Rows that were trained on do not count. If all were, they can still show harm, but no gain."""
+        trained_on = {row.id for row in overlap(self.training, self.rows)}
+        self._source: check.Source = "training" if len(trained_on) == len(self.rows) else "validation"
+        self.rows = [row for row in self.rows if row.id not in trained_on] or self.rows
 
     def refine(
         self, first: dict[str, Learned], learn_again: Callable[[dict[str, Learned]], dict[str, Learned]]
@@ -125,9 +131,7 @@ class Validator:
         def measured(name: str, rule: Guideline) -> Guideline:
             rows = _both(without[name, rule.id], scores) if (name, rule.id) in without else None
             fixed, broken = sum(a < b for a, b in rows or ()), sum(a > b for a, b in rows or ())
-            return rule.model_copy(
-                update={"effect": None if rows is None else Effect(rows=len(rows), fixed=fixed, broken=broken)}
-            )
+            return rule.updated(effect=None if rows is None else Effect(rows=len(rows), fixed=fixed, broken=broken))
 
         books = {
             name: book.replace(guidelines=[measured(name, rule) for rule in book.guidelines])
@@ -155,14 +159,14 @@ class Validator:
         missing = sorted({label for each in unseen.values() for labels in each.values() for label in labels})
         verdict: Any = "not measured"
         test = paired(before, after) if rows else None
-        checked = check.verdict("validation", self.start, before, after)
+        checked = check.verdict(self._source, self.start, before, after)
         if checked.verdict == "worse":
             verdict, missing = "worse", []
         elif rows and fmean(after) <= fmean(before):
             verdict = "nothing to gain" if self._is_perfect(baseline, scores) and not missing else "no better"
             books = {name: _back_to(self.start[name], book, unseen[name]) for name, book in books.items()}
         elif test:
-            verdict = "better" if test.verdict == "better" else "not measurably better"
+            verdict = "better" if checked.verdict == "better" else "not measurably better"
         validation = Validation(
             rows=len(rows),
             before=fmean(before or [0]),

@@ -146,3 +146,10 @@ def test_guidelines_that_name_no_label_are_measured_too(rounds):
     general = ["Think about who would mend it.", "Extract only what matters."]
     book = learn(Misled(), tickets(12), VALSET, Guidebook(task=TASK, guidelines=general), rounds=rounds).guidebook
     assert [each.effect.rows >= 3 for each in book.guidelines if each.text in general] == [True, True]
+
+
+def test_validation_rows_that_were_trained_on_do_not_count():
+    book = learn(World(), tickets(12), tickets(12) + tickets(6, start=60)).guidebook
+    assert (book.validation.rows, book.check.rows, book.check.source) == (6, 6, "validation")
+    book = learn(World(), tickets(12), tickets(12)).guidebook
+    assert (book.validation.verdict, book.check.verdict) == ("not measurably better", "no harm found")
