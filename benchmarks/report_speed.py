@@ -56,7 +56,8 @@ def run_of(folder, examples, strategy):
             row["label"] = f"Team {random.Random(at).choice(_WORDS[:150])}"
     lm = in_process(Wordy(), cache=False)
     with mock.patch.object(Models, "build", return_value=(lm, None)):
-        return make(folder, rows[:examples], test=rows[examples:], concurrency=2, strategy=strategy)
+        cap = {"max_prompt_tokens": 2000} if strategy == "rows" else {}
+        return make(folder, rows[:examples], test=rows[examples:], concurrency=2, strategy=strategy, **cap)
 
 
 def timed(action):

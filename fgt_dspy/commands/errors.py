@@ -78,7 +78,7 @@ def _say(found: "ErrorAnalysis", everything: bool) -> None:
     from fgt_dspy.report.mistakes import EDITED, tables_of, tested_rows
 
     output.warn([] if found.current else [EDITED])
-    output.say(f"{found.headline} {found.pattern}".strip(), style="bold")
+    output.say(found.headline, style="bold")
     output.say(f"Answered by {found.model}.")
     for table in tables_of(found, Privacy()):
         output.say(f"\n{table.title}", style="bold")

@@ -6,8 +6,6 @@ import click
 
 from fgt_dspy.commands import options, output
 
-_MAILABLE = 15_000_000
-
 
 @click.command("report")
 @options.run_argument
@@ -27,8 +25,6 @@ def command(run_path: Path, out: Path | None, no_examples: bool, as_json: bool) 
     report = write_report(run_path, out, examples=not no_examples)
     size = report.path.stat().st_size
     output.warn(report.warnings)
-    if size > _MAILABLE and not no_examples:
-        output.warn(["Many mail servers refuse a file of this size. --no-examples makes it smaller."])
     if as_json:
         output.say_json({"report": str(report.path), "bytes": size, "verdict": report.verdict})
     else:

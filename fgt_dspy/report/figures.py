@@ -30,24 +30,8 @@ _METHODS = {
 }
 _SUBJECT = re.compile(r"^[\w-]+(?=: )", re.MULTILINE)
 _NAMED = re.compile(r"(?<![\w,`-])(?:io|fgt(?! (?:eval|learn|show|errors|data)))(?![\w-])")
-_STAGES = {
-    "solve": "answer the training rows",
-    "judge": "grade answers",
-    "feedback": "analyse answers",
-    "guideline": "write guidelines",
-    "draft": "write guidelines from pages",
-    "gather": "merge guidelines",
-    "audit": "read the rows against the guidelines",
-    "trial": "try the draft",
-    "revise": "write a revision",
-    "repair": "write repairs",
-    "check": "compare with the starting prompt",
-    "finish": "read the rows set aside",
-    "proofread": "look for personal data",
-    "validate": "measure each guideline",
-    "test": "answer the test rows",
-    "score": "rate the tree",
-}
+_STAGES = {"solve": "answer the training rows", "trial": "try the draft", "finish": "read the rows set aside"}
+"""Those whose names do not say what they do."""
 
 
 def title_of(method: str) -> str:
@@ -101,14 +85,13 @@ def _explained(text: str) -> str:
 def costs_of(usage: Usage) -> tuple[list[tuple[str, str, Totals, float]], Totals]:
     """Each stage with its meaning, its totals and its share of the cost, or of the tokens if there is no cost."""
     # Tests are one stage: two methods with the same prompt share their calls, and one would seem to be free.
-    stages = defaultdict(Totals, {name: Totals() for name in _STAGES})
+    stages = defaultdict[str, Totals](Totals)
     for name, spent in sorted(usage.stages.items()):
         stages["test" if name.startswith("test ") else name or "other"] += spent.live + spent.cached
 
     def weight(totals: Totals) -> float:
         return (totals.cost or 0) if usage.total.cost else totals.input_tokens + totals.output_tokens
 
-    whole = weight(usage.total) or 1
-    return [
-        (n, _STAGES.get(n, ""), each, weight(each) / whole) for n, each in stages.items() if each.calls
-    ], usage.total
+    shares = {name: weight(totals) / (weight(usage.total) or 1) for name, totals in stages.items()}
+    costliest = sorted(stages, key=lambda name: -shares[name])
+    return [(name, _STAGES.get(name, ""), stages[name], shares[name]) for name in costliest], usage.total

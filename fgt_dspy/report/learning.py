@@ -87,7 +87,12 @@ class Part:
         text, label, feedback = (row.input, row.label, row.feedback) if row else ("", "", "")
         excerpt = self._excerpts.of(text, 400) if len(text) > 400 else text
         fields: list[Field] = [(WHOLE_INPUT, ["" if excerpt == text else text]), ("Label", [label])]
-        fields += [("Written feedback", [feedback]), *history[example], ("It was read on", self.pages[example])]
+        is_told = any(feedback in pieces for _, pieces in history[example])  # It took the feedback agent's place.
+        fields += [
+            ("Written feedback", ["" if is_told else feedback]),
+            *history[example],
+            ("It was read on", self.pages[example]),
+        ]
         return Entry(
             self.places.of(example), excerpt, notes.get(example) or shorten(label and f"Label: {label}"), fields
         )
@@ -169,8 +174,8 @@ class Part:
                 note = f"Wrong {when} · {in_short(each.label, each.answer)}"
                 yield each.example, note, [(f"The model's reply, {when}", [each.reply])]
         for repair in done.repairs:
-            feedback = self._cited(repair, repair.feedback)
-            yield from ((example, "", [("Feedback", feedback)]) for example in repair.mistakes)
+            fields: list[Field] = [("Feedback", self._cited(repair, repair.feedback))]
+            yield from ((example, "", fields) for example in repair.mistakes)
 
     def _reasoning(self, lesson: Lesson) -> list[Field]:
         tried = lesson.attempt

@@ -59,7 +59,8 @@ class Numberings:
             return Numbering(said.rows_shown, said.guidelines_shown)
         if isinstance(said, Repair):
             return self._journalled.get(f"mistakes from example {said.mistakes[0]}", Numbering())
-        requests = (each for done in self._rounds for each in (*done.repairs, *done.lessons))
+        requests: list[Repair | Lesson] = [repair for done in self._rounds for repair in done.repairs]
+        requests += [lesson for done in self._rounds for lesson in done.lessons]
         first = next((each for each in requests if any(pair.labels == said.labels for pair in each.inseparable)), None)
         return self.of(first) if first else Numbering()
 

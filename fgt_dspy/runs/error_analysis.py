@@ -1,20 +1,45 @@
 """What an evaluation still gets wrong, and what the guidelines fixed and broke. No model is called."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import computed_field
+
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
-from fgt_dspy.grading import AnswerKind, Marked, answer_kind, compare, structured
+from fgt_dspy.grading import AnswerKind, Marked, answer_kind, breakdown, compare, structured
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.runs.answered_rows import AnsweredRow, Tested
 from fgt_dspy.runs.folder import Run, as_run
-from fgt_dspy.runs.label_figures import Confusion, LabelScore, confusions_of, label_scores
 from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, leading
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.text import fold, plural, shorten
+
+
+class Confusion(Frozen):
+    """A label, and the answer given in its place. Either is None where it lacks a set's class, or a JSON `field`."""
+
+    label: str | None
+    answer: str | None
+    field: str | None = None
+    examples: tuple[int, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def count(self) -> int:
+        return len(self.examples)
+
+
+class LabelScore(Frozen):
+    """How one class, rating or JSON field fared: F1, or for a field the share that is right."""
+
+    name: str
+    rows: int
+    score: float
+    missed: tuple[int, ...]
+    added: tuple[int, ...]
 
 
 class ErrorAnalysis(Tabular, Frozen):
@@ -46,15 +71,6 @@ class ErrorAnalysis(Tabular, Frozen):
             return f"No mistake{about} is left on the {rows}."
         seeds = f", under at least one of {self.seeds} seeds" if self.seeds > 1 else ""
         return f"{count:,} of {rows} {'is' if count == 1 else 'are'} still wrong{about}{seeds}."
-
-    @property
-    def pattern(self) -> str:
-        """A sentence on the wrong answer that most wrong rows share, or "" if there is none."""
-        counts = Counter(each.answer for each in self.confusions for _ in each.examples)
-        answer, count = counts.most_common(1)[0] if counts else (None, 0)
-        if self.kind.name in ("set", "json") or count < 2 or 2 * count <= len(self.wrong):
-            return ""
-        return f"{count:,} of them got " + (f"the same wrong answer: {shorten(answer)}." if answer else "no answer.")
 
     def narrowed(self, label: str) -> Self:
         """With only the rows that concern one label or field."""
@@ -151,9 +167,58 @@ def analyse(tested: Mapping[str, Tested], predictors: Sequence[str]) -> ErrorAna
         wrong=tuple(wrong),
         fixed=tuple(fixed),
         broken=tuple(broken),
-        confusions=tuple(confusions_of(kind, marked)),
-        labels=tuple(label_scores(kind, graded, marked)),
+        confusions=tuple(_confusions(kind, marked)),
+        labels=tuple(_label_scores(kind, graded, marked)),
     )
+
+
+def _confusions(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusion]:
+    """The commonest first. `wrong` has each wrong answer by its example's id."""
+    groups = defaultdict(list)
+    for example, row in wrong.items():
+        for slip in _slips(kind, row):
+            groups[slip].append(example)
+    found = [
+        Confusion(label=label, answer=answer, field=field, examples=tuple(examples))
+        for (field, label, answer), examples in groups.items()
+    ]
+    return sorted(found, key=lambda each: -each.count)
+
+
+def _slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | None, str | None]]:
+    """What one wrong answer got wrong, each as a field, what the label has and what the answer has."""
+    parts = [part for part in compare(kind, row) if not part.right]
+    missed = [part.name for part in parts if part.expected is not None]
+    added = [part.name for part in parts if part.expected is None]
+    if not parts or (kind.name == "json" and row.answer is None):
+        yield None, kind.parts(row.label)[0] if kind.name == "worked" else row.label, row.answer
+    elif kind.name == "json":
+        yield from ((part.name, part.expected, part.given) for part in parts)
+    elif len(missed) == len(added) == 1:
+        yield None, missed[0], added[0]
+    else:  # Nothing says which of several classes took the place of which.
+        yield from ((None, name, None) for name in missed)
+        yield from ((None, None, name) for name in added)
+
+
+def _label_scores(
+    kind: AnswerKind, answers: Sequence[tuple[int, Marked]], wrong: Mapping[int, Marked]
+) -> list[LabelScore]:
+    """The lowest first, of those that some label has. `answers` holds every seed's, each with its example's id."""
+    ids = list(wrong)
+    listed = {each.name: each for each in breakdown(kind, list(wrong.values()))}
+    scores = [
+        LabelScore(
+            name=each.name,
+            rows=len({answers[at][0] for at in (*each.right, *each.missed)}),
+            score=each.accuracy if kind.name == "json" else each.f1,
+            missed=tuple(ids[at] for at in listed[each.name].missed) if each.name in listed else (),
+            added=tuple(ids[at] for at in listed[each.name].added) if each.name in listed else (),
+        )
+        for each in breakdown(kind, [row for _, row in answers])
+        if each.support or each.name in kind.classes
+    ]
+    return sorted(scores, key=lambda each: (not each.rows, each.score, -len(each.missed), each.name))
 
 
 def _by_model(evaluations: Sequence[StoredEvaluation]) -> Iterator[StoredEvaluation]:

@@ -51,7 +51,8 @@ def test_the_demos_mistakes_are_counted_and_explained(demo):
         assert row["label"] in row["guidelines"][0]["text"]
         assert row["working"]
     said = fgt("errors", demo.path).stdout
-    assert said.startswith("17 of 60 test rows are still wrong. 13 of them got the same wrong answer: Falcon.")
+    assert said.startswith("17 of 60 test rows are still wrong.\nAnswered by local/google/flan-t5-base.")
+    assert re.search(r"Falcon +10 +– +13 rows", said)
     assert "and 7 more, which --all lists" in said
     assert fgt("errors", demo.path, "--all").stdout.count("  - Test row") == 17 + 36
 

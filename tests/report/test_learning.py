@@ -56,6 +56,15 @@ def test_every_step_is_traced(pages, report):
     assert f"See row {done.lessons[0].rows[1]}." in fgt("show", pages.path, done.lessons[0].guidelines[0].id).stdout
 
 
+def test_what_the_rows_set_aside_added_is_listed(tmp_path, report):
+    owners = {item: ("Heron", "Wren")[at % 2] for at, item in enumerate(many_owners(40))}
+    run = make(tmp_path / "run", tickets(40, owners), strategy="pages")
+    (done,), shown = run.own_rounds, report(run)
+    added = {each.text for each in run.guidebook.guidelines} - {each.text for each in done.closing[0].guidelines}
+    assert "Read those 10 last. They gave 10 guidelines." in shown["tree"]
+    assert {text for _, text, *_ in shown.data["Rows-set-aside0-0"]} == added
+
+
 def test_a_suspect_label_names_its_guideline_everywhere(pages, report, tmp_path):
     badge = rule("badge", "Osprey")
     number = list(map(str, pages.guidebook.guidelines)).index(badge) + 1
