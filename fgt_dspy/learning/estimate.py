@@ -14,7 +14,7 @@ from fgt_dspy.learning.lengths import ANSWER, GUIDELINE
 from fgt_dspy.learning.paging import MOST_RUN, deal, page_size, set_aside, shown
 from fgt_dspy.learning.strategy import Agents, Calls, choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Caller
-from fgt_dspy.learning.trial import trial_size
+from fgt_dspy.learning.trial import MOST_TRIED_BY_QUESTION, trial_size
 from fgt_dspy.learning.validation import estimate_validation
 from fgt_dspy.lm import StageUsage, Totals, Usage, price
 from fgt_dspy.settings import Settings
@@ -103,7 +103,13 @@ def estimate_pages(
     if labelled and not agents.pages.plain:
         yield reading("audit", signatures.pages.Audit, rest, listed, lengths.DRAWING)
     yield Calls("trial", trial_size(len(rest)), listed, runs=True)
-    yield Calls("trial", trial_size(len(rest)) if labelled else 0, 3 * lengths.GUIDELINE, runs=True, chance=0.2)
+    yield Calls(
+        "trial",
+        min(trial_size(len(rest)), MOST_TRIED_BY_QUESTION) if labelled else 0,
+        3 * lengths.GUIDELINE,
+        runs=True,
+        chance=0.2,
+    )
     if not agents.pages.plain:
         cases = min(size.tokens, 3 * min(revising.MOST_SHOWN, len(rest) / 3) * fmean(tokens.values()))
         read = lengths.of_signature(signatures.pages.Revise) + listed + cases

@@ -11,7 +11,7 @@ from fgt_dspy.learning.paging import shuffled
 from fgt_dspy.learning.subject import Result, Subject, fixed_and_broken
 from fgt_dspy.statistics import sign_test
 
-MOST_TRIED = 60
+MOST_TRIED, MOST_TRIED_BY_QUESTION = 60, 30
 FEW, WHEN_TOO_LONG = 3, 10
 """How many guidelines each question is given, for a model that loses its way and for one whose context is too short."""
 _OFTEN = 0.25
@@ -33,8 +33,9 @@ def try_out(subject: Subject, drafts: Sequence[Drafted]) -> tuple[list[Drafted],
     answers = subject.evaluate(subject.affordable(some, "trial", times=3), books, "trial")
     fitted = fit(subject, drafts[0].book, rows, answers)
     drafts = [each.after(Round(trial=answers_of(answers, each.name, unseen=False), fit=fitted)) for each in drafts]
-    mended = fitted.fixed if fitted and fitted.kept else ()
-    return drafts, [each for each in answers if each.row.id not in mended]
+    if fitted and fitted.kept:  # Mistakes that came of the list's length are no fault of a guideline.
+        answers = [each for each in answers if each.row.id in fitted.tried and each.row.id not in fitted.fixed]
+    return drafts, answers
 
 
 def fit(subject: Subject, book: Guidebook, rows: Sequence[Row], answers: Sequence[Result]) -> Fit | None:
@@ -45,6 +46,7 @@ def fit(subject: Subject, book: Guidebook, rows: Sequence[Row], answers: Sequenc
     count = min(WHEN_TOO_LONG, max(1, len(book.guidelines) // 4)) if too_long else FEW
     if len(book.guidelines) <= 2 * count or sum(each.score < 1 for each in answers) < _OFTEN * len(answers):
         return None
+    answers = answers[:MOST_TRIED_BY_QUESTION]
     # A row would find its guideline too easily by its own words.
     tried = {each.row.id for each in answers}
     book = with_cues(book.replace(select=count), {row.id: row for row in rows if row.id not in tried})
