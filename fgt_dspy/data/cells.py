@@ -1,7 +1,4 @@
-"""Any value as the text that its owner would see.
-
-cell_text(3.0, "row 2") == "3"
-"""
+"""Any value as the text that its owner would see."""
 
 import ast
 import datetime
@@ -12,7 +9,7 @@ import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
-from typing import Any, Self
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -21,42 +18,28 @@ from fgt_dspy.text import well_formed
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMPY_LIST = re.compile(rf"\[{_QUOTED}(?:\s+{_QUOTED})+\]")
-_ERROR = re.compile(
-    r"#(?:N/[ADB]|NV|[¡¿]?(?:REF|VALUE|DIV/0|NAME|NUM|NULL|SPILL|CALC|FIELD|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOM|NOMBRE|VALOR"
-    r"|VALORE|RIF|NOME)[!?])|Err:5\d\d"
-)
+_NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 
 
-class WrittenNumber(float):
+class _WrittenNumber(float):
     """A JSON number that remembers its spelling, since the label 1.10 is not the label 1.1."""
 
-    text: str
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-    def __new__(cls, text: str) -> Self:
-        number = super().__new__(cls, text)
-        number.text = text
-        return number
+
+JSON = json.JSONDecoder(parse_float=_WrittenNumber, strict=False)
 
 
 def cell_text(value: Any, where: str) -> str:
     """Missing values are "", and lists and objects are JSON. The text is safe to encode and to store."""
-    text = value if type(value) is str else _spell(value, where)
-    if len(text) > limits.MAX_CELL:
-        raise limits.cell_too_long(where)
+    if type(value) is not str:
+        value = value.text if isinstance(value, _WrittenNumber) else _plain(value, where, depth=1)
+    if value is None:
+        return ""
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+    limits.check(where, cell=len(text))
     return well_formed(text).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def trim(text: str) -> str:
-    """Drop the space round a cell, except the first line's indent in a block of indented lines, such as code."""
-    core = text.strip()
-    if "\n " in core or "\n\t" in core:
-        return text[: len(text) - len(text.lstrip())].rpartition("\n")[2] + core
-    return core
-
-
-def is_error(text: str) -> bool:
-    """Whether a cell is a formula's error, such as `#N/A`, which a sheet's CSV export holds as text."""
-    return len(text) < 20 and bool(_ERROR.fullmatch(text.strip()))
 
 
 def structure(text: str) -> Any:
@@ -65,24 +48,12 @@ def structure(text: str) -> Any:
     if not text.startswith(("[", "{")):
         return None
     with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_float=WrittenNumber, strict=False)
+        return JSON.decode(text)
     if _NUMPY_LIST.fullmatch(text):  # It has no commas, so Python would join its items into one.
         text = f"[{','.join(re.findall(_QUOTED, text))}]"
-    with (
-        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
+    with suppress(*_NOT_A_LITERAL), warnings.catch_warnings(action="ignore"):
         return ast.literal_eval(text)
     return None
-
-
-def _spell(value: Any, where: str) -> str:
-    if isinstance(value, WrittenNumber):
-        return value.text
-    plain = _plain(value, where, depth=1)
-    if plain is None:
-        return ""
-    return json.dumps(plain, ensure_ascii=False) if isinstance(plain, list | dict) else str(plain)
 
 
 def _plain(value: Any, where: str, depth: int) -> Any:
@@ -95,21 +66,18 @@ def _plain(value: Any, where: str, depth: int) -> Any:
         return _plain(value.value, where, depth)
     if isinstance(value, str | int):
         return value
-    if isinstance(value, float):
-        # pandas turns a column of whole numbers into floats as soon as one is missing.
+    if isinstance(value, float):  # pandas turns a column of whole numbers into floats as soon as one is missing.
         return None if math.isnan(value) else int(value) if value.is_integer() and abs(value) < 1e16 else value
     if isinstance(value, BaseModel):
         value = value.model_dump(mode="json")
     if isinstance(value, Mapping):
         return {str(key): _plain(item, where, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        # A set's order changes from one process to the next, and would change the prompts with it.
-        items = value if isinstance(value, list | tuple) else sorted(value, key=str)
-        return [_plain(item, where, depth + 1) for item in items]
+    if isinstance(value, set | frozenset):  # Its order changes between processes, and would change the prompts.
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple):
+        return [_plain(item, where, depth + 1) for item in value]
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if hasattr(value, "tolist"):  # NumPy
-        return _plain(value.tolist(), where, depth + 1)
-    return str(value)
+    return _plain(value.tolist(), where, depth + 1) if hasattr(value, "tolist") else str(value)  # NumPy has `tolist`.

@@ -1,13 +1,13 @@
 """Which texts are copies or near-copies of each other, in linear time.
 
-families(["My new card has not arrived", "Fwd: my new card has not arived!", "Close my account"])    # [0, 0, 2]
-
 A near-copy has other punctuation, a greeting, a typo or a few more words. One word in the place of another is a value
 filled into a template, as in "a taxi for $40" and "a taxi for $400", and makes another text. Only texts that share
 several words which hardly any other has may differ in that way too, as a resent letter does in its reference number.
 """
 
+import sys
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
@@ -20,38 +20,48 @@ _PUNCTUATION = ".,;:!?…\"'`“”‘’«»¿¡_。、，！？「」"
 _IGNORED = frozenset([*_PUNCTUATION, "re", "fw", "fwd", "hi", "hello", "please", "pls", "thanks"])
 _MOST_EDITS = 8
 _SHARED_PER_EDIT = 3
-_RARE = 5
-"""A word is rare if at most this many different texts have it."""
+_RARE = 5  # A word is rare if at most this many different texts have it.
 _RARE_SHARED = 6
 _MOST_SWAPPED = 2
 _LARGEST_FAMILY = 50
 
+Words = tuple[str, ...]
+
 
 def families(texts: Iterable[str]) -> list[int]:
-    """For each text, the position of the first that is a copy or near-copy of it, which may be its own.
-
-    Example:
-        `families([*known, *pool])[len(known) + i] < len(known)` says that `pool[i]` is as good as known.
-    """
-    corpus = _Corpus(texts)
+    """For each text, the position of the first that is a copy or near-copy of it, which may be its own."""
+    distinct: dict[Words, Words] = {}
+    given = [distinct.setdefault(words, words) for words in map(_words, texts)]
+    corpus = _Corpus(sorted(distinct))  # So that a file's order plays no part.
     # Each of "a b c d", "a b c d e", "a b c d e f"… is near the next. The limit keeps them from becoming one.
-    links = Links(len(corpus.texts), largest=min(_LARGEST_FAMILY, max(_RARE, len(corpus.texts) // 4)))
+    links = _Links(len(distinct), largest=min(_LARGEST_FAMILY, max(_RARE, len(distinct) // 4)))
     for a, b in corpus.candidates():
         if corpus.are_near(a, b):
             links.join(a, b)
+    family = {words: links.root(number) for number, words in enumerate(corpus.texts)}
     first: dict[int, int] = {}
-    return [first.setdefault(links.root(text), position) for position, text in enumerate(corpus.places)]
+    return [first.setdefault(family[words], position) for position, words in enumerate(given)]
+
+
+def _words(text: str) -> Words:
+    return tuple(sys.intern(word) for word in TOKEN.findall(text.casefold()) if word not in _IGNORED) or (fold(text),)
+
+
+def conflicting_twins(rows: Iterable[Row]) -> list[list[Row]]:
+    """Groups of rows with one input and different labels. `Yes` and `yes` do not conflict, nor does a missing label."""
+    twins = defaultdict(list)
+    for row in rows:
+        if row.label:
+            twins[hash(fold(row.input))].append(row)  # A hash saves holding a copy of every input.
+    return [group for group in twins.values() if len(group) > 1 and len({fold(row.label) for row in group}) > 1]
 
 
 def overlap(train: Iterable[Row], test: Iterable[Row]) -> list[Row]:
-    """The test rows that are as good as trained on: copies of a training row, and near-copies with its label.
+    """The test rows that are as good as trained on, as in `leaked = overlap(train, test)`.
 
     Args:
         train: The rows that were learned from.
-        test: The rows to look for among them. One with no label is matched by its input alone.
-
-    Example:
-        `leaked = overlap(train, test)`
+        test: A row is found if it copies one of them, or nearly does and has its label or none.
     """
     train, test = list(train), list(test)
     if not train or not test:
@@ -60,16 +70,13 @@ def overlap(train: Iterable[Row], test: Iterable[Row]) -> list[Row]:
     inputs = {hash(fold(row.input)) for row in train}
     # With "not" added and another label, a row is a new case and a fair test.
     taught = {(number, label) for number, row in zip(family, train, strict=False) for label in (fold(row.label), "")}
-    return [
-        row
-        for number, row in zip(family[len(train) :], test, strict=True)
-        if (number, fold(row.label)) in taught or hash(fold(row.input)) in inputs
-    ]
+    tested = zip(family[len(train) :], test, strict=True)
+    return [row for number, row in tested if (number, fold(row.label)) in taught or hash(fold(row.input)) in inputs]
 
 
 def inseparable(rows: Sequence[Row]) -> list[list[int]]:
     """The rows' positions, in sets that no split may part: copies, near-copies and the rows of one group."""
-    links = Links(len(rows), largest=len(rows))
+    links = _Links(len(rows), largest=len(rows))
     groups: dict[str, int] = {}
     for position, first in enumerate(families(row.input for row in rows)):
         links.join(position, first)
@@ -81,7 +88,7 @@ def inseparable(rows: Sequence[Row]) -> list[list[int]]:
     return list(sets.values())
 
 
-class Links:
+class _Links:
     """Disjoint sets of the numbers below `count`, which never grow past `largest`."""
 
     def __init__(self, count: int, largest: int) -> None:
@@ -102,29 +109,13 @@ class Links:
 
 
 class _Corpus:
-    """The different texts, as numbered words. Both are in alphabetical order, so that a file's order plays no part."""
+    """The different texts, and how many of them hold each word."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        ids: dict[str, int] = {}
-        distinct: dict[bytes, int] = {}
-        places = []
-        for text in texts:
-            words = [word for word in TOKEN.findall(text.casefold()) if word not in _IGNORED] or [fold(text)]
-            packed = array("I", [ids.setdefault(word, len(ids)) for word in words]).tobytes()
-            places.append(distinct.setdefault(packed, len(distinct)))
-        self.words = sorted(ids)
-        ranks = {ids[word]: rank for rank, word in enumerate(self.words)}
-        unsorted = [array("I", [ranks[word] for word in array("I", packed)]) for packed in distinct]
-        order = sorted(range(len(unsorted)), key=unsorted.__getitem__)
-        self.texts = [unsorted[old] for old in order]
-        moved = {old: new for new, old in enumerate(order)}
-        self.places = [moved[old] for old in places]
-        self.holders = [0] * len(self.words)
-        for numbered in self.texts:
-            for number in set(numbered):
-                self.holders[number] += 1
-        rare = {number for number, word in enumerate(self.words) if self.holders[number] <= _RARE and word.isalpha()}
-        self.has_rare = [not rare.isdisjoint(numbered) for numbered in self.texts]
+    def __init__(self, texts: list[Words]) -> None:
+        self.texts = texts
+        self.holders = Counter(word for text in texts for word in set(text))
+        rare = {word for word, count in self.holders.items() if count <= _RARE and word.isalpha()}
+        self.has_rare = [not rare.isdisjoint(text) for text in texts]
 
     def candidates(self) -> Iterator[tuple[int, int]]:
         """A few pairs for each text: it and the next that has the same two of its four rarest words."""
@@ -133,16 +124,15 @@ class _Corpus:
         keys, owners = array("q"), array("I")
         for owner, text in enumerate(self.texts):
             shared = sorted((self.holders[word], word) for word in set(text) if self.holders[word] > 1)
-            for (_, first), (_, second) in combinations(shared[:4], 2):
-                keys.append(first * len(self.words) + second)
+            for pair in combinations(shared[:4], 2):
+                keys.append(hash(pair))
                 owners.append(owner)
         order = np.argsort(keys, kind="stable")
         by_key, by_owner = np.array(keys)[order], np.array(owners, dtype=np.int64)[order]
         # Each of "a b x" and "a b y" may be near "a b" and not near the other.
-        pairs = [
-            (by_owner[:-step] * len(self.texts) + by_owner[step:])[by_key[:-step] == by_key[step:]] for step in (1, 2)
-        ]
-        return (divmod(int(pair), len(self.texts)) for pair in np.unique(np.concatenate(pairs)))
+        count = len(self.texts)
+        pairs = [(by_owner[:-step] * count + by_owner[step:])[by_key[:-step] == by_key[step:]] for step in (1, 2)]
+        return (divmod(int(pair), count) for pair in np.unique(np.concatenate(pairs)))
 
     def are_near(self, first: int, second: int) -> bool:
         a, b = self.texts[first], self.texts[second]
@@ -155,17 +145,13 @@ class _Corpus:
         added = [b[at] for kind, _, at in edits if kind == "insert"]
         typos = sum(any(self._is_typo(old, new) for new in added) for old in lost)
         swapped = min(len(lost), len(added)) - typos
-        if swapped > _MOST_SWAPPED:
-            return False
         holders = [self.holders[word] for word in set(a).intersection(b)]
-        if swapped > 0 and sum(count <= _RARE for count in holders) < _RARE_SHARED:
+        if swapped > _MOST_SWAPPED or (swapped > 0 and sum(count <= _RARE for count in holders) < _RARE_SHARED):
             return False
         # What most texts have, such as a preamble, is no sign that two of them are one.
         common = max(_RARE, len(self.texts) // 2)
         return sum(count <= common for count in holders) > _SHARED_PER_EDIT * (len(edits) - typos)
 
-    def _is_typo(self, a: int, b: int) -> bool:
-        if min(self.holders[a], self.holders[b]) > 2:
-            return False
-        first, second = self.words[a], self.words[b]
-        return (first + second).isalpha() and len(first + second) > 6 and OSA.distance(first, second) == 1
+    def _is_typo(self, a: str, b: str) -> bool:
+        is_rare = min(self.holders[a], self.holders[b]) <= 2
+        return is_rare and (a + b).isalpha() and len(a + b) > 6 and OSA.distance(a, b) == 1

@@ -1,8 +1,4 @@
-"""Examples from any source, with a warning for everything that was skipped or looks wrong.
-
-data = read_examples("tickets.csv")
-print(len(data.rows), data.label_counts, data.warnings)
-"""
+"""Examples and questions from any source, with a warning for everything that was skipped or looks wrong."""
 
 import io
 from collections import Counter
@@ -12,12 +8,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from fgt_dspy.data import limits
-from fgt_dspy.data.building import examples
-from fgt_dspy.data.checks import conflicting_twins, label_spellings, not_options
-from fgt_dspy.data.columns import Columns, resolve
-from fgt_dspy.data.row import Row, Skipped
+from fgt_dspy.data.columns import resolve
+from fgt_dspy.data.row import Columns, Row, Skipped
+from fgt_dspy.data.rows import build_rows, label_warnings
 from fgt_dspy.data.sources import Source, read_records
-from fgt_dspy.data.table import SHOWN, Table, listed, name_rows, quoted
+from fgt_dspy.data.table import Table, listed
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import plural
@@ -29,11 +24,9 @@ class Dataset(Tabular):
 
     rows: list[Row]
     warnings: list[str]
-    format: str
-    """csv, tsv, xlsx, json, jsonl, parquet, records, dataframe, huggingface or rows."""
+    format: str  # csv, tsv, xlsx, json, jsonl, parquet, records, dataframe, huggingface or rows.
     columns: Columns
-    skipped: tuple[Skipped, ...] = ()
-    """The rows that gave no example, each with its reason. The warnings name them too."""
+    skipped: tuple[Skipped, ...] = ()  # The warnings name them too.
 
     @property
     def label_counts(self) -> dict[str, int]:
@@ -55,12 +48,9 @@ class Dataset(Tabular):
 
 
 class Question(NamedTuple):
-    """One row of a file of questions."""
-
     row: int
     cells: dict[str, str]
-    input: str
-    """The text that learning would build from the row, or "" if there is nothing to ask."""
+    input: str  # The text that learning would build from the row, or "" if there is nothing to ask.
 
 
 class Questions(NamedTuple):
@@ -81,6 +71,24 @@ def read_table(source: Source | Table, columns: Columns | None = None, *, like: 
     return read_records(source, sheet=asked.sheet, wanted=wanted, encoding=asked.encoding, header=asked.header)
 
 
+def read_source(source: Source | Table, asked: Columns, like: Columns | None, labelled: bool) -> Table | Dataset:
+    """A source's cells, unless it holds rows that were read already."""
+    if isinstance(source, Dataset) and labelled and not source.label_counts:
+        raise InputError("The data has no labels. Read it again with labelled=True and a label column.")
+    if isinstance(source, Iterator) and not isinstance(source, io.IOBase):
+        source = list(islice(source, limits.MAX_ROWS + 1))
+    if isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source):
+        source = _from_rows(source)
+    if not isinstance(source, Dataset):
+        return read_table(source, asked, like=like)
+    if asked.group and not any(row.group for row in source):
+        raise InputError(
+            f"These rows were read already, so they have no column {asked.group!r} to group by."
+            f" Use read_examples(source, group_by={asked.group!r}), or give each Row its `group`."
+        )
+    return source
+
+
 def read_examples(
     source: Source | Table,
     columns: Columns | None = None,
@@ -90,7 +98,7 @@ def read_examples(
     encoding: str | None = None,
     group_by: str | None = None,
 ) -> Dataset:
-    """Read labelled examples.
+    """Read labelled examples, as in `read_examples("tickets.csv", Columns(label="team"), group_by="customer")`.
 
     Args:
         source: A path, "-" for standard input, rows in memory, a DataFrame or a Hugging Face split.
@@ -99,94 +107,38 @@ def read_examples(
         like: An earlier data set's `columns`, used where `columns` names none and this source has them.
         encoding: A text file's encoding. It is detected by default.
         group_by: A column. Rows that share its value stay on one side of every split.
-
-    Example:
-        `data = read_examples("tickets.csv", Columns(input="ticket", label="team"), group_by="customer")`
     """
     asked = (columns or Columns()).overridden(encoding=encoding, group=group_by)
-    if isinstance(source, Dataset):
-        if labelled and not any(row.label for row in source.rows):
-            raise InputError("The data has no labels. Read it again with labelled=True and a label column.")
-        _require_groups(source.rows, asked)
-        return source
-    if isinstance(source, Iterator) and not isinstance(source, io.IOBase):
-        source = list(islice(source, limits.MAX_ROWS + 1))
-    if isinstance(source, list | tuple) and any(isinstance(item, Row) for item in source):
-        data = _from_rows(source)
-        _require_groups(data.rows, asked)
-        return data
-    table = read_table(source, asked, like=like)
+    table = read_source(source, asked, like, labelled)
+    if isinstance(table, Dataset):
+        return table
     found = resolve(table, asked, labelled=labelled, like=like)
-    rows, written = examples(table, found, labelled=labelled)
-    if not rows:
-        raise InputError(f"{table.name} has no usable rows. {' '.join(table.warnings)} {table.listing}")
+    rows, written = build_rows(table, found, labelled=labelled)
     table.records = []  # The checks below need the memory.
     skipped = tuple(sorted(table.skipped, key=lambda each: each.row))
-    return Dataset(rows, table.warnings + _label_warnings(rows, written), table.format, found, skipped)
+    return Dataset(rows, table.warnings + label_warnings(rows, written), table.format, found, skipped)
 
 
 def read_questions(source: Source | Table, columns: Columns | None = None, *, like: Columns | None = None) -> Questions:
     """Read questions to answer, and keep the blank and skipped rows too, so that answers line up with the file."""
     table = read_table(source, columns, like=like)
     found = resolve(table, columns or Columns(), labelled=False, like=like)
-    inputs = {row.row: row.input for row in examples(table, found, labelled=False)[0]}
-    if not inputs:
-        raise InputError(f"{table.name} has no usable rows. {' '.join(table.warnings)} {table.listing}")
-    lines = [Question(number, cells, inputs.get(number, "")) for number, cells in table.records]
-    lines += [Question(number, cells, "") for number, cells in table.damaged]
+    inputs = {row.row: row.input for row in build_rows(table, found, labelled=False)[0]}
+    lines = [Question(row, cells, inputs.get(row, "")) for row, cells in (*table.records, *table.damaged)]
     if table.header_row is not None:
         taken = {line.row for line in lines}
-        limits.check_shape(max(taken) - table.header_row, 0, table.name)
-        blank = (number for number in range(table.header_row + 1, max(taken)) if number not in taken)
-        lines += [Question(number, dict.fromkeys(table.columns, ""), "") for number in blank]
+        limits.check(table.name, rows=max(taken) - table.header_row)
+        blank = set(range(table.header_row + 1, max(taken))) - taken
+        lines += [Question(row, dict.fromkeys(table.columns, ""), "") for row in blank]
     return Questions(table.columns, sorted(lines, key=lambda line: line.row), found, table.warnings)
-
-
-def _require_groups(rows: Sequence[Row], asked: Columns) -> None:
-    if asked.group and not any(row.group for row in rows):
-        raise InputError(
-            f"These rows were read already, so they have no column {asked.group!r} to group by."
-            f" Use read_examples(source, group_by={asked.group!r}), or give each Row its `group`."
-        )
 
 
 def _from_rows(items: Sequence[object]) -> Dataset:
     rows = [item for item in items if isinstance(item, Row)]
     if len(rows) < len(items):
         raise InputError("The data mixes Row objects with other items. Pass only Rows, or none.")
-    if repeated := [str(id) for id, times in Counter(row.id for row in rows).items() if times > 1]:
-        raise InputError(
-            f"Several rows share the id {listed(repeated)}. Guidelines name their sources by id, so give each its own."
-        )
-    warnings = _label_warnings(rows, [(row.row or row.id, row.label) for row in rows])
+    if ids := listed([str(id) for id, times in Counter(row.id for row in rows).items() if times > 1]):
+        raise InputError(f"Several rows share the id {ids}. Guidelines name their sources by id, so give each its own.")
     feedback = "feedback" if any(row.feedback for row in rows) else None
+    warnings = label_warnings(rows, (row.label for row in rows))
     return Dataset(rows, warnings, "rows", Columns(input=("input",), label="label", feedback=feedback))
-
-
-def _label_warnings(rows: Sequence[Row], written: Sequence[tuple[int, str]]) -> list[str]:
-    """`written` holds each label with its row number, before the space round it was dropped."""
-    twins = conflicting_twins(rows)
-    spellings = label_spellings(written)
-    warnings = [
-        f"The same input has conflicting labels in {name_rows([row.row or row.id for row in group])}:"
-        f" {quoted(list(dict.fromkeys(row.label for row in group)))}."
-        for group in twins[:SHOWN]
-    ]
-    if len(twins) > SHOWN:
-        others = [row.row or row.id for group in twins[SHOWN:] for row in group]
-        warnings.append(f"Inputs with conflicting labels: {len(twins) - SHOWN:,} more, in {name_rows(others)}.")
-    warnings += [
-        "These labels differ only in case, spacing or a full stop: "
-        + listed([f"{quoted([label])} ({name_rows(numbers)})" for label, numbers in group.items()])
-        + "."
-        for group in spellings[:SHOWN]
-    ]
-    if len(spellings) > SHOWN:
-        others = [numbers[0] for group in spellings[SHOWN:] for numbers in group.values()]
-        warnings.append(f"Labels spelled in several ways: {len(spellings) - SHOWN:,} more, as in {name_rows(others)}.")
-    if odd := not_options(rows):
-        warnings.append(
-            f"Check {name_rows([row.row or row.id for row in odd])}: the label is neither a letter like the others nor"
-            f" an option's text ({quoted([row.label for row in odd], 3)})."
-        )
-    return warnings

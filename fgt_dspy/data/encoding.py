@@ -1,7 +1,4 @@
-"""Bytes as text, in the encoding that the user names or that chardet finds.
-
-text, warnings = decode(Path("a.csv").read_bytes(), "a.csv", None)
-"""
+"""Bytes as text, in the encoding that the user names or that chardet finds."""
 
 import codecs
 import re

@@ -1,31 +1,18 @@
-"""DataFrames, Hugging Face data sets, Parquet and plain Python rows, with none of their libraries required.
-
-table = read_memory(pandas.DataFrame({"text": ["Hello"], "label": ["greeting"]}))
-"""
+"""DataFrames, Hugging Face data sets, Parquet and plain Python rows, with none of their libraries required."""
 
 import dataclasses
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.grid import distinct
-from fgt_dspy.data.json_files import from_columns
-from fgt_dspy.data.objects import object_table
-from fgt_dspy.data.table import Table, quoted
+from fgt_dspy.data.objects import fill_objects, from_columns
+from fgt_dspy.data.table import IN_MEMORY, Table, quoted
 from fgt_dspy.errors import InputError
-
-IN_MEMORY = "The data"
-
-
-def read_memory(source: Any, wanted: Sequence[str] = ()) -> Table:
-    format, rows = memory_rows(source)
-    table = object_table(enumerate(rows, 1), IN_MEMORY, format, wanted)
-    table.in_memory = True
-    return table
 
 
 def is_frame(source: Any) -> bool:
@@ -38,14 +25,14 @@ def is_frame(source: Any) -> bool:
 def memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
     """The source's format, and its rows with their values as they are."""
     if hasattr(source, "itertuples"):  # pandas
-        header = distinct([str(column) for column in source.columns])
+        header = distinct(map(str, source.columns))
         return "dataframe", (dict(zip(header, row, strict=True)) for row in source.itertuples(index=False, name=None))
     if hasattr(source, "iter_rows"):  # Polars
         return "dataframe", source.iter_rows(named=True)
     if hasattr(source, "features") and hasattr(source, "with_format"):
         names = {column: getattr(feature, "names", None) for column, feature in (source.features or {}).items()}
         # Formatted for torch or NumPy, a data set would yield tensors, and might hide columns.
-        return "huggingface", _with_class_names(source.with_format(None), names)
+        return "huggingface", (_with_class_names(row, names) for row in source.with_format(None))
     if hasattr(source, "to_pylist"):  # Arrow
         return "dataframe", source.to_pylist()
     if isinstance(source, Mapping) and is_frame(source):
@@ -54,7 +41,7 @@ def memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
     if isinstance(source, Mapping) and (rows := from_columns(source, IN_MEMORY)) is not None:
         return "records", rows
     if isinstance(source, Iterable) and not hasattr(source, "keys") and not isinstance(source, bytes | io.IOBase):
-        return "records", (_fields(item) for item in source)
+        return "records", map(_fields, source)
     raise InputError(
         f"Cannot read examples from this {type(source).__name__}. Pass a path, a list of dicts or of dspy.Example,"
         " a DataFrame or a Hugging Face data set."
@@ -62,7 +49,7 @@ def memory_rows(source: Any) -> tuple[str, Iterable[Any]]:
 
 
 def _fields(item: Any) -> Any:
-    """A pydantic model, named tuple or dataclass as a dict."""
+    """A pydantic model, dataclass or named tuple as a dict."""
     if isinstance(item, BaseModel):
         return dict(item)
     if dataclasses.is_dataclass(item):
@@ -70,37 +57,33 @@ def _fields(item: Any) -> Any:
     return item._asdict() if isinstance(item, tuple) and hasattr(item, "_asdict") else item
 
 
-def _with_class_names(rows: Iterable[Mapping[str, Any]], names: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def _with_class_names(row: dict[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
     """Put each ClassLabel's name in place of its number. Unlabelled test splits use -1, which is not the last name."""
-    for row in rows:
-        named = dict(row)
-        for column, classes in names.items():
-            if classes and isinstance(number := named.get(column), int):
-                named[column] = classes[number] if 0 <= number < len(classes) else None
-        yield named
+    numbers = {column: row[column] for column in names if names[column] and isinstance(row.get(column), int)}
+    return row | {column: names[column][at] if 0 <= at < len(names[column]) else None for column, at in numbers.items()}
 
 
-def read_parquet(raw: bytes, name: str, wanted: Sequence[str] = ()) -> Table:
+def read_parquet(table: Table, raw: bytes) -> None:
     try:
-        import pyarrow
         import pyarrow.parquet
     except ImportError as error:
-        raise InputError(f"{name} is Parquet, which needs an extra: pip install 'fgt-dspy[parquet]'") from error
+        raise InputError(f"{table.name} is Parquet, which needs an extra: pip install 'fgt-dspy[parquet]'") from error
 
     def rows() -> Iterator[dict[str, Any]]:
-        size = 0
-        for batch in file.iter_batches(batch_size=256):
-            size += batch.nbytes
-            limits.check_bytes(size, f"{name}, once unpacked,")
-            yield from batch.to_pylist()
-
-    try:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(raw))
-        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns, name)
+        limits.check(table.name, rows=file.metadata.num_rows, columns=file.metadata.num_columns)
         # Files from the Hugging Face Hub keep their class names here.
         about = json.loads((file.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
         features = about.get("info", {}).get("features", {})
         names = {column: feature.get("names") for column, feature in features.items() if isinstance(feature, dict)}
-        return object_table(enumerate(_with_class_names(rows(), names), 1), name, "parquet", wanted)
+        size = 0
+        for batch in file.iter_batches(batch_size=256):
+            size += batch.nbytes
+            limits.check(f"{table.name}, once unpacked,", size=size)
+            yield from (_with_class_names(row, names) for row in batch.to_pylist())
+
+    table.format = "parquet"
+    try:
+        fill_objects(table, enumerate(rows(), 1))
     except (pyarrow.ArrowException, OSError, json.JSONDecodeError) as error:
-        raise InputError(f"{name} is a damaged Parquet file ({error}). Export it again.") from error
+        raise InputError(f"{table.name} is a damaged Parquet file ({error}). Export it again.") from error

@@ -1,7 +1,4 @@
-"""Find the table in a grid of cells, under any title and between any blank rows.
-
-table = grid_table([(1, ["March export"]), (3, ["text", "label"]), (4, ["Hi", "greeting"])], "a.csv", "csv")
-"""
+"""Find the table in a grid of cells: under any title, between any blank rows, and less the rows out of shape."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,110 +8,120 @@ from typing import Any
 from fgt_dspy.data import limits
 from fgt_dspy.data.cells import cell_text
 from fgt_dspy.data.names import header_evidence, name_key
-from fgt_dspy.data.ragged import Line, long_rows, usual_length
 from fgt_dspy.data.table import Record, Table, name_rows
 
-TOP = 50
-"""The header is among this many rows that are not blank."""
+TOP = 50  # The header is among this many rows that are not blank.
+Grid = dict[int, list[str]]  # The cells of each row that is not blank, by its number.
 
 
 def filled(cells: Sequence[str]) -> int:
     return sum(map(bool, map(str.strip, cells)))
 
 
-def text_lines(rows: Iterable[tuple[int, Iterable[Any]]], name: str) -> list[Line]:
-    """The rows that are not blank, as text and within the limits."""
-    lines = []
+def usual_length(rows: Iterable[list[str]]) -> int:
+    """The commonest number of cells in a row, or the least of several."""
+    lengths = Counter(map(len, rows))
+    return max(lengths, key=lambda length: (lengths[length], -length), default=0)
+
+
+def values_by_place(rows: Iterable[list[str]]) -> set[tuple[int, str]]:
+    return {(place, cell) for cells in rows for place, cell in enumerate(cells) if cell.strip()}
+
+
+def text_grid(rows: Iterable[tuple[int, Iterable[Any]]], name: str) -> Grid:
+    grid = {}
     for number, values in rows:
         where = f"{name}, row {number},"
         cells = [cell_text(value, where) for value in values]
         if width := filled(cells):
-            lines.append((number, cells))
-            limits.check_shape(len(lines) - 1, width, name)
-    return lines
+            grid[number] = cells
+            limits.check(name, rows=len(grid) - 1, columns=width)
+    return grid
 
 
-def find_header(lines: Sequence[Line], wanted: Sequence[str]) -> tuple[int, int]:
-    """The header's index, and the evidence of its names (see `header_evidence`)."""
-    top = [cells for _, cells in lines[:TOP]]
-    if not top:
-        return 0, 0
+def find_header(rows: Sequence[list[str]], wanted: Sequence[str]) -> tuple[int, int]:
+    """The header's index among rows that are not blank, and the evidence of its names (see `header_evidence`)."""
+    top = rows[:TOP]
     evidence = [header_evidence(cells, wanted) for cells in top]
-    widths = Counter(filled(cells) for cells in top)
-    usual = max(widths, key=lambda width: (widths[width], width))
+    widths = list(map(filled, top))
+    usual = max(widths, key=lambda width: (widths.count(width), width))
     # A title is narrower than the data. The header of pandas' index column is blank, and still counts.
     first = next(
         index
-        for index, cells in enumerate(top)
-        if filled(cells) + (filled(cells) > 1 and not cells[0].strip()) >= usual
-        or (filled(cells) > 1 and evidence[index])
+        for index, width in enumerate(widths)
+        if width >= usual or (width > 1 and (evidence[index] or (width + 1 == usual and not top[index][0].strip())))
     )
-    if 2 in evidence:
-        sure = evidence.index(2)
-        # One usual name does not make a header of the title "Requests, north wing". But labels recur, and names do not.
-        titled = sure <= first + 3 and not _recurs(top[sure], top[sure + 1 :]) and not _has_all(top[first], wanted)
-        if titled or not (evidence[first] and filled(top[first]) >= max(usual, 2)):
-            first = sure
-    return first, evidence[first]
+    if 2 not in evidence:
+        return first, evidence[first]
+    # One usual name does not make a header of the title "Requests, north wing". But labels recur, and names do not.
+    sure = evidence.index(2)
+    recurs = values_by_place([top[sure]]) & values_by_place(cells for cells in top[sure + 1 :] if cells != top[sure])
+    has_wanted = wanted and set(map(name_key, wanted)) <= set(map(name_key, top[first]))
+    if evidence[first] and widths[first] >= max(usual, 2) and (recurs or has_wanted or sure > first + 3):
+        return first, evidence[first]
+    return sure, 2
 
 
-def _recurs(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    return any(cell and cell == other for row in below if row != cells for cell, other in zip(cells, row, strict=False))
-
-
-def _has_all(cells: Sequence[str], wanted: Sequence[str]) -> bool:
-    return bool(wanted) and set(map(name_key, wanted)) <= set(map(name_key, cells))
-
-
-def grid_table(
-    lines: Sequence[Line], name: str, format: str, wanted: Sequence[str] = (), header: bool = True, separator: str = ","
-) -> Table:
-    """Without a `header`, the columns are called `column 1`, `column 2` and so on."""
-    table = Table(name, format, (), [], header_row=0)
-    if not lines:
-        return table
-    start = find_header(lines, wanted)[0] if header else -1
-    titles = [" ".join(cell.split()) for cell in lines[start][1]] if header else [""] * usual_length(lines)
-    table.header_row = lines[start][0] if header else 0
-    body = lines[start + 1 :]
-    repeats = [number for number, cells in body if header and cells == lines[start][1] and filled(cells) > 1]
-    spilled, doubtful = ([], []) if format == "xlsx" else long_rows(body, len(titles))
+def fill_grid(table: Table, grid: Grid, separator: str = ",") -> None:
+    """Give the table the grid's cells, under distinct names. A column with neither name nor content is left out."""
+    top, header = 0, [""] * usual_length(grid.values())
+    if grid and table.has_header:
+        top = list(grid)[find_header(list(grid.values()), table.wanted)[0]]
+        header = grid[top]
+    table.header_row = top
+    body = {number: cells for number, cells in grid.items() if number > top}
     # A title is passed over in silence. Rows as wide as the table may be data.
-    if above := [number for number, cells in lines[: max(start, 0)] if filled(cells) >= max(filled(titles), 2)]:
-        table.warnings.append(f"Took row {table.header_row} as the header, and left out {name_rows(above)} above it.")
+    if above := [number for number, cells in grid.items() if number < top and filled(cells) >= max(filled(header), 2)]:
+        table.warnings.append(f"Took row {top} as the header, and left out {name_rows(above)} above it.")
+    repeats = [number for number, cells in body.items() if cells == header and filled(cells) > 1]
     table.skip(repeats, "a repeat of the header.", lost=False)
-    fix = "Put double quotes round text that holds the separator."
-    table.skip(spilled, f"more cells than the {'header has' if header else 'other rows have'}. {fix}")
-    if doubtful:
-        table.warnings.append(f"Check {name_rows(doubtful)}: more cells than the other rows have. {fix}")
-    return _fill(table, titles, body, {*repeats, *spilled}, separator)
+    if table.format != "xlsx":
+        _skip_spilled(table, body, len(header))
+    damaged = {each.row for each in table.skipped}
 
-
-def _fill(table: Table, header: Sequence[str], body: Sequence[Line], damaged: set[int], separator: str) -> Table:
-    """Give the table its cells, under distinct names. A column with neither name nor content is left out."""
-    used = {
-        index for number, cells in body if number not in damaged for index, cell in enumerate(cells) if cell.strip()
-    }
-    used |= {index for index, title in enumerate(header) if title}
-    limits.check_shape(len(body), len(used), table.name)
-    titles = {index: (header[index] if index < len(header) else "") or f"column {index + 1}" for index in sorted(used)}
-    places = dict(zip(distinct(titles.values()), titles, strict=True))
-    table.columns = tuple(places)
-    last = max(used, default=0)
-    for number, cells in body:
+    whole = [header, *(cells for number, cells in body.items() if number not in damaged)]
+    used = sorted({place for cells in whole for place, cell in enumerate(cells) if cell.strip()})
+    limits.check(table.name, rows=len(body), columns=len(used))
+    titles = {place: " ".join(cell.split()) for place, cell in enumerate(header)}
+    table.columns = distinct(titles.get(place) or f"column {place + 1}" for place in used)
+    places, last = dict(zip(table.columns, used, strict=True)), max(used, default=0)
+    for number, cells in body.items():
         if number in damaged:
             cells = [*cells[:last], separator.join(cells[last:]).rstrip(separator)]
-        record = Record(
-            number, {column: cells[index] if index < len(cells) else "" for column, index in places.items()}
+        named = {column: cells[place] if place < len(cells) else "" for column, place in places.items()}
+        (table.damaged if number in damaged else table.records).append(Record(number, named))
+
+
+def _skip_spilled(table: Table, body: Grid, width: int) -> None:
+    """Skip the rows whose cells have moved to the right, and warn of those where they may have.
+
+    `Hello, world,billing` would otherwise be labelled "world". If the last column is empty, nothing spills past the
+    header, and the sign is that a cell holds what other rows have in an earlier column.
+    """
+    usual = usual_length([[""] * width, *body.values()])
+    long = {number: cells for number, cells in body.items() if len(cells) > min(usual, width)}
+    known = values_by_place(cells for cells in body.values() if len(cells) <= usual) if long else set()
+    spilled, doubtful = [], []
+    for number, cells in long.items():
+        shifted = enumerate(zip(cells[1:], cells[1 + len(cells) - usual :], strict=False), 1)
+        moved = len(cells) > usual and any(
+            (at, now) not in known and (at, then) in known for at, (now, then) in shifted
         )
-        (table.damaged if number in damaged else table.records).append(record)
-    return table
+        last = max(place for place, cell in enumerate(cells) if cell.strip())
+        if last >= width or (moved and len(cells) > width):
+            spilled.append(number)
+        elif moved or (len(cells) > max(usual, width) and last and (last, cells[last]) not in known):
+            doubtful.append(number)
+    fix = "Put double quotes round text that holds the separator."
+    table.skip(spilled, f"more cells than the {'header has' if table.has_header else 'other rows have'}. {fix}")
+    if doubtful:
+        table.warnings.append(f"Check {name_rows(doubtful)}: more cells than the other rows have. {fix}")
 
 
-def distinct(titles: Iterable[str]) -> list[str]:
+def distinct(titles: Iterable[str]) -> tuple[str, ...]:
     """A second `label` becomes `label (2)`, so that neither hides the other."""
     columns: dict[str, None] = {}
     for title in titles:
         copies = (f"{title} ({copy})" for copy in count(2))
         columns[next(name for name in chain([title], copies) if name not in columns)] = None
-    return list(columns)
+    return tuple(columns)

@@ -10,20 +10,17 @@ MAX_CELL = 1_000_000
 MAX_DEPTH = 64
 
 
-def check_bytes(size: int, where: str) -> None:
+def check(where: str, *, size: int = 0, lines: int = 0, rows: int = 0, columns: int = 0, cell: int = 0) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{where} holds more than the limit of {MAX_BYTES // 2**20} MB. Save a part of it.")
-
-
-def check_shape(rows: int, columns: int, where: str) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"{where} has more than the limit of {MAX_LINES:,} lines. Save a part of it.")
     if rows > MAX_ROWS:
         raise InputError(f"{where} has more than the limit of {MAX_ROWS:,} rows. Keep a part of them.")
     if columns > MAX_COLUMNS:
         raise InputError(f"{where} has more than the limit of {MAX_COLUMNS:,} columns. Keep only those you need.")
-
-
-def cell_too_long(where: str) -> InputError:
-    return InputError(f"{where} has a cell longer than the limit of {MAX_CELL:,} characters. Shorten or remove it.")
+    if cell > MAX_CELL:
+        raise InputError(f"{where} has a cell longer than the limit of {MAX_CELL:,} characters. Shorten or remove it.")
 
 
 def too_deep(where: str) -> InputError:

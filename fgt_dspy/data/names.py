@@ -1,7 +1,4 @@
-"""What people call their columns.
-
-name_key(" Expected_Answer ") == name_key("expected answer")
-"""
+"""What people call their columns."""
 
 import re
 import unicodedata
@@ -20,28 +17,13 @@ LABEL = (
     {"category", "class", "intent", "sentiment", "team", "department", "queue", "topic", "tag", "classification"}
     | {"response", "reply", "assistant", "solution", "verdict"},
 )
-OPTION_LABEL = {
-    "correct",
-    "key",
-    "answerkey",
-    "answerindex",
-    "answeridx",
-    "answerletter",
-    "correctoption",
-    "correctchoice",
-}
-"""Names that count only beside the options of a multiple choice."""
-REPLY = {"response", "reply", "answer", "output", "completion"}
-"""In a judge's file, this is the work that was judged."""
-VERDICT = {"verdict", "judgement", "judgment"}
-MARK = VERDICT | {"score", "rating", "grade", "pass", "passed", "correct", "iscorrect", "acceptable", "quality"}
-_PREDICTION = {"prediction", "predicted"}
-_INPUTS = INPUT[0] | INPUT[1] | {"feedback"} | _PREDICTION
-_LABELS = LABEL[0] | LABEL[1]
-
-_REPEAT = re.compile(r" \(\d+\)$")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_a-z]+")
-_BOOKKEEPING = {"id", "idx", "index", "uuid", "row", "no", "canary"}
+OPTION_LABEL = (
+    LABEL[0],
+    {"correct", "correctoption", "correctchoice", "key", "solution"}
+    | {"answerkey", "answerindex", "answeridx", "answerletter"},
+)
+INPUTS, LABELS = INPUT[0] | INPUT[1], LABEL[0] | LABEL[1]
+_BOOKKEEPING = {"id", "idx", "index", "uuid", "row", "no", "canary", "", "#", "unnamed0", "indexlevel0"}
 
 
 @lru_cache(maxsize=4096)
@@ -50,15 +32,15 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name.strip()
 
 
-def is_one_of(name: str, usual: set[str]) -> bool:
-    """Also true of a plural, and of the `label (2)` that a repeated header becomes."""
-    key = name_key(_REPEAT.sub("", name))
-    return key in usual or key.removesuffix("s") in usual
-
-
 def words(name: str) -> list[str]:
     """The words of `answerKey` or `answer_key`, in lower case."""
-    return [word.casefold() for word in _WORD.findall(name)]
+    return [word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|[^\W_a-z]+", name)]
+
+
+def is_one_of(name: str, usual: set[str]) -> bool:
+    """Also true of a plural, and of the `label (2)` that a repeated header becomes."""
+    key = name_key(re.sub(r" \(\d+\)$", "", name))
+    return key in usual or key.removesuffix("s") in usual
 
 
 def ends_with_one_of(name: str, usual: set[str]) -> bool:
@@ -67,23 +49,23 @@ def ends_with_one_of(name: str, usual: set[str]) -> bool:
     return len(parts) > 1 and parts[-1] in usual and parts[0] not in {"predicted", "pred", "model"}
 
 
-def is_named(name: str, usual: set[str]) -> bool:
-    """True of both `response` and `model_response` for "response"."""
-    return is_one_of(name, usual) or not usual.isdisjoint(words(name)[-1:])
+def plainest(columns: list[str], tiers: tuple[set[str], set[str]]) -> list[str]:
+    """The columns with the plainest names for a role."""
+    return (
+        [column for column in columns if is_one_of(column, tiers[0])]
+        or [column for column in columns if is_one_of(column, tiers[1])]
+        or [column for column in columns if ends_with_one_of(column, tiers[0] | tiers[1])]
+    )
 
 
 def is_bookkeeping(name: str) -> bool:
-    """True of `id`, `Ticket ID`, `#` and the index that pandas writes."""
-    return name_key(name) in _BOOKKEEPING | {"#", "unnamed0", "indexlevel0"} or ends_with_one_of(name, {"id", "uuid"})
+    return name_key(name) in _BOOKKEEPING or ends_with_one_of(name, {"id", "uuid"})
 
 
-def header_evidence(cells: Iterable[str], wanted: Iterable[str]) -> int:
-    """2 for a row that surely is a header, 1 for one with a known name, else 0.
-
-    One name is not proof: `question` and `answer` are also labels.
-    """
-    names = [cell for cell in cells if 0 < len(cell) < 200]
-    asked = {name_key(name) for name in wanted}
-    known = [name for name in names if is_one_of(name, asked | _INPUTS | _LABELS)]
-    has_both = all(any(is_one_of(name, asked | role) for name in known) for role in (_INPUTS, _LABELS))
+def header_evidence(cells: Iterable[str], wanted: Iterable[str] = ()) -> int:
+    """2 for a row that surely is a header, 0 for one with no known name. One is no proof: `question` may be a label."""
+    asked = set(map(name_key, wanted))
+    inputs, labels = INPUTS | {"feedback", "prediction", "predicted"} | asked, LABELS | asked
+    known = [cell for cell in cells if 0 < len(cell) < 200 and (is_one_of(cell, inputs) or is_one_of(cell, labels))]
+    has_both = all(any(is_one_of(name, role) for name in known) for role in (inputs, labels))
     return 2 if len(known) > 1 and has_both else min(len(known), 1)

@@ -1,101 +1,181 @@
-"""A table from one mapping a row, as JSON and Python give them.
+"""A table from one mapping a row, as Python, JSON and JSON Lines give them."""
 
-table = object_table(enumerate([{"text": "Hello", "label": "greeting"}], 1), "The data", "records")
-"""
-
+import io
+import json
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
 from fgt_dspy.data import limits
-from fgt_dspy.data.cells import cell_text
-from fgt_dspy.data.chat import SETTING, chat_columns
-from fgt_dspy.data.exports import find_layout
-from fgt_dspy.data.names import name_key
-from fgt_dspy.data.table import Record, Table, name_rows
+from fgt_dspy.data.cells import JSON, cell_text, structure
+from fgt_dspy.data.chat import SETTING, chat_key
+from fgt_dspy.data.grid import fill_grid, text_grid
+from fgt_dspy.data.layouts import WRAPPERS, find_layout, flatten
+from fgt_dspy.data.names import header_evidence, name_key
+from fgt_dspy.data.table import Record, Table, listed, name_rows
+from fgt_dspy.errors import InputError
+from fgt_dspy.text import well_formed
+
+_VALUE = re.compile(r"\S")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# An object with nothing nested is one piece, so that most rows cost one step.
+_PIECE = re.compile(rf'\{{(?:[^"\[\]{{}}]++|{_STRING}){{0,4000}}+\}}|{_STRING}|(?P<mark>[\[\]{{}},])')
+_USUAL_LISTS = {"examples", "data", "rows", "records", "items"}
 
 
-def object_table(items: Iterable[tuple[int, Any]], name: str, format: str, wanted: Sequence[str] = ()) -> Table:
-    """`items` are numbered rows. A dotted name in `wanted`, such as `request.text`, becomes a column."""
-    table = Table(name, format, (), [])
+def fill_objects(table: Table, items: Iterable[tuple[int, Any]], torn: Sequence[tuple[int, str]] = ()) -> None:
+    """Give the table these numbered rows, flattened. `torn` are the lines that were not valid JSON."""
     columns: dict[str, str] = {}
     inputs: dict[str, None] = {}
     labels: dict[str, None] = {}
-    shapeless: list[tuple[int, str]] = []
-    media: list[int] = []
-    disputed: list[int] = []
+    warned = defaultdict(list)
+    shapeless = []
     items = iter(items)
     first = list(islice(items, 1000))
-    flatten = find_layout([item for _, item in first])
+    layout = find_layout(item for _, item in first)
 
     @lru_cache(maxsize=limits.MAX_COLUMNS)
     def column_for(key: str) -> str:
         """One row's `Label` and the next row's `label` are one column."""
-        title = " ".join(cell_text(key, name).split())
+        title = " ".join(cell_text(key, table.name).split())
         return columns.setdefault(name_key(title), title)
 
-    for number, item in chain(first, items):
-        where = f"{name}, row {number},"
-        limits.check_shape(len(table.records) + len(shapeless) + 1, len(columns), name)
-        if isinstance(item, str):
-            item = {"input": item}
-        if not hasattr(item, "items"):
+    for count, (number, item) in enumerate(chain(first, items), 1):
+        where = f"{table.name}, row {number},"
+        if isinstance(item, str) or hasattr(item, "items"):
+            flat = flatten(item, layout, table.wanted, where)
+            inputs |= dict.fromkeys(map(column_for, flat.inputs))
+            labels |= dict.fromkeys(map(column_for, flat.labels))
+            for warning in flat.warnings:
+                warned[warning].append(number)
+            cells: dict[str, str] = {}
+            for key, value in flat.cells.items():
+                column = column_for(str(key))
+                cells[column_for(f"{column} (2)") if column in cells else column] = cell_text(value, where)
+            table.records.append(Record(number, cells))
+        else:
             shapeless.append((number, cell_text(item, where)))
-            continue
-        values = dict(item.items())
-        if marked := getattr(item, "_input_keys", None):  # Set by dspy.Example.with_inputs.
-            inputs.update({column_for(key): None for key in values if key in marked})
-        whole = values
-        if flatten:
-            flat = flatten(values)
-            # A wrapper that is asked for by name stays whole.
-            values = flat.cells | {
-                key: value for key, value in values.items() if key in wanted and key not in flat.cells
-            }
-            inputs.update(dict.fromkeys(map(column_for, flat.inputs)))
-            labels.update(dict.fromkeys(map(column_for, flat.labels)))
-            if flat.disputed:
-                disputed.append(number)
-        if chat := chat_columns(values, where):
-            values = chat.cells
-            inputs[column_for(chat.column)] = None
-            if chat.has_media:
-                media.append(number)
-        values.update({path: value for path in wanted if "." in path and (value := _follow(whole, path)) is not None})
-        cells: dict[str, str] = {}
-        for key, value in values.items():
-            column = column_for(str(key))
-            if column in cells:  # Both `Label` and `label` in this one row.
-                column = column_for(f"{column} (2)")
-            cells[column] = cell_text(value, where)
-        table.records.append(Record(number, cells))
+        limits.check(table.name, rows=count, columns=len(columns))
 
-    limits.check_shape(len(table.records), len(columns), name)
-    table.columns = tuple(columns.values())
+    table.columns, table.labels = tuple(columns.values()), tuple(labels) if layout else None
     blank = dict.fromkeys(table.columns, "")
     for index, (number, cells) in enumerate(table.records):
         table.records[index] = Record(number, blank | cells)
-    table.labels = tuple(labels) if flatten else None
-    table.inputs = tuple(inputs)
-    if inputs and "assistant" in blank:
-        # What every row shares is the task. What varies is part of the question.
-        varied = [key for key in SETTING if len({record.cells.get(key) for record in table.records}) > 1]
-        table.inputs = tuple(dict.fromkeys((*varied, *inputs)))
-    table.skip_text(shapeless, 'not an object such as {"input": ..., "label": ...}.')
-    if disputed:
-        table.warnings.append(f"The annotators of {name_rows(disputed)} are split evenly. Mark one as ground truth.")
-    if media:
-        table.warnings.append(f"Only text is read: left out the images or other attachments of {name_rows(media)}.")
-    return table
+    # What every chat shares is the task. What varies is part of the question.
+    varied = [key for key in SETTING if len({cells.get(key) for _, cells in table.records}) > 1]
+    table.inputs = tuple(dict.fromkeys((*varied, *inputs)) if inputs and "assistant" in blank else inputs)
+    for lines, reason in (
+        (shapeless, 'not an object such as {"input": ..., "label": ...}.'),
+        (torn, "not valid JSON."),
+    ):
+        table.skip([number for number, _ in lines], reason)
+        table.damaged += [Record(number, blank | dict.fromkeys(table.columns[:1], text)) for number, text in lines]
+    table.warnings += [warning.format(rows=name_rows(numbers)) for warning, numbers in warned.items()]
 
 
-def _follow(value: Any, path: str) -> Any:
-    for step in path.split("."):
-        if isinstance(value, Mapping):
-            value = value.get(step)
-        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return None
-    return value
+def open_wrappers(table: Table) -> None:
+    """Flatten an MLflow or LangSmith data set that was saved as a grid, where its objects are text."""
+    wrappers = {"inputs", *WRAPPERS}.intersection(table.columns)
+    if table.header_row and "inputs" in wrappers and len(wrappers) > 1 and not table.damaged:
+        rows = {number: cells | {key: structure(cells[key]) for key in wrappers} for number, cells in table.records}
+        if find_layout(rows.values()):
+            table.header_row, table.records = None, []
+            fill_objects(table, rows.items())
+
+
+def read_json(table: Table, text: str, part: str | None) -> None:
+    """JSON or JSON Lines, told apart by content. `part` chooses among an object's lists, such as "train" and "test"."""
+    _check_lengths(text, table.name)
+    try:
+        values, torn = _parse(text, table.name)
+    except RecursionError:
+        raise limits.too_deep(table.name) from None
+    table.format = "json" if len(values) == 1 and not torn else "jsonl"
+    if table.format == "json":
+        values = list(enumerate(_rows(table, values[0][1], part), 1))
+    rows = ((number, _spelled(value)) for number, value in values)
+    if table.format == "json" and values and all(isinstance(value, list) for _, value in values):
+        fill_grid(table, text_grid(rows, table.name))
+    else:
+        fill_objects(table, rows, torn)
+
+
+def _check_lengths(text: str, name: str) -> None:
+    """Refuse an array of too many rows before it is parsed, which would take many times the file's size in memory."""
+    lengths = [0]
+    for piece in _PIECE.finditer(text) if text.count(",") >= limits.MAX_ROWS else ():
+        if piece["mark"] == ",":
+            lengths[-1] += 1
+            limits.check(name, rows=lengths[-1])
+        elif piece["mark"] in ("[", "{"):
+            lengths.append(0)
+        elif piece["mark"] and len(lengths) > 1:
+            lengths.pop()
+
+
+def _parse(text: str, name: str) -> tuple[list[tuple[int, Any]], list[tuple[int, str]]]:
+    """Each value with the line that it starts on, and the few torn lines of a log. Other broken JSON is refused."""
+    values: list[tuple[int, Any]] = []
+    line, start, end = 1, 0, 0
+    try:
+        while len(values) <= limits.MAX_ROWS and (match := _VALUE.search(text, end)):  # jq spreads a value over lines.
+            line, start = line + text.count("\n", start, match.start()), match.start()
+            value, end = JSON.raw_decode(text, start)
+            values.append((line, value))
+        return values, []
+    except ValueError as error:
+        problem = f"{name} is not valid JSON. {error}. Correct it there, or export the file again."
+    values, torn = [], list[tuple[int, str]]()
+    for line, content in enumerate(map(str.strip, io.StringIO(text)), 1):
+        if content:
+            limits.check(name, rows=len(values) + len(torn))
+            try:
+                values.append((line, JSON.decode(content)))
+            except ValueError:
+                torn.append((line, well_formed(content)))
+    if sum(isinstance(value, dict) for _, value in values) < max(len(torn), 1):
+        raise InputError(problem)
+    return values, torn
+
+
+def _rows(table: Table, document: Any, part: str | None) -> list[Any]:
+    """The list of rows in a whole document."""
+    if not isinstance(document, dict) or chat_key(document) or find_layout([document]):
+        return document if isinstance(document, list) else [document]
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return [document["columns"], *document["data"]]  # pandas' orient="split".
+    lists = [key for key, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    usual = [key for key in document if name_key(key) in _USUAL_LISTS and (key in lists or document[key] == [])]
+    evidence = header_evidence(document, table.wanted)
+    if usual or (lists and evidence < 2):
+        return list(document[table.choose(lists if part else usual or lists, part, "list of rows")])
+    inner = list(document.values())
+    if not inner or not all(isinstance(value, dict) for value in inner):
+        return from_columns(document, table.name) or [document]
+    if not evidence:  # One more wrapper, or {id: row}.
+        is_wrapper = len(inner) == 1 and header_evidence(inner[0], table.wanted) < 2
+        return _rows(table, inner[0], part) if is_wrapper else inner
+    index = dict.fromkeys(chain(*inner))
+    if all(map(str.isdecimal, index)):  # pandas' default: {column: {index: cell}}.
+        return [{column: cells.get(key) for column, cells in document.items()} for key in index]
+    return [document]
+
+
+def from_columns(columns: Mapping[Any, Any], name: str) -> list[dict[Any, Any]] | None:
+    """The rows of `{"text": [...], "label": [...]}`, or None for a mapping of another shape."""
+    if not columns or not all(isinstance(cells, list | tuple) for cells in columns.values()):
+        return None
+    if len({len(cells) for cells in columns.values()}) > 1:
+        lengths = listed([f"{column!r} has {len(cells):,}" for column, cells in columns.items()])
+        raise InputError(f"{name} has columns of different lengths: {lengths}. Give each a value for every row.")
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def _spelled(row: Any) -> Any:
+    """Keep JSON's `true`, which Python would spell `True`."""
+    if isinstance(row, dict):
+        return dict(zip(row, _spelled(list(row.values())), strict=True))
+    return [json.dumps(value) if isinstance(value, bool) else value for value in row] if isinstance(row, list) else row

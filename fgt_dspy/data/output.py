@@ -1,7 +1,4 @@
-"""CSV output in which text never becomes a formula.
-
-write_csv("scores.csv", ["answer", "gain"], [["=1+1", -0.25]])
-"""
+"""CSV output in which text never becomes a formula."""
 
 import csv
 import os

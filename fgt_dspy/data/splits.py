@@ -1,7 +1,5 @@
 """Seeded, stratified samples and splits that keep copies together.
 
-train, test = split(sample(rows, 200, seed=0), 0.25, seed=0)
-
 Within a label, rows are ranked by a hash of their input. A row's rank does not depend on its place in the file, so
 adding rows moves only those next to the cut.
 """
@@ -17,20 +15,16 @@ from fgt_dspy.data.row import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import fold, plural
 
-Group = tuple[str, list[int]]
-"""The least folded input of some rows that stay together, and their positions."""
+Group = tuple[str, list[int]]  # The least folded input of some rows that stay together, and their positions.
 
 
 def sample(rows: Sequence[Row], n: int, seed: int = 0) -> list[Row]:
-    """At most `n` rows, in their order, with each label's share kept to within one row.
+    """Some rows in their order, with each label's share kept to within one row, as in `sample(data.rows, 200)`.
 
     Args:
         rows: The rows to choose from. Those with one input are taken or left together.
-        n: How many to take.
+        n: The most to take.
         seed: Another seed gives another choice.
-
-    Example:
-        `few = sample(data.rows, 200, seed=0)`
     """
     if n < 1:
         raise InputError(f"Cannot take {n} rows. Give --limit a number of 1 or more.")
@@ -46,15 +40,12 @@ def sample(rows: Sequence[Row], n: int, seed: int = 0) -> list[Row]:
 
 
 def split(rows: Sequence[Row], fraction: float, seed: int = 0) -> tuple[list[Row], list[Row]]:
-    """`(rest, held)`, each in its order. `held` has `fraction` of the rows, rounded half up.
+    """The rest and the held-out rows, each in their order, as in `train, test = split(data.rows, 0.25)`.
 
     Args:
         rows: Copies, near-copies and rows with one `group` stay on one side, even if the sizes then shift.
-        fraction: The share to hold out, between 0 and 1.
+        fraction: The share to hold out, between 0 and 1. Half a row rounds up.
         seed: Another seed gives another choice.
-
-    Example:
-        `train, test = split(data.rows, 0.25, seed=0)`
     """
     if not 0 < fraction < 1:
         raise InputError(f"Cannot hold out a fraction of {fraction}. Give a number between 0 and 1, such as 0.25.")
@@ -116,8 +107,7 @@ def _rank(strata: Iterable[list[Group]], share: Fraction, salt: str, *, cover: b
             tier = 3 if owed <= 0 else 1 if cover and len(spare) == len(groups) else 2
             ranked.append((tier, len(members) * _draw(rounding, text) - owed, members))
             owed -= len(members)
-    ranked.sort()
-    return [members for _, _, members in ranked]
+    return [members for _, _, members in sorted(ranked)]
 
 
 def _take(order: list[list[int]], size: int, most: int) -> set[int]:

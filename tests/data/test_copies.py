@@ -126,6 +126,14 @@ def test_rows_that_a_run_skipped_are_learned_when_given_again():
     assert (second.replaced, len(second.earlier)) == ((3, 4), 58)
 
 
+def test_earlier_validation_rows_are_remembered_and_never_held_out():
+    first = Examples.read(tickets(), validate=0.25)
+    second = Examples.read(tickets(0, 80), earlier=first, holdout=0.5)
+    assert second.validated == first.validation
+    assert (len(second.test), overlap(first.validation, second.test)) == (10, [])
+    assert Examples.read(tickets(80, 10), earlier=second).validated == first.validation
+
+
 def test_words_are_stems():
     assert words("Printers keep jamming: card_lost, 1,200!") == ["printer", "keep", "jam", "card", "lost", "1,200"]
     assert words("Rechnungen", "de") == words("Rechnung", "de")

@@ -13,20 +13,14 @@ from fgt_dspy.text import visible
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
 
+_FIELDS = {"option_column": "options", "group_by": "group"}
 
-def _columns(
-    input_column: tuple[str, ...],
-    label_column: str | None,
-    feedback_column: str | None,
-    option_column: tuple[str, ...],
-    group_by: str | None,
-    no_header: bool,
-    **same_names: Any,
-) -> "Columns":
+
+def _columns(no_header: bool, **values: Any) -> "Columns":
     from fgt_dspy.data import Columns
 
-    roles = {"input": input_column, "label": label_column, "feedback": feedback_column, "options": option_column}
-    return Columns.model_validate(roles | same_names | {"group": group_by, "header": not no_header})
+    fields = {_FIELDS.get(name, name.removesuffix("_column")): value for name, value in values.items()}
+    return Columns(header=not no_header, **fields)
 
 
 _options = grouped(
@@ -49,7 +43,7 @@ def column_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(function)
     def asking(*, columns: "Columns", **values: Any) -> Any:
-        from fgt_dspy.data.advice import UndecidedLabelError
+        from fgt_dspy.data.columns import UndecidedLabelError
 
         try:
             return function(columns=columns, **values)
