@@ -3,17 +3,17 @@
 import functools
 import math
 import re
-from typing import NamedTuple
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """For a character class: the scripts with no spaces between words, or with endings joined to any word."""
 
 # `\w` leaves out combining marks, which would cut a Hindi word at each vowel.
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0980-\u0dff"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
 TOKEN = re.compile(rf"(?:(?<![\w)])-)?\d+(?:[./:]\d+|,\d{{3}}(?!\d))*(?!{_LETTER})|{_LETTER}+(?:'{_LETTER}+)?|\S")
 """A number, a word or a symbol. Scripts with no spaces are read a character at a time."""
 
-_SILENT = frozenset("_,;\"'«»「」、")
+_PUNCTUATION = re.compile(rf"[^\w\s{_MARKS}{UNSPACED}]|_")
 _THINK = r"(?:think|thinking|thought)"
 _THINK_TAG = re.compile(rf"</?{_THINK}>", re.IGNORECASE)
 _CLOSED = re.compile(rf"\A.*</{_THINK}>", re.DOTALL | re.IGNORECASE)
@@ -54,21 +54,9 @@ _SMALL_WORDS = {
 }
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-
-def tokens(text: str) -> list[Token]:
-    """Case-folded words, numbers and symbols, with their places. Symbols count, or `C++` would be `C#`."""
-    found = []
-    for match in TOKEN.finditer(text):
-        start, end = match.span()
-        joins_words = match[0] == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
-        if match[0] not in _SILENT and not joins_words:
-            found.append(Token(match[0].casefold(), start, end))
-    return found
+def split(text: str) -> list[str]:
+    """The tokens of a text that has no punctuation, so that "Priya's" holds Priya and "l'imprimante" imprimante."""
+    return TOKEN.findall(_PUNCTUATION.sub(" ", text))
 
 
 def strip_thinking(reply: str) -> str:

@@ -1,8 +1,4 @@
-"""Find the final answer in a reply, then compare it with the label.
-
-metric = AnswerMatch(answer_kind(["billing", "sales", "billing"]))
-metric("Who takes this ticket?", "Not sales. **Answer:** Billing", "billing").correct    # True
-"""
+"""Find the final answer in a reply, then compare it with the label."""
 
 from .custom import call_metric, from_dspy_metric, load_metric
 from .extract import extract_answer

@@ -1,55 +1,42 @@
-"""Decide which of a closed set of answers a piece of text names.
-
-Choices.of("(A) red (B) blue", ()).named_by("Not red, but blue.")    # ["(B)"]
-"""
+"""Decide which of a closed set of answers a piece of text names."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ..text import tokens
 from . import polarity
 from .labels import family, letter_of, listed_labels, options
-from .markup import plain, trim
-from .numbers import NUMBER_WORDS, as_quantity
-from .phrases import FILLERS, key, sentences, without_reason
+from .numbers import DIGITS, as_quantity
+from .prose import FILLERS, key, plain, sentences, tokens, trim, without_reason
 from .values import as_date
 
+# A bare "A" or "I" before a word is English, and no option.
 _LETTER = re.compile(
-    r"(?<![A-Za-z0-9])[(\[] ?(?P<bracketed>[A-Za-z]) ?[)\]]"
-    r"|\b(?i:option|choice|letter) (?P<introduced>[A-Z]|[b-z]|a(?! \w))(?![\w'])"
-    r"|^(?P<opening>[a-z])(?=[).:](?: |$))"
-    r"|(?<![A-Za-zÀ-ɏ0-9_'.&°-])(?P<bare>[A-Z])(?![A-Za-zÀ-ɏ0-9_+#&]|['.-]\w| =)"
+    r"(?<![A-Za-z0-9])[(\[] ?([A-Za-z]) ?[)\]]|^([a-z])(?=[).:](?: |$))"
+    r"|\b(?i:option|choice|letter) ([A-Z]|[b-z]|a(?! \w))(?![\w'])"
+    r"|(?![AI] (?!(?:or|and|is|because|since|seems|but)\b)[\"']?\w)"
+    r"(?<![A-Za-zÀ-ɏ0-9_'.&°-])([A-Z])(?![A-Za-zÀ-ɏ0-9_+#&]|['.-]\w| =)"
 )
-_NOT_AN_ARTICLE = re.compile(r"(?! [\"']?\w)| (?:or|and|is|because|since|seems|but)\b")
 _DENIED_BEFORE = re.compile(
-    r"(?:\b(?:not|never|neither|nor|cannot|than|instead of|rules? out|eliminates?|except|unlike|nicht|kein|pas|no es)"
-    r"|n't|\bnon|不是|不)"
+    r"(?i)(?:n't|\bnon|不是|不|\b(?:not|never|neither|nor|cannot|than|instead of|rules? out|eliminates?|except|unlike"
+    r"|nicht|kein|pas|no es))"
     r"(?: (?:an?|the|be|about|really|quite|considered|option|choice|(?<=n't )\w+ly|(?<=not )(?!only)\w+ly)){0,3}"
-    r"[ -]?[\"']?$",
-    re.IGNORECASE,
+    r"[ -]?[\"']?$"
 )
 _DENIED_AFTER = re.compile(
-    r"[\"')]?(?::| -)? (?:(?:is|are|would be|seems) )?(?:wrong|incorrect|ruled out)\b"
-    r"|[\"')]? (?:is not|isn't|does not|doesn't|cannot|can't) "
-    r"(?:be |have |use )?(?:the |correct|right|it\b|fit|apply|work|match)"
+    r"[\"')]?(?:(?::| -)? (?:(?:is|are|would be|seems) )?(?:wrong|incorrect|ruled out)\b| (?:is not|isn't|does not"
+    r"|doesn't|cannot|can't) (?:be |have |use )?(?:the |correct|right|it\b|fit|apply|work|match))"
 )
 _ALONE = re.compile(r"(?! [^\W\d])| (?:or|and|because|since|as|is|it|this|the|he|she|they|you|i)\b", re.IGNORECASE)
 _COMMON = frozenset(["no", "none", "other", "not", "all", "both", "so", "on", "or", "and", "as", "i", *FILLERS])
-_LISTING = re.compile(
-    r"[\"') ,/&|(]*(?:and )?(?:option )?[\"'(]?|.*\b(?:or|also|otherwise|maybe|possibly|perhaps|oder|ou)\b.*"
-)
+_HEDGES = "or|also|otherwise|maybe|possibly|perhaps|oder|ou"
+_LISTING = re.compile(rf"[\"') ,/&|(]*(?:and )?(?:option )?[\"'(]?|.*\b(?:{_HEDGES})\b.*")
 # The "travel" of "weather, travel" is a second class, though no label has it.
-_SECOND = re.compile(
-    r"(?:[,;] ?| and )"
-    r"(?!(?:\w+ly|again|correct|here|indeed|overall|please|right|sure|thanks|then|though|yes)\b)[^\W\d][\w-]+\.?",
-    re.IGNORECASE,
-)
-_VERDICT = re.compile(
-    r"(?:\b(?:is|it's|are|be|as|to|therefore|thus|so)|[=:→])[ ,]*(?:(?:an?|the|option) )?[\"']?$", re.I
-)
+_REMARKS = r"\w+ly|again|correct|here|indeed|overall|please|right|sure|thanks|then|though|yes"
+_SECOND = re.compile(rf"(?:[,;] ?| and )(?!(?:{_REMARKS})\b)[^\W\d][\w-]+\.?", re.IGNORECASE)
+_LINK = re.compile(r"(?:\b(?:is|it's|are|be|as|to|therefore|thus|so)|[=:→])[ ,]*(?:(?:an?|the|option) )?[\"']?$", re.I)
 _NOTHING_MORE = re.compile(r"(?: overall| here| instead)?[.!\"' ]*")
 _DOUBT = re.compile(r"\b(?:whether|if|unsure|not sure|unclear|let's|let me)\b|\?$", re.IGNORECASE)
 
@@ -61,10 +48,6 @@ class Mention(NamedTuple):
     by_letter: bool = False
 
 
-def _digits(words: Collection[str]) -> tuple[str, ...]:
-    return tuple(str(NUMBER_WORDS.get(word, word)) for word in words)
-
-
 class Choices:
     """The possible answers, with the letter and the text that name each."""
 
@@ -73,12 +56,12 @@ class Choices:
         self.texts = {answer: trim(plain(text)) for answer, text in texts.items()}
         self._phrases: dict[tuple[str, ...], list[str]] = {}
         for answer, text in self.texts.items():
-            named = self._phrases.setdefault(_digits(key(text)), [])
+            named = self._phrases.setdefault(_in_digits(key(text)), [])
             # Two options with one text are rivals. The labels "Yes" and "yes" are one class.
             if not named or answer in letters.values():
                 named.append(answer)
+        # Longest first, so that "card not working" is not found inside "virtual card not working".
         self._lengths = sorted({len(phrase) for phrase in self._phrases}, reverse=True)
-        self._longest = 2 * max(map(len, self.texts.values()), default=0) + 40
         self._openers = {phrase[0] for phrase in self._phrases}
 
     @staticmethod
@@ -94,52 +77,46 @@ class Choices:
     def exactly(self, text: str) -> str | None:
         """The answer that the whole text spells."""
         text = trim(text)
-        if len(text) > self._longest:
-            return None
-        if (letter := letter_of(text)) and letter in self.letters:
-            return self.letters[letter]
+        if answer := self.letters.get(letter_of(text) or ""):
+            return answer
         # Options may differ only in case or punctuation, so their own spelling goes first.
-        found = [answer for answer, spelling in self.texts.items() if spelling == text]
-        found = found or self._phrases.get(_digits(key(text)), [])
-        if not found and self.letters and len(text) == 1 and text.upper() in self.letters:
-            return self.letters[text.upper()]
+        found = [answer for answer, own in self.texts.items() if own == text]
+        found = found or self._phrases.get(_in_digits(key(text)), [])
         if not found and (quantity := as_quantity(text)):
             found = [a for a, own in self.texts.items() if (other := as_quantity(own)) and other.equals(quantity)]
         if not found and (day := as_date(text)):
             found = [answer for answer, own in self.texts.items() if as_date(own) == day]
-        return found[0] if len(found) == 1 else None
+        return only(found) if found else self.letters.get(text.upper())
 
-    def stated_by(self, text: str, question: str) -> list[str]:
+    def stated_by(self, text: str, question: str = "") -> list[str]:
         """The answers given by the text after a cue such as `Answer:`. More than one is a hedge."""
-        if answer := self.exactly(text):
-            return [answer]
-        listed = [self.exactly(item) for item in text.split(";", 20)]
-        if all(listed):
-            return list(filter(None, listed))
-        if answer := self.exactly(without_reason(text)):
-            return [answer]
-        first = next(iter(sentences(text)), "")
-        mentions = self._mentions(text)
+        for items in ([text], text.split(";", 20), [without_reason(text)]):
+            if all(map(self.exactly, items)):
+                return list(filter(None, map(self.exactly, items)))
+        first, mentions = sentences(text)[0], self._mentions(text)
         if mentions and mentions[0].start < len(first):
-            head = mentions[0]
-            rest = text[head.end :]
-            end = head.end + len(without_reason("x" + next(iter(re.split(r"(?<=\w\w)\. (?!Or\b)", rest)), ""))) - 1
-            rivals = [m for m in mentions if m.answer != head.answer and m.start <= end]
-            second = not head.by_letter and not family(head.answer) and not head.start and _SECOND.fullmatch(rest)
-            if _is_one_of_two(text, head) or (second and not self.letters):
+            head, rest = mentions[0], text[mentions[0].end :]
+            # The claim runs to a reason or a full stop. That of "B. blue" is none.
+            claim = without_reason("x" + re.split(r"(?<=\w\w)\. (?!Or\b)", rest)[0])
+            rivals = [each for each in mentions if each.answer != head.answer and each.start < head.end + len(claim)]
+            has_second = not self.letters and not family(head.answer) and not head.start and _SECOND.fullmatch(rest)
+            if has_second or _is_one_of_two(text, head):
                 return [head.answer, "another"]
-            if rivals and (verdict := _verdict(first, [m for m in mentions if m.end <= len(first)], "=")):
+            if rivals and (verdict := _verdict(first, [each for each in mentions if each.end <= len(first)], "=")):
                 return [verdict]
             if rivals and _LISTING.fullmatch(text[head.end : rivals[0].start]):
                 return [head.answer, rivals[0].answer]
             if head.start <= 1 or not rivals:
                 return [] if _DOUBT.search(text[: head.start]) else [head.answer]
-        return self.named_by(first, question) or self._part_of_option(first)
+        # "Ana" is "Ana came third" when no other option holds the word.
+        words = set(key(trim(first))) - FILLERS
+        holders = [answer for answer in self.letters.values() if words <= set(key(self.texts.get(answer, "")))]
+        return self.named_by(first, question) or (holders if words and len(holders) == 1 else [])
 
     def opening(self, text: str) -> str | None:
         """The answer that the text opens with and sets apart, as in "No, it is not." or "(B) blue"."""
         mentions = self._mentions(text)
-        if not mentions or text[: mentions[0].start].strip("\"'") or len(self.stated_by(text, "")) != 1:
+        if not mentions or text[: mentions[0].start].strip("\"'") or len(self.stated_by(text)) != 1:
             return None
         head = mentions[0]
         apart = re.match(r"[\"']?(?:[.,:;!?)。—]| [-–—(]| because| since|$)", text[head.end :])
@@ -155,47 +132,22 @@ class Choices:
             mentions = self._mentions(claim)
             if _DOUBT.search(claim[: mentions[0].start] if mentions else claim) or sentence.endswith("?"):
                 return []
-            named = list(dict.fromkeys(mention.answer for mention in mentions))
-            if verdict := _verdict(claim, mentions):
-                return [verdict]
-            if len(named) == 1 and _is_one_of_two(claim, mentions[-1]):
-                return [*named, "another"]
-            if named:
-                return named
-            if answer := polarity.implied(claim, question, self.texts):
+            if answer := _verdict(claim, mentions) if mentions else polarity.implied(claim, question, self.texts):
                 return [answer]
+            if named := list(dict.fromkeys(mention.answer for mention in mentions)):
+                return [*named, "another"] if len(named) == 1 and _is_one_of_two(claim, mentions[-1]) else named
         return []
 
     def ends(self, sentence: str) -> bool:
         """Whether a sentence ends on an answer, as "It is valid." does and "A valid one has two parts." does not."""
         return any(_NOTHING_MORE.fullmatch(sentence, mention.end) for mention in self._mentions(sentence))
 
-    def _part_of_option(self, text: str) -> list[str]:
-        """Read "Ana" as "Ana came third" when no other option holds the word."""
-        words = set(key(trim(text))) - FILLERS
-        found = [answer for answer in self.letters.values() if words <= set(key(self.texts.get(answer, "")))]
-        return found if words and len(found) == 1 else []
-
     def _mentions(self, text: str) -> list[Mention]:
         """Where answers are named and not denied. A letter outranks text, unless the two are offered as a choice."""
-        phrases = self._phrase_mentions(text)
-        letters = self._letter_mentions(text, phrases)
-        merged: list[Mention] = []
-        for mention in sorted(letters + phrases, key=lambda m: (m.start, not m.by_letter)):
-            last = merged[-1] if merged else None
-            if (
-                last
-                and last.by_letter
-                and not mention.by_letter
-                and not text[last.end : mention.start].strip(" .:)(-\"'")
-            ):
-                merged[-1] = last._replace(end=max(last.end, mention.end))
-            else:
-                merged.append(mention)
         kept: list[Mention] = []
-        denied_until = None
-        for mention in merged:
-            chained = denied_until is not None and text[denied_until : mention.start] in (" or ", " nor ")
+        denied_until = len(text)
+        for mention in self._letters_and_phrases(text):
+            chained = text[denied_until : mention.start] in (" or ", " nor ")
             if chained or _DENIED_BEFORE.search(text, max(0, mention.start - 50), mention.start):
                 denied_until = mention.end
                 if "neither" not in text.casefold() and (other := polarity.opposite(mention.answer, self.texts)):
@@ -207,39 +159,48 @@ class Choices:
             return [mention for mention in kept if mention.by_letter or not 0 < mention.start < turn]
         return kept
 
-    def _phrase_mentions(self, text: str) -> list[Mention]:
+    def _letters_and_phrases(self, text: str) -> list[Mention]:
+        """In order. The "B" of "Vitamin B" is no letter, and "(B) blue" is one mention."""
+        phrases = list(self._phrases_in(text))
+        letters = [
+            Mention(answer, *match.span(), by_letter=True)
+            for match in _LETTER.finditer(text)
+            if (answer := self.letters.get(match[match.lastindex or 0].upper()))
+            and not any(each.start <= match.start() and match.end() <= each.end for each in phrases)
+        ]
         found: list[Mention] = []
-        pieces = tokens(text)
-        words = _digits([piece.text for piece in pieces])
-        reached = 0
-        for index, word in enumerate(words):
-            if index < reached or word not in self._openers:
-                continue
-            # Longest first, so that "card not working" is not found inside "virtual card not working".
-            for length in self._lengths:
-                phrase = words[index : index + length]
-                if len(phrase) < length or phrase not in self._phrases:
-                    continue
-                start, end = pieces[index].start, pieces[index + length - 1].end
-                inside_a_name = text[start - 1 : start] == "_" or re.match(r"[_-]\w|[+#]", text[end : end + 2])
-                # "no" is a label in "No, it is not", but not in "there is no way".
-                if inside_a_name or (length == 1 and word in _COMMON and not _ALONE.match(text, end)):
-                    continue
-                found += [Mention(answer, start, end) for answer in self._phrases[phrase]]
-                reached = index + length
-                break
+        for mention in sorted(letters + phrases, key=lambda each: each.start):
+            follows_letter = found and found[-1].by_letter and not mention.by_letter
+            if follows_letter and not text[found[-1].end : mention.start].strip(" .:)(-\"'"):
+                found[-1] = found[-1]._replace(end=max(found[-1].end, mention.end))
+            else:
+                found.append(mention)
         return found
 
-    def _letter_mentions(self, text: str, phrases: list[Mention]) -> list[Mention]:
-        found = []
-        for match in _LETTER.finditer(text) if self.letters else ():
-            letter = match[match.lastgroup or 0].upper()
-            if letter not in self.letters or any(m.start <= match.start() and match.end() <= m.end for m in phrases):
+    def _phrases_in(self, text: str) -> Iterator[Mention]:
+        pieces = tokens(text)
+        words, end = _in_digits(piece[0].casefold() for piece in pieces), 0
+        for at, word in enumerate(words):
+            start = pieces[at].start()
+            if start < end or word not in self._openers or text[start - 1 : start] == "_":
                 continue
-            if match["bare"] in ("A", "I") and not _NOT_AN_ARTICLE.match(text, match.end()):
-                continue
-            found.append(Mention(self.letters[letter], match.start(), match.end(), by_letter=True))
-        return found
+            for phrase in filter(self._phrases.get, (words[at : at + length] for length in self._lengths)):
+                stop = pieces[at + len(phrase) - 1].end()
+                # "no" is a label in "No, it is not", but not in "there is no way".
+                is_grammar = len(phrase) == 1 and word in _COMMON and not _ALONE.match(text, stop)
+                if not is_grammar and not re.match(r"[_-]\w|[+#]", text[stop : stop + 2]):
+                    end = stop
+                    yield from (Mention(answer, start, end) for answer in self._phrases[phrase])
+                    break
+
+
+def only(answers: Collection[str]) -> str | None:
+    """The one answer, or None if there are several or none."""
+    return min(answers) if len(set(answers)) == 1 else None
+
+
+def _in_digits(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(DIGITS.get(word, word) for word in words)
 
 
 def _verdict(sentence: str, mentions: list[Mention], sign: str = "") -> str | None:
@@ -247,7 +208,7 @@ def _verdict(sentence: str, mentions: list[Mention], sign: str = "") -> str | No
     if len(mentions) < 2 or not _NOTHING_MORE.fullmatch(sentence, mentions[-1].end):
         return None
     link = sentence[mentions[-2].end : mentions[-1].start]
-    return mentions[-1].answer if sign in link and _VERDICT.search(link) and not _LISTING.fullmatch(link) else None
+    return mentions[-1].answer if sign in link and _LINK.search(link) and not _LISTING.fullmatch(link) else None
 
 
 def _is_one_of_two(text: str, mention: Mention) -> bool:

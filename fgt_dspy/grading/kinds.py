@@ -1,20 +1,18 @@
-"""The kind of answer that a data set has, worked out once from all of its labels.
+"""The kind of answer that a data set has, worked out once from all of its labels."""
 
-kind = answer_kind(["joy, fear", "joy", "fear"])
-kind.name, kind.classes    # "set", ("fear", "joy")
-"""
-
+import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain, repeat
 from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
 from . import ratings, sets, structured
-from .labels import label_set
+from .labels import label_set, options
 from .numbers import as_quantity
-from .phrases import key
+from .prose import key
 from .statements import final_answer
 
 KindName = Literal["class", "set", "aliases", "json", "rating", "number", "worked", "text"]
@@ -42,9 +40,8 @@ class AnswerKind(BaseModel):
 
     name: KindName = "text"
     classes: tuple[str, ...] = ()
-    """The single classes of a `class` or a `set`."""
     scale: ratings.Scale | None = None
-    """The ends of a `rating`'s scale, unless each question gives its own."""
+    """The ends of a rating's scale, unless each question gives its own."""
 
     @classmethod
     def of(cls, labels: "Collection[str] | AnswerKind") -> "AnswerKind":
@@ -65,9 +62,9 @@ class AnswerKind(BaseModel):
         return (final_answer(label) or label,)
 
     def __str__(self) -> str:
-        size = f" of {len(self.classes):,} classes" if self.classes else ""
+        size = f", out of {len(self.classes):,} classes" if self.classes else ""
         scale = f" from {self.scale[0]} to {self.scale[1]}" if self.scale else ""
-        return f"{self.name} ({_MEANINGS[self.name]}{f', out{size}' if size else scale})"
+        return f"{self.name} ({_MEANINGS[self.name]}{size or scale})"
 
 
 def answer_kind(
@@ -90,121 +87,124 @@ def answer_kind(
     Example:
         `answer_kind(["joy, fear", "joy", "fear"]).name == "set"`
     """
-    asked = iter(questions)
-    rows = [(label.strip(), question) for label in labels for question in [next(asked, "")] if label.strip()]
-    texts = [label for label, _ in rows]
-    # Questions are long and alike, so a spread of them is read.
-    sample = rows[:: len(rows) // _SAMPLE + 1]
-    earlier = earlier or AnswerKind()
+    rows, earlier = _Rows(labels, questions, task), earlier or AnswerKind()
     name = next((kind for kind in KINDS if kind == metric), None)
     if name is None and earlier.name == "class":
-        name = "set" if _are_sets([*earlier.classes, *texts], sample, task) else "class"
-    name = name or (earlier.name if earlier.name != "text" else _name(texts, sample, task))
+        name = "set" if rows.are_sets([*earlier.classes, *rows.labels]) else "class"
+    name = name or (rows.kind() if earlier.name == "text" else earlier.name)
     if name == "class":
-        return AnswerKind(name=name, classes=tuple(sorted({*earlier.classes, *texts})))
+        return AnswerKind(name=name, classes=tuple(sorted({*earlier.classes, *rows.labels})))
     if name == "set":
-        letters = sets.are_letters(earlier.classes) or _are_letters(texts, sample)
-        known = earlier.classes if earlier.name == "set" else ()
-        new = {*earlier.classes, *texts}.difference(known)
-        classes = {*known, *(item for label in new for item in sets.items(label, letters=letters))}
-        # Names drawn from each row's own text are no classes.
-        uses = sum(len(sets.items(label, letters=letters)) for label in texts)
-        return AnswerKind(
-            name=name, classes=() if not known and len(classes) > max(50, 0.85 * uses) else tuple(sorted(classes))
-        )
+        return AnswerKind(name=name, classes=rows.classes_of_sets(earlier))
     if name == "rating":
-        return AnswerKind(name=name, scale=ratings.scale_in(task) or earlier.scale or _unstated_scale(texts, sample))
+        return AnswerKind(name=name, scale=ratings.scale_in(task) or earlier.scale or rows.unstated_scale())
     return AnswerKind(name=name)
 
 
-def _name(labels: Sequence[str], sample: Sequence[tuple[str, str]], task: str) -> KindName:
-    def most(found: Iterable[object]) -> bool:
-        return 2 * sum(map(bool, found)) > len(sample)
+class _Rows:
+    """What labels, their questions and the task show of the kind of answer."""
 
-    values = [structured.parse(label) for label, _ in sample]
-    if most(isinstance(value, dict) for value in values):
-        return "aliases" if most(_aliases(label) for label, _ in sample) else "json"
-    if most(final_answer(label) for label, _ in sample):
-        return "worked"
-    if _are_sets(labels, sample, task):
-        return "set"
-    # One answer may be written bare beside lists of several. `[ ]` may be brackets to close.
-    if any(isinstance(value, list) and value for value in values):
-        lists = [value for value in values if isinstance(value, list)]
+    def __init__(self, labels: Iterable[str], questions: Iterable[str], task: str) -> None:
+        pairs = zip(labels, chain(questions, repeat("")), strict=False)
+        rows = [(label.strip(), question) for label, question in pairs if label.strip()]
+        self.task, self.labels = task, [label for label, _ in rows]
+        self.sample = rows[:: len(rows) // _SAMPLE + 1]  # Questions are long and alike, so a spread of them is read.
+
+    def most(self, test: Callable[[str, str], object], share: float = 0.5) -> bool:
+        return sum(bool(test(label, question)) for label, question in self.sample) > share * len(self.sample)
+
+    def kind(self) -> KindName:
+        if self.most(lambda label, _: isinstance(structured.parse(label), dict)):
+            return "aliases" if self.most(lambda label, _: _aliases(label)) else "json"
+        if self.most(lambda label, _: final_answer(label)):
+            return "worked"
+        if self.are_sets(self.labels):
+            return "set"
+        # One answer may be written bare beside lists of several. `[ ]` may be brackets to close.
+        lists = [value for label, _ in self.sample if isinstance(value := structured.parse(label), list)]
         flat = all(not isinstance(item, list | dict) for value in lists for item in value)
         worded = 2 * sum(any(isinstance(item, str) for item in value) for value in lists) > len(lists)
-        if flat and worded and not _in_order([sets.items(label) for label in labels], sample, task, tuples=False):
+        if flat and worded and not self.in_order(set(map(sets.items, self.labels)), tuples=False):
             return "aliases"
-        if most(value is not None for value in values):
+        if any(lists) and self.most(lambda label, _: structured.parse(label) is not None):
             return "json"
-    stated = ratings.scale_in(task)
-    if most(ratings.scale_of(task if stated else question, label, None) for label, question in sample):
-        return "rating"
-    if label_set(labels):
-        return "class"
-    return "number" if most(as_quantity(label) for label, _ in sample) else "text"
+        stated = ratings.scale_in(self.task)
+        if self.most(lambda label, question: ratings.scale_of(self.task if stated else question, label, None)):
+            return "rating"
+        if label_set(self.labels):
+            return "class"
+        return "number" if self.most(lambda label, _: as_quantity(label)) else "text"
 
+    def are_sets(self, labels: Sequence[str]) -> bool:
+        """Whether classes recur across rows in combinations. "Cats, Ltd" beside "Dogs, Ltd" is not enough."""
+        letters = self.are_letters(labels)
+        split = {label: tuple(map(str.casefold, sets.items(label, letters=letters))) for label in set(labels)}
+        uses = Counter(item for label in labels for item in split[label])
+        lists = 2 * sum(label.startswith("[") and structured.parse(label) is not None for label in split) > len(split)
+        several = _SEVERAL.search(self.task) or self.most(lambda _, question: _SEVERAL.search(question))
+        if any(item[0] in "[{" for item in uses) or sum(len(item.split()) > 6 for item in uses) > 0.1 * len(uses):
+            return False
+        combinations = set(map(frozenset, split.values()))
+        combined = [item for items in combinations if len(items) > 1 for item in items]
+        if not combined:
+            return bool((lists or several) and label_set(uses.elements()))
+        if self.in_order(set(split.values()), tuples=not (letters or several or lists)):
+            return False
+        # Among thousands of lists of accepted answers, many a year or a country recurs by chance.
+        few = len(uses) <= max(0.2 * uses.total(), min(300, 0.85 * uses.total()))
+        company = Counter(item for items in combinations for item in items)
+        shared = sum(company[item] > 1 for item in combined) / len(combined)
+        return bool(letters or several) or (few and (shared > 0.5 or (lists and shared == 0.5)))
 
-def _are_sets(labels: Sequence[str], sample: Sequence[tuple[str, str]], task: str) -> bool:
-    """Whether classes recur across rows in combinations. "Cats, Ltd" beside "Dogs, Ltd" is not enough."""
-    letters = _are_letters(labels, sample)
-    counts = Counter(labels)
-    split = {label: tuple(item.casefold() for item in sets.items(label, letters=letters)) for label in counts}
-    uses = Counter(item for label in labels for item in split[label])
-    lists = 2 * sum(label.startswith("[") and structured.parse(label) is not None for label in counts) > len(counts)
-    several = bool(_SEVERAL.search(task)) or 2 * sum(bool(_SEVERAL.search(q)) for _, q in sample) > len(sample)
-    if not uses or any(item[0] in "[{" for item in uses) or sum(len(i.split()) > 6 for i in uses) > 0.1 * len(uses):
-        return False
-    combinations = {frozenset(items) for items in split.values()}
-    combined = [item for items in combinations if len(items) > 1 for item in items]
-    if not combined:
-        return (lists or several) and bool(label_set(item for label in labels for item in split[label]))
-    if _in_order(list(split.values()), sample, task, tuples=not (letters or several or lists)):
-        return False
-    if letters or several:
-        return True
-    # Among thousands of lists of accepted answers, many a year or a country recurs by chance.
-    if len(uses) > max(0.2 * uses.total(), min(300, 0.85 * uses.total())):
-        return False
-    company = Counter(item for items in combinations for item in items)
-    shared = sum(company[item] > 1 for item in combined) / len(combined)
-    return shared > 0.5 or (lists and shared == 0.5)
-
-
-def _in_order(rows: Sequence[tuple[str, ...]], sample: Sequence[tuple[str, str]], task: str, *, tuples: bool) -> bool:
-    """Whether labels are sequences: rankings, sorted words or, with `tuples`, pairs such as "Lyon, France"."""
-    distinct = set(rows)
-    if tuples and 10 * sum(len(set(row)) < len(row) for row in distinct) > len(distinct):
-        return True
-    if all(re.fullmatch(r"-?[\d.]{1,30}", item) for row in distinct for item in row):
-        ids = all(item.isdigit() for row in distinct for item in row)
-        if not ids or any(list(row) != sorted(set(row), key=int) for row in distinct):
+    def in_order(self, rows: set[tuple[str, ...]], *, tuples: bool) -> bool:
+        """Whether labels are sequences: rankings, sorted words or, with `tuples`, pairs such as "Lyon, France"."""
+        items, width = {item for row in rows for item in row}, max(map(len, rows))
+        if tuples and 10 * sum(len(set(row)) < len(row) for row in rows) > len(rows):
             return True
-        tuples = True
-    lettered = all(len(row) > 1 and all(len(item) == 1 for item in row) for row in distinct)
-    if lettered and 3 * sum(list(row) != sorted(row) for row in distinct) > len(distinct):
-        return True
-    if len(set(map(len, distinct))) == 1 and len(rows[0]) > 1:
-        places = Counter(item for item, _ in {(item, at) for row in distinct for at, item in enumerate(row)})
-        reordered = len(set(map(frozenset, distinct))) < len(distinct)
-        ranked = reordered and (tuples or len(places) == len(rows[0]))
-        if ranked or (tuples and (max(places.values()) == 1 or rows[0][0].isdigit())):
+        if all(re.fullmatch(r"-?[\d.]{1,30}", item) for item in items):  # The ids of classes come in rising order.
+            if not all(map(str.isdigit, items)) or any(list(row) != sorted(set(row), key=int) for row in rows):
+                return True
+            tuples = True
+        lettered = all(len(row) > 1 for row in rows) and all(len(item) == 1 for item in items)
+        if lettered and 3 * sum(list(row) != sorted(row) for row in rows) > len(rows):
             return True
-    sorting = sum(
-        len(words := sets.items(label)) > 1
-        and bool(_ORDER.search(task) or _ORDER.search(question))
-        and {word for item in words for word in key(item)} <= set(key(question))
-        for label, question in sample
-    )
-    return sorting > 0.8 * len(sample)
+        if all(len(row) == width > 1 for row in rows):
+            reordered = len(set(map(frozenset, rows))) < len(rows)
+            keep_places = len({place for row in rows for place in enumerate(row)}) == len(items)
+            if (reordered and len(items) == width) or (tuples and (reordered or keep_places or min(rows)[0].isdigit())):
+                return True
+        return self.most(self._sorts_its_question, 0.8)
+
+    def _sorts_its_question(self, label: str, question: str) -> bool:
+        items, asked = sets.items(label), _ORDER.search(self.task) or _ORDER.search(question)
+        return bool(asked) and len(items) > 1 and set(key(" ".join(items))) <= set(key(question))
+
+    def are_letters(self, labels: Sequence[str]) -> bool:
+        """Whether labels are option letters. With no options in sight, `AB` may be a blood group."""
+        if not all(sets.are_letters(sets.items(label, letters=True)) for label, _ in self.sample):
+            return False
+        return self.most(_names_options) or any(len(sets.items(label)) > 1 for label in set(labels))
+
+    def classes_of_sets(self, earlier: AnswerKind) -> tuple[str, ...]:
+        letters = sets.are_letters(earlier.classes) or self.are_letters(self.labels)
+        known = earlier.classes if earlier.name == "set" else ()
+        new = (label for label in (*earlier.classes, *self.labels) if label not in known)
+        uses = [item for label in new for item in sets.items(label, letters=letters)]
+        classes = tuple(sorted({*known, *uses}))
+        # Names drawn from each row's own text are no classes.
+        return classes if known or len(classes) <= max(50, 0.85 * len(uses)) else ()
+
+    def unstated_scale(self) -> ratings.Scale | None:
+        """The range of the labels, where no question gives a scale."""
+        points = [quantity.value for label in set(self.labels) if (quantity := as_quantity(label))]
+        stated = any(ratings.scale_in(question) for _, question in self.sample)
+        return (math.floor(min(points)), math.ceil(max(points))) if points and not stated else None
 
 
-def _are_letters(labels: Sequence[str], sample: Sequence[tuple[str, str]]) -> bool:
-    """Whether labels are option letters. With no options in sight, `AB` may be a blood group."""
-    if not all(sets.are_letters(sets.items(label, letters=True)) for label, _ in sample):
-        return False
-    offered = sum(sets.names_options(label, question) for label, question in sample)
-    return 2 * offered > len(sample) or any(len(sets.items(label)) > 1 for label in set(labels))
+def _names_options(label: str, question: str) -> bool:
+    """Whether a label is letters of the question's options, and not the text of one, such as `AC` for a current."""
+    offered, letters = options(question), sets.items(label, letters=True)
+    return set(letters) <= set(offered) and (len(letters) == 1 or label not in offered.values())
 
 
 def _aliases(label: str) -> tuple[str, ...]:
@@ -213,11 +213,3 @@ def _aliases(label: str) -> tuple[str, ...]:
     if isinstance(value, dict) and ("answer_start" in value or "normalized_aliases" in value):
         value = value.get("text") or value.get("aliases")
     return sets.items(structured.written(value)) if isinstance(value, list) else ()
-
-
-def _unstated_scale(labels: Sequence[str], sample: Sequence[tuple[str, str]]) -> ratings.Scale | None:
-    """The range of the labels, where no question gives a scale."""
-    points = [quantity.value for label in set(labels) if (quantity := as_quantity(label))]
-    if not points or any(ratings.scale_in(question) for _, question in sample):
-        return None
-    return min(points) // 1, -(-max(points) // 1)

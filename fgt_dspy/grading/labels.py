@@ -1,8 +1,4 @@
-"""What a task's labels and a question's options say about the answers that are possible.
-
-label_set(["spam", "ham", "spam"])         # ("ham", "spam")
-options("Pick one.\\n(A) red\\n(B) blue")    # {"A": "red", "B": "blue"}
-"""
+"""What a task's labels and a question's options say about the answers that are possible."""
 
 import re
 from collections import Counter
@@ -12,8 +8,7 @@ from string import ascii_uppercase
 from .numbers import as_quantity
 from .values import as_date, is_brackets
 
-OPPOSITES = (("yes", "no"), ("true", "false"), ("valid", "invalid"))
-
+_OPPOSITES = (("yes", "no"), ("true", "false"), ("valid", "invalid"))
 _LETTER = re.compile(r"\(([A-Za-z])\)|([A-Z])[.)]?")
 _OPTION_LINE = re.compile(r"^[ \t]*(?:[-*] )?(?:Option )?[(\[]?([A-Za-z])[)\].:][ \t]+(?=\S)", re.MULTILINE)
 _OPTION_INLINE = re.compile(r"(?<!\S)(?:\(([A-Za-z])\)|([A-Z])[).:]) ?(?=\S)")
@@ -47,7 +42,7 @@ def family(label: str) -> tuple[str, ...]:
     """The label set that a label's kind implies. "yes" and "no" give the same one, so it gives nothing away."""
     if letter_of(label):
         return tuple(f"({letter})" for letter in ascii_uppercase)
-    return next((pair for pair in OPPOSITES if label.casefold() in pair), ())
+    return next((pair for pair in _OPPOSITES if label.casefold() in pair), ())
 
 
 def letter_of(label: str) -> str | None:

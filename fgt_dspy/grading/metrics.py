@@ -1,11 +1,7 @@
-"""The built-in ways to grade a reply.
-
-AnswerMatch()("What is 3 + 5?", "Answer: 8.0", "8").correct    # True
-"""
+"""The built-in ways to grade a reply."""
 
 import re
-from collections.abc import Collection
-from typing import Protocol
+from collections.abc import Callable, Collection
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,8 +11,7 @@ from .choices import Choices
 from .extract import extract_answer, visible
 from .kinds import AnswerKind
 from .labels import family, is_value, letter_of, listed_labels, options
-from .markup import plain, trim
-from .phrases import key
+from .prose import key, plain, trim
 from .scores import Marked, compare
 from .statements import statements
 from .values import same_value
@@ -33,10 +28,8 @@ class Grade(BaseModel):
     feedback: str | None = None
 
 
-class Metric(Protocol):
-    """Anything that grades a reply to a question against its label."""
-
-    def __call__(self, question: str, reply: str, label: str) -> Grade: ...
+Metric = Callable[[str, str, str], Grade]
+"""Anything that grades a question's reply against its label."""
 
 
 class AnswerMatch:
@@ -51,13 +44,11 @@ class AnswerMatch:
 
     def __init__(self, labels: Collection[str] | AnswerKind = ()) -> None:
         self.kind = AnswerKind.of(labels)
-        self.labels = self.kind.classes
 
     def __call__(self, question: str, reply: str, label: str) -> Grade:
         kind, label = self.kind, label.strip()
         if kind.name == "set":
-            # As with single classes, a few training rows may lack one of this row's.
-            classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))
+            classes = tuple(dict.fromkeys((*kind.classes, *kind.parts(label))))  # Training rows may lack this row's.
             return _whole(AnswerKind(name="set", classes=classes), question, reply, label)
         is_object = kind.name != "aliases" and re.match(r'\[?\s*{\s*"', label)
         if (kind.name == "json" or is_object) and structured.parse(label) is not None:
@@ -72,31 +63,27 @@ class AnswerMatch:
         return next((grade for grade in grades if grade.correct), grades[0])
 
     def _single(self, question: str, reply: str, label: str) -> Grade:
-        labels = self._labels_for(question, label)
-        answer = extract_answer(reply, question, labels)
-        choices = Choices.of(question, labels)
-        expected = choices and (choices.exactly(plain(label)) or _lettered(label, choices))
-        if choices and expected:
-            # The labels "Yes" and "yes" are one class.
-            return _grade(answer, answer is not None and key(answer) == key(expected) and _is_choice(answer, choices))
-        if answer is not None and not choices and same_value(answer, plain(label), question):
+        classes = self._classes_for(question, label)
+        answer, choices = extract_answer(reply, question, classes), Choices.of(question, classes)
+        if choices and (expected := _choice_of(label, choices)):
+            is_choice = answer in choices.texts or answer in choices.letters.values()
+            return _grade(answer, is_choice and key(answer or "") == key(expected))  # "Yes" and "yes" are one class.
+        if answer and not choices and same_value(answer, plain(label), question):
             return _grade(answer, True)
         if written := _verbatim(reply, label):
             return _grade(written, True)
+        # A label that is none of the question's options is compared as if there were none.
         if choices and (written := extract_answer(reply)) and same_value(written, plain(label), question):
             return _grade(written, True)
         return _grade(answer, False)
 
-    def _labels_for(self, question: str, label: str) -> tuple[str, ...]:
+    def _classes_for(self, question: str, label: str) -> tuple[str, ...]:
+        classes = self.kind.classes
         if is_value(label):
             return ()
-        if label in self.labels:
-            return self.labels
-        # A set drawn from a few training rows may lack this row's class, which is one of the task's all the same.
-        if self.labels:
-            return tuple(dict.fromkeys((*self.labels, *family(label), label)))
-        kind = () if listed_labels(question) else family(label)
-        return () if letter_of(label) and options(question) else kind
+        if classes:  # Those of a few training rows may lack this row's, which is one of the task's all the same.
+            return classes if label in classes else tuple(dict.fromkeys((*classes, *family(label), label)))
+        return () if listed_labels(question) or (letter_of(label) and options(question)) else family(label)
 
 
 class ExactMatch:
@@ -118,25 +105,18 @@ def _whole(kind: AnswerKind, question: str, reply: str, label: str) -> Grade:
 
 def _verbatim(reply: str, label: str) -> str | None:
     """The reply's answer if it spells out the label, which may look like a hedge ("A or B") or span sentences."""
-    whole = strip_thinking(reply)
+    whole, expected = strip_thinking(reply), key(trim(plain(label)))
     stated = [statement.text for statement in statements(visible(reply)) if statement.firm]
-    for text in (whole, *stated[-1:], *([] if len(stated) > 1 else [whole.rpartition("Answer:")[2]])):
-        if 0 < len(text.strip()) <= 2 * len(label) + 40 and (
-            text.strip() == label or key(trim(plain(text))) == key(trim(plain(label))) != ("",)
-        ):
-            return text.strip()
-    return None
+    rest = whole.rpartition("Answer:")[2].strip() if len(stated) <= 1 else ""
+    texts = (text for text in (whole, *stated[-1:], rest) if 0 < len(text) <= 2 * len(label) + 40)
+    return next((text for text in texts if text == label or key(trim(plain(text))) == expected != ("",)), None)
 
 
-def _lettered(label: str, choices: Choices) -> str | None:
-    """The option meant by a label such as "B. blue"."""
-    letter = letter_of(label.partition(" ")[0])
-    answer = choices.letters.get(letter or "")
-    return answer if answer and answer == choices.exactly(label.partition(" ")[2]) else None
-
-
-def _is_choice(answer: str, choices: Choices) -> bool:
-    return answer in choices.texts or answer in choices.letters.values()
+def _choice_of(label: str, choices: Choices) -> str | None:
+    """The choice that a label spells, or gives by both its letter and its text, as "B. blue" does."""
+    letter, _, text = label.partition(" ")
+    lettered = choices.letters.get(letter_of(letter) or "")
+    return choices.exactly(plain(label)) or (lettered if lettered == choices.exactly(text) else None)
 
 
 def _grade(answer: str | None, correct: bool) -> Grade:

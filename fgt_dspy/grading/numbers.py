@@ -1,7 +1,4 @@
-"""Read numbers exactly, as people write them.
-
-stated_quantity("3 + 5 = eight apples").value    # Fraction(8)
-"""
+"""Read numbers exactly, as people write them."""
 
 import math
 import re
@@ -11,26 +8,26 @@ from typing import NamedTuple
 
 from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
 
-from .phrases import without_reason
+from .prose import without_reason
 
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 )
-NUMBER_WORDS = {word: int(text2num(word, "en")) for word in _CARDINALS.split()}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_POWERS = {
-    2: "hundert|百(?![分万萬])",
-    3: r"thousands|tausend|tsd\.?|mille|mila|mil|千(?![米克瓦卡帕焦])",
-    4: "万|萬|만",
-    5: "lakhs?|十万|十萬",
-    6: r"millions|millionen|mill[oó]n(?:es)?|milion[ei]|milh(?:ão|ões)|mio\.?|ml?n|百万|百萬",
-    7: "crores?",
-    8: "亿|億|억",
-    9: r"billions|milliarden?|milliards?|miliard[oi]|bilh(?:ão|ões)|mrd\.?|bn|十亿|十億",
-    12: "billionen|bill[oó]n(?:es)?|兆(?![瓦赫字帕])",
+DIGITS = {word: str(text2num(word, "en")) for word in _CARDINALS.split()}
+_SCALES = {
+    12: "dozen",
+    100: "hundred|hundert|百(?![分万萬])",
+    10**3: r"thousands?|tausend|tsd\.?|mille|mila|mil|千(?![米克瓦卡帕焦])",
+    10**4: "万|萬|만",
+    10**5: "lakhs?|十万|十萬",
+    10**6: r"million(?:s|en)?|mill[oó]n(?:es)?|milion[ei]|milh(?:ão|ões)|mio\.?|ml?n|百万|百萬",
+    10**7: "crores?",
+    10**8: "亿|億|억",
+    10**9: r"billions?|milliarden?|milliards?|miliard[oi]|bilh(?:ão|ões)|mrd\.?|bn|十亿|十億",
+    10**12: "trillion|billionen|bill[oó]n(?:es)?|兆(?![瓦赫字帕])",
 }
-_SCALE = re.compile(rf"(?:{'|'.join([*_SCALES, *_POWERS.values()])})(?!(?<=[a-zó])[^\W\d])", re.IGNORECASE)
+_SCALE = re.compile(rf"(?:{'|'.join(_SCALES.values())})(?!(?<=[a-zó])[^\W\d])", re.IGNORECASE)
 # These count beside a currency, and in 5k and 5M. Elsewhere 5m is metres, and 5 M a concentration.
 _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 _SPELLINGS = (
@@ -39,7 +36,7 @@ _SPELLINGS = (
     "ft foot feet, in inch inche, yd yard, oz ounce, h hr hour, min minute, s sec second, mi/h mph, km/h kph kmh"
 )
 _UNITS = {name: names.split()[0] for names in _SPELLINGS.split(", ") for name in names.split()}
-_WORD = rf"(?:{'|'.join(NUMBER_WORDS)}|hundred|thousand|million|billion)\b"
+_WORD = rf"(?:{'|'.join(DIGITS)}|hundred|thousand|million|billion)\b"
 _NUMBER = re.compile(
     r"(?<![\w.^/√\\])(?<!step )(?!(?<=no )one|(?<=the )one|(?<=this )one|one of )"
     r"(?P<sign>[-–+]|minus |negative )?(?:(?P<currency>[$€£¥₹]) ?(?P<late_sign>-)?)?"
@@ -50,9 +47,8 @@ _NUMBER = re.compile(
     r"|(?P<digits>(?:\d{1,3}(?:[, \u202f\u2009]\d{3}){1,20}(?!\d)|\d{1,300})(?:\.\d{1,300})?|\.\d{1,300})"
     r"(?:(?:e| ?[×x*] ?10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?"
     rf"|(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_WORD}){{0,20}}|dozen\b))"
-    rf"(?P<scale>(?: ?{_SCALE.pattern}){{1,3}})?"
-    r"(?P<short>(?(currency) ?(?:mm|[kmbt])(?![\w-])"
-    r"|(?: ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))|(?-i:[kM])\b)))?"
+    rf"(?P<scale>(?: ?{_SCALE.pattern}){{0,3}})"
+    r"(?P<short>(?(currency) ?(?:mm|[kmbt])(?![\w-])|(?: ?[kmb](?= ?(?:[€$£]|(?:eur|usd|gbp)\b))|(?-i:[kM])\b))|)"
     r"(?![\d^/]|[.,:]\d)(?P<gap> ?)(?:(?P<shape>square|sq\.?|cubic) (?=[^\W\d]))?"
     r"(?:(?P<unit>[%°$€£]|[^\W\d_]+)(?:\^(?P<exponent>[23]))?"
     r"(?:(?: ?/ ?| per | an? (?=hour|minute|second))(?P<per>[^\W\d_]+))?)?",
@@ -62,10 +58,10 @@ _NUMBER = re.compile(
 _AFTER_INCHES = re.compile(r"\W*$|[.,;)]| (?:long|wide|tall|high|deep|thick)\b")
 _RESULT = re.compile(r"[=≈]|: |\b(?:is|are|be|equals|makes?|making|gives|giving|leaves|total of|totals?|to get)\b")
 _INEXACT = re.compile(
-    r"\b(?:not|or|than|at least|at most|between|either|if|sqrt|squared|cubed|pi|half|thirds?|quarters?)\b|n't|[<>≤≥±π]"
-    r"|\w [-+*/×] (?!10\^)\w",
-    re.IGNORECASE,
+    r"(?i)\b(?:not|or|than|at least|at most|between|either|if|sqrt|squared|cubed|pi|half|thirds?|quarters?)\b"
+    r"|n't|[<>≤≥±π]|\w [-+*/×] (?!10\^)\w"
 )
+_RELATED = re.compile(r"\b(?:in|on|for|of|after|over|across|per|from|with|have|has|costs?|takes?)\b")
 
 
 class Quantity(NamedTuple):
@@ -73,13 +69,11 @@ class Quantity(NamedTuple):
     unit: str
 
     def equals(self, other: "Quantity") -> bool:
-        """A unit may be left out, but 5 miles is not 5 km."""
+        """A unit may be left out, but 5 miles is not 5 km. 50% is both 50 and 0.5."""
         if self.unit and other.unit and self.unit != other.unit:
             return False
-        return self.value == other.value or self._as_ratio() == other._as_ratio()
-
-    def _as_ratio(self) -> Fraction:
-        return self.value / 100 if self.unit == "%" else self.value
+        ours, theirs = (each.value / 100 if each.unit == "%" else each.value for each in (self, other))
+        return self.value == other.value or ours == theirs
 
 
 def as_quantity(text: str) -> Quantity | None:
@@ -87,90 +81,79 @@ def as_quantity(text: str) -> Quantity | None:
     match = _NUMBER.fullmatch(text)
     if match is None or re.match(r"0\d", text):
         return None
-    unit = match["unit"] or ""
-    if (
-        unit
-        and _unit(unit) not in _UNITS
-        and (match["words"] or match["per"] or not (unit.islower() or match["scale"]))
-    ):
-        return None
-    return _quantity(match)
+    unit = match["unit"]
+    is_noun = unit and not match["words"] and not match["per"] and (unit.islower() or match["scale"])
+    return _quantity(match) if not unit or is_noun or _singular(unit) in _UNITS else None
 
 
 def stated_quantity(sentence: str, question: str = "") -> Quantity | None:
     """The one number that a sentence gives as its result, or None if it gives a bound, a range or a choice."""
-    claim = without_reason(sentence)
-    if not _NUMBER.search(claim):
-        claim = sentence
+    claim = without_reason(sentence) if _NUMBER.search(without_reason(sentence)) else sentence
     # "8 fruits: 3 pears and 5 figs" gives the total first.
-    total, colon, parts = claim.partition(": ")
-    if colon and _NUMBER.search(total) and len(_NUMBER.findall(parts)) > 1 and "=" not in parts:
+    total, _, parts = claim.partition(": ")
+    if _NUMBER.search(total) and len(_NUMBER.findall(parts)) > 1 and "=" not in parts:
         claim = total
     last = max((match.start() for match in _NUMBER.finditer(claim)), default=0)
     start = max((link.end() for link in _RESULT.finditer(claim) if link.end() <= last), default=0)
-    if _INEXACT.search(claim[start:]) or re.search(r"\bor\b", claim):
+    first, *others = list(_NUMBER.finditer(claim, start)) or [None]
+    if first is None or _INEXACT.search(claim[start:]) or re.search(r"\bor\b", claim):
         return None
-    matches = list(_NUMBER.finditer(claim, start))
-    if len(matches) > 1:
-        between = claim[matches[0].end("gap") : matches[1].start()]
-        if between in ("in ", "of ", "out of ", "over ", "per "):
-            return None
-        if not re.search(r"\b(?:in|on|for|of|after|over|across|per|from|with|have|has|costs?|takes?)\b", between):
-            return None
-        # "The 3 boxes have 12 eggs": the 3 came from the question.
-        asked = {quantity.value for quantity in map(_quantity, _NUMBER.finditer(question[-2000:])) if quantity}
-        fresh = [match for match in matches if (found := _quantity(match)) and found.value not in asked]
-        matches = fresh if len(fresh) == 1 else matches[:1] if not claim[start : matches[0].start()].strip() else []
-    elif matches and re.search(r"\d", claim[start : matches[0].start()] + claim[matches[0].end() :].replace("^2", "")):
+    before, after = claim[start : first.start()], claim[first.end() :]
+    if not others:
+        return None if re.search(r"\d", before + after.replace("^2", "")) else _quantity(first)
+    between = claim[first.end("gap") : others[0].start()]
+    if between in ("in ", "of ", "out of ", "over ", "per ") or not _RELATED.search(between):
         return None
-    return _quantity(matches[0]) if matches else None
+    # "The 3 boxes have 12 eggs": the 3 came from the question.
+    asked = {quantity.value for quantity in map(_quantity, _NUMBER.finditer(question[-2000:])) if quantity}
+    fresh = [quantity for quantity in map(_quantity, [first, *others]) if quantity and quantity.value not in asked]
+    if len(fresh) == 1:
+        return fresh[0]
+    return None if before.strip() else _quantity(first)
 
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
-    unit, scale = _unit(match["unit"] or ""), match["scale"] or ""
+    unit = _singular(match["unit"] or "")
     # Letters that touch a number and are no unit change what it means: 2x, 3B.
     if unit.isascii() and unit and not match["gap"] and unit not in (*_UNITS, "st", "nd", "rd", "th"):
         return None
+    try:
+        value = _size(match) * _MONEY_SCALES.get(match["short"].strip().casefold(), 1)
+    except (ValueError, ZeroDivisionError):  # "twenty one" is a number, and "one two" is two of them.
+        return None
+    negative = match["late_sign"] or match["sign"] not in (None, "+")
+    return Quantity(-value if negative else value, match["currency"] or _unit(match))
+
+
+def _size(match: re.Match[str]) -> Fraction:
+    if match["myriads"]:
+        return Fraction(_myriads(match["myriads"] + match["scale"]))
     if match["words"]:
-        try:
-            value = Fraction(_SCALES.get(match["words"].casefold()) or text2num(match["words"], "en"))
-        except ValueError:  # "twenty one" is a number, and "one two" is two of them.
-            return None
+        value = Fraction(12 if match["words"].casefold() == "dozen" else text2num(match["words"], "en"))
     elif match["glyph"]:
         value = int(match["units"] or 0) + Fraction(unicodedata.numeric(match["glyph"])).limit_denominator(10)
-    elif match["myriads"]:
-        value, scale = Fraction(_myriads(match["myriads"] + scale)), ""
     elif match["comma"]:
         value = Fraction(match["comma"].replace(",", "."))
     elif match["top"]:
-        if int(match["bottom"]) == 0:
-            return None
         value = int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
     else:
         value = Fraction(re.sub(r"[,\s]", "", match["digits"])) * Fraction(10) ** int(match["power"] or 0)
-    value *= math.prod(map(_scale, _SCALE.findall(scale)))
-    value *= _MONEY_SCALES.get((match["short"] or "").strip().casefold(), 1)
-    negative = match["late_sign"] or match["sign"] not in (None, "+")
-    return Quantity(-value if negative else value, match["currency"] or _whole_unit(match))
+    return value * math.prod(map(_scale, _SCALE.findall(match["scale"])))
 
 
-def _whole_unit(match: re.Match[str]) -> str:
+def _unit(match: re.Match[str]) -> str:
     """The unit with its power and rate, in one spelling: 5 km is not 5 km², nor 5 km/h."""
-    word = _unit(match["unit"] or "")
-    if word in ("at", "for", "total", "and", "each") or (
-        word == "in" and not _AFTER_INCHES.match(match.string, match.end())
-    ):
+    word, per = _singular(match["unit"] or ""), _singular(match["per"] or "")
+    is_preposition = word == "in" and not _AFTER_INCHES.match(match.string, match.end())
+    if is_preposition or word in ("at", "for", "total", "and", "each"):
         return ""
     power = {"s": "²", "2": "²", "c": "³", "3": "³"}.get((match["shape"] or match["exponent"] or " ")[0].lower(), "")
-    if word not in _UNITS:
-        return word + power
-    per = _unit(match["per"] or "")
-    return _UNITS[word] + power + (f"/{_UNITS.get(per, per)}" if per else "")
+    rate = f"/{_UNITS.get(per, per)}" if per and word in _UNITS else ""
+    return _UNITS.get(word, word) + power + rate
 
 
 def _scale(word: str) -> int:
-    powers = (power for power, spellings in _POWERS.items() if re.fullmatch(spellings, word, re.IGNORECASE))
-    return _SCALES.get(word.casefold()) or int(10 ** next(powers, 0))
+    return next((scale for scale, spellings in _SCALES.items() if re.fullmatch(spellings, word, re.IGNORECASE)), 1)
 
 
 def _myriads(text: str) -> int:
@@ -186,6 +169,5 @@ def _myriads(text: str) -> int:
     return total + group
 
 
-def _unit(word: str) -> str:
-    word = word.casefold()
-    return word.removesuffix("s") if len(word) > 2 else word
+def _singular(word: str) -> str:
+    return word.casefold().removesuffix("s") if len(word) > 2 else word.casefold()

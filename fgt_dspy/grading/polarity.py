@@ -1,29 +1,23 @@
-"""Two-way answers that are given without their label.
-
-implied("That is implausible.", "Is the claim plausible?", {"yes": "yes", "no": "no"})    # "no"
-"""
+"""Two-way answers that are given without their label."""
 
 import re
 from collections.abc import Mapping
 
-from .phrases import FILLERS, key, sentences
+from .prose import FILLERS, key, sentences
 
 _SYNONYMS = dict.fromkeys(("yes", "y", "yep", "true"), 0) | dict.fromkeys(("no", "n", "nope", "false"), 1)
 _PREFIXES = ("in", "im", "un", "non", "ir", "il", "not ", "non ")
 _NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n't", re.IGNORECASE)
 _UNSURE = re.compile(r"\b(?:may|might|maybe|could|or|determine|say|says|know|only|but|need)\b", re.IGNORECASE)
+_NO_SUBJECT = re.compile(r"(?i)(?:\w+, |so )?(?:(?:it|this|that|the (?:sentence|statement|claim))\b|(?:not )?\w+\W*$)")
 _ASKING = re.compile(r"(?:^|, |: )(is|are|was|were|do|does|did|can|will|would|should|has|have) ([^?,]+)\?", re.I)
 
 
 def opposite(answer: str, texts: Mapping[str, str]) -> str | None:
     """What "not valid" or "not true" leaves. "Not positive" leaves nothing, as it may mean neutral."""
-    if answer not in texts:
-        return None
-    own = " ".join(key(texts[answer]))
-    forms = {"true": {"false"}, "false": {"true"}}.get(own) or {
-        *(prefix + own for prefix in _PREFIXES),
-        *(own.removeprefix(prefix) for prefix in _PREFIXES),
-    }
+    own = " ".join(key(texts.get(answer, "")))
+    prefixed = {form for prefix in _PREFIXES for form in (prefix + own, own.removeprefix(prefix))}
+    forms = {"true": {"false"}, "false": {"true"}}.get(own, prefixed)
     return next((name for name, text in texts.items() if name != answer and " ".join(key(text)) in forms), None)
 
 
@@ -33,26 +27,20 @@ def implied(claim: str, question: str, texts: Mapping[str, str]) -> str | None:
     pair = next((pair for pair in (("yes", "no"), ("true", "false")) if set(pair) <= set(by_word)), None)
     if pair is None:
         return None
-    synonym = _SYNONYMS.get(" ".join(key(claim)))
-    if synonym is not None:
-        return by_word[pair[synonym]]
+    if (bare := " ".join(key(claim))) in _SYNONYMS:
+        return by_word[pair[_SYNONYMS[bare]]]
     asked = [match for sentence in sentences(question[-4000:]) if (match := _ASKING.search(sentence))]
     if not asked or _UNSURE.search(claim):
         return None
     needed = [word for word in key(asked[-1][2]) if word not in FILLERS]
     # "It is plausible" answers "Is the claim plausible?", but "Bo tells the truth" does not answer for Al.
-    if asked[-1][1].casefold() in ("is", "are", "was", "were") and re.match(
-        r"(?:\w+, |so )?(?:(?:it|this|that|the (?:sentence|statement|claim))\b|(?:not )?\w+\W*$)", claim, re.IGNORECASE
-    ):
+    if asked[-1][1].casefold() in ("is", "are", "was", "were") and _NO_SUBJECT.match(claim):
         needed = needed[-1:]
     said = {_stem(word) for word in key(claim)}
-    denials = len(_NEGATION.findall(claim)) - len(_NEGATION.findall(asked[-1][2]))
-    for word in map(_stem, needed):
-        if word not in said:
-            if not any(prefix + word in said for prefix in _PREFIXES):
-                return None
-            denials += 1
-    return by_word[pair[denials]] if needed and denials in (0, 1) else None
+    unsaid = [word for word in map(_stem, needed) if word not in said]
+    negated = [word for word in unsaid if any(prefix + word in said for prefix in _PREFIXES)]
+    denials = len(negated) + len(_NEGATION.findall(claim)) - len(_NEGATION.findall(asked[-1][2]))
+    return by_word[pair[denials]] if needed and unsaid == negated and denials in (0, 1) else None
 
 
 def _stem(word: str) -> str:

@@ -1,14 +1,9 @@
-"""Ratings on a scale, where `4/5` is 4 and not a fraction.
-
-scale_in("Rate it from 1 to 5.")             # (1, 5)
-without_scale("Answer: 4 out of 5", 5)       # "Answer: 4"
-"""
+"""Ratings on a scale, where `4/5` is 4 and not a fraction."""
 
 import re
 
-from .markup import plain, trim
-from .numbers import NUMBER_WORDS, stated_quantity
-from .phrases import without_reason
+from .numbers import DIGITS, stated_quantity
+from .prose import plain, trim, without_reason
 
 Scale = tuple[int, int]
 
@@ -22,12 +17,10 @@ _RANGE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _RATES = re.compile(
-    r"\b(?:rat(?:e|ings?)|stars?|scores?|scale|grade|marks?|bewert\w+|skala|sterne?n?|note[rz]?|échelle|étoiles?"
-    r"|calific\w+|escala|estrellas?)\b|评分|打分|評価",
-    re.IGNORECASE,
+    r"(?i)\b(?:rat(?:e|ings?)|stars?|scores?|scale|grade|marks?|bewert\w+|skala|sterne?n?|note[rz]?|échelle|étoiles?"
+    r"|calific\w+|escala|estrellas?)\b|评分|打分|評価"
 )
-_HEADING = re.compile(r"\b(?:rating|score)(?=\**:)", re.IGNORECASE)
-_WORDS = {n: word for word, n in NUMBER_WORDS.items()}
+_WORDS = {int(digits): word for word, digits in DIGITS.items()}
 
 
 def scale_in(text: str) -> Scale | None:
@@ -38,9 +31,8 @@ def scale_in(text: str) -> Scale | None:
         high = int(found["high"] or found["up_to"] or found["out_of"] or found["points"])
         before = text[max(0, found.start() - 120) : found.start()]
         spelled = re.search(r"(?:\b(?:from|von|del?) |\(|从)$", before, re.IGNORECASE) or found["between"]
-        if high > max(int(low), 1) and (
-            (spelled and low in "01") or _RATES.search(before + text[found.start() : found.end() + 30])
-        ):
+        rates = _RATES.search(before + text[found.start() : found.end() + 30])
+        if high > max(int(low), 1) and (rates or (spelled and low in "01")):
             return int(low), high
     return None
 
@@ -55,7 +47,7 @@ def without_scale(text: str, top: int) -> str:
 def as_stated(reply: str, top: int) -> str:
     """A reply less its scale, in which `Rating:` is `Answer:` if nothing else is."""
     text = without_scale(re.sub(rf"(?i)\bscale (?:of|from) \d(?: to |[-–]){top}\b", "scale", reply), top)
-    return text if re.search(r"(?i)\banswer\b", text) else _HEADING.sub("Answer", text)
+    return text if re.search(r"(?i)\banswer\b", text) else re.sub(r"(?i)\b(?:rating|score)(?=\**:)", "Answer", text)
 
 
 def value(text: str | None, top: int) -> float | None:
@@ -70,10 +62,9 @@ def scale_of(question: str, label: str, stated: Scale | None) -> Scale | None:
     if not label.lstrip("-")[:1].isdecimal() or not (scale := stated or scale_in(question)):
         return None
     short = without_scale(label, scale[1])
-    # The chance 2/5 of drawing a number "from 1 to 5" is no rating.
-    if not re.fullmatch(r"-?\d{1,3}(?:\.\d+)?(?: stars?)?", short) or not (
-        stated or short == label or _RATES.search(question)
-    ):
+    if not re.fullmatch(r"-?\d{1,3}(?:\.\d+)?(?: stars?)?", short):
         return None
     point = float(short.split()[0])
-    return scale if stated or (scale[0] <= point <= scale[1] and not 0 < point < 1) else None
+    # The chance 2/5, or 0.4, of drawing a number "from 1 to 5" is no rating.
+    is_chance = 0 < point < 1 or (short != label and not _RATES.search(question))
+    return scale if stated or (scale[0] <= point <= scale[1] and not is_chance) else None

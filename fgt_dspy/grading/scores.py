@@ -1,11 +1,6 @@
-"""The figures that suit a kind of answer, beside accuracy, and what each wrong answer got wrong.
-
-rows = [Marked("", "joy, fear", "joy", False), Marked("", "fear", "fear", True)]
-figures(answer_kind(["joy, fear", "joy", "fear"]), rows)    # {"accuracy": 0.5, "f1": 0.8, "macro_f1": 0.83...}
-"""
+"""The figures that suit a kind of answer, beside accuracy, and what each wrong answer got wrong."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
@@ -14,7 +9,7 @@ from ..statistics import weighted_kappa
 from . import ratings, structured
 from .kinds import AnswerKind
 from .labels import letter_of, options
-from .phrases import key
+from .prose import key
 
 _NAMES = {"macro_f1": "macro-F1", "f1": "F1", "mean_error": "mean error", "kappa": "kappa"}
 _MOST_FIELDS = 50
@@ -38,35 +33,25 @@ class Part(NamedTuple):
     right: bool
 
 
-@dataclass
-class PartScore:
-    """The rows of one class or field, by their positions."""
+class PartScore(NamedTuple):
+    """The positions of the rows of one class or field. In those `added`, only the answer has it."""
 
     name: str
-    right: list[int] = field(default_factory=list)
-    missed: list[int] = field(default_factory=list)
-    """The label has it, and the answer lacks it or gives the field another value."""
-    added: list[int] = field(default_factory=list)
-    """The answer has it, and the label does not."""
+    right: list[int]
+    missed: list[int]
+    added: list[int]
 
     @property
     def support(self) -> int:
         return len(self.right) + len(self.missed)
 
     @property
-    def precision(self) -> float | None:
-        """None if no answer has it."""
-        given = len(self.right) + len(self.added)
-        return len(self.right) / given if given else None
-
-    @property
-    def recall(self) -> float | None:
-        """None if no label has it."""
-        return len(self.right) / self.support if self.support else None
+    def given(self) -> int:
+        return len(self.right) + len(self.added)
 
     @property
     def f1(self) -> float:
-        return 2 * len(self.right) / (2 * len(self.right) + len(self.missed) + len(self.added))
+        return 2 * len(self.right) / (self.support + self.given)
 
     @property
     def accuracy(self) -> float:
@@ -87,19 +72,21 @@ def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]
         return {}
     found: dict[str, float | None] = {"accuracy": fmean(row.correct for row in rows)}
     scores = breakdown(kind, rows)
+    hits, labelled = sum(len(score.right) for score in scores), [score for score in scores if score.support]
     if kind.name == "set":
-        hits, slips = sum(len(s.right) for s in scores), sum(len(s.missed) + len(s.added) for s in scores)
-        found["f1"] = 2 * hits / (2 * hits + slips) if scores else None
+        found["f1"] = _ratio(2 * hits, sum(score.support + score.given for score in scores))
     if kind.name in ("class", "set"):
         known = [score.f1 for score in scores if score.support or score.name in kind.classes]
         found["macro_f1"] = fmean(known) if known else None
-        if kind.name == "class":
-            found["kappa"] = _kappa(scores, len(rows))
-        for score in sorted((score for score in scores if score.support), key=lambda score: score.name):
-            found |= {f"precision.{score.name}": score.precision, f"recall.{score.name}": score.recall}
+        if kind.name == "class":  # Cohen's kappa: 1 is full agreement, and 0 what chance gives.
+            by_chance = sum(score.support * score.given for score in scores) / len(rows) ** 2
+            found["kappa"] = _ratio(hits / len(rows) - by_chance, 1 - by_chance)
+        for score in sorted(labelled, key=lambda score: score.name):
+            found[f"precision.{score.name}"] = _ratio(len(score.right), score.given)
+            found[f"recall.{score.name}"] = _ratio(len(score.right), score.support)
     if kind.name == "json":
-        commonest = sorted((score for score in scores if score.support), key=lambda score: -score.support)
-        found |= {f"field.{score.name}": score.accuracy for score in commonest[:_MOST_FIELDS]}
+        commonest = sorted(labelled, key=lambda score: -score.support)[:_MOST_FIELDS]
+        found |= {f"field.{score.name}": score.accuracy for score in commonest}
     if kind.name == "rating":
         pairs = list(_ratings(kind, rows))
         found["mean_error"] = fmean(abs(label - answer) for label, answer in pairs) if pairs else None
@@ -107,11 +94,8 @@ def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]
     return found
 
 
-def _kappa(scores: Sequence[PartScore], rows: int) -> float | None:
-    """Cohen's: 1 is full agreement, and 0 what chance gives. None when every label and answer is one class."""
-    agreed = sum(len(score.right) for score in scores) / rows
-    by_chance = sum(score.support * (len(score.right) + len(score.added)) for score in scores) / rows**2
-    return (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole > 0 else None
 
 
 def is_per_label(figure: str) -> bool:
@@ -120,15 +104,12 @@ def is_per_label(figure: str) -> bool:
 
 
 def lower_is_better(figure: str) -> bool:
-    """Which way a figure improves."""
     return figure == "mean_error"
 
 
 def figure_title(figure: str) -> str:
     """A figure's name in a sentence or a table."""
-    if is_per_label(figure):
-        return figure.replace(".", " of ", 1)
-    return _NAMES.get(figure) or figure.replace("field.", "field ", 1)
+    return _NAMES.get(figure) or figure.replace(".", " of " if is_per_label(figure) else " ", 1)
 
 
 def figure_text(figure: str, value: float | None) -> str:
@@ -141,38 +122,29 @@ def breakdown(kind: AnswerKind, rows: Sequence[Marked]) -> list[PartScore]:
     scores: dict[str, PartScore] = {}
     for at, row in enumerate(rows):
         for part in compare(kind, row):
-            score = scores.setdefault(part.name, PartScore(part.name))
+            score = scores.setdefault(part.name, PartScore(part.name, [], [], []))
             (score.right if part.right else score.added if part.expected is None else score.missed).append(at)
     return list(scores.values())
 
 
 def compare(kind: AnswerKind, row: Marked) -> list[Part]:
     """Each class or field that a row's label or answer has. A row that was graded correct has all of them right."""
-    answer = row.label if row.correct else row.answer
-    if kind.name == "json":
-        return _fields(row.label, answer)
-    if kind.name not in ("class", "set", "rating"):
-        return []
-    expected = _classes(kind, row.label, row.question)
-    given = _classes(kind, answer, row.question) if answer is not None else []
-    sides = {name: [name if name in side else None for side in (expected, given)] for name in (*expected, *given)}
-    return [Part(name, wanted, said, wanted == said) for name, (wanted, said) in sides.items()]
+    sides = (row.label, row.label if row.correct else row.answer)
+    expected, given = ({} if text is None else _parts(kind, text, row.question) for text in sides)
+    parts = []
+    for name in expected | given:
+        (wanted, wanted_value), (said, said_value) = (side.get(name, (None, None)) for side in (expected, given))
+        parts.append(Part(name, wanted, said, None not in (wanted, said) and wanted_value == said_value))
+    return parts
 
 
-def _fields(label: str, answer: str | None) -> list[Part]:
-    values = (structured.parse(text or "") for text in (label, answer))
-    expected, given = ({} if value is None else structured.fields(value) for value in values)
-    return [
-        Part(
-            name,
-            structured.written(expected[name]) if name in expected else None,
-            structured.written(given[name]) if name in given else None,
-            name in expected
-            and name in given
-            and structured.comparable(expected[name]) == structured.comparable(given[name]),
-        )
-        for name in expected | given
-    ]
+def _parts(kind: AnswerKind, text: str, question: str) -> dict[str, tuple[str, object]]:
+    """Each class or field of a label or an answer, by name: as it is shown, and as it is compared."""
+    if kind.name == "json" and (value := structured.parse(text)) is not None:
+        fields = structured.fields(value).items()
+        return {name: (structured.written(inner), structured.comparable(inner)) for name, inner in fields}
+    classes = _classes(kind, text, question) if kind.name in ("class", "set", "rating") else []
+    return {name: (name, name) for name in classes}
 
 
 def _classes(kind: AnswerKind, text: str, question: str) -> list[str]:

@@ -1,7 +1,4 @@
-"""JSON in labels and replies: find it, and split it into fields.
-
-fields(parse('{"item": {"name": "lamp"}, "count": 3}'))    # {"item.name": "lamp", "count": 3}
-"""
+"""JSON in labels and replies: find it, and split it into fields."""
 
 import json
 import re
@@ -13,9 +10,6 @@ from ..text import strip_thinking
 from .statements import after_last_cue
 
 Structure = dict[str, Any] | list[Any]
-
-WHOLE = "(whole)"
-"""The one field of a value that has no keys."""
 
 _LONGEST = 200_000
 _DEEPEST = 50
@@ -39,12 +33,10 @@ def parse(text: str) -> Structure | None:
 def wrapped_answer(label: str) -> str | None:
     """The "billing" of `{"answer": "billing"}`, as LangSmith keeps a plain label."""
     value = parse(label)
-    if not isinstance(value, dict) or len(value) != 1:
-        return None
-    [(name, inner)] = value.items()
-    if name.casefold() not in _WRAPPERS or isinstance(inner, dict | list):
-        return None
-    return inner if isinstance(inner, str) else written(inner)
+    for name, inner in value.items() if isinstance(value, dict) and len(value) == 1 else ():
+        if name.casefold() in _WRAPPERS and not isinstance(inner, dict | list):
+            return inner if isinstance(inner, str) else written(inner)
+    return None
 
 
 def find(reply: str) -> Structure | None:
@@ -68,7 +60,7 @@ def written(value: Any, *, sort_keys: bool = False) -> str:
 def fields(value: Structure, prefix: str = "") -> dict[str, Any]:
     """An object's values by their dotted paths. A list is one value."""
     if not isinstance(value, dict):
-        return {WHOLE: value}
+        return {"(whole)": value}
     found: dict[str, Any] = {}
     for name, inner in value.items():
         path = prefix + name.replace(".", r"\.")
@@ -103,11 +95,7 @@ def _spans(text: str) -> list[tuple[int, int]]:
             spans.append((start, at))
     # The parts of a value that was cut off are not values of their own.
     cut = opened[0] if opened else len(text)
-    return [
-        (start, end)
-        for start, end in spans[-50:]
-        if start < cut or not text[cut:start].rstrip().endswith(('":', ",", "["))
-    ]
+    return [span for span in spans[-50:] if not text[cut : span[0]].rstrip().endswith(('":', ",", "["))]
 
 
 def _depth(value: Any) -> int:

@@ -1,59 +1,46 @@
-"""Grade many replies at once.
-
-grade_records([("What is 3 + 5?", "Answer: 8", "8")]).accuracy    # 1.0
-"""
+"""Grade many replies at once."""
 
 from collections.abc import Iterable
+from itertools import starmap
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ..errors import InputError
 from ..statistics import wilson
 from .custom import load_metric
 from .kinds import AnswerKind, answer_kind
-from .metrics import AnswerMatch, Grade, Metric
+from .metrics import Grade
 from .scores import Marked, figures
 
 
 class Tally(BaseModel):
-    """Counts over a set of grades. Unparsed replies count against `accuracy`."""
-
-    model_config = ConfigDict(frozen=True)
+    """Counts over a set of grades. Unparsed replies count against `accuracy`, whose interval is Wilson's."""
 
     n: int
     correct: int
     unparsed: int
     accuracy: float
     interval: tuple[float, float]
-    """Wilson's, at 95%."""
     grades: tuple[Grade, ...] = Field(repr=False)
     kind: AnswerKind | None = None
     figures: dict[str, float | None] = {}
-    """Accuracy and the kind's own figures, by name."""
 
     @classmethod
-    def of(cls, grades: Iterable[Grade]) -> "Tally":
+    def of(cls, grades: Iterable[Grade], **more: Any) -> "Tally":
         """Count grades that are already made."""
-        kept = tuple(grades)
-        if not kept:
+        grades = tuple(grades)
+        n, correct = len(grades), sum(grade.correct for grade in grades)
+        if not n:
             raise InputError("There is nothing to grade. Give at least one row with a prediction and a target.")
-        correct = sum(grade.correct for grade in kept)
-        return cls(
-            n=len(kept),
-            correct=correct,
-            unparsed=sum(grade.answer is None for grade in kept),
-            accuracy=correct / len(kept),
-            interval=wilson(correct, len(kept)),
-            grades=kept,
-        )
+        counts = {"n": n, "correct": correct, "unparsed": sum(grade.answer is None for grade in grades)}
+        return cls(**counts, accuracy=correct / n, interval=wilson(correct, n), grades=grades, **more)
 
 
-def grade_records(records: Iterable[tuple[str, str, str]], metric: str | Metric = "auto", task: str = "") -> Tally:
+def grade_records(records: Iterable[tuple[str, str, str]], metric: str = "auto", task: str = "") -> Tally:
     """Grade (question, prediction, target) records. The kind of answer is worked out from all of them."""
     rows = list(records)
     kind = answer_kind((row[2] for row in rows), (row[0] for row in rows), task=task, metric=metric)
-    kind = metric.kind if isinstance(metric, AnswerMatch) else kind
-    grade = load_metric(metric, kind) if isinstance(metric, str) else metric
-    tally = Tally.of(grade(*row) for row in rows)
-    marked = [Marked(q, label, got.answer, got.correct) for (q, _, label), got in zip(rows, tally.grades, strict=True)]
-    return tally.model_copy(update={"kind": kind, "figures": figures(kind, marked)})
+    grades = list(starmap(load_metric(metric, kind), rows))
+    marked = [Marked(q, label, got.answer, got.correct) for (q, _, label), got in zip(rows, grades, strict=True)]
+    return Tally.of(grades, kind=kind, figures=figures(kind, marked))

@@ -1,7 +1,4 @@
-"""Which texts look alike, judged by their letters. No model is called here.
-
-Index(["The printer is jammed.", "My badge is lost."]).nearest("Printers keep jamming", 1)    # [0]
-"""
+"""Which texts look alike, judged by their letters. No model is called here."""
 
 import lazy_loader
 

@@ -95,6 +95,14 @@ def test_the_command_shows_the_kind_and_its_figures(tmp_path):
     (path := tmp_path / "replies.csv").write_text("prediction,target\n4/5,4\n2/5,1\n", encoding="utf-8")
     arguments = [str(path), "--task", "Rate the stay from 1 to 5."]
     shown = CliRunner().invoke(command, arguments).output
-    assert "Kind of answer: rating (a point on a scale from 1 to 5)." in shown and "mean error: 0.500" in shown
+    assert "Kind of answer: rating (a point on a scale from 1 to 5)." in shown and "mean error  0.500" in shown
     result = json.loads(CliRunner().invoke(command, [*arguments, "--json"]).stdout)
     assert (result["kind"], result["correct"], result["figures"]["mean_error"]) == ("rating", 1, 0.5)
+
+
+def test_the_command_counts_the_rows_that_it_skipped(tmp_path):
+    good, blank = (json.dumps({"prediction": "4", "target": target}) for target in ("4", " "))
+    (path := tmp_path / "replies.jsonl").write_text("\n".join([good, blank, good[:-5], good, good]), encoding="utf-8")
+    result = json.loads(CliRunner().invoke(command, [str(path), "--json"]).stdout)
+    assert (result["n"], result["skipped"], result["rows"]["read"]) == (3, 2, 5)
+    assert sorted(reason["rows"] for reason in result["rows"]["reasons"]) == [[2], [3]]
