@@ -151,7 +151,8 @@ def _counted(run: Run, kept: StoredEvaluation) -> StoredEvaluation:
 
 def learned_rows(run: Run) -> tuple[Row, ...]:
     """Every row that shaped the guidelines. A compile's validation rows are left for its verdict."""
-    return *run.examples.earlier, *run.examples.train, *(() if run.is_program else run.examples.validation)
+    rows = run.examples
+    return *rows.earlier, *rows.validated, *rows.train, *(() if run.is_program else rows.validation)
 
 
 def prompts_of(book: Guidebook) -> object:

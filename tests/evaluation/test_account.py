@@ -142,6 +142,12 @@ def test_rows_trained_on_here_or_in_an_earlier_run_do_not_pass_the_gate(fgt, lea
     assert fgt("replay", "run", "--json")["identical"]
 
 
+def test_rows_that_validated_an_earlier_run_are_no_test_rows(fgt, learn):
+    learn(save("first.csv", tickets(12)), "--validate", 0.5, "--out", "first")
+    learn(save("second.csv", tickets(6, start=50)), "--from", "first", "--out", "run")
+    assert "were trained on" in fgt("eval", "run", "--data", "first.csv", code=2).stderr
+
+
 def test_rows_lost_in_reading_are_counted_and_fail_the_gate(fgt, learn):
     learn(save("train.csv", tickets(6)), "--out", "run")
     lines = [f"{row['input']},{row['label']}" for row in tickets(10, start=100)]
