@@ -1,7 +1,7 @@
 """Read labelled examples from files or memory, check them and split them.
 
 `sources` turns bytes into a grid or into objects, whose wrappers `layouts` opens. Either fills a `Table` of text cells.
-`columns` gives its columns their roles, and `rows` builds the examples.
+`columns` gives its columns their roles, and `dataset` builds the examples.
 """
 
 from fgt_dspy.data.copies import conflicting_twins as conflicting_twins

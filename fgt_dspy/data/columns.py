@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from fgt_dspy.data import clues, layouts, names
-from fgt_dspy.data.chat import SETTING
+from fgt_dspy.data import layouts, names
+from fgt_dspy.data.layouts import SETTING
 from fgt_dspy.data.options import first_index, labels_point_to, option_columns
 from fgt_dspy.data.row import Columns
-from fgt_dspy.data.table import IN_MEMORY, WHY_PICKED, Table, quoted
+from fgt_dspy.data.table import IN_MEMORY, WHY_PICKED, Table, name_key, quoted
 from fgt_dspy.errors import InputError
 
 _NOT_A_NAME = re.compile(r"\S+ \S+ \S+ \S|[.?!。？]$|^[-\d]|.{40}")
@@ -108,7 +108,7 @@ def _roles(table: Table, asked: Columns, labelled: bool, *, input_named: bool = 
         return [column for column in table.columns if column not in (*inputs, *options, *notes, label, feedback)]
 
     if table.header_row == 0 and not inputs and not label:
-        inputs, label = _unnamed(table, clues.informative(table, free()))
+        inputs, label = _unnamed(table, names.informative(table, free()))
     candidates = [label] if label else _label_candidates(table, free(), options)
     if len(candidates) > 1 and labelled:
         raise _undecided(table, "label", candidates)
@@ -117,7 +117,7 @@ def _roles(table: Table, asked: Columns, labelled: bool, *, input_named: bool = 
     feedback = feedback or _find_feedback(table, free(), inputs, label, sure=input_named or bool(table.inputs))
     if group and group == label:
         raise InputError(f"Grouped by the label {label!r}, no held-out label would be taught. Group by another column.")
-    rest = [column for column in clues.informative(table, free()) if names.name_key(column) != "feedback"]
+    rest = [column for column in names.informative(table, free()) if name_key(column) != "feedback"]
     if labelled and not label:
         if len(rest) != 1 or table.labels is not None:
             raise _undecided(table, "label", rest if table.labels is None else [])
@@ -148,27 +148,27 @@ def _label_candidates(table: Table, free: list[str], options: Sequence[str]) -> 
     if table.labels is not None:
         marked = [column for column in free if column in table.labels or column == "assistant"]
         return names.plainest(marked, names.LABEL) or marked
-    return names.plainest(free, names.OPTION_LABEL) if options else clues.label_candidates(table, free)
+    return names.plainest(free, names.OPTION_LABEL) if options else names.label_candidates(table, free)
 
 
 def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label: bool) -> tuple[str, ...]:
-    judged = clues.judged_columns(table, clues.informative(table, free), label)
+    judged = names.judged_columns(table, names.informative(table, free), label)
     free = [column for column in free if column not in (*judged, *(table.labels or ()))]
-    filled = clues.informative(table, free)
+    filled = names.informative(table, free)
     # A `ticket` of serial numbers is not the text, when another column could be. A `question` may be 12-5.
-    worded = [each for each in filled if names.is_one_of(each, names.INPUT[0]) or not clues.is_serial(table, each)]
+    worded = [each for each in filled if names.is_one_of(each, names.INPUT[0]) or not names.is_serial(table, each)]
     worded = worded or filled
-    found = names.plainest([column for column in worded if not clues.named_as_answer(column)], names.INPUT)
+    found = names.plainest([column for column in worded if not names.named_as_answer(column)], names.INPUT)
     # An empty `ticket` is still the input, so that its rows are reported and no other column stands in for it.
     found = found or names.plainest([column for column in free if column not in filled], names.INPUT)
-    if sorted(map(names.name_key, found)) == ["input", "instruction"]:  # Alpaca's layout.
-        return (*sorted(found, key=names.name_key, reverse=True), *judged)
+    if sorted(map(name_key, found)) == ["input", "instruction"]:  # Alpaca's layout.
+        return (*sorted(found, key=name_key, reverse=True), *judged)
     # A list of questions with no header would lose its first one.
     if not found and has_label and not (len(table.columns) == 1 and _may_lack_header(table)):
         found = worded
     if len(found) == 1:
         return (*found, *judged)
-    safe = [column for column in found if not clues.gives_away(table, column, label)]
+    safe = [column for column in found if not names.gives_away(table, column, label)]
     also = "" if found or has_label else f" and the label with {table.flag('label')}"
     also += ". Name several to combine them" if len(safe) > 1 else ""
     if telling := [column for column in found if column not in safe]:
@@ -178,7 +178,7 @@ def _find_inputs(table: Table, free: list[str], label: str | None, *, has_label:
 
 def _find_feedback(table: Table, free: list[str], inputs: Sequence[str], label: str | None, sure: bool) -> str | None:
     """A `feedback` column that the input has not claimed. `sure` says that the input was named, not recognised."""
-    column = next((column for column in free if names.name_key(column) == "feedback"), None)
+    column = next((column for column in free if name_key(column) == "feedback"), None)
     # Beside a survey's `question` and a `sentiment`, feedback is what the customer wrote.
     is_survey = names.is_one_of(label or "", {"sentiment", "rating"})
     is_plain = all(names.is_one_of(name, names.INPUTS) for name in inputs) and not is_survey
@@ -237,7 +237,7 @@ def _report_unused(table: Table, inputs: Sequence[str], label: str | None, unuse
     # An export that wraps its inputs, or `with_inputs`, has already said that the other fields are not inputs.
     if table.inputs and (table.labels is not None or (table.name == IN_MEMORY and not is_chat)):
         return
-    telling = [column for column in unused if column in (table.labels or ()) or clues.gives_away(table, column, label)]
+    telling = [column for column in unused if column in (table.labels or ()) or names.gives_away(table, column, label)]
     if safe := [column for column in unused if column not in telling]:
         table.warnings.append(
             f"Not used: {_columns(safe)}. The input is {quoted(inputs)}. If the model needs"

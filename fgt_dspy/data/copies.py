@@ -9,7 +9,7 @@ import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from rapidfuzz.distance import OSA, Indel
 
@@ -34,11 +34,9 @@ def families(texts: Iterable[str]) -> list[int]:
     given = [distinct.setdefault(words, words) for words in map(_words, texts)]
     corpus = _Corpus(sorted(distinct))  # So that a file's order plays no part.
     # Each of "a b c d", "a b c d e", "a b c d e f"… is near the next. The limit keeps them from becoming one.
-    links = _Links(len(distinct), largest=min(_LARGEST_FAMILY, max(_RARE, len(distinct) // 4)))
-    for a, b in corpus.candidates():
-        if corpus.are_near(a, b):
-            links.join(a, b)
-    family = {words: links.root(number) for number, words in enumerate(corpus.texts)}
+    largest = min(_LARGEST_FAMILY, max(_RARE, len(distinct) // 4))
+    sets = _linked(len(distinct), (pair for pair in corpus.candidates() if corpus.are_near(*pair)), largest)
+    family = {corpus.texts[number]: members[0] for members in sets for number in members}
     first: dict[int, int] = {}
     return [first.setdefault(family[words], position) for position, words in enumerate(given)]
 
@@ -76,36 +74,22 @@ def overlap(train: Iterable[Row], test: Iterable[Row]) -> list[Row]:
 
 def inseparable(rows: Sequence[Row]) -> list[list[int]]:
     """The rows' positions, in sets that no split may part: copies, near-copies and the rows of one group."""
-    links = _Links(len(rows), largest=len(rows))
-    groups: dict[str, int] = {}
-    for position, first in enumerate(families(row.input for row in rows)):
-        links.join(position, first)
-        if group := rows[position].group:
-            links.join(position, groups.setdefault(fold(group), position))
-    sets: dict[int, list[int]] = {}
-    for position in range(len(rows)):
-        sets.setdefault(links.root(position), []).append(position)
-    return list(sets.values())
+    first: dict[str, int] = {}
+    copies = enumerate(families(row.input for row in rows))
+    groups = ((at, first.setdefault(fold(row.group), at)) for at, row in enumerate(rows) if row.group)
+    return _linked(len(rows), chain(copies, groups), largest=len(rows))
 
 
-class _Links:
-    """Disjoint sets of the numbers below `count`, which never grow past `largest`."""
-
-    def __init__(self, count: int, largest: int) -> None:
-        self._parents = list(range(count))
-        self._sizes = [1] * count
-        self._largest = largest
-
-    def root(self, item: int) -> int:
-        while self._parents[item] != item:
-            item = self._parents[item]
-        return item
-
-    def join(self, a: int, b: int) -> None:
-        small, large = sorted((self.root(a), self.root(b)), key=self._sizes.__getitem__)
-        if small != large and self._sizes[small] + self._sizes[large] <= self._largest:
-            self._parents[small] = large
-            self._sizes[large] += self._sizes[small]
+def _linked(count: int, pairs: Iterable[tuple[int, int]], largest: int) -> list[list[int]]:
+    """The numbers below `count`, in the sets that these pairs join. No set grows past `largest`."""
+    sets = [[number] for number in range(count)]
+    for a, b in pairs:
+        small, large = sorted((sets[a], sets[b]), key=len)
+        if small is not large and len(small) + len(large) <= largest:
+            large += small
+            for number in small:
+                sets[number] = large
+    return sorted(sorted(members) for number, members in enumerate(sets) if members[0] == number)
 
 
 class _Corpus:

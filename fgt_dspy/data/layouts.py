@@ -1,15 +1,15 @@
-"""The layouts that annotation and evaluation tools write, as plain columns."""
+"""The layouts that annotation tools, evaluation tools and chat transcripts come in, as plain columns."""
 
 import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from fgt_dspy.data import names
 from fgt_dspy.data.cells import cell_text, structure
-from fgt_dspy.data.chat import chat_columns, chat_key
-from fgt_dspy.data.table import ANSWER_NOTES, SUSPECT_NOTES, WHY_PICKED, Table, most
+from fgt_dspy.data.table import ANSWER_NOTES, SUSPECT_NOTES, WHY_PICKED, Table, most, name_key
 
 WRAPPERS = ("expectations", "outputs")  # Where MLflow and LangSmith keep the label, beside `inputs`.
 _WRAPPED_NOTES = {"tags", "source", "source_type", "metadata"}
@@ -28,15 +28,20 @@ _ASSERTION = re.compile(
 )
 _DISPUTED = "The annotators of {rows} are split evenly. Mark one as ground truth."
 _MEDIA = "Only text is read: left out the images or other attachments of {rows}."
+SETTING = {"system": "system message", "tools": "list of tools"}  # What sets a chat up, as messages call it.
+_ROLES = {"human": "user", "gpt": "assistant", "model": "assistant", "ai": "assistant", "developer": "system"}
+_CHAT_KEYS = {"messages", "conversation", "conversations", "input", "prompt"}
+_CALL_KEYS = {"id", "call_id", "index", "type", "name", "arguments", "args", "input"}
 
 
-class Flat(NamedTuple):
+@dataclass
+class Flat:
     """One row with its wrappers opened, and the keys that it marks as inputs and labels."""
 
     cells: dict[str, Any]
-    inputs: Sequence[str] = ()
+    inputs: list[str] = field(default_factory=list)
     labels: Sequence[str] = ()
-    warnings: Sequence[str] = ()
+    warnings: tuple[str, ...] = ()
 
 
 Layout = Callable[[dict[str, Any]], Flat]
@@ -45,17 +50,16 @@ Layout = Callable[[dict[str, Any]], Flat]
 def flatten(item: Any, layout: Layout | None, wanted: Sequence[str], where: str) -> Flat:
     """A row with its layout and any chat opened. A dotted name in `wanted`, such as `request.text`, becomes a cell."""
     row = {"input": item} if isinstance(item, str) else dict(item.items())
-    cells, inputs, labels, warnings = layout(row) if layout else Flat(row)
-    marked = getattr(item, "_input_keys", None) or ()  # Set by dspy.Example.with_inputs.
-    inputs = [*(key for key in row if key in marked), *inputs]
+    flat = layout(row) if layout else Flat(row)
     # A wrapper that is asked for by name stays whole.
-    cells = cells | {key: row[key] for key in row if key in wanted and key not in cells}
-    if key := chat_key(cells):
-        cells, has_media = chat_columns(cells, key, where)
-        inputs.append(key)
-        warnings = [*warnings, _MEDIA] if has_media else warnings
-    cells |= {path: value for path in wanted if "." in path and (value := _follow(row, path)) is not None}
-    return Flat(cells, inputs, labels, warnings)
+    flat.cells |= {key: row[key] for key in row if key in wanted and key not in flat.cells}
+    marked = getattr(item, "_input_keys", None) or ()  # Set by dspy.Example.with_inputs.
+    flat.inputs[:0] = [key for key in row if key in marked]
+    nested = {path: value for path in wanted if "." in path and (value := _follow(row, path)) is not None}
+    if key := chat_key(flat.cells):
+        _open_chat(flat, key, where)
+    flat.cells |= nested
+    return flat
 
 
 def _follow(value: Any, path: str) -> Any:
@@ -131,7 +135,7 @@ def _label_studio(task: dict[str, Any]) -> Flat:
         answers[question] = None if tied else next(value for value in cast if str(value) == best)
     data = {f"data.{key}" if key in answers else key: value for key, value in _mapping(task.get("data")).items()}
     disputed = any(answers[question] is None and len(cast) > 1 for question, cast in votes.items())
-    return Flat({"id": task.get("id")} | data | answers, (), list(answers), [_DISPUTED] if disputed else [])
+    return Flat({"id": task.get("id")} | data | answers, [], list(answers), (_DISPUTED,) if disputed else ())
 
 
 def _annotated(result: dict[str, Any]) -> list[Any]:
@@ -208,3 +212,67 @@ def _choices(cell: str) -> str:
     """Label Studio's CSV wraps several choices in an object."""
     value = _mapping(structure(cell))
     return json.dumps(value["choices"], ensure_ascii=False, default=str) if list(value) == ["choices"] else cell
+
+
+def chat_key(record: Mapping[Any, Any]) -> str | None:
+    return next((key for key, value in record.items() if _is_chat(value) and name_key(str(key)) in _CHAT_KEYS), None)
+
+
+def _open_chat(flat: Flat, key: str, where: str) -> None:
+    """Put what was asked under `key`. Only a closing assistant turn is a reply; earlier ones are context."""
+    cells, turns, has_media, calls = flat.cells, [], False, None
+    # Fine-tuning data may keep the closing turn apart, under `completion`.
+    closing = cells.pop("completion") if _is_chat(cells.get("completion")) else []
+    for message in [*cells[key], *closing]:
+        role = cell_text(message.get("role") or message.get("from"), where).strip().casefold()
+        content = message.get("content", message.get("value"))
+        parts = content if isinstance(content, list) else [content]
+        calls = message.get("tool_calls") or message.get("function_call") or list(filter(_call, parts))
+        if isinstance(content, list):
+            parts = [part.get("text") if isinstance(part, Mapping) else part for part in parts if not _call(part)]
+            has_media |= None in parts
+        texts = [cell_text(part, where) for part in [*parts, calls or None]]
+        turns.append((_ROLES.get(role, role), "\n".join(filter(None, texts))))
+    if system := [text for role, text in turns if role == "system"]:
+        cells["system"] = "\n".join(system)
+    turns = [turn for turn in turns if turn[0] != "system"]
+    if turns and turns[-1][0] == "assistant":
+        _, reply = turns.pop()
+        cells["assistant"] = tool_calls(calls) or reply
+    cells[key] = turns[0][1] if len(turns) == 1 else "\n".join(f"{role.title()}: {text}" for role, text in turns)
+    flat.inputs.append(key)
+    flat.warnings += (_MEDIA,) if has_media else ()
+
+
+def tool_calls(value: Any) -> dict[str, Any] | list[Any] | None:
+    """A call as `{"name": ..., "arguments": {...}}`, or several as a sorted list. None if the value is anything else.
+
+    A call's id is random, and the spacing of arguments that are held as text means nothing.
+    """
+    if isinstance(value, Mapping) and "tool_calls" in value:
+        value = value["tool_calls"]
+    calls = [_call(item) for item in (value if isinstance(value, list) else [value])]
+    if not calls or None in calls:
+        return None
+    calls.sort(key=lambda call: json.dumps(call, sort_keys=True, default=str))
+    return calls[0] if len(calls) == 1 else calls
+
+
+def _call(item: Any) -> dict[str, Any] | None:
+    """One call, as OpenAI, Anthropic or LangChain writes it."""
+    call = item.get("function", item) if isinstance(item, Mapping) else None
+    if not isinstance(call, Mapping) or "name" not in call:
+        return None
+    if call is item and not _CALL_KEYS.issuperset(call):  # A record of the user's own, whose other fields count.
+        return None
+    arguments = call.get("input") if call.get("type") == "tool_use" else call.get("arguments", call.get("args"))
+    if isinstance(arguments, str):
+        arguments = structure(arguments or "{}")
+    return {"name": call["name"], "arguments": arguments} if isinstance(arguments, Mapping) else None
+
+
+def _is_chat(value: Any) -> bool:
+    is_list = isinstance(value, list) or getattr(value, "ndim", 0) == 1  # pandas holds Parquet's lists as NumPy arrays.
+    return (
+        is_list and len(value) > 0 and all(isinstance(turn, Mapping) and {"role", "from"} & {*turn} for turn in value)
+    )

@@ -11,11 +11,10 @@ from typing import Any
 
 from fgt_dspy.data import limits
 from fgt_dspy.data.cells import JSON, cell_text, structure
-from fgt_dspy.data.chat import SETTING, chat_key
 from fgt_dspy.data.grid import fill_grid, text_grid
-from fgt_dspy.data.layouts import WRAPPERS, find_layout, flatten
-from fgt_dspy.data.names import header_evidence, name_key
-from fgt_dspy.data.table import Record, Table, listed, name_rows
+from fgt_dspy.data.layouts import SETTING, WRAPPERS, chat_key, find_layout, flatten
+from fgt_dspy.data.names import header_evidence
+from fgt_dspy.data.table import Record, Table, listed, name_key, name_rows
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import well_formed
 

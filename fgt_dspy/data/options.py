@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fgt_dspy.data import names
 from fgt_dspy.data.cells import cell_text, structure
 from fgt_dspy.data.row import Row
-from fgt_dspy.data.table import HEAD, IN_MEMORY, Table, most
+from fgt_dspy.data.table import HEAD, IN_MEMORY, Table, most, name_key
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import fold
 
@@ -30,7 +30,7 @@ def option_columns(columns: Sequence[str]) -> tuple[str, ...]:
     """The columns that are named like options: `choices`, or a series such as A, B, C or `option 1`, `option 2`."""
     series: dict[str, dict[str, str]] = defaultdict(dict)
     for column in columns:
-        if match := _COLUMN.fullmatch(names.name_key(column)):
+        if match := _COLUMN.fullmatch(name_key(column)):
             series[match[1]][match[2]] = column
     for members in series.values():
         for order in (ascii_lowercase, range(26), range(1, 27)):
@@ -81,9 +81,9 @@ def named_option(label: str, options: Mapping[str, Option], index_from: int | No
         return label
     if match and match[1].upper() in options:
         return match[1].upper()
-    keys = {names.name_key(option.key): letter for letter, option in options.items() if option.key}
+    keys = {name_key(option.key): letter for letter, option in options.items() if option.key}
     several = set(re.findall(r"\w", label))
-    return keys.get(names.name_key(label), label if several and several <= set(options) else None)
+    return keys.get(name_key(label), label if several and several <= set(options) else None)
 
 
 def _is_text(label: str, options: Mapping[str, Option]) -> bool:

@@ -5,7 +5,6 @@ adding rows moves only those next to the cut.
 """
 
 import hashlib
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -50,7 +49,7 @@ def split(rows: Sequence[Row], fraction: float, seed: int = 0) -> tuple[list[Row
     if not 0 < fraction < 1:
         raise InputError(f"Cannot hold out a fraction of {fraction}. Give a number between 0 and 1, such as 0.25.")
     share = Fraction(fraction).limit_denominator(10**6)  # As floats, 0.29 * 50 falls just short of 14.5.
-    size = math.floor(share * len(rows) + Fraction(1, 2))
+    size = int(share * len(rows) + Fraction(1, 2))
     if not 0 < size < len(rows):
         raise InputError(
             f"Holding out {fraction:g} of {plural(len(rows), 'row')} leaves one side empty."
@@ -73,9 +72,8 @@ def split(rows: Sequence[Row], fraction: float, seed: int = 0) -> tuple[list[Row
 def _strata(rows: Sequence[Row], together: Iterable[list[int]]) -> list[list[Group]]:
     """The sets of positions in `together`, by label."""
     strata = defaultdict(list)
-    labels = {label: fold(label) for label in {row.label for row in rows}}
     for members in together:
-        label = min(labels[rows[position].label] for position in members)
+        label = min(fold(rows[position].label) for position in members)
         strata[label].append((min(fold(rows[position].input) for position in members), members))
     return list(strata.values())
 
@@ -92,7 +90,6 @@ def _rank(strata: Iterable[list[Group]], share: Fraction, salt: str, *, cover: b
     A label that is owed 0.3 of a row gets it three times in ten. With `cover`, labels that have none yet come first.
     """
     ranked = []
-    rounding = f"{salt} {share}"
     for groups in strata:
         whole, part = divmod(share.numerator * sum(len(members) for _, members in groups), share.denominator)
         owed = whole + part / share.denominator
@@ -105,7 +102,7 @@ def _rank(strata: Iterable[list[Group]], share: Fraction, salt: str, *, cover: b
                 spare.append((text, members))
         for text, members in spare:
             tier = 3 if owed <= 0 else 1 if cover and len(spare) == len(groups) else 2
-            ranked.append((tier, len(members) * _draw(rounding, text) - owed, members))
+            ranked.append((tier, len(members) * _draw(f"{salt} {share}", text) - owed, members))
             owed -= len(members)
     return [members for _, _, members in sorted(ranked)]
 

@@ -1,10 +1,12 @@
 """Text cells by column, before any column is given a role, and the way that messages name rows and columns."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
-from fgt_dspy.data.names import name_key
 from fgt_dspy.data.row import Skipped
 from fgt_dspy.errors import InputError
 from fgt_dspy.text import shorten
@@ -98,6 +100,12 @@ class Table:
         if rows:
             self.skipped += [Skipped(row=row, reason=reason, lost=lost) for row in rows]
             self.warnings.append(f"Skipped {name_rows(rows)}: {reason}")
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """The form under which two column names that differ in case, spacing or punctuation are equal."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name.strip()
 
 
 def _called(name: str, present: Sequence[str]) -> list[str]:
