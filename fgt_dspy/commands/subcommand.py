@@ -35,8 +35,9 @@ class Subcommand(click.Command):
             option.hidden |= name in _NO_EFFECT.get(str(self.name), ())
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Without `--trust`, a person at a terminal is asked once about what a file names. The command then goes on."""
+        """A person at a terminal is asked for leave, or which column is the label. The command then starts again."""
         from fgt_dspy.commands.leave import check_settings
+        from fgt_dspy.data.columns import UndecidedLabelError
         from fgt_dspy.runs.trust import UntrustedError, remember
 
         trusted = ctx.params["trust"] if self._takes_trust else ctx.params.pop("trust")
@@ -51,6 +52,13 @@ class Subcommand(click.Command):
                 if not click.confirm("Allow it to use them, now and from now on?", err=True):
                     raise
                 remember(*error.marks)
+            except UndecidedLabelError as error:
+                if not _at_terminal() or "label_column" not in ctx.params:
+                    raise
+                output.note("\n".join(f"{number}. {column}" for number, column in enumerate(error.candidates, 1)))
+                question = "Which column is the label? (--label-column names it in advance.)"
+                chosen = click.prompt(question, type=click.IntRange(1, len(error.candidates)), err=True)
+                ctx.params["label_column"] = error.candidates[chosen - 1]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Options", *_SECTIONS.values())}

@@ -12,7 +12,7 @@ from typing import Any, get_args
 import dspy
 
 from fgt_dspy.data import Row, read_examples, read_table
-from fgt_dspy.data.frames import is_frame, memory_rows
+from fgt_dspy.data.sources import is_frame, memory_rows
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import label_set
 from fgt_dspy.optimizer.student import Student
