@@ -59,6 +59,7 @@ class Subcommand(click.Command):
                 question = "Which column is the label? (--label-column names it in advance.)"
                 chosen = click.prompt(question, type=click.IntRange(1, len(error.candidates)), err=True)
                 ctx.params["label_column"] = error.candidates[chosen - 1]
+                ctx.set_parameter_source("label_column", click.core.ParameterSource.COMMANDLINE)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Options", *_SECTIONS.values())}
