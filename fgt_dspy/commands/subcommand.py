@@ -7,6 +7,7 @@ import click
 
 from fgt_dspy.commands import defaults, output
 from fgt_dspy.commands.options.common import trust_option
+from fgt_dspy.errors import InputError
 
 _SECTIONS = {
     "splits": "Rows",
@@ -36,30 +37,17 @@ class Subcommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         """A person at a terminal is asked for leave, or which column is the label. The command then starts again."""
-        from fgt_dspy.commands.leave import check_settings
-        from fgt_dspy.data.columns import UndecidedLabelError
-        from fgt_dspy.runs.trust import UntrustedError, remember
-
         trusted = ctx.params["trust"] if self._takes_trust else ctx.params.pop("trust")
         while True:
             try:
-                check_settings(ctx, trusted=trusted)
+                if ctx.default_map:
+                    from fgt_dspy.commands.leave import check_settings  # It imports DSPy, which `fgt data` does not.
+
+                    check_settings(ctx, trusted=trusted)
                 return super().invoke(ctx)
-            except UntrustedError as error:
-                if not _at_terminal():
+            except InputError as error:
+                if not (_at_terminal() and _settled_by_asking(ctx, error)):
                     raise
-                output.note(error.summary, style="yellow")
-                if not click.confirm("Allow it to use them, now and from now on?", err=True):
-                    raise
-                remember(*error.marks)
-            except UndecidedLabelError as error:
-                if not _at_terminal() or "label_column" not in ctx.params:
-                    raise
-                output.note("\n".join(f"{number}. {column}" for number, column in enumerate(error.candidates, 1)))
-                question = "Which column is the label? (--label-column names it in advance.)"
-                chosen = click.prompt(question, type=click.IntRange(1, len(error.candidates)), err=True)
-                ctx.params["label_column"] = error.candidates[chosen - 1]
-                ctx.set_parameter_source("label_column", click.core.ParameterSource.COMMANDLINE)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Options", *_SECTIONS.values())}
@@ -70,6 +58,25 @@ class Subcommand(click.Command):
             if records:
                 with formatter.section(title):
                     formatter.write_dl(records)
+
+
+def _settled_by_asking(ctx: click.Context, error: InputError) -> bool:
+    from fgt_dspy.data.columns import UndecidedLabelError
+    from fgt_dspy.runs.trust import UntrustedError, remember
+
+    if isinstance(error, UntrustedError):
+        output.note(error.summary, style="yellow")
+        if click.confirm("Allow it to use them, now and from now on?", err=True):
+            remember(*error.marks)
+            return True
+    elif isinstance(error, UndecidedLabelError) and "label_column" in ctx.params:
+        output.note("\n".join(f"{number}. {column}" for number, column in enumerate(error.candidates, 1)))
+        question = "Which column is the label? (--label-column names it in advance.)"
+        chosen = click.prompt(question, type=click.IntRange(1, len(error.candidates)), err=True)
+        ctx.params["label_column"] = error.candidates[chosen - 1]
+        ctx.set_parameter_source("label_column", click.core.ParameterSource.COMMANDLINE)
+        return True
+    return False
 
 
 def _at_terminal() -> bool:
