@@ -35,7 +35,7 @@ def audit(draft: Drafted) -> Drafted:
     results = parallel_map(read, pager.pages(rows, guidelines), pager.agents.settings.concurrency, "audit")
     count = sum(count for count, _ in results)
     misses = sorted((miss for _, found in results for miss in found), key=lambda miss: miss.example)
-    found = Audit(rows=count, unread=len(rows) - count, misses=_marked(misses, guidelines, rows))
+    found = Audit(rows=count, unread=len(rows) - count, misses=marked(misses, guidelines, rows))
     return draft.after(Round(audit=found))
 
 
@@ -68,7 +68,7 @@ def alike(misses: Iterable[Miss], rows: Mapping[int, Row]) -> dict[tuple[str, st
     return groups
 
 
-def _marked(misses: Sequence[Miss], guidelines: Sequence[Guideline], rows: Sequence[Row]) -> tuple[Miss, ...]:
+def marked(misses: Sequence[Miss], guidelines: Sequence[Guideline], rows: Sequence[Row]) -> tuple[Miss, ...]:
     """Two alike can be chance, unless few rows stand behind their guideline. A pinned one is never at fault."""
     rules, recurring = {rule.id: rule for rule in guidelines}, set[int]()
     for (name, _), group in alike(misses, {row.id: row for row in rows}).items():
@@ -85,7 +85,9 @@ def findings(
     rows, rules = {row.id: row for row in pager.part.rows}, {rule.id: rule for rule in guidelines}
     sizes = Counter(row.label for row in rows.values())
     naming = Counter(label for rule in guidelines for label in pager.part.guards.labels_in(rule.text))
-    explained = {n for rule in revision.added for n in rule.sources} | set(revision.fixed) if revision else set()
+    # A revision that fixed no other row may only have copied wrong labels, so it explains nothing.
+    explained = {n for rule in revision.added for n in rule.sources} if revision and revision.fixed else set()
+    explained.update(revision.fixed if revision else ())
     suspects, against_policy, confused = [], [], defaultdict[tuple[str, ...], list[int]](list)
     for (name, label), group in alike(misses, rows).items():
         rule = rules[name]
@@ -105,7 +107,8 @@ def findings(
         examples = confused[pair.labels]
         if len(examples) >= max(_RECURS, _LARGE_SHARE * sum(sizes[label] for label in pair.labels)):
             pairs.append(pair.updated(examples=tuple(sorted(examples))))
-    excused = {number for pair in pairs for number in pair.examples}
+    known = pager.part.earlier.guidebook.inseparable
+    excused = {number for pair in (*known, *pairs) for number in confused[pair.labels]}
     doubted = tuple(each for each in suspects if each.example not in excused)
     return Round(suspects=doubted, against_policy=tuple(against_policy), inseparable=tuple(pairs))
 

@@ -11,8 +11,8 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BadReplyError, TooLongError
 from fgt_dspy.guards import Guards
-from fgt_dspy.guidebook import Audit, Conflict, Drop, Guideline, Node, Round
-from fgt_dspy.learning.auditing import findings, misses_of
+from fgt_dspy.guidebook import Audit, Conflict, Drop, Guideline, Miss, Node, Round
+from fgt_dspy.learning.auditing import findings, marked, misses_of
 from fgt_dspy.learning.drafting import lessons_of
 from fgt_dspy.learning.gathering import admit, settled
 from fgt_dspy.learning.paging import Page, Pager
@@ -67,14 +67,26 @@ def read_rows_set_aside(
     checked = (
         corrected(part.guards, guidelines, whole) if whole else proofread(agents, part.guards, part.task, guidelines)
     )
-    final = settled(part.guards, [*checked.guidelines, *new], [*checked.dropped, *dropped], "final")
-    count, was_audited = sum(len(page) for page, _ in audited), so_far.provenance.rounds[-1].audit
-    return findings(pager, misses, guidelines).updated(
+    added = proofread(agents, part.guards, part.task, new)
+    dropped += [*checked.dropped, *added.dropped]
+    final = settled(part.guards, [*checked.guidelines, *added.guidelines], dropped, "final")
+    earlier, count = so_far.provenance.rounds[-1].audit, sum(len(page) for page, _ in audited)
+    return _findings(pager, earlier, misses).updated(
         lessons=tuple(lessons),
         levels=(tuple(leaves),),
         closing=(final.updated(conflicts=checked.conflicts + final.conflicts),),
-        audit=Audit(rows=count, unread=len(aside) - count, misses=tuple(misses)) if was_audited else None,
+        audit=Audit(rows=count, unread=len(aside) - count, misses=tuple(misses)) if earlier else None,
     )
+
+
+def _findings(pager: Pager, earlier: Audit | None, misses: Sequence[Miss]) -> Round:
+    """What these misses say of their rows. Whether they are scattered is judged with the training rows' misses."""
+    guidelines = pager.part.earlier.guidebook.guidelines
+    in_force, own = {rule.id for rule in guidelines}, {miss.example for miss in misses}
+    every = [*misses, *(miss for miss in (earlier.misses if earlier else ()) if miss.guideline in in_force)]
+    found = findings(pager, marked(every, guidelines, pager.part.rows), guidelines)
+    suspects = tuple(each for each in found.suspects if each.example in own)
+    return Round(suspects=suspects, against_policy=tuple(x for x in found.against_policy if x.example in own))
 
 
 def _is_outnumbered(rule: Guideline, sources: Sequence[Row], learned: Sequence[Row]) -> bool:

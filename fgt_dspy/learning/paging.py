@@ -78,7 +78,7 @@ def shuffled(rows: Sequence[Row], seed: int) -> list[Row]:
 
 
 def set_aside(rows: Sequence[Row], classes: bool, seed: int) -> list[Row]:
-    """A seeded, stratified quarter of the rows, or at most 100. Each class keeps a row to draft from."""
+    """A seeded, stratified quarter of the rows, or at most 100. Groups allowing, each class keeps a row."""
     if len(rows) < LEAST_FOR_SETTING_ASIDE:
         return []
     try:
@@ -86,7 +86,7 @@ def set_aside(rows: Sequence[Row], classes: bool, seed: int) -> list[Row]:
     except InputError:  # They are all copies, or of one group.
         return []
     counts, taken = Counter(row.label for row in rows), Counter(row.label for row in held)
-    return [row for row in held if not classes or taken[row.label] < counts[row.label]]
+    return [row for row in held if row.group or not classes or taken[row.label] < counts[row.label]]
 
 
 def rows_to_read(subject: Subject, rows: Sequence[Row]) -> tuple[Sequence[Row], Round]:

@@ -7,7 +7,13 @@ from fgt_dspy.data import Row
 from fgt_dspy.files import inside
 from fgt_dspy.runs.folder import Run
 
-_SPLITS = {"earlier": "Earlier run's", "train": "Training", "validation": "Validation", "test": "Test"}
+_SPLITS = {
+    "earlier": "Earlier run's",
+    "train": "Training",
+    "validated": "Earlier run's validation",
+    "validation": "Validation",
+    "test": "Test",
+}
 
 
 class Places:

@@ -9,7 +9,7 @@ from fgt_dspy import FGT, FGTError, Guidebook, Guideline, GuidelineAgent, record
 from fgt_dspy.concurrency.progress import listening
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, TooManySkippedError
-from fgt_dspy.learning.paging import PageSize, deal
+from fgt_dspy.learning.paging import PageSize, deal, set_aside
 from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, TASK, World, fields_of, in_process, role_of, rule, tagged, tickets
 
@@ -194,7 +194,7 @@ def test_two_labels_are_inseparable_only_if_a_large_share_of_their_rows_is_confu
             return tagged(guidelines="none", inseparable="- Wren | Heron: both are asked alike")
 
     rows = tickets(360, {"laptop": "Heron", "printer": "Falcon"}) + tickets(10, {"router": "Wren"})
-    book = pages(Frank(), relabelled(rows, dict.fromkeys(range(1, 340, 2 * every), "Wren")), check=False).guidebook
+    book = pages(Frank(), relabelled(rows, dict.fromkeys(range(1, 340, 2 * every), "Wren"))).guidebook
     assert [(each.labels, each.note) for each in book.inseparable] == [
         (("Heron", "Wren"), "both are asked alike")
     ] * found
@@ -427,3 +427,34 @@ def test_no_label_is_suspect_by_a_guideline_that_the_revision_took_out():
     assert [(each.example, result.guidebook.find(each.guideline).text) for each in result.guidebook.suspects] == [
         (8, rule("laptop", "Heron"))
     ]
+
+
+def test_wrong_labels_are_listed_even_if_the_teacher_wrote_a_rule_from_them():
+    class Gullible(World):
+        def revise(self, **_):
+            return tagged(guidelines=f"- {rule('basement', 'Wren')} [1, 2, 3]")
+
+    wrong = dict.fromkeys(range(1, 40, 6), "Wren")
+    result = pages(Gullible(), relabelled(tickets(600), wrong))
+    assert [each.kept for each in result.provenance.rounds[0].repairs] == [False]
+    assert {each.example for each in result.guidebook.suspects} == wrong.keys()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_group_is_set_aside_whole_even_with_a_label_of_its_own(seed):
+    labels = [f"Rare{n // 5}" if n % 5 == 0 else "Common" for n in range(100)]
+    rows = [Row(id=n + 1, input=f"row {n}", label=label, group=f"g{n // 5}") for n, label in enumerate(labels)]
+    aside = set_aside(rows, True, seed)
+    assert len(aside) == 5 * len({row.group for row in aside}) > 0
+
+
+def test_what_the_rows_set_aside_add_is_proofread_too():
+    class Indiscreet(World):
+        def finish(self, guidebook, rows, **_):
+            return tagged(guidelines="- When the diabetic caretaker writes, answer Wren.", personal="none")
+
+        def proofread(self, guidebook, **_):
+            return tagged(personal="G1: drop" if "caretaker" in guidebook else "none")
+
+    book = pages(Indiscreet(), tickets(48)).guidebook
+    assert ({each.text for each in book.guidelines}, [drop.reason for drop in book.dropped]) == (RULES, ["copied"])
