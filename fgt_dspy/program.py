@@ -19,7 +19,7 @@ from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.findings import log_findings, warn_of_losses
 from fgt_dspy.learning.prompt import PromptSubject
-from fgt_dspy.learning.rounds import first_guidebook, read_rows, rows_for
+from fgt_dspy.learning.starting import first_guidebook, read_rows, rows_for
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import Usage, session
@@ -92,7 +92,7 @@ class FGT(ThreadedModule):
         with session() as calls:
             book = self.first_guidebook(start)
             rows, held = rows_for(book, examples, valset, self.settings)
-            labels, questions = zip(*((row.label, row.input) for row in (*rows, *held)), strict=True)
+            labels, questions = [row.label for row in rows + held], [row.input for row in rows + held]
             kind = answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=book.answer_kind)
             book = book.with_kind(kind)
             unseen = [] if test is None else read_rows(test)

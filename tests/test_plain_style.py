@@ -53,7 +53,7 @@ def test_a_users_label_may_be_one_of_the_examples():
 
 def test_a_merge_that_gives_nothing_is_refused():
     with dspy.context(lm=dspy.LM("local/stand-in", engine=Scripted("None"))), pytest.raises(BadReplyError):
-        plain.merge(Agent(), built_in().predictor(signatures.plain.Merge), TASK, "1. Be brief.\n2. Be kind.", 2)
+        plain.merge(Agent(), built_in().predictor(signatures.plain.Merge), "1. Be brief.\n2. Be kind.", 2)
 
 
 def test_only_a_local_model_with_no_limit_of_its_own_is_given_one():

@@ -1,10 +1,7 @@
-"""Call an agent's predictor, and ask again a bounded number of times if its reply cannot be used.
-
-rules = ask(predictor, lambda reply: replies.rules(reply.guidelines), task=task, ...)
-"""
+"""Call an agent's predictor, and ask again a bounded number of times if its reply cannot be used."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
@@ -22,7 +19,7 @@ from fgt_dspy.text import language_of, strip_thinking
 
 T = TypeVar("T")
 
-ATTEMPTS = 3
+_ATTEMPTS = 3
 
 
 def model_of(module: dspy.Module) -> Any:
@@ -39,9 +36,7 @@ def taught_by(teacher: dspy.BaseLM | None) -> AbstractContextManager[object]:
 
 
 def is_plain_for(style: Style, lm: object) -> bool:
-    if style != "auto":
-        return style == "plain"
-    return str(getattr(lm, "model", "")).startswith("local/")
+    return style == "plain" or (style == "auto" and str(getattr(lm, "model", "")).startswith("local/"))
 
 
 @contextmanager
@@ -72,78 +67,78 @@ class Agent(ThreadedModule):
     def is_plain(self, predictor: dspy.Predict) -> bool:
         return is_plain_for(self.style, predictor.lm or dspy.settings.lm)
 
-    def ask(self, predictor: dspy.Predict, read: Callable[[dspy.Prediction], T], **options: Any) -> T:
-        return ask(predictor, read, prompts=self.prompts, language=self.language, **options)
+    def ask(
+        self,
+        predictor: dspy.Predict,
+        read: Callable[[dspy.Prediction], T],
+        *,
+        plain: bool = False,
+        once: bool = False,
+        task_for_language: str = "",
+        **inputs: Any,
+    ) -> T:
+        """`read` of the first usable reply. `read` raises `BadReplyError`, with its fault, to ask again.
+
+        With a `task` input, or a `task_for_language`, the model is told which language to write in.
+        With `once` there is one try, and a bad reply stays in the cache: the caller splits the request or does without,
+        and a rerun does the same at no cost.
+        """
+        model_of(predictor)
+        task = inputs.get("task", task_for_language)
+        note = language_note(self.language or language_of(task), self.prompts) if task else ""
+        reminder, config = "", inputs.pop("config", {})
+        with nullcontext() if current_session() else session(), watch() as replies:
+            for attempt in range(1, _ATTEMPTS + 1):
+                try:
+                    with _whole_replies(), calling(self._adapter(plain, note, reminder)):
+                        said = predictor(**inputs, config=config)
+                    return read(said)
+                except dspy.AdapterParseError as error:
+                    fault = ReplyFault.MALFORMED if strip_thinking(error.lm_response) else ReplyFault.EMPTY
+                except BadReplyError as error:
+                    fault = error.fault
+                words = self.prompts.phrase(f"layout.fault.{fault.value}")
+                if once:
+                    raise BadReplyError(words, fault)
+                # At temperature 0 the same words would get the same reply, so say what was wrong.
+                reminder = self.prompts.phrase("layout.again", fault=words)
+                config = config | {"rollout_id": f"fgt-retry-{attempt}"}
+            reject(replies)
+        raise BadReplyError(f"no usable reply in {_ATTEMPTS} tries (the last was {words})", fault)
+
+    def _adapter(self, plain: bool, note: str, reminder: str) -> dspy.Adapter:
+        hosts: Any = dspy.settings.adapter
+        closing = f"{note}\n\n{reminder}".strip()
+        if plain:
+            return PlainAdapter(closing)
+        if hosts is None:
+            return TagAdapter(closing, self.prompts)
+        # The host's own adapter, but with no JSON fallback, which can repair a cut-off reply into a success.
+        guarded = copy.copy(hosts)
+        guarded.use_json_adapter_fallback = False
+        guarded.parse = lambda signature, completion: hosts.parse(signature, strip_thinking(completion))
+        if note:
+            guarded.format = lambda signature, *rest, **named: hosts.format(
+                signature.with_instructions(f"{signature.instructions}\n\n{note}"), *rest, **named
+            )
+        return guarded  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _whole_replies() -> Iterator[None]:
+    """Refuse a reply that was cut off or refused, whether or not it could be parsed."""
+    with watch() as replies:
+        try:
+            yield
+        finally:
+            for reply in replies:
+                if reply.finish_reason == "length":
+                    raise unusable(ReplyFault.CUT_OFF)
+                if reply.refused:
+                    raise unusable(ReplyFault.REFUSED)
 
 
 def ask(
-    predictor: dspy.Predict,
-    read: Callable[[dspy.Prediction], T],
-    *,
-    prompts: Prompts | None = None,
-    language: str | None = None,
-    plain: bool = False,
-    once: bool = False,
-    task_for_language: str = "",
-    config: Mapping[str, Any] | None = None,
-    **inputs: str,
+    predictor: dspy.Predict, read: Callable[[dspy.Prediction], T], *, prompts: Any, language: Any, **options: Any
 ) -> T:
-    """`read` of the first usable reply. `read` raises `BadReplyError`, with its fault, to ask again.
-
-    An agent with a `task` input, or a `task_for_language`, is told to write in `language`, or else in the task's.
-    With `once` there is one try, and a bad reply stays in the cache: the caller splits the request or does without,
-    and a rerun does the same at no cost.
-    """
-    model_of(predictor)
-    prompts = prompts or built_in()
-    task = inputs.get("task", task_for_language)
-    note = language_note(language or language_of(task), prompts) if task else ""
-    reminder, options = "", dict(config or {})
-    with nullcontext() if current_session() else session(), watch() as replies:
-        for attempt in range(1, ATTEMPTS + 1):
-            seen = len(replies)
-            try:
-                try:
-                    with calling(_adapter(plain, note, reminder, prompts)):
-                        prediction = predictor(**inputs, config=options)
-                finally:
-                    _check_whole(replies[seen:])
-                return read(prediction)
-            except dspy.AdapterParseError as error:
-                fault = ReplyFault.MALFORMED if strip_thinking(error.lm_response) else ReplyFault.EMPTY
-            except BadReplyError as error:
-                fault = error.fault
-            words = prompts.phrase(f"layout.fault.{fault.value}")
-            if once:
-                raise BadReplyError(words, fault)
-            # At temperature 0 the same words would get the same reply, so say what was wrong.
-            reminder = prompts.phrase("layout.again", fault=words)
-            options = options | {"rollout_id": f"fgt-retry-{attempt}"}
-        reject(replies)
-    raise BadReplyError(f"no usable reply in {ATTEMPTS} tries (the last was {words})", fault)
-
-
-def _check_whole(replies: list[Any]) -> None:
-    for reply in replies:
-        if reply.finish_reason == "length":
-            raise unusable(ReplyFault.CUT_OFF)
-        if reply.refused:
-            raise unusable(ReplyFault.REFUSED)
-
-
-def _adapter(plain: bool, note: str, reminder: str, prompts: Prompts) -> dspy.Adapter:
-    chosen: Any = dspy.settings.adapter
-    closing = f"{note}\n\n{reminder}".strip()
-    if plain:
-        return PlainAdapter(closing)
-    if chosen is None:
-        return TagAdapter(closing, prompts)
-    # The host's own adapter, but with no JSON fallback, which can repair a cut-off reply into a success.
-    guarded = copy.copy(chosen)
-    guarded.use_json_adapter_fallback = False
-    guarded.parse = lambda signature, completion: chosen.parse(signature, strip_thinking(completion))
-    if note:
-        guarded.format = lambda signature, *rest, **named: chosen.format(
-            signature.with_instructions(f"{signature.instructions}\n\n{note}"), *rest, **named
-        )
-    return guarded  # type: ignore[no-any-return]
+    return Agent(prompts=prompts, language=language).ask(predictor, read, **options)

@@ -1,7 +1,4 @@
-"""The feedback agent: judge one answer, then analyse it, right or wrong.
-
-FeedbackAgent()(task="Add.", question="2 + 2", answer="Answer: 5", expected="4").feedback
-"""
+"""The feedback agent: judge one answer, then analyse it, right or wrong."""
 
 from typing import Any
 
@@ -12,7 +9,6 @@ from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import Agent
 from fgt_dspy.errors import ReplyFault
 from fgt_dspy.grading import AnswerMatch
-from fgt_dspy.settings import Style
 from fgt_dspy.signatures import Prompts
 
 _RESPONSIBLE, _BLAMELESS = ("responsible", "yes"), ("blameless", "not", "no")
@@ -21,8 +17,8 @@ _RESPONSIBLE, _BLAMELESS = ("responsible", "yes"), ("blameless", "not", "no")
 class FeedbackAgent(Agent):
     """Review one answer. It takes the arguments of `Agent`."""
 
-    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
-        super().__init__(style, prompts=prompts, language=language)
+    def __init__(self, *args: Any, **words: Any) -> None:
+        super().__init__(*args, **words)
         self.review = self.prompts.predictor(signatures.feedback.Review)
         self.review_step = self.prompts.predictor(signatures.feedback.ReviewStep)
         self.review_plainly = self.prompts.predictor(signatures.plain.Review)
@@ -47,7 +43,7 @@ class FeedbackAgent(Agent):
         if correct is None:
             correct = AnswerMatch()(question, answer, expected).correct
         if self.is_plain(self.review_plainly):
-            feedback = notes or plain.review(self, self.review_plainly, task, question, answer, expected, correct)
+            feedback = notes or plain.review(self, self.review_plainly, task, question, expected)
             return dspy.Prediction(feedback=feedback, correct=correct, doubtful=False, blameless=False)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import dspy
 
@@ -11,12 +11,10 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import Agent
 from fgt_dspy.agents.merging import Merging
-from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.errors import ReplyFault
 from fgt_dspy.guards.checks import Draft, Guards, Proposal, size
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts, built_in
+from fgt_dspy.signatures import Prompts
 from fgt_dspy.text import most_tokens
 from fgt_dspy.tree_reduce import TreeReduce
 
@@ -39,16 +37,15 @@ class Length(NamedTuple):
             words = self.cautious_tokens // _TOKENS_A_WORD
         else:
             words = self.tokens * sum(len(re.findall(r"\w+", draft.text)) for draft in drafts) // tokens
-        return prompts.phrase(
-            "gather.condense" if self.is_cap and tokens > self.tokens else "gather.within", words=words
-        )
+        is_over = self.is_cap and tokens > self.tokens
+        return prompts.phrase("gather.condense" if is_over else "gather.within", words=words)
 
 
 class Merger(Agent):
     """One merge, in one call. Replace it with any module that takes these arguments and gives `guidelines`."""
 
-    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
-        super().__init__(style, prompts=prompts, language=language)
+    def __init__(self, *args: Any, **words: Any) -> None:
+        super().__init__(*args, **words)
         self.merge = self.prompts.predictor(signatures.gather.Merge)
         self.merge_plainly = self.prompts.predictor(signatures.plain.Merge)
 
@@ -56,42 +53,33 @@ class Merger(Agent):
         """Give `guidelines`, each ending with its sources' numbers as "[1, 3]", and `conflicts`, pairs of numbers."""
         numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(guidelines, 1))
         if self.is_plain(self.merge_plainly):
-            copied = plain.merge(self, self.merge_plainly, task, numbered, len(guidelines))
+            copied = plain.merge(self, self.merge_plainly, numbered, len(guidelines))
             return dspy.Prediction(guidelines=copied, verbatim=True)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            merged = replies.rules(said.merged, most_repeats=max(3, len(guidelines)))
-            if not merged:
-                raise replies.unusable(ReplyFault.EMPTY)
+            merged = replies.merged(said.merged, len(guidelines))
             return dspy.Prediction(guidelines=merged, conflicts=replies.pairs(said.conflicts))
 
         return self.ask(self.merge, read, task=task, length=length, guidelines=numbered)
 
 
-class TreeGatherAgent(ThreadedModule):
+class TreeGatherAgent(Agent):
     """Merge lists of guidelines, `k` at a time. A model proposes each merge, and code checks it: see `Guards`.
 
     Args:
         k: how many lists one merge takes.
         merger: your own module, in the place of `Merger`.
+        style, words: as for `Agent`.
 
     Example:
         TreeGatherAgent(k=5)(task="Add.", lists=[["Carry the one."], ["Always carry."]]).guidelines
     """
 
     def __init__(
-        self,
-        k: int = 5,
-        style: Style = "auto",
-        *,
-        concurrency: int = 8,
-        merger: dspy.Module | None = None,
-        prompts: Prompts | None = None,
-        language: str | None = None,
+        self, k: int = 5, style: Style = "auto", *, concurrency: int = 8, merger: Any = None, **words: Any
     ) -> None:
-        super().__init__()
-        self.prompts = prompts or built_in()
-        self.merger = merger or Merger(style, prompts=prompts, language=language)
+        super().__init__(style, **words)
+        self.merger = merger or Merger(style, **words)
         self.tree = TreeReduce(k=k, concurrency=concurrency)
 
     def forward(self, task: str, lists: Sequence[str | Sequence[str | Guideline]]) -> dspy.Prediction:
@@ -100,12 +88,8 @@ class TreeGatherAgent(ThreadedModule):
         `lists` holds lists of texts or of `Guideline`s. A text's source is its list's number, from 1.
         """
         guards = Guards()
-
-        def merge(nodes: list[Node], position: tuple[int, int]) -> Node:
-            return self.combine(task, nodes, guards, f"level {position[0]}, merge {position[1] + 1}")
-
         leaves = [guards.admit(_guidelines(rules, number)) for number, rules in enumerate(lists, 1)]
-        tree = self.tree(items=leaves, merge=merge)
+        tree = self.tree(items=leaves, merge=Merging(guards, partial(self.propose, task, None)).at)
         settled = guards.settle(tree.result)
         return dspy.Prediction(guidelines=list(settled.guidelines), levels=tree.levels, settled=settled)
 

@@ -1,7 +1,4 @@
-"""The guideline agent: discuss one reviewed answer, design a principle, and write guidelines.
-
-GuidelineAgent()(task="Add.", question="2 + 2", answer="5", expected="4", feedback="It miscounted.").guidelines
-"""
+"""The guideline agent: discuss one reviewed answer, design a principle, and write guidelines."""
 
 from typing import Any
 
@@ -11,16 +8,14 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import Agent
 from fgt_dspy.agents.feedback import describe_case
-from fgt_dspy.settings import Style
-from fgt_dspy.signatures import Prompts
 
 
 class GuidelineAgent(Agent):
     """Draw guidelines from one reviewed answer. It takes the arguments of `Agent`."""
 
-    def __init__(self, style: Style = "auto", *, prompts: Prompts | None = None, language: str | None = None) -> None:
-        super().__init__(style, prompts=prompts, language=language)
-        if style == "staged":
+    def __init__(self, *args: Any, **words: Any) -> None:
+        super().__init__(*args, **words)
+        if self.style == "staged":
             self.discuss = self.prompts.predictor(signatures.guideline.Discuss)
             self.design = self.prompts.predictor(signatures.guideline.Design)
             self.write = self.prompts.predictor(signatures.guideline.Write)
@@ -30,7 +25,7 @@ class GuidelineAgent(Agent):
 
     def forward(self, task: str, question: str, answer: str, feedback: str, expected: str = "") -> dspy.Prediction:
         """Give `discussion`, `design` and `guidelines`, a list of texts that may be empty."""
-        case: dict[str, Any] = describe_case(self.prompts, task, question, answer, expected) | {"feedback": feedback}
+        case = describe_case(self.prompts, task, question, answer, expected) | {"feedback": feedback}
         if self.style == "staged":
             discussion = self.ask(self.discuss, lambda said: replies.prose(said.discussion), **case)
             design = self.ask(self.design, lambda said: replies.prose(said.design), discussion=discussion, **case)

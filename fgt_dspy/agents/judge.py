@@ -1,31 +1,18 @@
-"""The judgement of an answer: in code, by the user's metric, or by a model.
-
-build_metric("judge")("Why is the sky blue?", reply, "Rayleigh scattering").correct
-"""
+"""The judgement of an answer: in code, by the user's metric, or by a model."""
 
 import hashlib
 import json
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 import dspy
 
-from fgt_dspy import signatures
+from fgt_dspy import grading, signatures
 from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import Agent
 from fgt_dspy.errors import ReplyFault
-from fgt_dspy.grading import (
-    AnswerKind,
-    AnswerMatch,
-    Grade,
-    Marked,
-    Metric,
-    compare,
-    extract_answer,
-    from_dspy_metric,
-    load_metric,
-)
+from fgt_dspy.grading import AnswerKind, AnswerMatch, Grade, Marked, Metric
 from fgt_dspy.lm import current_session, stage
 from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import shorten
@@ -48,7 +35,7 @@ class Judge(Agent):
 
         def read(said: dspy.Prediction) -> Grade:
             correct = replies.choice(said.verdict, _RIGHT, _WRONG, ReplyFault.NO_VERDICT)
-            answer = extract_answer(reply, question) or shorten(reply, 200)
+            answer = grading.extract_answer(reply, question) or shorten(reply, 200)
             return Grade(answer=answer, correct=correct, score=float(correct), feedback=said.comparison)
 
         with stage("judge", shorten(question, 40)):
@@ -63,18 +50,22 @@ def build_metric(
 ) -> Metric:
     """The metric for "auto", "exact", "judge", a kind of answer, an import path or a DSPy metric."""
     if not isinstance(metric, str):
-        return from_dspy_metric(metric, labels)
+        return grading.from_dspy_metric(metric, labels)
     if metric == "judge":
         return cast(Metric, Judge(teacher, prompts=prompts))
-    if ":" not in metric:
-        built_in = load_metric(metric, labels)
-        several = isinstance(built_in, AnswerMatch) and built_in.kind.name in ("set", "json")
-        return _explaining(cast(AnswerMatch, built_in), prompts) if several else built_in
-    imported = cache(lambda: load_metric(metric, labels))
+    if ":" in metric:
+        return _imported(metric, labels)
+    match = grading.load_metric(metric, labels)
+    if isinstance(match, AnswerMatch) and match.kind.name in ("set", "json"):
+        return partial(_explained, match, prompts or built_in())
+    return match
+
+
+def _imported(metric: str, labels: Collection[str] | AnswerKind) -> Metric:
+    """A replay takes the grades from the journal, so it neither needs nor runs code that a run folder names."""
+    imported = cache(lambda: grading.load_metric(metric, labels))
 
     def journalled(question: str, reply: str, label: str) -> Grade:
-        """A replay takes the grades from the journal, so it neither needs nor runs code that a run folder names."""
-
         def grade() -> dict[str, Any]:
             return imported()(question, reply, label).model_dump()
 
@@ -85,40 +76,24 @@ def build_metric(
     return journalled
 
 
-def _explaining(metric: AnswerMatch, prompts: Prompts | None) -> Metric:
-    """`metric`, with feedback that names the classes or the fields that a wrong answer got wrong."""
-
-    def explained(question: str, reply: str, label: str) -> Grade:
-        grade = metric(question, reply, label)
-        if grade.correct:
-            return grade
-        feedback = what_was_wrong(metric.kind, Marked(question, label, grade.answer, grade.correct), prompts)
-        return grade.model_copy(update={"feedback": feedback})
-
-    return explained
-
-
-def what_was_wrong(kind: AnswerKind, row: Marked, prompts: Prompts | None = None) -> str | None:
-    """The classes of a set, or the fields of a JSON value, that an answer got wrong, in words for the agents."""
-    phrase = (prompts or built_in()).phrase
-    wrong = [part for part in compare(kind, row) if not part.right]
-    if kind.name not in ("set", "json") or not wrong:
-        return None
-    if row.answer is None:
-        return phrase("grading.no_json") if kind.name == "json" else None
-    if kind.name == "set":
+def _explained(metric: AnswerMatch, prompts: Prompts, question: str, reply: str, label: str) -> Grade:
+    """The grade of a set or a JSON value, with feedback that names the classes or the fields that it got wrong."""
+    grade = metric(question, reply, label)
+    if grade.correct:
+        return grade
+    parts = grading.compare(metric.kind, Marked(question, label, grade.answer, grade.correct))
+    wrong = [part for part in parts if not part.right]
+    told = []
+    if grade.answer is None:
+        told = [prompts.phrase("grading.no_json")] if wrong and metric.kind.name == "json" else []
+    elif metric.kind.name == "set":
         sides = {"missing": [p.name for p in wrong if p.given is None], "added": [p.name for p in wrong if p.given]}
-        told = [phrase(f"grading.{side}", names=", ".join(names)) for side, names in sides.items() if names]
-        return " ".join(told)
-    told = [
-        phrase(
-            f"grading.field_{'added' if part.expected is None else 'missing' if part.given is None else 'wrong'}",
-            name=part.name,
-            expected=shorten(part.expected or "", 200),
-            given=shorten(part.given or "", 200),
-        )
-        for part in wrong[:_MOST_TOLD]
-    ]
-    if len(wrong) > len(told):
-        told.append(phrase("grading.more", count=len(wrong) - len(told)))
-    return " ".join(told)
+        told = [prompts.phrase(f"grading.{side}", names=", ".join(names)) for side, names in sides.items() if names]
+    else:
+        for part in wrong[:_MOST_TOLD]:
+            fault = "added" if part.expected is None else "missing" if part.given is None else "wrong"
+            expected, given = shorten(part.expected or "", 200), shorten(part.given or "", 200)
+            told.append(prompts.phrase(f"grading.field_{fault}", name=part.name, expected=expected, given=given))
+        if len(wrong) > _MOST_TOLD:
+            told.append(prompts.phrase("grading.more", count=len(wrong) - _MOST_TOLD))
+    return grade.model_copy(update={"feedback": " ".join(told) or None})

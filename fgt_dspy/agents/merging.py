@@ -28,6 +28,10 @@ class Merging:
         building.disputes[:0] = [pair for node in nodes for pair in node.disputes]
         return self.guards.close(building)
 
+    def at(self, nodes: Sequence[Node], position: tuple[int, int]) -> Node:
+        """A merge of a `TreeReduce`."""
+        return self(nodes, f"level {position[0]}, merge {position[1] + 1}")
+
     def _merge(self, drafts: list[Draft], list_of: Mapping[str, int]) -> NodeBuilder:
         if len(drafts) < 2 or len({list_of[rule.id] for draft in drafts for rule in draft.members}) < 2:
             return NodeBuilder(drafts)
@@ -49,14 +53,14 @@ class Merging:
         return building
 
     def _in_halves(self, drafts: list[Draft], list_of: Mapping[str, int]) -> NodeBuilder:
-        """Guidelines that give one label stay together, and each half keeps its order."""
-        order = sorted(
-            range(len(drafts)), key=lambda at: (sorted(self.guards.labels_in(drafts[at].text)), drafts[at].text)
-        )
-        halves = [[drafts[at] for at in sorted(each)] for each in (order[: len(order) // 2], order[len(order) // 2 :])]
+        """Guidelines that give one label stay together, and the order is kept."""
+        keys = [(sorted(self.guards.labels_in(draft.text)), draft.text) for draft in drafts]
+        order, middle = sorted(range(len(drafts)), key=keys.__getitem__), len(drafts) // 2
+        halves = [[drafts[at] for at in sorted(half)] for half in (order[:middle], order[middle:])]
         first, second = parallel_map(lambda half: self._merge(half, list_of), halves, min(2, self.concurrency))
+        place = {rule.id: at for at, draft in enumerate(drafts) for rule in draft.members}
         return NodeBuilder(
-            drafts=first.drafts + second.drafts,
+            drafts=sorted(first.drafts + second.drafts, key=lambda draft: place[draft.members[0].id]),
             dropped=first.dropped + second.dropped,
             carried=first.carried + second.carried,
             disputes=first.disputes + second.disputes,

@@ -1,9 +1,7 @@
-"""The agents' plain style, for models that cannot follow markup: one field a call.
-
-write(agent, predictor, "Route the ticket.", "The printer is jammed.", "Falcon", "Printers belong to Falcon.")
-"""
+"""The agents' plain style, for models that cannot follow markup: one field a call."""
 
 import re
+from collections.abc import Callable
 from typing import Any, cast
 
 import dspy
@@ -11,7 +9,7 @@ from bm25s.stopwords import STOPWORDS_EN_PLUS
 
 from fgt_dspy import retrieval
 from fgt_dspy.agents import replies
-from fgt_dspy.agents.asking import Agent, model_of
+from fgt_dspy.agents.asking import Agent, T, model_of
 from fgt_dspy.errors import ReplyFault
 from fgt_dspy.text import fold, most_tokens
 
@@ -19,16 +17,14 @@ _SENTENCE_TOKENS = 80
 _CHOSEN = re.compile(r"Choose (\S+) for ")
 
 
-def review(
-    agent: Agent, predictor: dspy.Predict, task: str, question: str, answer: str, expected: str, correct: bool
-) -> str:
+def review(agent: Agent, predictor: dspy.Predict, task: str, question: str, expected: str) -> str:
     """The feedback on one answer. The task and the answer are left out, as a tiny model is only distracted by them."""
 
     def read(said: dspy.Prediction) -> str:
         return _own(replies.prose(said.reason), predictor, task, question, expected)
 
-    config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
-    return agent.ask(predictor, read, plain=True, config=config, question=question, correct_answer=expected)
+    longest = _SENTENCE_TOKENS + most_tokens(expected)
+    return _ask(agent, predictor, read, longest, question=question, correct_answer=expected)
 
 
 def write(agent: Agent, predictor: dspy.Predict, task: str, question: str, expected: str, feedback: str) -> list[str]:
@@ -39,33 +35,25 @@ def write(agent: Agent, predictor: dspy.Predict, task: str, question: str, expec
         return [_with_whole_label(rule, expected) for rule in rules]
 
     # Shown both, a tiny model takes its rule from the question and ignores the feedback. "Wrong team" needs both.
-    inputs: dict[str, Any] = {
-        "question": "" if _stands_alone(feedback, question) else question,
-        "correct_answer": expected,
-    }
-    config = _limit(predictor, _SENTENCE_TOKENS + most_tokens(expected))
-    return agent.ask(predictor, read, plain=True, config=config, task_for_language=task, feedback=feedback, **inputs)
+    shown = "" if _stands_alone(feedback, question) else question
+    case = {"question": shown, "correct_answer": expected, "feedback": feedback}
+    return _ask(agent, predictor, read, _SENTENCE_TOKENS + most_tokens(expected), task_for_language=task, **case)
 
 
-def merge(agent: Agent, predictor: dspy.Predict, task: str, numbered: str, count: int) -> list[str]:
+def merge(agent: Agent, predictor: dspy.Predict, numbered: str, count: int) -> list[str]:
     """`count` numbered guidelines, merged."""
-
-    def read(said: dspy.Prediction) -> list[str]:
-        if rules := replies.rules(said.merged_rules, max(3, count)):
-            return rules
-        raise replies.unusable(ReplyFault.EMPTY)
-
-    config = _limit(predictor, _SENTENCE_TOKENS // 4 + most_tokens(numbered))
-    return agent.ask(predictor, read, plain=True, config=config, rules=numbered)
+    longest = _SENTENCE_TOKENS // 4 + most_tokens(numbered)
+    return _ask(agent, predictor, lambda said: replies.merged(said.merged_rules, count), longest, rules=numbered)
 
 
-def _limit(predictor: dspy.Predict, tokens: int) -> dict[str, int]:
-    """Stop a local model soon after a sound reply would have ended: on a CPU, each loop would cost minutes.
+def _ask(agent: Agent, predictor: dspy.Predict, read: Callable[[dspy.Prediction], T], longest: int, **inputs: Any) -> T:
+    """Stop a local model soon after the `longest` sound reply would have ended: on a CPU, a loop would cost minutes.
 
     The user's own limit wins, and a served model gets none, since it may spend tokens on thinking.
     """
     lm = model_of(predictor)
-    return {"max_tokens": tokens} if lm.model.startswith("local/") and not lm.kwargs.get("max_tokens") else {}
+    config = {"max_tokens": longest} if lm.model.startswith("local/") and not lm.kwargs.get("max_tokens") else {}
+    return agent.ask(predictor, read, plain=True, config=config, **inputs)
 
 
 def _stands_alone(feedback: str, question: str) -> bool:
@@ -89,9 +77,9 @@ def _own(reply: str, predictor: dspy.Predict, *given: str) -> str:
     for demo in predictor.demos:
         label = fold(demo.get("correct_answer") or "")
         # "(B)" and "12" turn up in any task.
-        named = re.compile(rf"(?<!\w){re.escape(label)}(?!\w)" if re.search(r"[^\W\d]{2}", label) else "(?!)")
-        if (named.search(said) and not named.search(known)) or (
-            said == fold(demo.get(output) or "") and not _stands_alone(reply, known)
-        ):
+        is_a_name = re.search(r"[^\W\d]{2}", label)
+        word = re.compile(rf"(?<!\w){re.escape(label)}(?!\w)")
+        borrows_label = is_a_name and word.search(said) and not word.search(known)
+        if borrows_label or (said == fold(demo.get(output) or "") and not _stands_alone(reply, known)):
             raise replies.unusable(ReplyFault.OFF_TOPIC)
     return reply

@@ -10,6 +10,7 @@ from fgt_dspy.text import fold
 _BULLET = re.compile(
     r"\s*(?:(?:[-*•+–]|\(?\d{1,3}[.)]|\*\*\d{1,3}\.\*\*)\s+|-(?=[A-Z][a-z]|[^\x00-\xff])|・|\d{1,3}[、．](?!\d))"
 )
+_LAYOUT = re.compile(r"[\s*_=-]*|\s*(?:```|#).*")
 _CHAT = re.compile(r"(?:here (?:are|is)|let me know|(?:i )?hope th)", re.IGNORECASE)
 _HEADING = re.compile(r"\*\*[^*]{1,80}\*\*:?")
 _CONDITION = re.compile(r"\W*(?:(?:when|whenever|if|wenn|falls|si|quand|lorsque|cuando)\b|如果)", re.IGNORECASE)
@@ -78,38 +79,57 @@ def _loops(words: list[str]) -> bool:
 
 def rules(text: str, most_repeats: int = 3) -> list[str]:
     """One guideline for each list item, or for each line where there is no list. "None" is an empty list."""
-    lines = [
-        line for line in text.split("\n") if line.strip(" \r\t-*_=") and not line.lstrip().startswith(("```", "#"))
-    ]
+    lines = [line for line in text.split("\n") if not _LAYOUT.fullmatch(line)]
     if not lines:
         raise unusable(ReplyFault.EMPTY)
-    margins = [len(line) - len(line.lstrip()) for line in lines if _BULLET.match(line)]
-    if _NOTHING.match(lines[0]) and len(margins) <= bool(_BULLET.match(lines[0])):
+    if _NOTHING.match(lines[0]) and not any(map(_BULLET.match, lines[1:])):
         return []
-    found: list[str] = []
-    lead = heading = ""  # What an item depends on: "When …, answer Ann:" above a list, or a bold item above its own.
-    for line in lines:
-        bullet, indented = _BULLET.match(line), len(line) - len(line.lstrip()) > max(margins[:1], default=0)
-        item = line[bullet.end() if bullet else 0 :].strip()
-        if found and margins and indented and bullet and (heading or _HEADING.fullmatch(found[-1])):
-            heading = heading or f"{found.pop().strip('*:')}: "
-            found.append(heading + item)
-        elif found and margins and indented:
-            found[-1] += f" {line.strip()}"
-        elif bullet:
-            heading = ""
-            found.append(lead + item)
-        elif item.rstrip("*").endswith((":", "：")):
-            lead = f"{item} " if _CONDITION.match(item) else ""
-        elif found and margins and (item[0].islower() or item[0] == "["):
-            found[-1] += f" {item}"
-        elif _CONDITION.match(item) or not (margins or _CHAT.match(item)):
-            found.append(lead + item)
-    if not found:
+    items = _items(lines)
+    if not items:
         raise unusable(ReplyFault.NOT_A_LIST)
-    if max(Counter(map(fold, found)).values()) > most_repeats:
+    if max(Counter(map(fold, items)).values()) > most_repeats:
         raise unusable(ReplyFault.LOOPING)
-    return [prose(rule) for rule in found if not (_NOTHING.match(rule) or _is_title(rule))]
+    return [prose(item) for item in items if not (_NOTHING.match(item) or _is_title(item))]
+
+
+def merged(text: str, given: int) -> list[str]:
+    """The guidelines of a merge of `given` guidelines. Those may all be alike, but cannot come to nothing."""
+    found = rules(text, most_repeats=max(3, given))
+    if not found:
+        raise unusable(ReplyFault.EMPTY)
+    return found
+
+
+def _items(lines: list[str]) -> list[str]:
+    """Each item whole: with the lines that go on from it, and after any words that it depends on."""
+    bullets = list(filter(_BULLET.match, lines))
+    items: list[str] = []
+    condition = ""  # "When …, answer Ann:", above a list.
+    title = ""  # A bold item, above a list of its own.
+    for line in lines:
+        bullet = _BULLET.match(line)
+        text = line[bullet.end() if bullet else 0 :].strip()
+        in_list = bool(items and bullets)
+        nested = in_list and _indent(line) > _indent(bullets[0])
+        if nested and bullet and (title or _HEADING.fullmatch(items[-1])):
+            title = title or f"{items.pop().strip('*:')}: "
+            items.append(title + text)
+        elif nested:
+            items[-1] += f" {line.strip()}"
+        elif bullet:
+            title = ""
+            items.append(condition + text)
+        elif text.rstrip("*").endswith((":", "：")):
+            condition = f"{text} " if _CONDITION.match(text) else ""
+        elif in_list and (text[0].islower() or text[0] == "["):  # The rest of a sentence, or its citation.
+            items[-1] += f" {text}"
+        elif _CONDITION.match(text) or not (bullets or _CHAT.match(text)):  # Other prose beside a list is chat.
+            items.append(condition + text)
+    return items
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _is_title(item: str) -> bool:
@@ -143,10 +163,10 @@ def pairs(text: str) -> list[tuple[int, int]]:
 
 def choice(text: str, yes: tuple[str, ...], no: tuple[str, ...], fault: ReplyFault) -> bool:
     """Read a one-word verdict by its first word, so that "not responsible" is never taken for "responsible"."""
-    word = "".join(re.findall(r"[a-z]+", text.casefold())[:1])
-    if word not in (*yes, *no):
+    word = re.search(r"[a-z]+", text.casefold())
+    if word is None or word[0] not in (*yes, *no):
         raise unusable(fault)
-    return word in yes
+    return word[0] in yes
 
 
 def texts(guidelines: object) -> list[str]:

@@ -1,5 +1,7 @@
 """Guidelines, their sources and the prompt that they render to. No model is called here."""
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from fgt_dspy.guidebook.book import Guidebook
 from fgt_dspy.guidebook.guideline import Check, Conflict, Drop, Effect, Guideline, LabelPair, Suspect, Validation
 from fgt_dspy.guidebook.programs import own_instructions
@@ -16,27 +18,3 @@ from fgt_dspy.guidebook.provenance import (
     Repair,
     Round,
 )
-
-__all__ = [
-    "Answers",
-    "Attempt",
-    "Audit",
-    "Check",
-    "Conflict",
-    "Drop",
-    "Effect",
-    "Fit",
-    "Guidebook",
-    "Guideline",
-    "LabelPair",
-    "Lesson",
-    "Miss",
-    "Mistake",
-    "Node",
-    "Provenance",
-    "Repair",
-    "Round",
-    "Suspect",
-    "Validation",
-    "own_instructions",
-]

@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -23,6 +23,7 @@ from fgt_dspy.guidebook.guideline import (
     LabelPair,
     Suspect,
     Validation,
+    in_sections,
     optional,
 )
 from fgt_dspy.guidebook.language import sentence
@@ -97,10 +98,7 @@ class Guidebook(Frozen):
     @field_validator("guidelines")
     @classmethod
     def _by_section(cls, rules: tuple[Guideline, ...]) -> tuple[Guideline, ...]:
-        """Keep each section together. Guidelines with none come first, or they would seem to be in the last."""
-        headings = dict.fromkeys(["", *(rule.section for rule in rules)])
-        places = {heading: place for place, heading in enumerate(headings)}
-        return tuple(sorted(rules, key=lambda rule: places[rule.section]))
+        return tuple(in_sections(rules))
 
     @model_validator(mode="after")
     def _in_todays_format(self) -> Self:
@@ -111,6 +109,15 @@ class Guidebook(Frozen):
     def sections(self) -> list[tuple[str, tuple[Guideline, ...]]]:
         """The guidelines under their headings, in order. The heading of those that have none is ""."""
         return sections_of(self.guidelines)
+
+    @property
+    def pins(self) -> tuple[Guideline, ...]:
+        return tuple(rule for rule in self.guidelines if rule.pinned)
+
+    @property
+    def frame(self) -> str:
+        """The words of the prompt that are no guideline's."""
+        return f"{self.task} {self.process} {self.heading}"
 
     @property
     def answer_kind(self) -> AnswerKind:
@@ -139,7 +146,7 @@ class Guidebook(Frozen):
         if not self.select:
             return self.guidelines
         cap = self.max_prompt_tokens
-        room = None if cap is None else cap - count_tokens(f"{self.task} {self.process} {self.heading}")
+        room = None if cap is None else cap - count_tokens(self.frame)
         return tuple(selection.select(self.guidelines, question, self.select, room))
 
     def _listing(self, process: str) -> str:
@@ -174,8 +181,7 @@ class Guidebook(Frozen):
         rule = _typed(text, section)
         if any(each.text == rule.text for each in self.guidelines):
             return self.pin(rule.text)
-        deleted = [each for each in self.deleted if each != rule.text]
-        return self.replace(guidelines=(*self.guidelines, rule), deleted=deleted, validation=None, check=None)
+        return self.edited_to([*self.guidelines, rule])
 
     def pin(self, which: Which, pinned: bool = True) -> Self:
         """A copy in which learning never merges, cuts or removes a guideline, as in `book.pin(1)`.
@@ -185,8 +191,7 @@ class Guidebook(Frozen):
             pinned: False frees it again.
         """
         old = self.find(which)
-        new = old.updated(pinned=pinned)
-        return self.replace(guidelines=[new if rule is old else rule for rule in self.guidelines])
+        return self.edited_to([rule.updated(pinned=pinned) if rule is old else rule for rule in self.guidelines])
 
     def edit(self, which: Which, text: str) -> Self:
         """A copy in which `which`, as for `pin`, has a new `text`, as in `book.edit(1, "Send printers to Falcon.")`.
@@ -196,14 +201,12 @@ class Guidebook(Frozen):
         old, new = self.find(which), _typed(text)
         if any(rule.text == new.text for rule in self.guidelines):
             return (self if old.text == new.text else self.delete(old)).pin(new.text)
-        new = old.updated(id=new.id, text=new.text, parents=(old.id,), pinned=True, effect=None)
-        book = self._retire(old, "A person rewrote it.")
-        rules = [new if rule is old else rule for rule in self.guidelines]
-        return book.replace(guidelines=rules, deleted=[each for each in book.deleted if each != new.text])
+        return self.edited_to([old.rewritten(new.text) if rule is old else rule for rule in self.guidelines])
 
     def delete(self, which: Which) -> Self:
         """A copy without `which`, as for `pin`: `book.delete(2)`. Learning again from it keeps that guideline out."""
-        return self._retire(self.find(which), "A person deleted it.")
+        old = self.find(which)
+        return self.edited_to([rule for rule in self.guidelines if rule is not old])
 
     def find(self, which: Which) -> Guideline:
         """A guideline, given itself, its id, its text, or its number from 1 as `fgt show` lists it."""
@@ -216,18 +219,22 @@ class Guidebook(Frozen):
             "`guidelines`, or its id, its whole text, or its number from 1."
         )
 
-    def _retire(self, rule: Guideline, detail: str) -> Self:
-        book = self.without([Drop(guideline=rule, reason="deleted", detail=detail)])
-        return book.replace(deleted=tuple(dict.fromkeys((*self.deleted, rule.text))), validation=None, check=None)
+    def edited_to(self, rules: Sequence[Guideline]) -> Self:
+        """A copy with the guidelines as a person left them. Learning keeps out those that are gone."""
+        kept, rewritten = {rule.id for rule in rules}, {parent for rule in rules for parent in rule.parents}
+        typed = {rule.text for rule in rules} - {rule.text for rule in self.guidelines}
+        dropped, deleted = list(self.dropped), [text for text in self.deleted if text not in typed]
+        for rule in (rule for rule in self.guidelines if rule.id not in kept):
+            detail = "A person rewrote it." if rule.id in rewritten else "A person deleted it."
+            dropped.append(Drop(guideline=rule, reason="deleted", detail=detail))
+            deleted.append(rule.text)
+        book = self.replace(guidelines=rules, dropped=dropped, deleted=tuple(dict.fromkeys(deleted)))
+        # A pin alone leaves the prompt, and so what was measured of it, as it was.
+        return book if book.prompt == self.prompt and not self.select else book.replace(validation=None, check=None)
 
     def replace(self, **fields: Any) -> Self:
         """A checked copy with some fields changed."""
         return type(self)(**(dict(self) | fields))
-
-    def without(self, drops: list[Drop]) -> Self:
-        gone = {drop.guideline.id for drop in drops}
-        kept = [rule for rule in self.guidelines if rule.id not in gone]
-        return self.replace(guidelines=kept, dropped=(*self.dropped, *drops))
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1) + "\n"

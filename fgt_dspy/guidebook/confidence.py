@@ -31,8 +31,8 @@ class Marks(NamedTuple):
 
 def numbered(book: Guidebook) -> Guidebook:
     """A copy whose prompt numbers the guidelines, so that a model can name them. Give it `book.for_question(...)`."""
-    rules = [rule.model_copy(update={"text": f"[G{n}] {rule.text}"}) for n, rule in enumerate(book.guidelines, 1)]
-    return book.model_copy(update={"guidelines": tuple(rules)})
+    rules = [rule.updated(text=f"[G{number}] {rule.text}") for number, rule in enumerate(book.guidelines, 1)]
+    return book.updated(guidelines=tuple(rules))
 
 
 def read_marks(reply: str, guidelines: Sequence[Guideline] = ()) -> Marks:

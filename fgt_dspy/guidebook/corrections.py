@@ -1,7 +1,4 @@
-"""Take out of a guidebook what it learned from labels that have since been corrected.
-
-start = withdraw(book, provenance, corrected={12}, labels={12: "Maple", 13: "Heron"})
-"""
+"""Take out of a guidebook what it learned from labels that have since been corrected."""
 
 from collections.abc import Collection, Mapping
 
@@ -44,7 +41,7 @@ def withdraw(
             if parts:
                 detail += " What others taught is kept."
             drops.append(Drop(guideline=rule, reason="corrected", detail=detail))
-        kept |= {part.id: part.model_copy(update={"cues": part.cues or rule.cues}) for part in parts}
+        kept |= {part.id: part.updated(cues=part.cues or rule.cues) for part in parts}
     unused = {labels[n] for n in gone if n in labels} - {label for n, label in labels.items() if n not in gone}
     return book.replace(
         guidelines=list(kept.values()),

@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.book import Guidebook
-from fgt_dspy.guidebook.guideline import Drop, Guideline
+from fgt_dspy.guidebook.guideline import Guideline
 from fgt_dspy.guidebook.provenance import Provenance
 
 # No line is so long that an editor would wrap it.
@@ -93,7 +93,7 @@ def _guideline(line: _Line, known: Mapping[str, Guideline]) -> Guideline:
         return rule
     if old.text == rule.text:
         return old.updated(pinned=line.pinned, section=rule.section)
-    return old.updated(id=rule.id, text=rule.text, section=rule.section, parents=(old.id,), pinned=True, effect=None)
+    return old.rewritten(rule.text).updated(section=rule.section)
 
 
 def with_changes(book: Guidebook, text: str, changed: Mapping[str, str | None]) -> str:
@@ -122,26 +122,18 @@ def apply_edits(book: Guidebook, text: str, provenance: Provenance, name: str = 
         rules[rule.id] = rule
     if tuple(rules.values()) == book.guidelines:
         return book
-    gone = [rule for rule in book.guidelines if rule.id not in rules]
-    edited = {parent for rule in rules.values() for parent in rule.parents}
     # A merge may word a deleted guideline anew, so the single-example guidelines behind it are kept out too.
     wanted = {leaf.text for rule in book.guidelines if rule.id in rules for leaf in provenance.leaves_of(rule)}
     deleted = dict.fromkeys(book.deleted)
-    for rule in gone:
+    for rule in (rule for rule in book.guidelines if rule.id not in rules):
         wordings = dict.fromkeys(leaf.text for leaf in provenance.leaves_of(rule) if leaf.text not in wanted)
         deleted |= dict.fromkeys([rule.text, *list(wordings)[:_MOST_WORDINGS]])
-    drops = [
-        Drop(guideline=rule, reason="deleted", detail=f"A person {'rewrote' if rule.id in edited else 'deleted'} it.")
-        for rule in gone
-    ]
-    new = book.replace(guidelines=list(rules.values()), dropped=(*book.dropped, *drops), deleted=tuple(deleted))
-    # A pin alone leaves the prompt, and so what was measured of it, as it was.
-    return new if new.prompt == book.prompt and not book.select else new.replace(validation=None, check=None)
+    return book.edited_to(list(rules.values())).replace(deleted=tuple(deleted))
 
 
 def choices(book: Guidebook) -> Guidebook:
     """Only what people chose: the pinned guidelines and the deletions, with nothing that was learned."""
-    pins = [Guideline.written(rule.text, pinned=True, section=rule.section) for rule in book.guidelines if rule.pinned]
+    pins = [Guideline.written(rule.text, pinned=True, section=rule.section) for rule in book.pins]
     return Guidebook(task=book.task, guidelines=tuple(pins), deleted=book.deleted)
 
 
@@ -223,13 +215,13 @@ def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
     for above, below in pairwise(lines):
         if not (below.is_bare and _is_full(above, below)):
             continue
-        if above.kind == "guideline":
-            finished = _ENDED.search(above.text.partition(" #")[0]) or above.text == known.get(above.id or "")
-            doubtful = (not finished and _ENDED.search(below.text)) or (
-                " # " in above.text and not _ENDED.search(above.text)
-            )
-        else:
+        if above.kind != "guideline":
             doubtful = below.text[0].islower() and not _ENDED.search(above.raw[-1])
+        elif " # " in above.text and not _ENDED.search(above.text):  # A comment may run on.
+            doubtful = True
+        else:
+            finished = _ENDED.search(above.text.partition(" #")[0]) or above.text == known.get(above.id or "")
+            doubtful = not finished and bool(_ENDED.search(below.text))
         if wrapped or doubtful:
             raise InputError(
                 f"{name}, line {below.number}: this may be the rest of the line above, or a new guideline. "
@@ -239,7 +231,7 @@ def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
 
 def _read_as_pasted(lines: list[_Line], book: Guidebook, name: str) -> None:
     """In a prompt or a Markdown export that was pasted in, pass over the task and take out the backslashes."""
-    opening = _squeezed(book.task + book.process + book.heading)
+    opening = _squeezed(book.frame)
     unnamed = [line for line in lines if line.kind != "note" and not line.id]
     last = next((line.number for line in unnamed if book.heading and line.text.endswith(book.heading)), 0)
     texts = {rule.text for rule in book.guidelines}

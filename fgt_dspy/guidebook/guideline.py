@@ -1,8 +1,8 @@
 """A guideline, and the records of what became of guidelines and examples."""
 
 import hashlib
-from collections.abc import Collection, Sequence
-from typing import Any, Literal, Self, TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Literal, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
 
@@ -86,7 +86,12 @@ class Guideline(Frozen):
 
     def without_sources(self, examples: Collection[int]) -> Self:
         kinds = {"right": self.right, "wrong": self.wrong, "read": self.read}
-        return self.model_copy(update={name: tuple(n for n in x if n not in examples) for name, x in kinds.items()})
+        return self.updated(**{kind: tuple(n for n in ids if n not in examples) for kind, ids in kinds.items()})
+
+    def rewritten(self, text: str) -> Self:
+        """In a person's words, and so pinned. It keeps its sources."""
+        new = self.written(text)
+        return self.updated(id=new.id, text=new.text, parents=(self.id,), pinned=True, effect=None)
 
     @classmethod
     def written(cls, text: str, *, pinned: bool = False, section: str = "") -> Self:
@@ -106,7 +111,7 @@ class Guideline(Frozen):
         """
         section = section or next((parent.section for parent in parents if parent.section), "")
         if len(parents) == 1 and parents[0].text == text:
-            return parents[0].model_copy(update={"section": section})
+            return parents[0].updated(section=section)
         ids = tuple(dict.fromkeys(parent.id for parent in parents))
         wrong = {source for parent in parents for source in parent.wrong}
         right = {source for parent in parents for source in parent.right} - wrong
@@ -122,6 +127,14 @@ class Guideline(Frozen):
             cues=" ".join(filter(None, dict.fromkeys(parent.cues for parent in parents))),
             pinned=any(parent.pinned for parent in parents),
         )
+
+
+def in_sections(guidelines: Iterable[T]) -> list[T]:
+    """Guidelines or their drafts, with each section in one run. Those with none go first, or would fall under one."""
+    sections: dict[str, list[T]] = {"": []}
+    for rule in guidelines:
+        sections.setdefault(cast(Guideline, rule).section, []).append(rule)
+    return [rule for section in sections.values() for rule in section]
 
 
 def _digest(kind: str, *parts: str) -> str:
@@ -185,11 +198,9 @@ class Check(Frozen):
     def __str__(self) -> str:
         if self.verdict == "not measured":
             return f"Not checked against {self.against}: no rows, or no budget, were left for it."
-        rows = (
-            plural(self.rows, "row") + " set aside"
-            if self.source == "set aside"
-            else plural(self.rows, f"{self.source} row")
-        )
+        rows = plural(self.rows, f"{self.source} row")
+        if self.source == "set aside":
+            rows = f"{plural(self.rows, 'row')} set aside"
         scores = f"{self.after:.0%} against {self.before:.0%} on {rows} ({self.fixed} fixed, {self.broken} broken)."
         if self.verdict == "no harm found":
             return f"No harm found against {self.against}: {scores} Rows that were learned from cannot show a gain."

@@ -1,7 +1,4 @@
-"""Our own sentences in a prompt, in the language of its task.
-
-sentence("heading", "de")  # "Befolge diese Richtlinien:"
-"""
+"""Our own sentences in a prompt, in the language of its task."""
 
 from fgt_dspy.signatures import Prompts, built_in
 from fgt_dspy.text import language_of

@@ -1,8 +1,4 @@
-"""Every stage's output, from each answer up to the last merge.
-
-for leaf in provenance.leaves_of(book.guidelines[0]):
-    print(leaf.text, leaf.sources)
-"""
+"""Every stage's output, from each answer up to the last merge."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -64,9 +60,9 @@ class Lesson(Frozen):
     @property
     def skips(self) -> dict[int, str]:
         """Why each of its examples that could not be used was skipped."""
-        return (
-            dict.fromkeys(self.examples, self.skipped) if self.skipped else {n.example: n.reason for n in self.left_out}
-        )
+        if self.skipped:
+            return dict.fromkeys(self.examples, self.skipped)
+        return {each.example: each.reason for each in self.left_out}
 
 
 class Node(Frozen):
@@ -176,16 +172,13 @@ class Fit(Tried):
     select: int
 
 
-Levels = tuple[tuple[Node, ...], ...]
-
-
 class Round(Frozen):
     """One pass over the examples."""
 
     strategy: str = "rows"
     k: int = 0
     lessons: tuple[Lesson, ...] = ()
-    levels: Levels = ((),)
+    levels: tuple[tuple[Node, ...], ...] = ((),)
     """Level 0 has one node for each lesson. Each node of a later level names its `children`."""
     closing: tuple[Node, ...] = ()
     """After the root: the merge with an earlier guidebook, if any, then the settling of conflicts, pins and size."""

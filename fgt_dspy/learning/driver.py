@@ -1,6 +1,6 @@
 """The one course of learning: a strategy teaches a subject, the result is checked or validated, and then finished."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError
@@ -9,13 +9,12 @@ from fgt_dspy.learning import check
 from fgt_dspy.learning.finishing import proofread
 from fgt_dspy.learning.paging import shuffled
 from fgt_dspy.learning.rounds import after, amended
+from fgt_dspy.learning.skipping import without_repeats
 from fgt_dspy.learning.strategy import Agents, Strategy, choose_strategy, strategy_named
-from fgt_dspy.learning.subject import Books, Learned, Result, Subject, books_of
+from fgt_dspy.learning.subject import Books, Learned, Parts, Result, Subject, books_of
 from fgt_dspy.learning.trial import fit
 from fgt_dspy.learning.validation import Validator
 from fgt_dspy.lm import Session
-
-Parts = Mapping[str, Learned]
 
 
 def drive(
@@ -28,7 +27,7 @@ def drive(
     *,
     calls: Session,
     validate_empty: bool = True,
-) -> dict[str, Learned]:
+) -> Parts:
     """Add to the guidebooks `start` from `rows`. Validation rows, `held`, take the place of the check.
 
     Guidebooks that are worse there, or on the `test` rows, are withheld. Without `validate_empty`, validation is left
@@ -44,7 +43,7 @@ def drive(
     rows = [row for row in rows if row.id not in held_back]
     best = {part: Learned(book, Provenance()) for part, book in start.items()}
 
-    def learn(so_far: Parts) -> dict[str, Learned]:
+    def learn(so_far: Parts) -> Parts:
         nonlocal best
         best, rounds = dict(so_far), strategy.teach(subject, so_far, rows)
         learned = {part: after(so_far[part], done.updated(strategy=name), rows) for part, done in rounds.items()}
@@ -57,13 +56,13 @@ def drive(
         learn(best)
         results: Sequence[Result] = ()
         if held and (validate_empty or _has_changed(start, best)):
-            best = Validator(subject, start, rows, held, calls, 2 * len(test) * subject.calls_per_row).refine(
-                best, learn
-            )
+            for_the_test = 2 * len(test) * subject.calls_per_row
+            best = Validator(subject, start, rows, held, calls, for_the_test).refine(best, learn)
         elif checked and (aside or _has_changed(start, best)):
             best, results = _checked(subject, start, best, rows, aside)
         if checked:
-            best = _finished(subject, strategy, start, best, rows, _with_unanswered(aside, results))
+            answered = {each.row.id: each for each in results}  # Repeats were not, nor rows past a limit on runs.
+            best = _finished(subject, strategy, start, best, rows, [answered.get(row.id, Result(row)) for row in aside])
         if checked and test and _has_changed(start, best):
             verdict = check.on_test_rows(subject, start, books_of(best), test)
             best = check.with_verdict(subject, start, best, verdict) if verdict.verdict == "worse" else best
@@ -75,13 +74,13 @@ def drive(
 
 def _checked(
     subject: Subject, start: Books, learned: Parts, rows: Sequence[Row], aside: Sequence[Row]
-) -> tuple[dict[str, Learned], Sequence[Result]]:
+) -> tuple[Parts, Sequence[Result]]:
     """The guidebooks with their verdict, and what they answered."""
     if aside:
-        verdict, results = check.on_rows_set_aside(subject, start, books_of(learned), aside)
+        verdict, results = check.on_rows_set_aside(subject, start, books_of(learned), without_repeats(aside))
     else:
         unfit = {n for book, story in learned.values() for n in (*story.skipped, *(x.example for x in book.suspects))}
-        some = shuffled([row for row in rows if row.id not in unfit], subject.settings.seed)
+        some = shuffled(without_repeats(row for row in rows if row.id not in unfit), subject.settings.seed)
         verdict, results = check.on_training_rows(subject, start, books_of(learned), some)
         if subject.selects and any(each.overflowed for each in results):
             learned = {"": amended(learned[""], Round(fit=fit(subject, learned[""].guidebook, rows, results)), rows)}
@@ -93,7 +92,7 @@ def _checked(
 
 def _finished(
     subject: Subject, strategy: Strategy, start: Books, learned: Parts, rows: Sequence[Row], aside: Sequence[Result]
-) -> dict[str, Learned]:
+) -> Parts:
     """The guidebooks that ship, with what the rows set aside add, and proofread."""
     finished = dict(learned)
     for part, (book, _) in learned.items():
@@ -105,11 +104,6 @@ def _finished(
             more = Round(closing=() if node.guidelines == book.guidelines else (node.updated(name="final"),))
         finished[part] = amended(learned[part], more, [*rows, *(each.row for each in aside)])
     return finished
-
-
-def _with_unanswered(aside: Sequence[Row], results: Sequence[Result]) -> list[Result]:
-    """A result for each row set aside. Under a limit on runs, the check may have answered only the first."""
-    return [*results[: len(aside)], *(Result(row) for row in aside[len(results) :])]
 
 
 def _as_start(book: Guidebook, subject: Subject) -> Guidebook:

@@ -15,7 +15,6 @@ from fgt_dspy.learning.paging import MOST_RUN, deal, page_size, set_aside, shown
 from fgt_dspy.learning.strategy import Agents, Calls, choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Caller
 from fgt_dspy.learning.trial import MOST_TRIED_BY_QUESTION, trial_size
-from fgt_dspy.learning.validation import estimate_validation
 from fgt_dspy.lm import StageUsage, Totals, Usage, price
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
@@ -57,7 +56,7 @@ def expected_calls(
     ending = [each for each in once if each.stage in ("check", "finish")]
     calls = [each for each in once if each not in ending] * settings.rounds
     calls += [merge] * (settings.rounds - 1 + bool(earlier))
-    calls.append(estimate_validation(held, settings.rounds, listed))
+    calls.append(Calls("validate", held * max(5, 3 + settings.rounds), listed, runs=True, waves=2 + settings.rounds))
     if settings.check and not held and not ending:
         checked = min(len(rows), check.MOST_CALLS_ON_TRAINING_ROWS)
         answered = any(each.stage == "solve" and each.number for each in once)

@@ -1,7 +1,4 @@
-"""Gather lessons up the tree, then settle the root with the earlier guidebook. Every strategy ends a draft with this.
-
-done = gather(agents, part, rows, lesson_from)
-"""
+"""Gather lessons up the tree, then settle the root with the earlier guidebook. Every strategy's draft ends so."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +9,7 @@ from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.agents.merging import Merging
 from fgt_dspy.guards import Draft, Guards, NodeBuilder, Proposal
 from fgt_dspy.guidebook import Drop, Guideline, Lesson, Node, Round
-from fgt_dspy.guidebook.provenance import Levels
+from fgt_dspy.guidebook.guideline import in_sections
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Part
@@ -21,7 +18,7 @@ from fgt_dspy.tree_reduce import plan
 
 T = TypeVar("T")
 
-MOST_MERGED, _MOST_MERGED_TOKENS = 100, 10_000
+_MOST_MERGED, _MOST_MERGED_TOKENS = 100, 10_000
 
 
 def gather(
@@ -43,17 +40,18 @@ def gather(
         lessons[index] = lesson_from(items[index])
         return admit(part, lessons[index])
 
-    def at_position(nodes: list[Node], position: tuple[int, int]) -> Node:
-        return combine(nodes, f"level {position[0]}, merge {position[1] + 1}")
-
-    tree = agents.gather.tree(items=range(len(items)), merge=at_position, leaf=leaf, unit=unit)
-    earlier, root, closing = part.earlier.guidebook.guidelines, tree.result, []
-    if before := tuple(rule for rule in earlier if not rule.pinned):
-        root = combine([Node(guidelines=before), root], "the earlier guidebook")
+    tree = agents.gather.tree(items=range(len(items)), merge=combine.at, leaf=leaf, unit=unit)
+    root, closing, k = tree.result, [], agents.gather.tree.k
+    earlier = tuple(rule for rule in part.book.guidelines if not rule.pinned)
+    if earlier:
+        root = combine([Node(guidelines=earlier), root], "the earlier guidebook")
         closing.append(root)
-    closing.append(in_order_of(earlier, part.guards.settle(root, part.pins)))
-    in_order, k = tuple(lessons[index] for index in range(len(items))), agents.gather.tree.k
-    return Round(k=k, lessons=in_order, levels=_linked(tree.levels, k), closing=tuple(closing))
+    closing.append(_in_order_of(part.book.guidelines, part.guards.settle(root, part.book.pins)))
+    levels = [tuple(tree.levels[0])]
+    for nodes, windows in zip(tree.levels[1:], plan(len(items), k), strict=True):
+        levels.append(tuple(node.updated(children=tuple(window)) for node, window in zip(nodes, windows, strict=True)))
+    in_order = tuple(lessons[index] for index in range(len(items)))
+    return Round(k=k, lessons=in_order, levels=tuple(levels), closing=tuple(closing))
 
 
 def admit(part: Part, lesson: Lesson) -> Node:
@@ -66,11 +64,11 @@ def admit(part: Part, lesson: Lesson) -> Node:
 def settled(guards: Guards, guidelines: Sequence[Guideline], dropped: Sequence[Drop], name: str) -> Node:
     """The node of a list that was changed after its gathering: in the same order, with no repeat and within any cap."""
     folded = guards.close(NodeBuilder(guards.drafts(rule for rule in guidelines if not rule.pinned)))
-    node = in_order_of(guidelines, guards.settle(folded, [rule for rule in guidelines if rule.pinned]))
-    return node.model_copy(update={"name": name, "dropped": (*dropped, *folded.dropped, *node.dropped)})
+    node = _in_order_of(guidelines, guards.settle(folded, [rule for rule in guidelines if rule.pinned]))
+    return node.updated(name=name, dropped=(*dropped, *folded.dropped, *node.dropped))
 
 
-def in_order_of(earlier: Sequence[Guideline], node: Node) -> Node:
+def _in_order_of(earlier: Sequence[Guideline], node: Node) -> Node:
     """`node`, in the order of the guidelines that it came from if they have sections, where order has a meaning.
 
     A new guideline stays after the learned one that it follows.
@@ -83,9 +81,7 @@ def in_order_of(earlier: Sequence[Guideline], node: Node) -> Node:
         ranks[rule.id] = min((places[name] for name in (rule.id, *rule.parents) if name in places), default=last)
         if not rule.pinned:
             last = ranks[rule.id]
-    ordered = sorted(node.guidelines, key=lambda rule: ranks[rule.id])
-    sections = list(dict.fromkeys(["", *(rule.section for rule in ordered)]))
-    return node.model_copy(update={"guidelines": tuple(sorted(ordered, key=lambda rule: sections.index(rule.section)))})
+    return node.updated(guidelines=tuple(in_sections(sorted(node.guidelines, key=lambda rule: ranks[rule.id]))))
 
 
 def _by_the_gather_agent(agents: Agents, part: Part) -> Merging:
@@ -97,24 +93,19 @@ def _by_the_gather_agent(agents: Agents, part: Part) -> Merging:
 
     def is_too_many(drafts: Sequence[Draft]) -> bool:
         """With nothing to condense them, the guidelines would outgrow any reply."""
-        is_long = part.earlier.guidebook.select or lengths.of_guidelines(drafts) > _MOST_MERGED_TOKENS
-        return bool(is_long) and len(drafts) > MOST_MERGED
+        is_long = part.book.select or lengths.of_guidelines(drafts) > _MOST_MERGED_TOKENS
+        return bool(is_long) and len(drafts) > _MOST_MERGED
 
     return Merging(part.guards, propose, is_too_many, agents.settings.concurrency)
 
 
-def _linked(levels: Sequence[Sequence[Node]], k: int) -> Levels:
-    """The tree, in which each node above the leaves names its children."""
-    linked = [tuple(levels[0])]
-    for nodes, windows in zip(levels[1:], plan(len(levels[0]), k), strict=True):
-        pairs = zip(nodes, windows, strict=True)
-        linked.append(tuple(node.updated(children=tuple(window)) for node, window in pairs))
-    return tuple(linked)
+def pieces_by_halving(times_too_large: float) -> int:
+    return int(2 ** math.ceil(math.log2(max(1, times_too_large))))
 
 
 def merges_for(settings: Settings, guidelines: float) -> int:
     """The calls that it takes to merge one window of this many guidelines."""
-    return int(2 ** math.ceil(math.log2(max(1, guidelines / MOST_MERGED)))) if settings.select else 1
+    return pieces_by_halving(guidelines / _MOST_MERGED) if settings.select else 1
 
 
 def estimate_gathering(settings: Settings, leaves: int, guidelines_a_leaf: float) -> Iterator[Calls]:

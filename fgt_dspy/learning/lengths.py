@@ -43,21 +43,19 @@ def of_signature(signature: type[dspy.Signature]) -> int:
 
 def asked_of_merges(part: Part, settings: Settings) -> Length | None:
     """The cap if there is one, or else a target that grows with the labels. The paper's method has neither."""
-    book, cap = part.earlier.guidebook, settings.max_prompt_tokens
+    book, cap = part.book, settings.max_prompt_tokens
     if book.select or not (cap or settings.guards):
         return None
-    frame = book.block() if part.name else f"{book.task} {book.process} {book.heading}"
-    texts = [frame, *(f"\n- {rule.text}" for rule in part.pins)]
-    fixed = sum(map(count_tokens, texts))
-    task = 0 if part.name else count_tokens("\n- ".join([book.task, *map(str, part.pins)]))
-    usual = max(_USUAL_PROMPT, math.ceil(task / 100) * 100 + _BESIDE_A_LONG_TASK)
-    limit = max(usual, fixed + GUIDELINE * max(len(book.labels), _LEAST_GUIDELINES))
-    if part.guards.room is not None:
-        limit = fixed + part.guards.room
-    return Length(limit - fixed, limit - sum(map(most_tokens, texts)), is_cap=bool(cap))
+    texts = [book.block() if part.name else book.frame, *(f"\n- {rule.text}" for rule in book.pins)]
+    fixed, room = sum(map(count_tokens, texts)), part.guards.room
+    if room is None:
+        task = 0 if part.name else count_tokens("\n- ".join([book.task, *map(str, book.pins)]))
+        usual = max(_USUAL_PROMPT, math.ceil(task / 100) * 100 + _BESIDE_A_LONG_TASK)
+        room = max(usual - fixed, GUIDELINE * max(len(book.labels), _LEAST_GUIDELINES))
+    return Length(room, room + fixed - sum(map(most_tokens, texts)), is_cap=bool(cap))
 
 
 def asked_of_pages(part: Part, prompts: Prompts) -> str:
     if part.guards.room is not None:
         return prompts.phrase("pages.at_most", words=part.guards.room // 2)
-    return prompts.phrase("pages.about", words=max(_USUAL_WORDS, _WORDS_A_LABEL * len(part.earlier.guidebook.labels)))
+    return prompts.phrase("pages.about", words=max(_USUAL_WORDS, _WORDS_A_LABEL * len(part.book.labels)))

@@ -9,7 +9,7 @@ from fgt_dspy.data import Row
 from fgt_dspy.grading import Metric
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Guidebook
-from fgt_dspy.learning.rounds import guards_for
+from fgt_dspy.learning.starting import guards_for
 from fgt_dspy.learning.subject import Books, Learned, Part, Result, Subject
 from fgt_dspy.lm import stage
 from fgt_dspy.settings import Settings

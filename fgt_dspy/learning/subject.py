@@ -1,7 +1,7 @@
 """What is taught: a prompt, or a program's predictors. The method sees either only through `Subject`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,20 +11,20 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, TooLongError
 from fgt_dspy.guards import Guards
-from fgt_dspy.guidebook import Attempt, Guidebook, Guideline, Provenance
+from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts
 
 Books = dict[str, Guidebook]
 """A guidebook for each part of a subject, by name. A prompt has one part, whose name is ""."""
 
-Attempter = Callable[[Row], Attempt | None]
-"""Has the model try one row. None means that the row does not concern the part."""
-
 
 class Learned(NamedTuple):
     guidebook: Guidebook
     provenance: Provenance
+
+
+Parts = dict[str, Learned]
 
 
 class Result(NamedTuple):
@@ -52,21 +52,21 @@ class Part:
     task: str
     earlier: Learned
     rows: Sequence[Row]
-    attempt: Attempter
+    attempt: Callable[[Row], Attempt | None]
+    """Has the model try one row. None means that the row does not concern the part."""
     guards: Guards
     passed: Mapping[int, bool] | None = None
     """For one step of several: whether the whole program got each row right, among those that reached this step."""
 
     @property
-    def pins(self) -> tuple[Guideline, ...]:
-        return tuple(rule for rule in self.earlier.guidebook.guidelines if rule.pinned)
+    def book(self) -> Guidebook:
+        """The guidebook that this round adds to."""
+        return self.earlier.guidebook
 
     def brief(self, prompts: Prompts) -> str:
         """The task as the agents are told it, with any pinned guidelines."""
-        if not self.pins:
-            return self.task
-        pins = "\n".join(f"- {rule}" for rule in self.pins)
-        return prompts.phrase("guideline.policy", task=self.task, guidelines=pins)
+        pins = "\n".join(f"- {rule}" for rule in self.book.pins)
+        return prompts.phrase("guideline.policy", task=self.task, guidelines=pins) if pins else self.task
 
     @property
     def round(self) -> int:
@@ -145,7 +145,7 @@ class Subject(ABC):
         return list(rows if runs is None else rows[: runs // times])
 
 
-def scores_of(results: Sequence[Result]) -> list[float]:
+def scores_of(results: Iterable[Result]) -> list[float]:
     return [each.score for each in results]
 
 

@@ -1,13 +1,8 @@
-"""How a signature becomes messages.
-
-These use none of DSPy's own wording, so a recorded run replays under any DSPy version.
-
-    with dspy.context(adapter=PlainAdapter()):
-        dspy.Predict(dspy.Signature("question -> reply", "Route the ticket."))(question="The printer is jammed.")
-"""
+"""How a signature becomes messages. None of DSPy's wording is used, so a run replays under any version of it."""
 
 import re
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -39,20 +34,18 @@ class _TextAdapter(dspy.Adapter):
         self.reminder = reminder
 
     def format(self, signature: Any, demos: list[dict[str, Any]], inputs: dict[str, Any]) -> Prompt:
-        messages = []
+        own, messages = _Fields(signature), []
         for demo in demos:
-            messages += [Message.user(self._asked(signature, demo)), Message.assistant(self._said(signature, demo))]
-        messages.append(Message.user(well_formed(f"{self._asked(signature, inputs)}\n\n{self.reminder}".strip())))
-        return Prompt(system=self._system(signature), messages=tuple(messages))
+            messages.append(Message.user(self._written(own, own.inputs, demo)))
+            messages.append(Message.assistant(self._written(own, own.outputs, demo)))
+        asked = f"{self._written(own, own.inputs, inputs)}\n\n{self.reminder}".strip()
+        return Prompt(system=self._system(signature), messages=(*messages, Message.user(well_formed(asked))))
 
-    def _system(self, signature: Any) -> str:
-        return str(signature.instructions)
+    @abstractmethod
+    def _system(self, signature: Any) -> str: ...
 
-    def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
-        raise NotImplementedError
-
-    def _said(self, signature: Any, values: Mapping[str, Any]) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def _written(self, own: _Fields, names: Collection[str], values: Mapping[str, Any]) -> str: ...
 
 
 class PlainAdapter(_TextAdapter):
@@ -66,15 +59,12 @@ class PlainAdapter(_TextAdapter):
         self.system = system
 
     def _system(self, signature: Any) -> str:
-        return self.system or super()._system(signature)
+        return self.system or str(signature.instructions)
 
-    def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
-        if len(_Fields(signature).inputs) == 1:
-            return str(values[next(iter(_Fields(signature).inputs))])
-        return "\n".join(f"{_title(name)}: {values[name]}" for name in _Fields(signature).inputs if values.get(name))
-
-    def _said(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return str(values[next(iter(_Fields(signature).outputs))])
+    def _written(self, own: _Fields, names: Collection[str], values: Mapping[str, Any]) -> str:
+        if len(names) == 1:
+            return str(values[next(iter(names))])
+        return "\n".join(f"{_title(name)}: {values[name]}" for name in names if values.get(name))
 
     def format_field_with_value(self, fields: Mapping[Any, Any]) -> str:
         """How `DummyLM` writes a scripted answer."""
@@ -102,17 +92,22 @@ class TagAdapter(_TextAdapter):
         return super().format(signature, demos, inputs)
 
     def _system(self, signature: Any) -> str:
-        return f"{signature.instructions}\n\n{_layout(signature, self.prompts)}"
+        own, phrase = _Fields(signature), self.prompts.phrase
+        lines = [signature.instructions, ""]
+        for side, fields in (("inputs", own.inputs), ("outputs", own.outputs)):
+            lines.append(phrase(f"layout.{side}"))
+            for number, (name, field) in enumerate(fields.items(), 1):
+                description = field.json_schema_extra["desc"]
+                lines.append(phrase("layout.field", number=number, name=name, description=description))
+        form = [_tagged(name, f"{{{name}}}") for name in own.outputs]
+        return "\n".join([*lines, "", phrase("layout.material"), phrase("layout.format"), *form])
 
-    def _asked(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return _tagged(signature, _Fields(signature).inputs, values)
-
-    def _said(self, signature: Any, values: Mapping[str, Any]) -> str:
-        return _tagged(signature, _Fields(signature).outputs, values)
+    def _written(self, own: _Fields, names: Collection[str], values: Mapping[str, Any]) -> str:
+        return "\n\n".join(_tagged(name, own.own_tag.sub("&lt;", str(values.get(name, "")))) for name in names)
 
     def format_field_with_value(self, fields: Mapping[Any, Any]) -> str:
         """How `DummyLM` writes a scripted answer."""
-        return "\n\n".join(f"<{field.name}>\n{value}\n</{field.name}>" for field, value in fields.items())
+        return "\n\n".join(_tagged(field.name, value) for field, value in fields.items())
 
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
         text, values = strip_thinking(well_formed(completion)), {}
@@ -128,29 +123,6 @@ class TagAdapter(_TextAdapter):
         return tag[0] if tag[0] in self._literal else tag[0].replace("&lt;", "<").replace("&gt;", ">")
 
 
-def _layout(signature: Any, prompts: Prompts) -> str:
-    """What follows the instructions."""
-    own = _Fields(signature)
-
-    def listing(fields: Mapping[str, Any]) -> list[str]:
-        return [
-            prompts.phrase("layout.field", number=number, name=name, description=field.json_schema_extra["desc"])
-            for number, (name, field) in enumerate(fields.items(), 1)
-        ]
-
-    return "\n".join(
-        [
-            prompts.phrase("layout.inputs"),
-            *listing(own.inputs),
-            prompts.phrase("layout.outputs"),
-            *listing(own.outputs),
-            f"\n{prompts.phrase('layout.material')}",
-            prompts.phrase("layout.format"),
-            *(f"<{name}>\n{{{name}}}\n</{name}>" for name in own.outputs),
-        ]
-    )
-
-
 def _between_tags(text: str, name: str, signature: Any) -> str | None:
     """A field's value: in the last pair of its tags, as models sometimes restate the form first.
 
@@ -159,9 +131,12 @@ def _between_tags(text: str, name: str, signature: Any) -> str | None:
     fields = "|".join(_Fields(signature).outputs)
     ends = [tag.start() for tag in re.finditer(rf"</{name}>(?=[ \t\r]*(?:$|<(?:{fields})>))", text, re.MULTILINE)]
     ends = ends or [tag.start() for tag in re.finditer(f"</{name}>", text)][-1:]
-    for since in (*ends[-2:-1], 0) if ends else ():
+    if not ends:
+        return None
+    for since in (*ends[-2:-1], 0):
         for edge in (rf"(?:^|</(?:{fields})>)[ \t]*", ""):
-            if starts := list(re.compile(f"{edge}<{name}>", re.MULTILINE).finditer(text, since, ends[-1])):
+            starts = list(re.compile(f"{edge}<{name}>", re.MULTILINE).finditer(text, since, ends[-1]))
+            if starts:
                 return text[starts[-1].end() : ends[-1]].strip()
     return None
 
@@ -170,6 +145,5 @@ def _title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _tagged(signature: Any, names: Mapping[str, Any], values: Mapping[str, Any]) -> str:
-    own_tag = _Fields(signature).own_tag
-    return "\n\n".join(f"<{name}>\n{own_tag.sub('&lt;', str(values.get(name, '')))}\n</{name}>" for name in names)
+def _tagged(name: str, value: str) -> str:
+    return f"<{name}>\n{value}\n</{name}>"

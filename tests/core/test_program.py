@@ -1,11 +1,13 @@
 """The method end to end, with stand-in models."""
 
+import json
 from collections import Counter
 
 import dspy
 import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook
+from fgt_dspy.errors import TooManySkippedError
 from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices
 from tests.flawed import learn, many_owners
 from tests.standins import OWNERS, RULE, TASK, World, fields_of, in_process, role_of, rule, tickets
@@ -133,3 +135,13 @@ def test_an_unknown_id_is_refused():
 def test_our_sentence_does_not_run_into_the_last_line_of_a_long_task(task, gap):
     with dspy.context(lm=in_process()):
         assert FGT(task)(examples=tickets(2)).guidebook.prompt.startswith(f"{task}{gap}Please give")
+
+
+def test_rows_lost_in_reading_count_against_max_skipped(tmp_path):
+    file = tmp_path / "tickets.jsonl"
+    file.write_text("".join(f"{json.dumps(row)}\n" for row in tickets(6)) + '{"input": "cut\n' * 3)
+    with dspy.context(lm=(lm := in_process())):
+        with pytest.raises(TooManySkippedError, match="3 of 9 rows could not be read"):
+            FGT(TASK)(examples=file)
+        assert lm.engine.requests == []
+        assert len(FGT(TASK, max_skipped=0.4)(examples=file).guidebook.guidelines) == 6

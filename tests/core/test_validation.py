@@ -153,3 +153,18 @@ def test_validation_rows_that_were_trained_on_do_not_count():
     assert (book.validation.rows, book.check.rows, book.check.source) == (6, 6, "validation")
     book = learn(World(), tickets(12), tickets(12)).guidebook
     assert (book.validation.verdict, book.check.verdict) == ("not measurably better", "no harm found")
+
+
+@pytest.mark.parametrize(("rows", "valset"), [(24, None), (300, None), (12, VALSET)])
+def test_one_row_that_repeats_is_one_piece_of_evidence(rows, valset):
+    class Thrown(Knowing):
+        def solve(self, prompt, question):
+            if "kettle" in question:
+                return f"Answer: {'Heron' if RULE.search(prompt) else 'Falcon'}"
+            return super().solve(prompt, question)
+
+    repeats = [{"input": "The kettle is broken.", "label": "Falcon"}] * 12
+    training, valset = (tickets(rows), valset + repeats) if valset else (tickets(rows) + repeats, None)
+    book = learn(Thrown(), training, valset, seed=2).guidebook
+    assert (book.check.verdict != "worse", book.withheld) == (True, ())
+    assert valset or book.check.broken == 1
