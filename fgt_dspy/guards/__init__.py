@@ -2,6 +2,6 @@
 
 from fgt_dspy.guards.checks import Guards
 from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal
-from fgt_dspy.guards.sizing import size
+from fgt_dspy.guidebook.selection import size
 
 __all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]

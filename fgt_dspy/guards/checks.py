@@ -1,20 +1,19 @@
-"""The checks that code makes on guidelines: as they are drawn, at each merge, and at the end.
-
-Each step gives a `Node` that accounts for every guideline that went in.
-"""
+"""The checks on guidelines as they are drawn, at each merge and at the end. Each accounts for all that went in."""
 
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from fgt_dspy.guards.copying import Particulars, Source
-from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal, in_sections
-from fgt_dspy.guards.facts import LabelFinder, without_limits, wording
-from fgt_dspy.guards.merging import Labels, Merge
-from fgt_dspy.guards.sizing import Candidate, by_value, fitting, heading_size, size
+from fgt_dspy.guards.copying import Source
+from fgt_dspy.guards.corpus import Corpus
+from fgt_dspy.guards.drafts import Draft, Labels, NodeBuilder, Proposal
+from fgt_dspy.guards.facts import without_limits, wording
+from fgt_dspy.guards.merging import Merge
+from fgt_dspy.guards.sizing import fitting
 from fgt_dspy.guidebook.guideline import Conflict, Guideline
 from fgt_dspy.guidebook.provenance import Node
+from fgt_dspy.guidebook.selection import heading_size, size
 from fgt_dspy.text import plural
 
 __all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]
@@ -44,21 +43,17 @@ class Guards:
     """The output field of each label, where there are several: "urgent" does not contradict "Facilities"."""
 
     def __post_init__(self) -> None:
-        self._labels = Labels(LabelFinder(self.labels), self.row_labels, self.classes)
-        self._particulars = Particulars(self.questions, self.row_labels, self.feedback, self.allowed)
+        self._labels = Labels(self.labels, self.row_labels, self.classes)
+        self._corpus = Corpus(self.questions, self.row_labels, self.feedback, self.allowed)
+        self.labels_in = self._labels.labels_in
         self._without_label = functools.lru_cache(maxsize=8192)(self._frame)
         self._deleted = set(map(wording, self.deleted))
-
-    def labels_in(self, text: str) -> frozenset[str]:
-        """The labels that a text names, whether it gives them or refuses them."""
-        return self._labels.finder.labels_in(text)
 
     def differ_in_label(self, a: str, b: str) -> bool:
         """Whether two texts have the same words but for their one label, so that they cannot both hold."""
         if self.several or self.labels_in(a) == self.labels_in(b):
             return False
-        frame = self._without_label(a)
-        return frame is not None and frame == self._without_label(b)
+        return self._without_label(a) is not None and self._without_label(a) == self._without_label(b)
 
     def _frame(self, text: str) -> Hashable:
         """The field of a text's one label, and its other words. None unless it names just one."""
@@ -74,19 +69,15 @@ class Guards:
         if not self.enabled:
             return self.close(NodeBuilder(list(map(Draft.of, guidelines))))
         cited = (row for rule in guidelines for row in rule.sources)
-        source = self._particulars.source(dict.fromkeys((*rows, *cited)), question)
-        building = NodeBuilder()
+        source, building = Source(self._corpus, dict.fromkeys((*rows, *cited)), question), NodeBuilder()
         for rule in guidelines:
-            self._admit(rule, source, building)
+            section = source.without_copies(rule.section)
+            if text := source.without_copies(rule.text):
+                building.drafts.append(Draft(text, [rule], section))
+            else:
+                masked, detail = source.explain(rule.text)
+                building.drop(Draft.of(rule.updated(text=masked, section=section)), "copied", detail)
         return self.close(building)
-
-    def _admit(self, rule: Guideline, source: Source, building: NodeBuilder) -> None:
-        section = self._particulars.remove(rule.section, source) or ""
-        if text := self._particulars.remove(rule.text, source):
-            building.drafts.append(Draft(text, [rule], section))
-        else:
-            masked, detail = self._particulars.explain(rule.text, source)
-            building.drop(Draft.of(rule.model_copy(update={"text": masked, "section": section})), "copied", detail)
 
     def drafts(self, guidelines: Iterable[Guideline]) -> list[Draft]:
         """A merge's inputs, with duplicates folded."""
@@ -99,7 +90,7 @@ class Guards:
     def close(self, building: NodeBuilder) -> Node:
         """Fold, drop what a person deleted, and cut to size. A label's only guideline is left for `settle` to cut."""
         drafts = []
-        for draft in in_sections(self._fold(building.drafts)):
+        for draft in _in_sections(self._fold(building.drafts)):
             if self._deleted and wording(draft.text) in self._deleted:
                 building.drop(draft, "deleted", "A person deleted this guideline before.")
             else:
@@ -138,10 +129,9 @@ class Guards:
             building.drop(Draft.of(conflict.lost), "conflict", _why_lost(conflict))
         lost = {conflict.lost.id for conflict in conflicts}
         drafts = self._cut([Draft.of(rule) for rule in learned if rule.id not in lost], building, pins)
-        order = {rule.section: None for rule in root.guidelines}
-        place = {section: number for number, section in enumerate(order)}
-        drafts = in_sections(sorted([*pins, *drafts], key=lambda draft: place.get(draft.section, -1)))
-        guidelines = tuple(map(Draft.guideline, drafts))
+        sections = [rule.section for rule in root.guidelines]
+        new_sections = [pin.section for pin in pins if pin.section not in sections]
+        guidelines = tuple(map(Draft.guideline, _in_sections([*pins, *drafts], [*new_sections, *sections])))
         return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
 
     def _alterations(self, pinned: Sequence[Guideline], learned: Sequence[Guideline]) -> Iterator[tuple[str, str]]:
@@ -201,23 +191,21 @@ class Guards:
         """Keep the most valuable guidelines that fit, with their headings. The cut is the last if `pins` are given."""
         if self.room is None:
             return drafts
-        headings = {draft.section for draft in (*drafts, *(pins or ())) if draft.section}
+        headings = {draft.section for draft in (*drafts, *(pins or ()))}
         if sum(size(draft.text) for draft in drafts) + sum(map(heading_size, headings)) <= self.room:
             return drafts
-        served = {label for pin in pins or () for label in self._labels.given_by(pin)}
-        candidates = list(map(self._candidate, drafts))
-        room = self.room - sum(map(heading_size, {pin.section for pin in pins or () if pin.section}))
-        kept = fitting(candidates, room, final=pins is not None, served=served)
-        for index in by_value(candidates):
-            if index not in kept:
-                building.drop(drafts[index], "size", "It was cut to fit the size cap: others had more support.")
-        return [draft for index, draft in enumerate(drafts) if index in kept]
+        kept, cut = fitting(drafts, self._labels, self.room, pins)
+        for draft in cut:
+            building.drop(draft, "size", "It was cut to fit the size cap: others had more support.")
+        return kept
 
-    def _candidate(self, draft: Draft) -> Candidate:
-        """A mistake counts double, as it shows something that the model lacks."""
-        rule = draft.guideline()
-        given, served = self._labels.given_by(draft), self._labels.served_by(draft)
-        return Candidate(size(draft.text), rule.support + len(rule.wrong), given, served, draft.section)
+
+def _in_sections(drafts: Iterable[Draft], order: Iterable[str] = ()) -> list[Draft]:
+    """Each section in one run, where it first appears. What has no heading comes first, or it would fall under one."""
+    sections: dict[str, list[Draft]] = {section: [] for section in ("", *order)}
+    for draft in drafts:
+        sections.setdefault(draft.section, []).append(draft)
+    return [draft for section in sections.values() for draft in section]
 
 
 def _by_support(rule: Guideline) -> tuple[int, int]:

@@ -1,8 +1,11 @@
-"""Guidelines while a merge is being checked."""
+"""Guidelines while a merge is being checked, and the labels that they are for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from fgt_dspy import retrieval
+from fgt_dspy.guards.facts import LabelFinder
 from fgt_dspy.guidebook.guideline import Drop, Guideline, Reason
 
 
@@ -18,8 +21,12 @@ class Draft:
     def of(cls, rule: Guideline) -> "Draft":
         return cls(rule.text, [rule], rule.section)
 
+    @property
+    def rows(self) -> set[int]:
+        return {row for member in self.members for row in member.sources}
+
     def guideline(self) -> Guideline:
-        return Guideline.absorbing(self.text, self.members).model_copy(update={"section": self.section})
+        return Guideline.absorbing(self.text, self.members).updated(section=self.section)
 
 
 @dataclass(frozen=True)
@@ -57,9 +64,28 @@ class NodeBuilder:
         self.carried += [member.id for member in draft.members]
 
 
-def in_sections(drafts: Iterable[Draft]) -> list[Draft]:
-    """Each section in one run, where it first appears. What has no heading comes first, or it would fall under one."""
-    sections: dict[str, list[Draft]] = {"": []}
-    for draft in drafts:
-        sections.setdefault(draft.section, []).append(draft)
-    return [draft for section in sections.values() for draft in section]
+class Labels(LabelFinder):
+    """Which labels a guideline is for, going by its text and by the rows behind it."""
+
+    def __init__(self, labels: Iterable[str], of_rows: Mapping[int, Collection[str]], are_classes: bool) -> None:
+        super().__init__(labels)
+        self.of_rows, self._are_classes = of_rows, are_classes
+
+    def other_words(self, text: str) -> set[str]:
+        """The stems of a text, less those of the labels that it names."""
+        return set(retrieval.words(text)).difference(*map(retrieval.words, self.labels_in(text)))
+
+    def behind(self, draft: Draft) -> Counter[str]:
+        return Counter(label for row in draft.rows for label in self.of_rows.get(row, ()))
+
+    def given_by(self, draft: Draft) -> frozenset[str]:
+        """The labels that it names and its rows have: "Ann, not Bob" rests on Ann's rows. Else all that it names."""
+        named = self.labels_in(draft.text)
+        return named.intersection(self.behind(draft)) or named
+
+    def served_by(self, draft: Draft) -> frozenset[str]:
+        """The labels that it gives or, if it names none, any class that a third of its rows have."""
+        if self.labels_in(draft.text) or not self._are_classes:
+            return self.given_by(draft)
+        support = len(draft.rows)
+        return self.known.intersection(label for label, rows in self.behind(draft).items() if 3 * rows >= support)

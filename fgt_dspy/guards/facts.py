@@ -1,15 +1,12 @@
-"""The facts of a guideline that need no grammar: its exact words, and the labels and numbers among them.
-
-LabelFinder(["Ann", "lost_card"]).labels_in("For a lost card, ask Ann.")  # {"Ann", "lost_card"}
-"""
+"""The facts of a guideline that need no grammar: its exact words, and the labels and numbers among them."""
 
 import functools
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
-from fgt_dspy.guards.evidence import normal
 from fgt_dspy.guards.forms import AMOUNT
 from fgt_dspy.text import TOKEN
 
@@ -17,6 +14,11 @@ _SPELLING = frozenset("_\"'`‘’“”")
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.])(-?\d+(?:[,. ]\d{3}(?!\d))*)(?:[.,](\d+))?")
 _ENUMERATOR = re.compile(r"(?<!\w)\(?\d\)")
 _OPTION = re.compile(r"\(\w\)|\W*")
+
+
+def normal(text: str) -> str:
+    """`text` with full-width digits and letters, and no-break spaces, in their plain form."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def _pieces(text: str) -> list[str]:
@@ -58,24 +60,18 @@ class LabelFinder:
     def _labels_in(self, text: str) -> frozenset[str]:
         written = _pieces(text.replace(" - ", " – "))
         folded = [piece.casefold() for piece in written]
-        found, at = set(), 0
-        while at < len(folded):
-            step = 1
-            for length in sorted(self._lengths.get(folded[at], ()), reverse=True):
+        found, end = set(), 0
+        for at, piece in enumerate(folded):
+            for length in sorted(self._lengths.get(piece, ()), reverse=True):
                 label = self._labels.get(tuple(folded[at : at + length]))
-                if label and not _is_plain_word(label, written, at):
+                if label and at >= end and not _is_plain_word(label, written, at):
                     found.add(label)
-                    step = length
-                    break
-            at += step
+                    end = at + length
         return frozenset(found)
 
 
 def _is_plain_word(label: str, written: list[str], at: int) -> bool:
     """The label "Sales" is not named in "sales tax", "A" in "A printer jams", or "approve" in "pre-approve"."""
-    if at > 1 and written[at - 1] == "-":
-        return True
     goes_on = at + 1 < len(written) and written[at + 1].isalnum()
-    if not (goes_on and label.isalpha() and label[0].isupper()):
-        return False
-    return written[at].islower() or (len(label) == 1 and at == 0)
+    is_unmarked = written[at].islower() or (len(label) == 1 and at == 0)
+    return (at > 1 and written[at - 1] == "-") or (goes_on and label.isalpha() and label[0].isupper() and is_unmarked)

@@ -75,6 +75,4 @@ UNSPACED_NAME = re.compile(
     rf"|(?:[{_PLAIN_FAMILY}]|(?<!行)李|(?<![\d一二两三四五六七八九十几这那哪每多某纸主紧扩夸开出拡緊])[张張]){_NO_PARTICLE}{_HAN}"
 )
 
-GERMAN_DETERMINER = re.compile(
-    r"d(?:e[mnrs]|ie|as)|[ai]m|vom|zu[mr]|beim|(?:[kmds]?ein|ihr|unser|dies|jed)(?:e[mnrs]?)?", re.IGNORECASE
-)
+GERMAN_DETERMINER = r"(?i:d(?:e[mnrs]|ie|as)|[ai]m|vom|zu[mr]|beim|(?:[kmds]?ein|ihr|unser|dies|jed)(?:e[mnrs]?)?)"

@@ -2,43 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from fgt_dspy import retrieval
-from fgt_dspy.guards.drafts import Draft, NodeBuilder, Proposal
-from fgt_dspy.guards.facts import LabelFinder, numbers_in
+from fgt_dspy.guards.drafts import Draft, Labels, NodeBuilder, Proposal
+from fgt_dspy.guards.facts import numbers_in
 from fgt_dspy.guards.sourcing import sources_of
 from fgt_dspy.guidebook.guideline import Drop, Guideline
-
-_SENTENCE_END = re.compile(r"[.;!?](?: |$)|[。；]")
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Which labels a guideline is for, going by its text and by the rows behind it."""
-
-    finder: LabelFinder
-    of_rows: Mapping[int, Collection[str]]
-    are_classes: bool
-
-    def behind(self, draft: Draft) -> Counter[str]:
-        rows = {row for member in draft.members for row in member.sources}
-        return Counter(label for row in rows for label in self.of_rows.get(row, ()))
-
-    def given_by(self, draft: Draft) -> frozenset[str]:
-        """The labels that it names and its rows have: "Ann, not Bob" rests on Ann's rows. Else all that it names."""
-        named = self.finder.labels_in(draft.text)
-        return named.intersection(self.behind(draft)) or named
-
-    def served_by(self, draft: Draft) -> frozenset[str]:
-        """The labels that it gives or, if it names none, any class that a third of its rows have."""
-        given = self.given_by(draft)
-        if given or not self.are_classes:
-            return given
-        behind = self.behind(draft)
-        support = len({row for member in draft.members for row in member.sources})
-        return self.finder.known.intersection(label for label, rows in behind.items() if 3 * rows >= support)
 
 
 class Merge:
@@ -46,14 +17,14 @@ class Merge:
 
     def __init__(self, given: Sequence[Draft], proposal: Proposal, labels: Labels, *, checked: bool) -> None:
         self._given, self._proposal, self._labels, self._checked = given, proposal, labels, checked
-        self._labels_in: Callable[[str], frozenset[str]] = labels.finder.labels_in
+        self._labels_in = labels.labels_in
         self._all_labels = {label for draft in given for label in self._labels_in(draft.text)}
         headings = {*proposal.sections, *(draft.section for draft in given)}  # "Go on to step 3" cites one.
         self._all_numbers = numbers_in("\n".join([*headings, *(draft.text for draft in given)]))
 
     def add_to(self, building: NodeBuilder) -> None:
         """Add the sound lines, then what they leave out."""
-        found = sources_of(self._proposal, [draft.text for draft in self._given], self._labels_in)
+        found = sources_of(self._proposal, [draft.text for draft in self._given], self._labels)
         found = [[at for at in each if at + 1 not in self._proposal.overruled] or each for each in found]
         citations = Counter(index for sources in found for index in sources)
         heirs: defaultdict[int, list[Draft]] = defaultdict(list)
@@ -68,7 +39,7 @@ class Merge:
                 building.drafts.append(line)
                 for index in sources:
                     heirs[index].append(line)
-        self._add_the_rest(building, dict(heirs), citations)
+        self._add_the_rest(building, heirs, citations)
         for pair in self._proposal.disputes:
             if all(1 <= number <= len(self._given) for number in pair):
                 first, second = (self._given[number - 1].members[0].id for number in pair)
@@ -87,10 +58,8 @@ class Merge:
 
     def _with_rows_of(self, rule: Guideline, labels: frozenset[str]) -> Guideline:
         rows = {row for row in rule.sources if labels.intersection(self._labels.of_rows.get(row, ()))}
-        if not rows:
-            return rule
-        kinds = {"right": rule.right, "wrong": rule.wrong, "read": rule.read}
-        return rule.model_copy(update={kind: tuple(n for n in each if n in rows) for kind, each in kinds.items()})
+        kinds = {"right": rule.right, "wrong": rule.wrong, "read": rule.read} if rows else {}
+        return rule.updated(**{kind: tuple(n for n in each if n in rows) for kind, each in kinds.items()})
 
     def _add_the_rest(self, building: NodeBuilder, heirs: Mapping[int, list[Draft]], citations: Counter[int]) -> None:
         """Carry forward what was forgotten or garbled. What was overruled goes, unless a label has nothing else."""
@@ -120,9 +89,8 @@ class Merge:
                 served |= lacking
                 carry(draft)
             elif index not in heirs:
-                building.drop(
-                    draft, "conflict", f"The merge overruled it. {self._proposal.overruled[index + 1]}".strip()
-                )
+                reason = self._proposal.overruled[index + 1]
+                building.drop(draft, "conflict", f"The merge overruled it. {reason}".strip())
 
     def _fault(self, line: Draft, sources: list[Draft]) -> str | None:
         """How a line departs from its sources on a label or a number, if it does. Any rewording passes."""
@@ -151,9 +119,8 @@ class Merge:
             given = self._labels.given_by(source)
             for word in retrieval.words(source.text):
                 owners[word] |= given
-        for sentence in _SENTENCE_END.split(line.text):
-            named = self._labels_in(sentence)
-            words = set(retrieval.words(sentence)).difference(*map(retrieval.words, named))
+        for sentence in re.split(r"[.;!?](?: |$)|[。；]", line.text):
+            named, words = self._labels_in(sentence), self._labels.other_words(sentence)
             cases = {label for word in words if len(owners[word]) == 1 for label in owners[word]}
             if len(named) == 1 and cases and cases.isdisjoint(named):
                 return f"It gives {min(named)} to a case that its sources give to {min(cases)}."

@@ -1,13 +1,10 @@
-"""Find the keys, passwords and dates of birth that a guideline took from its examples.
-
-Secrets("My password is tr0ub4dor.", evidence).copied_in("When it has tr0ub4dor, reset it.")
-"""
+"""Find the keys, passwords and dates of birth that a guideline took from its examples."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from fgt_dspy.guards.evidence import WORD, Evidence
+from fgt_dspy.guards.corpus import Corpus
 
 _KEY = re.compile(
     r"(?<![\w-])(?:(?:[sprw]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|hf_|whsec_)[\w-]{6,}"
@@ -46,9 +43,9 @@ _DATE = re.compile(
 
 
 class Secrets:
-    """The secrets of some examples, told from ordinary words by the whole data set's `rows`."""
+    """The secrets of some examples, told from ordinary words by the whole `corpus`."""
 
-    def __init__(self, text: str, rows: Evidence) -> None:
+    def __init__(self, text: str, corpus: Corpus) -> None:
         self._text = text
         dates = (_DATE.search(following) for following in _BIRTH.findall(text))
         self._births = [_parts(date[0]) for date in dates if date]
@@ -57,15 +54,14 @@ class Secrets:
         for following in _SECRET_CUE.findall(text):
             for place, token in enumerate(each.rstrip("?") for each in _TOKEN.findall(following)[:4]):
                 # A PIN follows its name at once, unlike the number in "the token limit is 4096".
-                if _ODD.search(token) and not (place and token.isdigit()) and not rows.shares(WORD.findall(token)):
-                    self._passwords.add(token)
+                if _ODD.search(token) and not (place and token.isdigit()) and not corpus.shares(token):
+                    self._passwords.add(token.rstrip("!"))
             if said := _STATED.match(following):
-                stated[said[1] or said[2].rstrip(".,;:?)")] += 1
-        for said_to_be, times in stated.items():
-            # "My password is swordfish" gives one away. "My password is broken" does not, if other things break too.
-            word = said_to_be.rstrip("!")
-            if _ODD.search(word) or (not _STATE.fullmatch(word) and rows.rows_with(word) <= times):
-                self._passwords.add(said_to_be)
+                stated[(said[1] or said[2].rstrip(".,;:?)")).rstrip("!")] += 1
+        # "My password is swordfish" gives one away. "My password is broken" does not, if other things break too.
+        for word, times in stated.items():
+            if _ODD.search(word) or (not _STATE.fullmatch(word) and len(corpus.rows_with(word)) <= times):
+                self._passwords.add(word)
 
     def copied_in(self, guideline: str) -> Iterator[tuple[str, str]]:
         """The kind and the text of each secret in a guideline."""
@@ -73,7 +69,7 @@ class Secrets:
             if key in self._text and (_ODD.search(key) or not key.islower() or len(key) >= 16):
                 yield "a key", key
         folded = guideline.casefold()
-        for password in sorted(each.rstrip("!") for each in self._passwords if each.rstrip("!").casefold() in folded):
+        for password in sorted(each for each in self._passwords if each.casefold() in folded):
             if found := re.search(rf"(?<![A-Za-z0-9]){re.escape(password)}(?![A-Za-z0-9])", guideline, re.IGNORECASE):
                 yield "a password", found[0]
         for date in _DATE.findall(guideline) if self._births else ():

@@ -1,85 +1,77 @@
 """Choose the guidelines that fit the size cap."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fgt_dspy.text import count_tokens
+from fgt_dspy.guards.drafts import Draft, Labels
+from fgt_dspy.guidebook.selection import heading_size, size
 
 
-def size(text: str) -> int:
-    """The tokens that a guideline adds to the prompt."""
-    return count_tokens(f"\n- {text}")
-
-
-def heading_size(section: str) -> int:
-    return count_tokens(f"\n\n## {section}") if section else 0
-
-
-class Candidate(NamedTuple):
+class _Candidate(NamedTuple):
+    place: int
     size: int
-    worth: int
-    gives: frozenset[str]
     serves: frozenset[str]
-    """The labels that it is a guideline for, whether or not it names them."""
-    section: str = ""
+    section: str
 
 
-def fitting(candidates: Sequence[Candidate], room: int, *, final: bool, served: Collection[str] = ()) -> set[int]:
-    """The positions of the most valuable guidelines that fit, with no label given two while another has none.
+def fitting(
+    drafts: Sequence[Draft], labels: Labels, room: int, pins: Sequence[Draft] | None
+) -> tuple[list[Draft], list[Draft]]:
+    """The most valuable drafts that fit, with no label given two while another has none, and then those that do not.
 
-    `served` labels have a pinned guideline. Unless the cut is `final`, each label keeps one even beyond `room`: a
-    later merge may make room for it.
+    The cut is the last if `pins` are given. Before that, each label keeps one even beyond `room`: a later merge may
+    make room for it.
     """
-    order = [index for index in by_value(candidates) if candidates[index].size <= room]
-    wanted = {label for index in order for label in candidates[index].serves}.difference(served)
+    room -= sum(map(heading_size, {pin.section for pin in pins or ()}))
+    pinned = {label for pin in pins or () for label in labels.given_by(pin)}
+    ranked = _by_value(drafts, labels)
+    order = [each for each in ranked if each.size <= room]
 
-    def missing(kept: Iterable[int]) -> set[str]:
-        return wanted.difference(*(candidates[index].serves for index in kept))
+    def missing(kept: list[_Candidate]) -> set[str]:
+        return {label for each in order for label in each.serves}.difference(pinned, *(each.serves for each in kept))
 
-    def fill(kept: list[int], *, seconds: bool = True, beyond: bool = False) -> list[int]:
-        sections = {candidates[index].section for index in kept}
-        left = room - sum(candidates[index].size for index in kept) - sum(map(heading_size, sections))
-        lacking, taken, added = missing(kept), set(kept), []
-        for index in order:
-            each = candidates[index]
+    def fill(kept: list[_Candidate], *, seconds: bool) -> list[_Candidate]:
+        kept, lacking, taken, sections = kept.copy(), missing(kept), set(kept), {each.section for each in kept}
+        left = room - sum(each.size for each in kept) - sum(map(heading_size, sections))
+        for each in order:
             first = not lacking.isdisjoint(each.serves)
             cost = each.size if each.section in sections else each.size + heading_size(each.section)
-            fits = cost <= left or (beyond and first)
-            if index not in taken and fits and (first or seconds or not each.serves):
-                added.append(index)
+            fits = cost <= left or (first and not seconds and pins is None)
+            if each not in taken and fits and (first or seconds or not each.serves):
+                kept.append(each)
                 sections.add(each.section)
-                left -= cost
-                lacking -= each.serves
-        return kept + added
+                left, lacking = left - cost, lacking - each.serves
+        return kept
 
-    kept = fill([])
-    if not missing(kept):
-        return set(kept)
-    kept = []
-    # A later guideline for several labels can make an earlier one needless, which frees room for a further label.
-    while (more := _needed(fill(kept, seconds=False, beyond=not final), candidates, served)) != kept:
-        kept = more
-    return set(kept if missing(kept) else fill(kept))
+    kept = fill([], seconds=True)
+    if missing(kept):
+        kept = []
+        # A later guideline for several labels can make an earlier one needless, which frees room for a further label.
+        while (more := _needed(fill(kept, seconds=False), pinned)) != kept:
+            kept = more
+        kept = kept if missing(kept) else fill(kept, seconds=True)
+    places = {each.place for each in kept}
+    return [drafts[at] for at in sorted(places)], [drafts[each.place] for each in ranked if each.place not in places]
 
 
-def by_value(candidates: Sequence[Candidate]) -> list[int]:
-    """A label's second guideline counts half and its third a third."""
+def _by_value(drafts: Sequence[Draft], labels: Labels) -> list[_Candidate]:
+    """A mistake counts double, as it shows what the model lacks. A label's second guideline counts half, and so on."""
+    worths = [rule.support + len(rule.wrong) for rule in map(Draft.guideline, drafts)]
     value, seen = {}, Counter[frozenset[str]]()
-    for index in sorted(range(len(candidates)), key=lambda index: -candidates[index].worth):
-        each = candidates[index]
-        seen[each.gives] += 1
-        value[index] = each.worth / (seen[each.gives] if each.gives else 1)
-    return sorted(value, key=lambda index: (-value[index], candidates[index].size, index))
+    for at in sorted(range(len(drafts)), key=lambda at: -worths[at]):
+        draft, given = drafts[at], labels.given_by(drafts[at])
+        seen[given] += 1
+        candidate = _Candidate(at, size(draft.text), labels.served_by(draft), draft.section)
+        value[candidate] = worths[at] / (seen[given] if given else 1)
+    return sorted(value, key=lambda each: (-value[each], each.size, each.place))
 
 
-def _needed(kept: list[int], candidates: Sequence[Candidate], served: Collection[str]) -> list[int]:
+def _needed(kept: list[_Candidate], pinned: set[str]) -> list[_Candidate]:
     """`kept` without the guidelines whose labels all have another, from the last."""
-    counts = Counter([*served, *(label for index in kept for label in candidates[index].serves)])
-    needless = set()
-    for index in reversed(kept):
-        serves = candidates[index].serves
-        if serves and all(counts[label] > 1 for label in serves):
-            counts.subtract(serves)
-            needless.add(index)
-    return [index for index in kept if index not in needless]
+    counts = Counter([*pinned, *(label for each in kept for label in each.serves)])
+    for each in kept[::-1]:
+        if each.serves and all(counts[label] > 1 for label in each.serves):
+            counts.subtract(each.serves)
+            kept.remove(each)
+    return kept

@@ -1,12 +1,40 @@
 """Choose the guidelines that one question is given, from a guidebook that is larger than a prompt."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fgt_dspy import retrieval
-from fgt_dspy.guidebook.cues import Vocabulary
 from fgt_dspy.guidebook.guideline import Guideline
 from fgt_dspy.text import count_tokens
+
+
+class Vocabulary:
+    """The words of some guidelines and their headings, and English function words such as "why" and "not".
+
+    Only these can be cues. Code cannot tell a name or a password from other words, so none passes because rows have it.
+    """
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        from bm25s.stopwords import STOPWORDS_EN_PLUS  # It loads NumPy.
+
+        text = " ".join([*STOPWORDS_EN_PLUS, *texts])
+        self._words = {word for word in retrieval.words_of(text) if not any(map(str.isdigit, word))}
+        self._by_stem = {retrieval.stem(word): word for word in sorted(self._words)}
+
+    def cues(self, words: Iterable[str]) -> list[str]:
+        """Those that it has, sorted so that no phrase survives, and in its own spelling: "Billings" is "billing"."""
+        spelled = (word if word in self._words else self._by_stem.get(retrieval.stem(word)) for word in words)
+        return sorted(filter(None, spelled))
+
+
+@functools.lru_cache(maxsize=4096)
+def size(text: str) -> int:
+    """The tokens that a guideline adds to the prompt."""
+    return count_tokens(f"\n- {text}")
+
+
+def heading_size(section: str) -> int:
+    return count_tokens(f"\n\n## {section}") if section else 0
 
 
 def nearest_guidelines(guidelines: Sequence[Guideline], question: str, count: int) -> list[Guideline]:
@@ -39,16 +67,13 @@ def _index_of(guidelines: Sequence[Guideline]) -> "retrieval.Index":
 def _index(guidelines: tuple[tuple[str, str, str], ...]) -> "retrieval.Index":
     """Only cues that may ship are used, so that what was measured is what ships."""
     vocabulary = Vocabulary(f"{section} {text}" for section, text, _ in guidelines)
-    return retrieval.Index(f"{section} {text} {vocabulary.cues(cues.split())}" for section, text, cues in guidelines)
+    texts = (" ".join([section, text, *vocabulary.cues(cues.split())]) for section, text, cues in guidelines)
+    return retrieval.Index(texts)
 
 
 def _size(guidelines: Sequence[Guideline], places: Sequence[int]) -> int:
-    headings = {guidelines[at].section for at in places} - {""}
-    lines = [*(f"\n\n## {heading}" for heading in headings), *(f"\n- {guidelines[at].text}" for at in places)]
-    return sum(map(_tokens, lines))
-
-
-_tokens = functools.lru_cache(maxsize=4096)(count_tokens)
+    headings = {guidelines[at].section for at in places}
+    return sum(map(heading_size, headings)) + sum(size(guidelines[at].text) for at in places)
 
 
 def _fitting(guidelines: Sequence[Guideline], places: Sequence[int], room: int) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from fgt_dspy import retrieval
-from fgt_dspy.guidebook.cues import Vocabulary
+from fgt_dspy.guidebook.selection import Vocabulary
 
 if TYPE_CHECKING:
     from fgt_dspy.guidebook.book import Guidebook
@@ -30,7 +30,7 @@ def shipped(book: "Guidebook") -> "Guidebook":
     """
     vocabulary = Vocabulary(f"{rule.section} {rule.text}" for rule in book.guidelines) if book.select else None
     guidelines = [
-        rule.model_copy(update={"parents": (), "cues": vocabulary.cues(rule.cues.split()) if vocabulary else ""})
+        rule.updated(parents=(), cues=" ".join(vocabulary.cues(rule.cues.split())) if vocabulary else "")
         for rule in book.guidelines
     ]
     said = set(retrieval.words_of(book.prompt))

@@ -9,7 +9,7 @@ from fgt_dspy import retrieval
 from fgt_dspy.data import Row
 from fgt_dspy.guards.facts import LabelFinder
 from fgt_dspy.guidebook import Guidebook, Guideline
-from fgt_dspy.guidebook.cues import Vocabulary
+from fgt_dspy.guidebook.selection import Vocabulary
 
 _ROWS_FOR_CUES, _MOST_CUES = 40, 400
 _GENERAL_SHARE = 0.1
@@ -77,8 +77,8 @@ def with_cues(book: Guidebook, rows: Mapping[int, Row]) -> Guidebook:
         words = rule.cues.split() if len(sources) < rule.support else []  # From an earlier run's rows.
         for row in sources[:: math.ceil(len(sources) / _ROWS_FOR_CUES)]:
             words += dict.fromkeys(retrieval.words_of(row.input))
-        known = sorted(vocabulary.known(words))
+        known = vocabulary.cues(words)
         thinned = known[:: 1 + len(known) // _MOST_CUES]  # Each word keeps its share.
-        return rule.model_copy(update={"cues": " ".join(thinned), "general": general})
+        return rule.updated(cues=" ".join(thinned), general=general)
 
     return book.replace(guidelines=list(map(marked, book.guidelines)))

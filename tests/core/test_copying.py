@@ -69,6 +69,8 @@ def test_a_heading_that_copies_goes_and_its_guideline_stays():
     ("question", "guideline", "found"),
     [
         ("This is Priya Nair (priya.nair@example.com).", "When Priya writes, answer Ann.", "Priya"),
+        ("Ask Priya, whose login is priya_nair.", "When Priya writes, answer Ann.", "Priya"),
+        ("This is Priya's laptop.", "Send Priya's things to Ann.", "Priya"),
         ("Lena Holt is locked out.", "Lena Holt goes to Ann.", "Lena Holt"),
         ("Ask for McDonald.", "When McDonald is named, answer Ann.", "McDonald"),
         ("Please loop in Priya.", "When Priya is named, answer Ann.", "Priya"),

@@ -6,8 +6,7 @@ from collections import Counter
 import pytest
 
 from fgt_dspy import Guideline
-from fgt_dspy.guards import Guards, size
-from fgt_dspy.guards.sizing import Candidate, fitting
+from fgt_dspy.guards import Guards, NodeBuilder, size
 from fgt_dspy.guidebook import Guidebook, Node
 from fgt_dspy.text import count_tokens, most_tokens
 from tests.flawed import learn
@@ -21,6 +20,7 @@ def settled(supports, room, pinned=(), **options):
     return [each.text for each in guards.settle(Node(guidelines=rules), pins).guidelines]
 
 
+TEAMS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
 PRINTER, SCANNER, KETTLE = rule("printer", "Falcon"), rule("scanner", "Falcon"), rule("kettle", "Wren")
 
 
@@ -49,15 +49,19 @@ def test_a_pinned_guideline_serves_its_label():
 @pytest.mark.parametrize("seed", range(5))
 def test_no_label_has_two_while_another_has_none(seed):
     chance = random.Random(seed)
-    for _ in range(100):
-        labels = chance.choices("abcdef", k=chance.randint(1, 15))
-        offered = [Candidate(chance.randint(5, 30), chance.randint(1, 99), frozenset(x), frozenset(x)) for x in labels]
-        room = chance.randint(30, 200)
-        kept = fitting(offered, room, final=True)
-        counts = Counter(labels[index] for index in kept)
-        assert 0 < sum(offered[index].size for index in kept) <= room
+    for _ in range(40):
+        labels = chance.choices(TEAMS, k=chance.randint(1, 15))
+        rules = [
+            Guideline(id=str(n), text=f"{'so ' * chance.randint(0, 20)}{n} {label}", wrong=range(chance.randint(1, 50)))
+            for n, label in enumerate(labels)
+        ]
+        guards = Guards(room=chance.randint(30, 200), labels=TEAMS)
+        kept = guards.settle(Node(guidelines=rules)).guidelines
+        counts = Counter(each.text.split()[-1] for each in kept)
+        assert 0 < sum(size(each.text) for each in kept) <= guards.room
         assert counts.keys() == set(labels) or max(counts.values()) == 1
-        assert {labels[index] for index in fitting(offered, room, final=False)} == set(labels)
+        merged = guards.close(NodeBuilder(guards.drafts(rules)))
+        assert {each.text.split()[-1] for each in merged.guidelines} == set(labels)
 
 
 def test_a_label_that_overflows_a_low_merge_reaches_one_that_makes_room():
