@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ..data.cells import structure
-from ..data.chat import tool_calls
+from ..data.layouts import tool_calls
 from ..text import strip_thinking
 from .statements import after_last_cue
 
