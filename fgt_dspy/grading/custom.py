@@ -123,15 +123,13 @@ def _name(fn: object) -> str:
 def import_source(source: str) -> ModuleType:
     """A file or a module, which may import from its own folder and the working one."""
     path = Path(source).expanduser().absolute() if source.endswith(".py") else None
-    if path and not path.is_file():
-        raise InputError(f"The metric's file {source} does not exist in {Path.cwd()}. {_USAGE}")
     folders = [str(path.parent if path else Path.cwd()), str(Path.cwd())]
     sys.path[:0] = folders
     importlib.invalidate_caches()
     try:
         return _import_file(path) if path else importlib.import_module(source)
     except (Exception, SystemExit) as error:
-        missing = isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}.")
+        missing = not path.is_file() if path else f"{source}.".startswith(f"{getattr(error, 'name', '')}.")
         fix = _USAGE if missing else "Fix the module and run again."
         raise InputError(f"Cannot import the metric from {source}: {type(error).__name__}: {error}. {fix}") from error
     finally:

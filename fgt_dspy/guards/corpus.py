@@ -13,6 +13,7 @@ from fgt_dspy.text import fold, language_of, split
 
 _LINK = re.compile(r"(?<![!-~])[!-~]*(?:@|://)[!-~]*")
 _MARK = re.compile(r"(?=\W)[\u0300-\u036f\u0900-\u0dff]")
+_LOW_LINE = "\u02cd"  # It looks like an underscore, but is a letter.
 _ROUND = re.compile(r"\d{1,2}(?:0+|0?(?:[ .]000)+)|\d{1,3}00+(?:[-–]\d{1,3}00+)?")
 _NEVER_NAMES = (
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
@@ -26,7 +27,7 @@ def words_in(text: str) -> list[str]:
 
     Indic words part at their vowel signs: those scripts have no capitals, so only a short passage shows a name.
     """
-    return split((text if text.isascii() else _MARK.sub(" ", text)).replace("_", ""))
+    return split((text if text.isascii() else _MARK.sub(" ", text)).replace("_", _LOW_LINE))
 
 
 def spaced(text: str) -> str:

@@ -1,5 +1,6 @@
 """Give a run's guidelines, as edited, to another program. Nothing else from the data goes with them."""
 
+import itertools
 import json
 import logging
 from pathlib import Path
@@ -15,9 +16,10 @@ from fgt_dspy.runs.programs import instructions_of, predictors_of, require_promp
 
 ExportFormat = Literal["text", "markdown", "messages", "json"]
 
-_NEVER_SHIPPED = {"dropped", "conflicts", "suspects"}
-
-_log = logging.getLogger("fgt_dspy")
+_NO_SINGLE_PROMPT = (
+    "There is no single prompt: each question gets the pinned and general guidelines and its {} nearest. "
+    "Load the JSON with fgt_dspy.Guided(Guidebook.load(FILE)), or call that guidebook's prompt_for(question)."
+)
 
 
 def export(run: Run | str | Path, form: ExportFormat | None = None, *, predictor: str | None = None) -> str:
@@ -39,14 +41,11 @@ def export(run: Run | str | Path, form: ExportFormat | None = None, *, predictor
     parts = predictors_of(run, predictor)
     for part in parts.values():
         part.check_prompt()
-    notes = [_no_single_prompt(part.edited.select) for part in parts.values() if part.edited.select]
-    form = form or ("json" if notes else "text")
-    if notes and form == "json":
-        _log.warning("%s", notes[0])
-    elif notes:
-        _log.warning(
-            "%s This holds every guideline at once, which is not what was evaluated: --format json is.", notes[0]
-        )
+    select = max(part.edited.select or 0 for part in parts.values())
+    form = form or ("json" if select else "text")
+    if select:
+        caveat = " This holds every guideline at once, which is not what was evaluated: --format json is."
+        logging.getLogger("fgt_dspy").warning(_NO_SINGLE_PROMPT.format(select) + ("" if form == "json" else caveat))
     if form == "messages":
         require_prompt(run, "export --format messages")
         return json.dumps(_messages(run, run.edited.prompt), indent=2)
@@ -59,18 +58,11 @@ def export(run: Run | str | Path, form: ExportFormat | None = None, *, predictor
     return "\n\n".join(f"# {name if form == 'text' else _literal(name)}\n\n{text}" for name, text in texts.items())
 
 
-def _no_single_prompt(select: int) -> str:
-    return (
-        f"There is no single prompt: each question gets the pinned and general guidelines and its {select} nearest. "
-        "Load the JSON with fgt_dspy.Guided(Guidebook.load(FILE)), or call that guidebook's prompt_for(question)."
-    )
-
-
 def _guidebook(run: Run) -> dict[str, Any]:
     """What `Guidebook.load` reads, with what a program in another language needs to build the same request."""
     book = shipped(run.edited)
-    fields = book.model_dump(mode="json", exclude=_NEVER_SHIPPED)
-    note = {"note": _no_single_prompt(book.select)} if book.select else {}
+    fields = book.model_dump(mode="json", exclude={"dropped", "conflicts", "suspects"})
+    note = {"note": _NO_SINGLE_PROMPT.format(book.select)} if book.select else {}
     if run.is_program:
         return note | fields
     prompt = book.replace(guidelines=["{guideline}"]).prompt if book.select and book.guidelines else book.prompt
@@ -91,9 +83,8 @@ def _slots(run: Run) -> str:
     lines = [f"{name}: {{{name}}}" for name in inputs] if len(inputs) > 1 else ["{question}"]
     if len(options) == 1:  # One column that holds a list, whose length differs from row to row.
         return "\n".join([*lines, f"{{{options[0]}}}"])
-    return "\n".join(
-        [*lines, *(f"({letter}) {{{name}}}" for letter, name in zip(ascii_uppercase, options, strict=False))]
-    )
+    lines += [f"({letter}) {{{name}}}" for letter, name in zip(ascii_uppercase, options, strict=False)]
+    return "\n".join(lines)
 
 
 def _markdown(run: Run) -> str:
@@ -102,12 +93,10 @@ def _markdown(run: Run) -> str:
     if book.guidelines:
         process = book.process if predictor is None or predictor.process else ""
         parts.append(f"{process} {book.heading}".strip())
-    first = 1
+    numbers = itertools.count(1)
     for heading, rules in book.sections:
-        if heading:
-            parts.append(f"## {_literal(heading)}")
-        parts.append("\n".join(f"{number}. {_literal(rule.text)}" for number, rule in enumerate(rules, first)))
-        first += len(rules)
+        parts.append(heading and f"## {_literal(heading)}")
+        parts.append("\n".join(f"{next(numbers)}. {_literal(rule.text)}" for rule in rules))
     return "\n\n".join(filter(None, parts))
 
 

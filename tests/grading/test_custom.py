@@ -42,7 +42,7 @@ def test_a_metric_loads_from_the_working_directory(folder, name):
     [
         ("fuzzy", "Use auto, exact, a kind of answer .class, set, "),
         ("json.py", "my_metrics.py:function"),
-        ("absent.py:same", "does not exist"),
+        ("absent.py:same", "No such file.*absent.py.*my_metrics.py:function"),
         ("absent.module:same", "No module named 'absent'.*package.module:function"),
         ("faulty:same", "a_missing_dependency.*Fix the module"),
         ("json.py:sane", "Try json.py:same"),
