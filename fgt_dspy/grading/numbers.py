@@ -95,9 +95,10 @@ def stated_quantity(sentence: str, question: str = "") -> Quantity | None:
         claim = total
     last = max((match.start() for match in _NUMBER.finditer(claim)), default=0)
     start = max((link.end() for link in _RESULT.finditer(claim) if link.end() <= last), default=0)
-    first, *others = list(_NUMBER.finditer(claim, start)) or [None]
-    if first is None or _INEXACT.search(claim[start:]) or re.search(r"\bor\b", claim):
+    found = list(_NUMBER.finditer(claim, start))
+    if not found or _INEXACT.search(claim[start:]) or re.search(r"\bor\b", claim):
         return None
+    first, *others = found
     before, after = claim[start : first.start()], claim[first.end() :]
     if not others:
         return None if re.search(r"\d", before + after.replace("^2", "")) else _quantity(first)
@@ -106,7 +107,7 @@ def stated_quantity(sentence: str, question: str = "") -> Quantity | None:
         return None
     # "The 3 boxes have 12 eggs": the 3 came from the question.
     asked = {quantity.value for quantity in map(_quantity, _NUMBER.finditer(question[-2000:])) if quantity}
-    fresh = [quantity for quantity in map(_quantity, [first, *others]) if quantity and quantity.value not in asked]
+    fresh = [quantity for quantity in map(_quantity, found) if quantity and quantity.value not in asked]
     if len(fresh) == 1:
         return fresh[0]
     return None if before.strip() else _quantity(first)

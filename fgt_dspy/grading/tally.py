@@ -33,8 +33,8 @@ class Tally(BaseModel):
         n, correct = len(grades), sum(grade.correct for grade in grades)
         if not n:
             raise InputError("There is nothing to grade. Give at least one row with a prediction and a target.")
-        counts = {"n": n, "correct": correct, "unparsed": sum(grade.answer is None for grade in grades)}
-        return cls(**counts, accuracy=correct / n, interval=wilson(correct, n), grades=grades, **more)
+        unparsed, accuracy, interval = sum(grade.answer is None for grade in grades), correct / n, wilson(correct, n)
+        return cls(n=n, correct=correct, unparsed=unparsed, accuracy=accuracy, interval=interval, grades=grades, **more)
 
 
 def grade_records(records: Iterable[tuple[str, str, str]], metric: str = "auto", task: str = "") -> Tally:

@@ -1,10 +1,13 @@
 """What ships, as opposed to what a run stores."""
 
 import re
+from typing import TYPE_CHECKING
 
 from fgt_dspy import retrieval
-from fgt_dspy.guidebook.book import Guidebook
 from fgt_dspy.guidebook.selection import Vocabulary
+
+if TYPE_CHECKING:
+    from fgt_dspy.guidebook.book import Guidebook
 
 # Named one by one, so that a field which is added later stays behind until someone decides otherwise.
 _WORDING = {"task", "language", "process", "heading", "separator"}
@@ -13,7 +16,7 @@ _FIGURES = {"select", "max_prompt_tokens", "check", "partial", "last_example"}
 _MARK = re.compile(r"\(?[a-z]\)?|-?\d\d?|yes|no|true|false|none|other", re.IGNORECASE)
 
 
-def shipped(book: Guidebook) -> Guidebook:
+def shipped(book: "Guidebook") -> "Guidebook":
     """A guidebook that gives the same prompts, and holds no word from the data that its guidelines lack.
 
     Dropped, deleted and withheld guidelines stay behind, as do findings, digests of rows, and labels that the prompt
