@@ -124,9 +124,9 @@ class _Corpus:
         most = _MOST_EDITS if self.has_rare[first] or self.has_rare[second] else min(_MOST_EDITS, abs(len(a) - len(b)))
         if not most or Indel.distance(a, b, score_cutoff=most) > most:
             return False
-        edits = Indel.editops(a, b).as_list()
-        lost = [a[at] for kind, at, _ in edits if kind == "delete"]
-        added = [b[at] for kind, _, at in edits if kind == "insert"]
+        edits = Indel.editops(a, b)
+        lost = [a[edit.src_pos] for edit in edits if edit.tag == "delete"]
+        added = [b[edit.dest_pos] for edit in edits if edit.tag == "insert"]
         typos = sum(any(self._is_typo(old, new) for new in added) for old in lost)
         swapped = min(len(lost), len(added)) - typos
         holders = [self.holders[word] for word in set(a).intersection(b)]

@@ -75,7 +75,8 @@ def columns_of(earlier: "Examples", table: Table, asked: Columns) -> Columns | N
 
     # Several input columns were joined as `Name: value` lines.
     joined = [[name for line in row.input.split("\n") if (name := line.partition(": ")[0]) in free] for row in rows]
-    inputs = list(dict.fromkeys(max(joined, key=len, default=[]))) if all(joined) else []
+    fullest = max(joined, key=len, default=[])
+    inputs = list(dict.fromkeys(fullest)) if all(joined) else []
     inputs = inputs if len(inputs) > 1 else only_holder({fold(row.input) for row in rows})
     free = [name for name in free if name not in inputs and not (table.is_answers and name in ANSWER_COLUMNS)]
     label = only_holder({fold(row.label) for row in rows})
