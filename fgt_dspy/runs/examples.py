@@ -14,9 +14,10 @@ from fgt_dspy.data import Columns, Row, Skipped, Source, read_examples, sample, 
 from fgt_dspy.data.copies import inseparable
 from fgt_dspy.data.table import listed, name_rows
 from fgt_dspy.display import Tabular
-from fgt_dspy.errors import InputError, TooManySkippedError
+from fgt_dspy.errors import InputError
 from fgt_dspy.files import openness
 from fgt_dspy.grading import AnswerKind
+from fgt_dspy.learning.skipping import check_lost
 from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
@@ -120,14 +121,9 @@ class Examples(Tabular, BaseModel, frozen=True):
 
     def check_lost(self, max_skipped: float) -> None:
         """Refuse to learn if more than this share of the training file's examples could not be read."""
-        lost = [each for each in self.skipped if each.lost and not each.test]
         held = self.test if self.files.get("test") == self.files.get("train") and not self.earlier else ()
-        total = len(lost) + len(self.train) + len(self.validation) + len(held) + self.unsampled + self.repeated
-        if len(lost) > max(1 if max_skipped else 0, max_skipped * total):
-            raise TooManySkippedError(
-                f"{len(lost):,} of {total:,} rows could not be read. Row {lost[0].row}: {lost[0].reason}"
-                " `fgt data` lists them. To accept the loss, raise --max-skipped."
-            )
+        usable = len(self.train) + len(self.validation) + len(held) + self.unsampled + self.repeated
+        check_lost(self.skipped, usable, max_skipped)
 
     def _caption(self) -> str:
         sizes = ", ".join(f"{count:,} {name}" for name, count in Counter(name for name, _ in self.splits()).items())

@@ -5,8 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from fgt_dspy.commands.data import command
-from fgt_dspy.commands.options import columns as column_options
+from fgt_dspy.commands import cli, subcommand
 from fgt_dspy.data import Columns, limits, read_examples
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs import Examples
@@ -86,9 +85,9 @@ def test_a_script_is_told_to_name_a_doubtful_label(read, reply, mark):
 
 
 def test_a_terminal_asks_for_a_doubtful_label(tmp_path, monkeypatch):
-    monkeypatch.setattr(column_options, "_at_terminal", lambda: True)
+    monkeypatch.setattr(subcommand, "_at_terminal", lambda: True)
     (tmp_path / "a.csv").write_text(judged("output", "score"))
-    result = CliRunner().invoke(command, [str(tmp_path / "a.csv")], input="2\n")
+    result = CliRunner().invoke(cli, ["data", str(tmp_path / "a.csv")], input="2\n")
     assert "1. output\n2. score\n" in result.stderr
     assert "Input: question, output. Label: score." in result.stdout
 
