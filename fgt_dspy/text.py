@@ -55,8 +55,9 @@ _SMALL_WORDS = {
 
 
 def split(text: str) -> list[str]:
-    """The tokens of a text that has no punctuation, so that "Priya's" holds Priya and "l'imprimante" imprimante."""
-    return TOKEN.findall(_PUNCTUATION.sub(" ", text))
+    """A text's tokens once its punctuation is blanked, so that "Priya's" holds Priya and "l'imprimante" imprimante."""
+    text = _PUNCTUATION.sub(" ", text)
+    return text.split() if text.isascii() else TOKEN.findall(text)  # For ASCII the two agree, and the first is faster.
 
 
 def strip_thinking(reply: str) -> str:
