@@ -11,7 +11,7 @@ from fgt_dspy.guards.drafts import Draft, Labels, NodeBuilder, Proposal
 from fgt_dspy.guards.facts import without_limits, wording
 from fgt_dspy.guards.merging import Merge
 from fgt_dspy.guards.sizing import fitting
-from fgt_dspy.guidebook.guideline import Conflict, Guideline
+from fgt_dspy.guidebook.guideline import Conflict, Guideline, in_sections
 from fgt_dspy.guidebook.provenance import Node
 from fgt_dspy.guidebook.selection import heading_size, size
 from fgt_dspy.text import plural
@@ -90,7 +90,7 @@ class Guards:
     def close(self, building: NodeBuilder) -> Node:
         """Fold, drop what a person deleted, and cut to size. A label's only guideline is left for `settle` to cut."""
         drafts = []
-        for draft in _in_sections(self._fold(building.drafts)):
+        for draft in in_sections(self._fold(building.drafts)):
             if self._deleted and wording(draft.text) in self._deleted:
                 building.drop(draft, "deleted", "A person deleted this guideline before.")
             else:
@@ -129,9 +129,9 @@ class Guards:
             building.drop(Draft.of(conflict.lost), "conflict", _why_lost(conflict))
         lost = {conflict.lost.id for conflict in conflicts}
         drafts = self._cut([Draft.of(rule) for rule in learned if rule.id not in lost], building, pins)
-        sections = [rule.section for rule in root.guidelines]
-        new_sections = [pin.section for pin in pins if pin.section not in sections]
-        guidelines = tuple(map(Draft.guideline, _in_sections([*pins, *drafts], [*new_sections, *sections])))
+        place = {section: at for at, section in enumerate(dict.fromkeys(rule.section for rule in root.guidelines))}
+        drafts = in_sections(sorted([*pins, *drafts], key=lambda draft: place.get(draft.section, -1)))
+        guidelines = tuple(map(Draft.guideline, drafts))
         return Node(guidelines=guidelines, dropped=tuple(building.dropped), conflicts=tuple(conflicts))
 
     def _alterations(self, pinned: Sequence[Guideline], learned: Sequence[Guideline]) -> Iterator[tuple[str, str]]:
@@ -198,14 +198,6 @@ class Guards:
         for draft in cut:
             building.drop(draft, "size", "It was cut to fit the size cap: others had more support.")
         return kept
-
-
-def _in_sections(drafts: Iterable[Draft], order: Iterable[str] = ()) -> list[Draft]:
-    """Each section in one run, where it first appears. What has no heading comes first, or it would fall under one."""
-    sections: dict[str, list[Draft]] = {section: [] for section in ("", *order)}
-    for draft in drafts:
-        sections.setdefault(draft.section, []).append(draft)
-    return [draft for section in sections.values() for draft in section]
 
 
 def _by_support(rule: Guideline) -> tuple[int, int]:
