@@ -89,7 +89,7 @@ class TreeGatherAgent(Agent):
         """
         guards = Guards()
         leaves = [guards.admit(_guidelines(rules, number)) for number, rules in enumerate(lists, 1)]
-        tree = self.tree(items=leaves, merge=Merging(guards, partial(self.propose, task, None)).at)
+        tree = self.tree(items=leaves, merge=Merging(guards, partial(self.propose, task, None), by_place=True).at)
         settled = guards.settle(tree.result)
         return dspy.Prediction(guidelines=list(settled.guidelines), levels=tree.levels, settled=settled)
 
@@ -97,7 +97,7 @@ class TreeGatherAgent(Agent):
         self, task: str, nodes: Sequence[Node], guards: Guards, name: str = "one merge", length: Length | None = None
     ) -> Node:
         """Merge some lists in one step."""
-        return Merging(guards, partial(self.propose, task, length))(nodes, name)
+        return Merging(guards, partial(self.propose, task, length), by_place=True)(nodes, name)
 
     def propose(self, task: str, length: Length | None, drafts: Sequence[Draft]) -> Proposal:
         words = length.in_words(drafts, self.prompts) if length else self.prompts.phrase("gather.any_length")

@@ -19,6 +19,8 @@ class Merging:
     propose: Callable[[Sequence[Draft]], Proposal]
     is_too_many: Callable[[Sequence[Draft]], bool] = lambda _: False
     concurrency: int = 1
+    by_place: bool = False
+    """Whether a request that is too long is halved as it stands, rather than by label."""
 
     def __call__(self, nodes: Sequence[Node], name: str) -> Node:
         """No call is made if the lists hold one list, or one guideline, between them."""
@@ -41,7 +43,7 @@ class Merging:
         try:
             self.guards.audit(drafts, self.propose(drafts), building)
         except TooLongError:
-            return self._in_halves(drafts, list_of)
+            return self._in_halves(drafts, list_of, self.by_place)
         except BudgetError:  # The session raises it again, once the best guidebook so far has been gathered.
             return NodeBuilder(drafts, failure="no reply, as the budget was spent")
         except BadReplyError as error:
@@ -52,15 +54,20 @@ class Merging:
                 building.carry(draft)
         return building
 
-    def _in_halves(self, drafts: list[Draft], list_of: Mapping[str, int]) -> NodeBuilder:
-        """Guidelines that give one label stay together, and the order is kept."""
-        keys = [(sorted(self.guards.labels_in(draft.text)), draft.text) for draft in drafts]
-        order, middle = sorted(range(len(drafts)), key=keys.__getitem__), len(drafts) // 2
-        halves = [[drafts[at] for at in sorted(half)] for half in (order[:middle], order[middle:])]
-        first, second = parallel_map(lambda half: self._merge(half, list_of), halves, min(2, self.concurrency))
+    def _in_halves(self, drafts: list[Draft], list_of: Mapping[str, int], by_place: bool = False) -> NodeBuilder:
+        """Guidelines that give one label stay together, unless they are parted `by_place`. The order is kept."""
         place = {rule.id: at for at, draft in enumerate(drafts) for rule in draft.members}
+        order, middle = list(range(len(drafts))), len(drafts) // 2
+        if not by_place:
+            order.sort(key=lambda at: (sorted(self.guards.labels_in(drafts[at].text)), drafts[at].text))
+        halves = [[drafts[at] for at in sorted(half)] for half in (order[:middle], order[middle:])]
+        lists = place if by_place else list_of  # So each such half is merged, even if it is all from one list.
+        first, second = parallel_map(lambda half: self._merge(half, lists), halves, min(2, self.concurrency))
+        joined = first.drafts + second.drafts
+        if not by_place:  # With no guards, a guideline may stand for none of its inputs.
+            joined.sort(key=lambda draft: place[draft.members[0].id] if draft.members else len(drafts))
         return NodeBuilder(
-            drafts=sorted(first.drafts + second.drafts, key=lambda draft: place[draft.members[0].id]),
+            drafts=joined,
             dropped=first.dropped + second.dropped,
             carried=first.carried + second.carried,
             disputes=first.disputes + second.disputes,

@@ -14,31 +14,23 @@ if TYPE_CHECKING:
     from fgt_dspy.runs import Recipe
 
 
-class _Written(options.Given):
-    """The task and the policy. Only what is typed takes the place of those in `base`, an earlier run's recipe."""
+def _task(written: dict[str, Any], base: "Recipe | None") -> str:
+    """The task that was given, or else that of `base`, an earlier run's recipe. A typed flag beats a default."""
+    from fgt_dspy.runs.written import read_task
 
-    def task(self, base: "Recipe | None") -> str:
-        from fgt_dspy.runs.written import read_task
-
-        given = self.over(base)
-        if "task" in given and "task_file" in given and options.typed("task") == options.typed("task_file"):
-            raise InputError("Give --task or --task-file, not both.")
-        if "task_file" in given and not options.typed("task"):
-            return read_task(given["task_file"])
-        task: str = given.get("task", base.task if base else "")
-        if not task.strip():
-            raise InputError('No task is given. Say what the model is to do: --task "Route the ticket to a team."')
-        return task
-
-    def policy(self, base: "Recipe | None") -> tuple[str, ...]:
-        from fgt_dspy.runs.written import read_policy
-
-        return read_policy(file) if (file := self.over(base).get("policy")) else ()
+    if "task" in written and "task_file" in written and options.typed("task") == options.typed("task_file"):
+        raise InputError("Give --task or --task-file, not both.")
+    if "task_file" in written and not options.typed("task"):
+        return read_task(written["task_file"])
+    task: str = written.get("task", base.task if base else "")
+    if not task.strip():
+        raise InputError('No task is given. Say what the model is to do: --task "Route the ticket to a team."')
+    return task
 
 
 _written_options = options.grouped(
     "written",
-    _Written,
+    options.Given,
     click.option("--task", help="What the model is to do, in a sentence or two. Name the labels, if there is a set."),
     click.option("--task-file", type=options.PATH, metavar="FILE", help="The task, or a prompt in use, word for word."),
     click.option("--policy", type=options.PATH, metavar="FILE", help="Guidelines to pin: one a line, or a bullet."),
@@ -72,7 +64,7 @@ split_options = options.grouped(
 @options.json_option
 def command(
     data: str,
-    written: _Written,
+    written: options.Given,
     out: Path | None,
     earlier_path: Path | None,
     trust: bool,
@@ -100,7 +92,7 @@ def command(
     if earlier:
         check_earlier(earlier)
     base = earlier.recipe if earlier else None
-    task, policy = written.task(base), written.policy(base)
+    task, policy = _task(written.over(base), base), written.over(base).get("policy")
     chosen = models.resolve(base.models if base else None, settings.preset)
     resolved = settings.resolve(spending.threads(chosen), inherited_settings(earlier) if earlier else None)
     resolved = resolved.model_copy(update={"rounds": rounds, "ship_worse": bool(settings.values.get("ship_worse"))})
@@ -122,11 +114,7 @@ def command(
         run = runs.learn(recipe, examples, out, earlier) if examples else runs.Run(out, trust=trust)
         tested = runs.evaluate_run(run) if run.examples.test else None
     if as_json:
-        corrected = (
-            len(set(run.manifest.replaced).difference(earlier.manifest.replaced, earlier.unlearned)) if earlier else 0
-        )
-        found = summary(run) | {"corrected": corrected} | calls.usage.summary()
-        output.say_json(found | (tested.summary() if tested else {}))
+        output.say_json(summary(run, earlier) | calls.usage.summary() | (tested.summary() if tested else {}))
         return
     say_learned(run)
     if tested:
@@ -134,6 +122,6 @@ def command(
         output.say()
     output.say_usage(calls.usage)
     where = f"The prompt is in {out / 'prompt.txt'}."
-    if select := run.guidebook.select:
-        where = f"There is no single prompt: each question gets its {select:,} nearest guidelines."
+    if run.guidebook.select:
+        where = f"There is no single prompt: each question gets its {run.guidebook.select:,} nearest guidelines."
     output.say(f"\n{where} To trace its guidelines: fgt show {out}")

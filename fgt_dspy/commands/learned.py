@@ -30,7 +30,7 @@ def say_plans(plans: "dict[str, Plan]", examples: int, as_json: bool) -> None:
     output.table(("--strategy", "Calls", "Tokens in", "Tokens out", "Cost"), rows)
 
 
-def summary(run: "Run") -> dict[str, Any]:
+def summary(run: "Run", earlier: "Run | None") -> dict[str, Any]:
     """The keys of `--json` that describe the run."""
     from fgt_dspy.runs import findings
     from fgt_dspy.runs.accounting import account
@@ -52,6 +52,7 @@ def summary(run: "Run") -> dict[str, Any]:
         for each in book.against_policy
         if each.example in rows
     ]
+    corrected = set(run.manifest.replaced).difference(earlier.manifest.replaced, earlier.unlearned) if earlier else ()
     return {
         "run": str(run.path),
         "strategy": first.strategy,
@@ -69,6 +70,7 @@ def summary(run: "Run") -> dict[str, Any]:
         "inseparable": [pair.model_dump() for pair in book.inseparable],
         "against_policy": against,
         "notes": findings(run),
+        "corrected": len(corrected),
     }
 
 
@@ -87,9 +89,7 @@ def say_learned(run: "Run") -> None:
     earlier = f", with {len(run.examples.earlier):,} from before" if run.examples.earlier else ""
     strategy = "" if run.own_rounds[0].strategy == "rows" else f", by {run.own_rounds[0].strategy}"
     withheld = ", and withheld them" if book.withheld else ""
-    output.say(
-        f"Learned {plural(len(rules), 'guideline')} from {rows}{skipped}{earlier}{strategy}{withheld}.", style="bold"
-    )
+    output.say(f"Learned {plural(len(rules), 'guideline')} from {rows}{skipped}{earlier}{strategy}{withheld}.", "bold")
     numbers = itertools.count(1)
     for heading, section in sections_of(rules[:_MOST_GUIDELINES]):
         output.say(f"\n{heading}" if heading else "", style="bold")
@@ -99,9 +99,8 @@ def say_learned(run: "Run") -> None:
     for repair in (repair for done in run.own_rounds for repair in done.repairs if repair.tried):
         changes = [f"  - {shorten(rule.text, 110)}" for rule in repair.removed]
         changes += [f"  + {shorten(rule.text, 110)}" for rule in repair.added]
-        output.say(
-            "\n".join([f"\nA revision of the draft was tried on other rows. {repair}", *changes[:_MOST_CHANGES]])
-        )
+        output.say(f"\nA revision of the draft was tried on other rows. {repair}")
+        output.say("\n".join(changes[:_MOST_CHANGES]))
     warned = heavy_losses(Provenance(rounds=run.own_rounds))
     notes = [note for note in findings(run) if note not in warned] + counted.notes()
     output.say("\n".join(["", *notes, ""]) if notes else "")

@@ -1,20 +1,19 @@
 """What learning will take, worked out with no call. The strategy says which calls it makes, and this prices them."""
 
-import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import fmean
 
 import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.data import Row
-from fgt_dspy.learning import check, lengths, revising
-from fgt_dspy.learning.gathering import merges_for
-from fgt_dspy.learning.lengths import ANSWER, GUIDELINE
+from fgt_dspy.learning import check, lengths, revising, trial
+from fgt_dspy.learning.gathering import merges_for, pieces_by_halving
+from fgt_dspy.learning.lengths import ANSWER, DRAWING, GUIDELINE, GUIDELINES_A_ROW
 from fgt_dspy.learning.paging import MOST_RUN, deal, page_size, set_aside, shown
 from fgt_dspy.learning.strategy import Agents, Calls, choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Caller
-from fgt_dspy.learning.trial import MOST_TRIED_BY_QUESTION, trial_size
 from fgt_dspy.lm import StageUsage, Totals, Usage, price
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
@@ -44,81 +43,84 @@ def expected_calls(
 
     `earlier` is the number of guidelines that learning adds to.
     """
-    several = len(callers) > 1
-    trace = fmean(map(lengths.of_row, rows)) + ANSWER * sum(each.calls for each in callers) if several else 0
+    is_one_step = len(callers) == 1
+    trace = 0 if is_one_step else fmean(map(lengths.of_row, rows)) + ANSWER * sum(each.calls for each in callers)
     strategy = strategy_named(choose_strategy(agents, len(rows)))(agents, settings, validated=bool(held))
-    once = list(strategy.estimate(rows, labelled=not several and all(row.label for row in rows), trace=trace))
-    listed = max(
-        [lengths.GUIDELINES_A_ROW * GUIDELINE, *(each.written for each in once if each.stage in ("gather", "draft"))]
-    )
-    merges = merges_for(settings, earlier + lengths.GUIDELINES_A_ROW * len(rows) * settings.rounds)
-    merge = Calls("gather", merges, lengths.of_signature(signatures.gather.Merge) + 2 * listed, listed)
-    ending = [each for each in once if each.stage in ("check", "finish")]
-    calls = [each for each in once if each not in ending] * settings.rounds
-    calls += [merge] * (settings.rounds - 1 + bool(earlier))
+    planned = list(strategy.estimate(rows, labelled=is_one_step and all(row.label for row in rows), trace=trace))
+    a_round = [each for each in planned if each.stage not in ("check", "finish")]
+    own_check = [each for each in planned if each not in a_round]
+    lists = [each.written for each in a_round if each.stage in ("gather", "draft")]
+    listed = max([GUIDELINES_A_ROW * GUIDELINE, *lists])
+
+    merges = merges_for(settings, earlier + GUIDELINES_A_ROW * len(rows) * settings.rounds)
+    with_earlier = Calls("gather", merges, lengths.of_signature(signatures.gather.Merge) + 2 * listed, listed)
+    calls = a_round * settings.rounds + [with_earlier] * (settings.rounds if earlier else settings.rounds - 1)
     calls.append(Calls("validate", held * max(5, 3 + settings.rounds), listed, runs=True, waves=2 + settings.rounds))
-    if settings.check and not held and not ending:
+    calls += own_check
+    if settings.check and not held and not own_check:
         checked = min(len(rows), check.MOST_CALLS_ON_TRAINING_ROWS)
-        answered = any(each.stage == "solve" and each.number for each in once)
-        calls.append(Calls("check", checked if answered else 2 * checked, listed, runs=True))
+        has_first_answers = any(each.stage == "solve" and each.number for each in a_round)
+        calls.append(Calls("check", checked if has_first_answers else 2 * checked, listed, runs=True))
     if settings.check and not agents.pages.plain:
+        proofreading = Calls(
+            "proofread", 1, lengths.of_signature(signatures.proofreading.Proofread) + listed, GUIDELINE
+        )
         # The call that reads the rows set aside proofreads too, unless its reply fails to.
-        read = lengths.of_signature(signatures.proofreading.Proofread) + listed
-        ending.append(Calls("proofread", 1, read, GUIDELINE, waves=0 if ending else 1, chance=0 if ending else 1))
-    calls += ending
-    test += test // 2 if earlier else 0  # The starting guidebook answers them too.
-    return [each for each in (*calls, Calls("test", 2 * test, listed / 2, runs=True)) if each.number]
+        calls.append(proofreading._replace(waves=0, chance=0) if own_check else proofreading)
+    if earlier:
+        test += test // 2  # The starting guidebook answers them too.
+    calls.append(Calls("test", 2 * test, listed / 2, runs=True))
+    return [each for each in calls if each.number]
 
 
 def estimate_pages(
     agents: Agents, rows: Sequence[Row], labelled: bool, trace: float, *, checked: bool
 ) -> Iterator[Calls]:
     """The calls of `pages`. Rows are dealt as they would be, to count the pages."""
-    settings, size = agents.settings, page_size(agents, "")
-    classes = labelled and len({row.label for row in rows}) <= len(rows) / 2
-    aside = set_aside(rows, classes, settings.seed) if checked else []
+    settings, size, plain = agents.settings, page_size(agents, ""), agents.pages.plain
+    labels = len({row.label for row in rows})
+    classes = labels if labelled and labels <= len(rows) / 2 else 0
+    aside = set_aside(rows, bool(classes), settings.seed) if checked else []
     held = {row.id for row in aside}
-    rest = [row for row in rows if row.id not in held][: None if labelled else MOST_RUN]
-    ran = 0 if labelled else round(lengths.ANSWER + trace / 4)
-    tokens = {row.id: lengths.on_a_page(shown(row, None, agents.prompts)) + ran for row in rows}
-    labels = len({row.label for row in rows}) if classes else 0
-    count = min(len(rest), max(lengths.GUIDELINES_AT_MOST, labels))
-    listed = count * lengths.GUIDELINE
+    rest, working = [row for row in rows if row.id not in held], 0
+    if not labelled:  # Each row is run first, and shown with its reply. About one in four fails, and has its trace.
+        rest, working = rest[:MOST_RUN], round(ANSWER + trace / 4)
+        yield Calls("solve", len(rest), 0, runs=True)
+    tokens = {row.id: lengths.on_a_page(shown(row, None, agents.prompts)) + working for row in rows}
+    guidelines = min(len(rest), max(lengths.GUIDELINES_AT_MOST, classes))
+    listed = guidelines * GUIDELINE
+    a_draft = min(guidelines, size.labels, size.rows or guidelines) * lengths.CITING_GUIDELINE
 
     def reading(stage: str, signature: type, some: Sequence[Row], beside: int, written: float) -> Calls:
-        room = min(size.tokens, max(size.tokens // 3, (size.with_guidelines or math.inf) - beside))
-        pages = len(deal(some, size._replace(tokens=int(room)), lambda row: tokens[row.id], classes)) if some else 0
-        on_a_page = sum(tokens[row.id] for row in some) / max(1, pages)
+        room = size.tokens
+        if size.with_guidelines:  # The rows keep at least a third of a page.
+            room = min(room, max(room // 3, size.with_guidelines - beside))
+        pages = len(deal(some, size._replace(tokens=room), lambda row: tokens[row.id], bool(classes)))
+        on_a_page = sum(tokens[row.id] for row in some) / pages
         return Calls(stage, pages, lengths.of_signature(signature) + beside + on_a_page, written)
 
-    written = min(count, size.labels, size.rows or count) * lengths.CITING_GUIDELINE
-    yield Calls("solve", 0 if labelled else len(rest), 0, runs=True)
-    drafts = reading("draft", signatures.pages.Draft, rest, 0, lengths.DRAWING + written)
+    drafts = reading("draft", signatures.pages.Draft, rest, 0, DRAWING + a_draft)
     yield drafts
-    parts = 2 ** math.ceil(math.log2(max(1, labels / size.labels, settings.k * listed / size.tokens)))
-    for level in plan(max(1, int(drafts.number)), settings.k):
-        read = lengths.of_signature(signatures.pages.MergeDrafts) + max(map(len, level)) * written / parts
-        yield Calls("gather", parts * sum(len(window) > 1 for window in level), read, written)
-    if labelled and not agents.pages.plain:
-        yield reading("audit", signatures.pages.Audit, rest, listed, lengths.DRAWING)
-    yield Calls("trial", trial_size(len(rest)), listed, runs=True)
-    yield Calls(
-        "trial",
-        min(trial_size(len(rest)), MOST_TRIED_BY_QUESTION) if labelled else 0,
-        3 * lengths.GUIDELINE,
-        runs=True,
-        chance=0.2,
-    )
-    if not agents.pages.plain:
-        cases = min(size.tokens, 3 * min(revising.MOST_SHOWN, len(rest) / 3) * fmean(tokens.values()))
-        read = lengths.of_signature(signatures.pages.Revise) + listed + cases
-        yield Calls("revise", 1, read, 3 * lengths.DRAWING, chance=0.5)
+    pieces = pieces_by_halving(max(classes / size.labels, settings.k * listed / size.tokens))
+    for level in plan(int(drafts.number), settings.k):
+        read = lengths.of_signature(signatures.pages.MergeDrafts) + len(level[0]) * a_draft / pieces
+        yield Calls("gather", pieces * sum(len(window) > 1 for window in level), read, a_draft)
+    if labelled and not plain:
+        yield reading("audit", signatures.pages.Audit, rest, listed, DRAWING)
+    tried = trial.trial_size(len(rest))
+    yield Calls("trial", tried, listed, runs=True)
+    if labelled:
+        yield Calls("trial", min(tried, trial.MOST_TRIED_BY_QUESTION), trial.FEW * GUIDELINE, runs=True, chance=0.2)
+    if not plain:
+        cases = min(3 * revising.MOST_SHOWN, len(rest))  # Each mistake comes with two rows like it.
+        read = lengths.of_signature(signatures.pages.Revise) + listed + min(size.tokens, cases * fmean(tokens.values()))
+        yield Calls("revise", 1, read, 3 * DRAWING, chance=0.5)
         yield Calls("trial", 2 * min(revising.MOST_TESTED, len(rest) // 2), listed, runs=True, chance=0.2)
     if aside:
         early = check.first_look(len(aside))
         yield Calls("check", len(aside) + early, listed, runs=True)
         yield Calls("check", len(aside) - early, 0, runs=True, chance=0.5)
-        yield reading("finish", signatures.pages.Finish, aside, listed, lengths.DRAWING)
+        yield reading("finish", signatures.pages.Finish, aside, listed, DRAWING)
 
 
 def priced(
@@ -133,17 +135,15 @@ def priced(
     question = fmean(map(lengths.of_row, rows))
     asked = question + count_tokens(signatures.built_in().phrase("solver.answer_format"))
     usage = Usage()
-    for each in calls:
-        for caller in callers:
-            if each.runs:
-                prompt = caller.task + (each.read if caller.taught else 0)
-                sizes = (prompt + asked, each.written or ANSWER, prompt if each.shared is None else each.shared)
-                number, lm = each.number * caller.calls, caller.lm
-            elif caller.taught:
-                sizes, number, lm = (caller.task + each.read, each.written, 0), each.number, teacher
-            else:
-                continue
-            usage += stage_of(each.stage, lm, round(number), *(size * each.chance for size in sizes))
+    for each, caller in product(calls, callers):
+        if each.runs:
+            prompt = caller.task + each.read if caller.taught else caller.task
+            shared = prompt if each.shared is None else each.shared
+            sizes = [size * each.chance for size in (prompt + asked, each.written or ANSWER, shared)]
+            usage += stage_of(each.stage, caller.lm, round(each.number * caller.calls), *sizes)
+        elif caller.taught:
+            sizes = [size * each.chance for size in (caller.task + each.read, each.written)]
+            usage += stage_of(each.stage, teacher, round(each.number), *sizes)
     runs = round(sum(each.number for each in calls if each.runs)) if judged else 0
     read = lengths.of_signature(signatures.feedback.Judge) + question + ANSWER
     return usage + stage_of("judge", teacher, runs, read, _VERDICT)

@@ -1,7 +1,6 @@
 """Log what learning found out, for a caller in Python. The command line says the same in its own way."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Mapping
 
 from fgt_dspy.guidebook import Provenance
@@ -37,20 +36,17 @@ def log_findings(learned: Mapping[str, Learned]) -> None:
         _findings.warning("%s %s", books[0].check, advice)
     elif books[0].check:
         _findings.info("%s", books[0].check)
-    if select := next((done.select for each in learned.values() for done in each.provenance.rounds), None):
-        _findings.warning(
-            "The model did better with %d guidelines a question than with all, so it is given those.", select
-        )
+    select = next((done.select for each in learned.values() for done in each.provenance.rounds), None)
+    if select:
+        _findings.warning("The model did better with %d guidelines a question than with all, so it gets those.", select)
     for field, finding in {"suspects": "look wrong", "against_policy": "disagree with a pinned guideline"}.items():
-        if found := sorted({each.example for book in books for each in getattr(book, field)}):
-            shown = shorten(", ".join(map(str, found)), 60)
-            _findings.warning(
-                "These examples, counted from 1, have labels that %s: %s. See `%s`.", finding, shown, field
-            )
-    if pairs := list(dict.fromkeys(" and ".join(pair.labels) for book in books for pair in book.inseparable)):
-        _findings.warning(
-            "No cue in the inputs parts these labels: %s. See `inseparable`.", "; ".join(pairs[:_MOST_NAMED])
-        )
+        examples = sorted({each.example for book in books for each in getattr(book, field)})
+        if examples:
+            some = shorten(", ".join(map(str, examples)), 60)
+            _findings.warning(f"These examples, counted from 1, have labels that {finding}: {some}. See `{field}`.")
+    pairs = list(dict.fromkeys(" and ".join(pair.labels) for book in books for pair in book.inseparable))[:_MOST_NAMED]
+    if pairs:
+        _findings.warning("No cue in the inputs parts these labels: %s. See `inseparable`.", "; ".join(pairs))
 
 
 def warn_of_losses(provenance: Provenance) -> None:
@@ -59,7 +55,8 @@ def warn_of_losses(provenance: Provenance) -> None:
         _log.warning("Skipped example %d: %s.", example, skipped[example].rstrip("."))
     if len(skipped) > _MOST_NAMED:
         _log.warning("Skipped %d more examples. The provenance names them all.", len(skipped) - _MOST_NAMED)
-    if failures := [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]:
+    failures = [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]
+    if failures:
         _log.warning("%s gave %s. The guidelines went on unmerged.", plural(len(failures), "merge"), failures[0])
     for loss in heavy_losses(provenance):
         _log.warning("%s", visible(loss))
@@ -69,16 +66,14 @@ def heavy_losses(provenance: Provenance) -> list[str]:
     """A sentence for each guard that dropped more than half of what was learned, with what to do."""
     rounds = [each for each in provenance.rounds if each.kept]
     drawn = {rule.id for each in rounds for lesson in each.lessons for rule in lesson.guidelines}
-    lost = defaultdict(list)
-    for drop in (drop for each in rounds for node in each.nodes() for drop in node.dropped):
-        lost[drop.reason].append(drop)
+    drops = [drop for each in rounds for node in each.nodes() for drop in node.dropped]
     sentences = []
     for reason, (guard, advice) in _ADVICE.items():
-        gone = drawn & {leaf.id for drop in lost[reason] for leaf in provenance.leaves_of(drop.guideline)}
+        lost = [drop for drop in drops if drop.reason == reason]
+        gone = drawn & {leaf.id for drop in lost for leaf in provenance.leaves_of(drop.guideline)}
         if 2 * len(gone) > len(drawn):
-            first = lost[reason][0]
             sentences.append(
                 f"{guard} dropped {len(gone):,} of the {plural(len(drawn), 'guideline')} learned, such as "
-                f'"{shorten(first.guideline.text)}" {first.detail} {advice}'
+                f'"{shorten(lost[0].guideline.text)}" {lost[0].detail} {advice}'
             )
     return sentences

@@ -96,7 +96,7 @@ def _by_the_gather_agent(agents: Agents, part: Part) -> Merging:
         is_long = part.book.select or lengths.of_guidelines(drafts) > _MOST_MERGED_TOKENS
         return bool(is_long) and len(drafts) > _MOST_MERGED
 
-    return Merging(part.guards, propose, is_too_many, agents.settings.concurrency)
+    return Merging(part.guards, propose, is_too_many, agents.settings.concurrency, by_place=True)
 
 
 def pieces_by_halving(times_too_large: float) -> int:

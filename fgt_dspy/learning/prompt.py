@@ -25,18 +25,11 @@ class PromptSubject(Subject):
         self.judged = isinstance(metric, Judge)
         self._first_scores: dict[int, float] = {}
 
-    @property
-    def labelled(self) -> bool:
-        return True
-
-    @property
-    def calls_per_row(self) -> int:
-        return 2 if self.judged else 1
-
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         book = so_far[""].guidebook
         # With no guidelines the prompt is the task alone, but the feedback agent needs to see the working.
-        run = self.runner({"": book if book.guidelines else _asking_for_process(book)}, "solve")
+        with_process = book.replace(task=f"{book.task}{book.separator}{book.process}".strip())
+        run = self.runner({"": book if book.guidelines else with_process}, "solve")
 
         def attempt(row: Row) -> Attempt | None:
             result = run(row)
@@ -63,7 +56,3 @@ class PromptSubject(Subject):
         if all(row.id in self._first_scores for row in rows):
             return [self._first_scores[row.id] for row in rows]
         return super().first_scores(rows, start)
-
-
-def _asking_for_process(book: Guidebook) -> Guidebook:
-    return book.replace(task=f"{book.task}{book.separator}{book.process}".strip())

@@ -20,7 +20,7 @@ from fgt_dspy.learning.subject import Books, Learned, Result, Subject
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in
 
-MOST_ROW_BY_ROW = 200
+_MOST_ROW_BY_ROW = 200
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,8 @@ class Agents:
         words: dict[str, Any] = {"style": settings.style, "prompts": prompts, "language": settings.language}
         if not isinstance(gather, TreeGatherAgent):
             gather = TreeGatherAgent(settings.k, concurrency=settings.concurrency, merger=gather, **words)
-        return cls(
-            feedback or FeedbackAgent(**words), guideline or GuidelineAgent(**words), gather, teacher, prompts, settings
-        )
+        feedback, guideline = feedback or FeedbackAgent(**words), guideline or GuidelineAgent(**words)
+        return cls(feedback, guideline, gather, teacher, prompts, settings)
 
 
 class Calls(NamedTuple):
@@ -128,7 +127,7 @@ def choose_strategy(agents: Agents, rows: int, start: Books | None = None) -> st
         return "rows"
     # The merges of `rows` know nothing of sections, and would join their subjects.
     sections = any(rule.section and not rule.pinned for book in (start or {}).values() for rule in book.guidelines)
-    return "pages" if rows > MOST_ROW_BY_ROW or sections else "rows"
+    return "pages" if rows > _MOST_ROW_BY_ROW or sections else "rows"
 
 
 def strategy_named(name: str) -> type[Strategy]:

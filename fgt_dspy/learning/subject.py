@@ -91,14 +91,14 @@ class Subject(ABC):
     """Whether a model grades each answer, which doubles its calls."""
 
     @property
-    @abstractmethod
     def labelled(self) -> bool:
         """Whether a row's label is what the only part should answer, so that it can be learned with no run."""
+        return True
 
     @property
-    @abstractmethod
     def calls_per_row(self) -> int:
         """The most calls that running and grading one row is known to take."""
+        return 2 if self.judged else 1
 
     @abstractmethod
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:

@@ -23,7 +23,7 @@ from fgt_dspy.runs.using import ask, estimate_asking
 from fgt_dspy.statistics import wilson
 from fgt_dspy.text import language_of, plural
 
-_CANDIDATES_PER_ROW = 6
+_ROWS, _SAMPLE, _CANDIDATES_PER_ROW = 100, 300, 6
 _TORN_SHARE = 0.25
 """Of the candidates and of the picks. A new subject is wrong every time, and a torn row only some of the time."""
 _MOST_SOURCES = 50
@@ -62,7 +62,9 @@ class Picked(Sheet):
 class _Shortlist:
     """The rows that the model is asked about: the likely ones, found with no model, and a random sample."""
 
-    def __init__(self, run: Run, data: Source, columns: Columns | None, rows: int, sample: int, seed: int) -> None:
+    def __init__(
+        self, run: Run, data: Source, columns: Columns | None, rows: int = _ROWS, sample: int = _SAMPLE, seed: int = 0
+    ) -> None:
         require_prompt(run, "pick")
         if min(rows, sample) < 1:
             raise InputError("--rows and --sample must be 1 or more.")
@@ -92,8 +94,8 @@ def pick(
     data: Source,
     columns: Columns | None = None,
     *,
-    rows: int = 100,
-    sample: int = 300,
+    rows: int = _ROWS,
+    sample: int = _SAMPLE,
     seed: int = 0,
     out: str | Path | None = None,
     **options: Any,
@@ -139,18 +141,10 @@ def pick(
 
 
 def estimate_picking(
-    run: Run | str | Path,
-    data: Source,
-    columns: Columns | None = None,
-    *,
-    rows: int = 100,
-    sample: int = 300,
-    seed: int = 0,
-    models: Models | None = None,
+    run: Run | str | Path, data: Source, columns: Columns | None = None, *, models: Models | None = None, **choice: int
 ) -> Usage:
-    """What `pick` would take with an empty cache. It makes no call and needs no key."""
-    questions = _Shortlist(as_run(run), data, columns, rows, sample, seed).questions
-    return estimate_asking(run, questions, models, confidence=True)
+    """What `pick` would take with an empty cache, given its `rows`, `sample` and `seed`. It makes no call."""
+    return estimate_asking(run, _Shortlist(as_run(run), data, columns, **choice).questions, models, confidence=True)
 
 
 def _choose(pool: Pool, marks: dict[int, Mark | None], rows: int) -> list[int]:

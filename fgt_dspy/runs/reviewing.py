@@ -73,16 +73,15 @@ def review(run: Run | str | Path, out: str | Path, *, predictor: str | None = No
     rows = []
     for name, part in parts.items():
         for rule in part.edited.guidelines:
-            row = dict(
-                zip(_COLUMNS, (rule.id, rule.section, rule.text, _examples(part, rule), "", "", ""), strict=True)
-            )
+            cells = {"id": rule.id, "section": rule.section, "guideline": rule.text, "examples": _examples(part, rule)}
+            row = dict.fromkeys(_COLUMNS, "") | cells
             rows.append(row | {"predictor": name} if run.is_program else row)
     if not rows:
         raise InputError(f"{run.path} has no guidelines in force to review. `fgt show {run.path}` says why.")
     suspects = Sheet(title=SUSPECTS_SHEET, header=_SUSPECT_COLUMNS, rows=[], like=run.path)
     for each in suspects_of(parts):
-        cells = (each.input, each.label, each.guideline_text, each.guideline, each.expected, each.place, each.finding)
-        suspects.rows.append({name: cell or "" for name, cell in zip(_SUSPECT_COLUMNS, cells, strict=True)})
+        texts = (each.input, each.label, each.guideline_text, each.guideline, each.expected, each.place, each.finding)
+        suspects.rows.append({name: cell or "" for name, cell in zip(_SUSPECT_COLUMNS, texts, strict=True)})
     sheet = Sheet(title="Guidelines", header=list(rows[0]), rows=rows, like=run.path, menus={"decision": _DECISIONS})
     sheet.write(out, suspects)
     also = f" and {plural(len(suspects.rows), 'suspect label')}" if is_xlsx(out) else ""
@@ -165,7 +164,8 @@ def _changes(rows: dict[int, dict[str, str]], parts: Mapping[str, Run]) -> list[
                 raise InputError(f"its column 'predictor' must name one of the run's: {', '.join(parts)}")
             if cells["decision"] and decided.setdefault((name, cells["id"]), number) != number:
                 raise InputError(f"row {decided[name, cells['id']]} decides on the same guideline. Delete one of them")
-            if change := _change(cells, parts[name].edited):
+            change = _change(cells, parts[name].edited)
+            if change:
                 changes.append(Change(number, name, *change))
         except InputError as refusal:
             refused.append(f"Row {number}: {refusal}.")
@@ -216,9 +216,8 @@ def _relabelled(path: Path, parts: Mapping[str, Run]) -> int:
     known = {(fold(row.input), fold(row.label)) for part in parts.values() for _, row in part.examples.splits()}
     with suppress(InputError):  # A CSV file has no second sheet, and a workbook's may be empty.
         table = read_records(path, sheet=SUSPECTS_SHEET, wanted=("input", "label"))
-        pairs = [
-            (fold(cells[table.require("input")]), fold(cells[table.require("label")])) for _, cells in table.records
-        ]
+        input, label = table.require("input"), table.require("label")
+        pairs = [(fold(cells[input]), fold(cells[label])) for _, cells in table.records]
         return sum(all(pair) and pair not in known for pair in pairs)
     return 0
 

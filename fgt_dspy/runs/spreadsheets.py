@@ -78,10 +78,8 @@ def _workbook(sheets: Sequence[Sheet]) -> Any:
             texts = [row[name] for row in sheet.rows]
             for number, text in enumerate([name, *texts], 1):
                 cell = page.cell(number, column)
-                cell.alignment, cell.font = (
-                    Alignment(wrap_text=True, vertical="top"),
-                    Font("Calibri", 11, bold=number == 1),
-                )
+                cell.alignment = Alignment(wrap_text=True, vertical="top")
+                cell.font = Font("Calibri", 11, bold=number == 1)
                 _set_text(cell, text)
             longest = max(map(len, [name, *texts])) if any(texts) else _BLANK_WIDTH
             page.column_dimensions[cell.column_letter].width = min(_WIDEST, longest + 4)

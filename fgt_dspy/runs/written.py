@@ -33,8 +33,8 @@ def read_policy(path: str | Path) -> tuple[str, ...]:
     levels = [len(heading[1]) for heading in _HEADING.finditer(text)]
     titled = len(levels) > 1 and levels[0] < min(levels[1:])  # A title over all the other headings names no section.
     headings: dict[int, str] = {}
-    rules: list[str] = []
-    sections: list[str] = []
+    sections: dict[str, list[str]] = {}
+    rules: list[str] = []  # Those of the section that was added to last.
     open_at: int | None = None  # The indent of the bullet that later lines can go on.
     for line in text.split("\n"):
         words, indent = " ".join(line.split()), len(line) - len(line.lstrip())
@@ -51,15 +51,13 @@ def read_policy(path: str | Path) -> tuple[str, ...]:
         if open_at is not None and indent > open_at + 1:
             rules[-1] += f"; {words}" if bullet and rules[-1][-1] not in ".,:;" else f" {words}"
         elif words:
+            rules = sections.setdefault(": ".join(headings.values()), [])
             rules.append(words)
-            sections.append(": ".join(headings.values()))
             open_at = indent if bullet else None
     if not rules:
         raise InputError(f"{path} holds no guideline. Write one on each line, or in each bullet.")
-    policy: dict[str, list[str]] = {}
-    for rule, section in zip(rules, sections, strict=True):
-        policy.setdefault(section, [f"## {section}"] if section else []).append(rule)
-    return tuple(dict.fromkeys(line for lines in policy.values() for line in lines))
+    lines = [line for name, rules in sections.items() for line in ([f"## {name}", *rules] if name else rules)]
+    return tuple(dict.fromkeys(lines))
 
 
 def sections_in(policy: Iterable[str]) -> dict[str, str]:

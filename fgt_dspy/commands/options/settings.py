@@ -46,11 +46,7 @@ settings_options = grouped(
         help="How agents are asked. auto is plain for local/ models and structured for others.",
     ),
     click.option("--preset", type=click.Choice(["paper"]), help="The paper's method and sampling, with no guards."),
-    click.option(
-        "--max-prompt-tokens",
-        type=int,
-        help="A hard cap on the prompt.  [default: none]",
-    ),
+    click.option("--max-prompt-tokens", type=int, help="A hard cap on the prompt.  [default: none]"),
     click.option("--ship-worse", is_flag=True, default=None, help="Ship the guidelines even if they measure worse."),
     click.option("--keep-term", "keep_terms", multiple=True, metavar="TERM", help="Never take TERM for a copied name."),
     click.option("--max-skipped", type=float, help="The share of rows that may be skipped.  [default: 0.25]"),
