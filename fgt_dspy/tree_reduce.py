@@ -26,11 +26,6 @@ def plan(n: int, k: int) -> list[list[range]]:
     return levels
 
 
-def count_merges(n: int, k: int) -> int:
-    """A window of one passes through, and is not a merge."""
-    return sum(len(window) > 1 for level in plan(n, k) for window in level)
-
-
 class TreeReduce(ThreadedModule):
     """Merge items up a k-ary tree. Windows are fixed by position, and a merge waits only for its own inputs.
 
@@ -69,7 +64,7 @@ class TreeReduce(ThreadedModule):
         missing = [[len(window) for window in level] for level in windows]
         lock = threading.Lock()
         leaf_done = progress.counter(unit if leaf else None, len(given))
-        merge_done = progress.counter("merges", count_merges(len(given), self.k))
+        merge_done = progress.counter("merges", sum(size > 1 for level in missing for size in level))
 
         def finish(level: int, index: int, value: Any) -> Job | None:
             levels[level][index] = value

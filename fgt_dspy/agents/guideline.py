@@ -25,7 +25,7 @@ class GuidelineAgent(Agent):
 
     def forward(self, task: str, question: str, answer: str, feedback: str, expected: str = "") -> dspy.Prediction:
         """Give `discussion`, `design` and `guidelines`, a list of texts that may be empty."""
-        case = describe_case(self.prompts, task, question, answer, expected) | {"feedback": feedback}
+        case: dict[str, Any] = describe_case(self.prompts, task, question, answer, expected) | {"feedback": feedback}
         if self.style == "staged":
             discussion = self.ask(self.discuss, lambda said: replies.prose(said.discussion), **case)
             design = self.ask(self.design, lambda said: replies.prose(said.design), discussion=discussion, **case)

@@ -62,9 +62,8 @@ def expected_calls(
         has_first_answers = any(each.stage == "solve" and each.number for each in a_round)
         calls.append(Calls("check", checked if has_first_answers else 2 * checked, listed, runs=True))
     if settings.check and not agents.pages.plain:
-        proofreading = Calls(
-            "proofread", 1, lengths.of_signature(signatures.proofreading.Proofread) + listed, GUIDELINE
-        )
+        read = lengths.of_signature(signatures.proofreading.Proofread) + listed
+        proofreading = Calls("proofread", 1, read, GUIDELINE)
         # The call that reads the rows set aside proofreads too, unless its reply fails to.
         calls.append(proofreading._replace(waves=0, chance=0) if own_check else proofreading)
     if earlier:

@@ -110,7 +110,8 @@ class Validator:
         """The guidebooks with each guideline's effect and without the harmful ones, and their results."""
         left_out = self._leave_out_each(books, results, a_row)
         effects = {key: _effect(without, results) for key, without in left_out.items()}
-        measured, harm = {}, {}
+        measured: Books = {}
+        harm: dict[Key, float] = {}
         for name, book in books.items():
             rules = [rule.updated(effect=effects.get((name, rule.id))) for rule in book.guidelines]
             measured[name] = book.replace(guidelines=rules)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from fgt_dspy.data.encoding import decode
+from fgt_dspy.data.sources import decode
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.edits import check_merged
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy import FGTError, TreeReduce
-from fgt_dspy.tree_reduce import count_merges, plan
+from fgt_dspy.tree_reduce import plan
 
 
 def algorithm_1(items, k):
@@ -33,14 +33,13 @@ def test_any_tree_is_the_papers(n, k, concurrency):
 
     reduced = TreeReduce(merge, k, concurrency=concurrency)(items=range(n))
     assert (reduced.result, len(windows)) == algorithm_1(range(n), k)
-    assert len(windows) == count_merges(n, k)
     assert all(2 <= len(window) <= k for window in windows)
     assert reduced.levels[0] == list(range(n))
 
 
 def test_the_papers_split_takes_17_merges():
     assert [len(level) for level in plan(63, 5)] == [13, 3, 1]
-    assert count_merges(63, 5) == 17
+    assert sum(len(window) > 1 for level in plan(63, 5) for window in level) == 17
 
 
 @pytest.mark.parametrize(("k", "items", "message"), [(1, [1], "k=1"), (5, [], "at least one item")])
