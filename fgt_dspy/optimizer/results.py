@@ -25,7 +25,7 @@ class _Provenances(Shown, Records):
         return "\n".join(f"{name}: {plural(len(story.rounds), 'round')}." for name, story in self.items())
 
 
-class _Usage(Attached, Usage):
+class _Usage(Attached, Usage, frozen=True):
     def _saved(self) -> dict[str, Any]:
         return self.summary()
 

@@ -16,7 +16,7 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, InputError
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Guidebook
-from fgt_dspy.learning.rounds import guards_for
+from fgt_dspy.learning.starting import guards_for
 from fgt_dspy.learning.subject import Books, Learned, Part, Result, Subject, books_of
 from fgt_dspy.optimizer.attempts import Narrator
 from fgt_dspy.optimizer.examples import Case, class_labels, label_text

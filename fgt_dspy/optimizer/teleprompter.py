@@ -15,7 +15,7 @@ from dspy.teleprompt import Teleprompter
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.learning.estimate import expected_calls, priced
-from fgt_dspy.learning.rounds import first_guidebook, guards_for, rows_for
+from fgt_dspy.learning.starting import first_guidebook, guards_for, rows_for
 from fgt_dspy.learning.strategy import Agents, strategy_named
 from fgt_dspy.learning.subject import Caller
 from fgt_dspy.lm import EXAMPLE_MODEL, Usage, session
