@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from fgt_dspy.data import Row, Skipped, overlap
 from fgt_dspy.data.table import listed, name_rows
@@ -19,10 +19,8 @@ Entry = tuple[int, Fate, str]
 _REASONS_SHOWN = 5
 
 
-class Group(BaseModel):
+class Group(BaseModel, frozen=True):
     """Rows that met one fate for one reason."""
-
-    model_config = ConfigDict(frozen=True)
 
     fate: Fate
     reason: str = ""
@@ -31,10 +29,8 @@ class Group(BaseModel):
     """Their numbers, as an editor shows them. They are not kept for rows that were never needed."""
 
 
-class Account(Tabular, BaseModel):
+class Account(Tabular, BaseModel, frozen=True):
     """What became of each row that was read. Every row is in exactly one group."""
-
-    model_config = ConfigDict(frozen=True)
 
     groups: tuple[Group, ...] = ()
     unreadable: int = 0
@@ -94,11 +90,10 @@ class Account(Tabular, BaseModel):
         return [dict(group) for group in self.groups]
 
     def _caption(self) -> str:
-        return str(self)
-
-    def __str__(self) -> str:
         counts = (f"{self.count(fate):,} {fate}" for fate in get_args(Fate) if self.count(fate))
         return f"Read {plural(self.read, 'row')}: {', '.join(counts)}."
+
+    __str__ = _caption
 
 
 def number_of(row: Row) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from statistics import correlation, fmean, pvariance
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from .errors import InputError
 
@@ -16,25 +16,20 @@ Verdict = Literal["better", "worse", "no measurable difference"]
 TOLERANCE = 5.0
 """The drop, in points, that a gate must rule out by default. `benchmarks/gate.py` shows why."""
 
-_ALPHA = 0.05
+ALPHA = 0.05
 _Z = 1.959963984540054
 _WHOLE_NUMBERS_UP_TO = 2_000
 
 
-class Paired(BaseModel):
-    """How the scores `b` compare with the scores `a` on the same rows."""
-
-    model_config = ConfigDict(frozen=True)
+class Paired(BaseModel, frozen=True):
+    """How the scores `b` compare with the scores `a` on the same rows: `fixed` are higher, and `broken` lower."""
 
     n: int
     fixed: int
-    """Rows where b > a."""
     broken: int
-    """Rows where b < a."""
     difference: float
-    """The mean of b less the mean of a."""
     interval: tuple[float, float]
-    """95%, for `difference`. It leaves out 0 exactly when the verdict is "better" or "worse"."""
+    """95%, for the mean `difference`. It leaves out 0 exactly when the verdict is "better" or "worse"."""
     p_value: float
     """The two-sided exact sign test, which for right-or-wrong scores is McNemar's."""
     verdict: Verdict
@@ -129,22 +124,17 @@ def paired(a: Sequence[float], b: Sequence[float]) -> Paired:
     difference = math.fsum(changes) / len(changes) if changes else 0.0
     low, high = _mean_interval(changes)
     low, high = min(low, difference), max(high, difference)
-    verdict: Verdict = "no measurable difference"
     # Both must agree: with graded scores, many small gains can hide a few large losses.
-    if p_value < _ALPHA and fixed > broken and low > 0:
-        verdict = "better"
-    elif p_value < _ALPHA and fixed < broken and high < 0:
-        verdict = "worse"
-    else:
-        low, high = min(low, 0.0), max(high, 0.0)
+    clear = p_value < ALPHA and (low > 0 if fixed > broken else high < 0)
+    direction: Verdict = "better" if fixed > broken else "worse"
     return Paired(
         n=len(changes),
         fixed=fixed,
         broken=broken,
         difference=difference,
-        interval=(low, high),
+        interval=(low, high) if clear else (min(low, 0.0), max(high, 0.0)),
         p_value=p_value,
-        verdict=verdict,
+        verdict=direction if clear else "no measurable difference",
     )
 
 

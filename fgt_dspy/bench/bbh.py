@@ -6,16 +6,16 @@ import http.client
 import json
 import re
 import urllib.request
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import InputError, RunError
 from fgt_dspy.evaluation.trial import Shot
 from fgt_dspy.files import replacing
-from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm.cache import cache_folder
 
 REPOSITORY = "https://github.com/suzgunmirac/BIG-Bench-Hard"
@@ -35,14 +35,13 @@ _MOST_BYTES = 5_000_000
 _SHOT = re.compile(r"(?P<question>.+?)\nA:(?P<working>.+the answer is (?P<answer>[^\n]+?)\.?)\s*", re.DOTALL)
 
 
-class Task(Frozen):
+class Task(NamedTuple):
     name: str
     description: str
-    rows: tuple[Row, ...]
+    rows: Sequence[Row]
     worked: tuple[Shot, ...]
-    pinned: bool
-    """Whether its files are those of the pinned commit."""
-    warnings: tuple[str, ...]
+    pinned: bool  # Whether its files are those of the pinned commit.
+    warnings: list[str]
 
 
 def group_of(task: str) -> str:
@@ -110,25 +109,15 @@ def tasks_in(folder: Path) -> list[str]:
 
 
 def read_task(folder: Path, name: str) -> Task:
-    examples, prompts = (folder / file for file in _files(name))
-    dataset = read_examples(examples)
-    warnings = list(dataset.warnings)
-    if prompts.is_file():
-        description, worked = _read_prompts(prompts)
+    examples, prompts = _files(name)
+    data = read_examples(folder / examples)
+    pinned, warnings = _is_pinned(folder, examples) and _is_pinned(folder, prompts), list(data.warnings)
+    if (folder / prompts).is_file():
+        description, worked = _read_prompts(folder / prompts)
     else:
         description, worked = f"Answer this {name.replace('_', ' ')} question.", ()
-        warnings.append(
-            f"{_files(name)[1]} is missing, so the task is named, not described, and has no worked examples."
-        )
-    pinned = all(_is_pinned(folder, file) for file in _files(name))
-    return Task(
-        name=name,
-        description=description,
-        rows=tuple(dataset.rows),
-        worked=worked,
-        pinned=pinned,
-        warnings=tuple(warnings),
-    )
+        warnings.append(f"{prompts} is missing, so the task is named, not described, and has no worked examples.")
+    return Task(name, description, data.rows, worked, pinned, warnings)
 
 
 def _read_prompts(file: Path) -> tuple[str, tuple[Shot, ...]]:

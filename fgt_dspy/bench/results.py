@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ValidationError
-
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation.results import Comparison, MethodResult
 from fgt_dspy.evaluation.scoring import Level, Tested
@@ -101,8 +99,7 @@ class Bench(Frozen):
         file = Path(path) / FILE if Path(path).is_dir() else Path(path)
         try:
             data = json.loads(file.read_bytes())
-            if isinstance(data, dict):
-                check_format(file, data.get("format", FORMAT), FORMAT)
+            check_format(file, data.get("format", FORMAT), FORMAT)
             return cls.model_validate(data)
-        except (OSError, json.JSONDecodeError, UnicodeError, ValidationError):
+        except (OSError, ValueError, AttributeError):
             raise InputError(f"{file} is not a bench's result. Give a folder that `fgt bench bbh` made.") from None

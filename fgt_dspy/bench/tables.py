@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from fgt_dspy.bench import paper
 from fgt_dspy.bench.bbh import GROUPS, TASKS
@@ -21,20 +22,33 @@ _COT = ("io", "cot", "few-shot-cot", "leap", "fgt")
 _SHOTS = ("few-shot", "many-shot", "fgt")
 _SEARCHES = ("ape", "prompt-agent", "fgt")
 _POINT = ("task", "position", "level", "rating", "accuracy", "low", "high", "n")
+_CELL = ("row", "method", "ours", "ours_low", "ours_high", "tasks", "paper")
+
+
+class _Span(NamedTuple):
+    """The tasks behind one line of a table. For a `group`, the paper prints a figure of its own."""
+
+    label: str
+    tasks: Sequence[str]
+    group: str | None = None
 
 
 def tabulate(setup: Setup, results: Results, *, finished: bool) -> Bench:
     every = tuple(dict.fromkeys(name for result in results.values() for name in result.methods))
+    groups = [_Span(label, GROUPS[group], group) for group, label in _GROUP_NAMES.items()]
+    searched = [_Span(task, [task]) for task in paper.TABLE_3_TASKS]
+    tasks = [_Span(task, [task]) for task in TASKS] + ([_Span("Mean", TASKS, "all")] if len(results) > 1 else [])
     tables = [
-        _by_group(results, "table-1", "Table 1. Against chain of thought", _COT),
-        _by_group(results, "table-2", "Table 2. Against few-shot and many-shot", _SHOTS),
-        _by_task(results, "table-3", "Table 3. Against prompt search", _SEARCHES, paper.TABLE_3_TASKS),
-        _by_group(results, "table-4", "Table 4. Without the process sentence", ("fgt-no-process", "fgt")),
+        _table(results, "table-1", "Table 1. Against chain of thought", _COT, groups),
+        _table(results, "table-2", "Table 2. Against few-shot and many-shot", _SHOTS, groups),
+        _table(results, "table-3", "Table 3. Against prompt search", _SEARCHES, searched),
+        _table(results, "table-4", "Table 4. Without the process sentence", ("fgt-no-process", "fgt"), groups),
         _ratings(results),
-        _by_task(results, "table-6", "Table 6. Against chain of thought, by task", _COT, TASKS),
-        _by_task(results, "table-7", "Table 7. Against few-shot and many-shot, by task", _SHOTS, TASKS),
-        _by_task(results, "all-methods", "Every method that was run", every, TASKS),
+        _table(results, "table-6", "Table 6. Against chain of thought, by task", _COT, tasks),
+        _table(results, "table-7", "Table 7. Against few-shot and many-shot, by task", _SHOTS, tasks),
+        _table(results, "all-methods", "Every method that was run", every, tasks),
     ]
+    points = [RatedPrompt(task=task, **dict(point)) for task, result in results.items() for point in result.tested]
     # Tasks differ far more in difficulty than prompts do within a task, which would drown the link or fake one.
     ratings = [each for result in results.values() for each in _centred([point.rating for point in result.tested])]
     accuracies = [each for result in results.values() for each in _centred([point.accuracy for point in result.tested])]
@@ -43,9 +57,7 @@ def tabulate(setup: Setup, results: Results, *, finished: bool) -> Bench:
         setup=setup,
         tasks=dict(results),
         tables=tuple(table for table in tables if any(cell.tasks for row in table.rows for cell in row.cells.values())),
-        figure_8=tuple(
-            RatedPrompt(task=task, **dict(point)) for task, result in results.items() for point in result.tested
-        ),
+        figure_8=tuple(points),
         correlation=pearson(ratings, accuracies),
         notes=tuple(_notes(setup, results, finished)),
     )
@@ -55,18 +67,29 @@ def _centred(values: Sequence[float]) -> list[float]:
     return [round(value - fmean(values), 9) for value in values]
 
 
-def _cell(results: Results, tasks: Sequence[str], method: str, group: str | None = None) -> Cell:
+def _table(results: Results, name: str, title: str, columns: tuple[str, ...], spans: list[_Span]) -> ResultTable:
+    rows = []
+    for span in spans:
+        ran = [task for task in span.tasks if task in results]
+        part = f" ({len(ran)} of {len(span.tasks)} tasks)" if len(ran) < len(span.tasks) else ""
+        if ran:
+            cells = {method: _cell(results, span, ran, method) for method in columns}
+            rows.append(Line(label=span.label + part, tasks=len(ran), cells=cells))
+    return ResultTable(id=name, title=title, columns=columns, rows=tuple(rows))
+
+
+def _cell(results: Results, span: _Span, ran: Sequence[str], method: str) -> Cell:
     """The mean over the tasks on which the method was measured, beside the paper's over the same tasks."""
     found = {}
-    for task in tasks:
+    for task in ran:
         result = results[task].methods.get(method)
         if result and result.accuracy is not None and result.interval:
             found[task] = result.accuracy, *result.interval
-    same = list(found) or tasks
+    same = list(found) or ran
     printed = [paper.BY_TASK[task][method] for task in same if method in paper.BY_TASK[task]]
     theirs = fmean(printed) if len(printed) == len(same) else None
-    if group and len(same) == len(GROUPS.get(group, TASKS)):
-        theirs = paper.BY_GROUP[group].get(method)
+    if span.group and len(same) == len(span.tasks):
+        theirs = paper.BY_GROUP[span.group].get(method)
     if not found:
         return Cell(paper=theirs)
     # Tasks' errors are independent, so the distances to their Wilson bounds add in quadrature.
@@ -74,27 +97,6 @@ def _cell(results: Results, tasks: Sequence[str], method: str, group: str | None
     below = math.hypot(*(accuracy - low for accuracy, low, _ in found.values())) / len(found)
     above = math.hypot(*(high - accuracy for accuracy, _, high in found.values())) / len(found)
     return Cell(ours=mean, interval=(max(0, mean - below), min(1, mean + above)), paper=theirs, tasks=len(found))
-
-
-def _line(results: Results, label: str, tasks: Sequence[str], columns: Sequence[str], group: str | None = None) -> Line:
-    whole = len(GROUPS.get(group or "", TASKS))
-    if group and len(tasks) < whole:
-        label += f" ({len(tasks)} of {whole} tasks)"
-    return Line(label=label, tasks=len(tasks), cells={name: _cell(results, tasks, name, group) for name in columns})
-
-
-def _by_group(results: Results, name: str, title: str, columns: tuple[str, ...]) -> ResultTable:
-    members = {group: [task for task in tasks if task in results] for group, tasks in GROUPS.items()}
-    rows = [_line(results, _GROUP_NAMES[group], tasks, columns, group) for group, tasks in members.items() if tasks]
-    return ResultTable(id=name, title=title, columns=columns, rows=tuple(rows))
-
-
-def _by_task(results: Results, name: str, title: str, columns: tuple[str, ...], wanted: Sequence[str]) -> ResultTable:
-    tasks = [task for task in wanted if task in results]
-    rows = [_line(results, task, [task], columns) for task in tasks]
-    if wanted == TASKS and len(tasks) > 1:
-        rows.append(_line(results, "Mean", tasks, columns, "all"))
-    return ResultTable(id=name, title=title, columns=columns, rows=tuple(rows))
 
 
 def _ratings(results: Results) -> ResultTable:
@@ -115,11 +117,8 @@ def _ratings(results: Results) -> ResultTable:
 def _notes(setup: Setup, results: Results, finished: bool) -> Iterable[str]:
     models = setup.models
     taught = f", taught by {models.teacher.model}" if models.teacher else ""
-    rows = sum(result.test for result in results.values())
-    yield (
-        f"Our figures are for {models.model.model}{taught}, on {plural(rows, 'test row')} of "
-        f"{plural(len(results), 'task')}, with 95% intervals."
-    )
+    rows, tasks = plural(sum(result.test for result in results.values()), "test row"), plural(len(results), "task")
+    yield f"Our figures are for {models.model.model}{taught}, on {rows} of {tasks}, with 95% intervals."
     yield (
         "Figures marked as the paper's are those that it prints for GPT-4-32k-0613, or their mean over the same tasks "
         "as ours. They were not measured here. Its LEAP figures are cited from LEAP's own paper."
@@ -188,27 +187,19 @@ def write_bench(bench: Bench, out: Path) -> None:
     """Write `bench.json`, `tables.md` and a CSV for each table, and remove the CSVs of an earlier bench's others."""
     write_atomic(inside(out, FILE), bench.model_dump_json(indent=1) + "\n")
     write_atomic(inside(out, "tables.md"), markdown(bench))
-    files = {table.id: _csv(*_numbers(table)) for table in bench.tables}
-    if bench.figure_8:
-        points = [(p.task, p.position, p.level, p.rating, p.accuracy, *p.interval, p.n) for p in bench.figure_8]
-        files["figure-8"] = _csv(_POINT, points)
+    files: dict[str, list[Sequence[object]]] = {}
+    for table in bench.tables:
+        files[table.id] = [
+            (row.label, column, cell.ours, *(cell.interval or (None, None)), cell.tasks, cell.paper)
+            for row in table.rows
+            for column, cell in row.cells.items()
+        ]
+    files["figure-8"] = [(p.task, p.position, p.level, p.rating, p.accuracy, *p.interval, p.n) for p in bench.figure_8]
     for name in (*(f"table-{number}" for number in range(1, 8)), "all-methods", "figure-8"):
-        if name in files:
-            write_atomic(inside(out, f"{name}.csv"), files[name])
+        rows = [[round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in files.get(name, ())]
+        if rows:
+            text = io.StringIO(newline="")
+            write_csv(text, _POINT if name == "figure-8" else _CELL, rows)
+            write_atomic(inside(out, f"{name}.csv"), text.getvalue())
         else:
             (out / f"{name}.csv").unlink(missing_ok=True)
-
-
-def _numbers(table: ResultTable) -> tuple[Sequence[str], list[Sequence[object]]]:
-    rows: list[Sequence[object]] = [
-        (row.label, column, cell.ours, *(cell.interval or (None, None)), cell.tasks, cell.paper)
-        for row in table.rows
-        for column, cell in row.cells.items()
-    ]
-    return ("row", "method", "ours", "ours_low", "ours_high", "tasks", "paper"), rows
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO(newline="")
-    write_csv(text, header, ([round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in rows))
-    return text.getvalue()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import METHOD_NAMES, NAMES
+from fgt_dspy.commands.eval import METHOD_NAMES, names
 
 if TYPE_CHECKING:
     from fgt_dspy.bench.results import Bench
@@ -15,7 +15,7 @@ _design_options = options.grouped(
     "design",
     dict,
     click.option(
-        "--methods", type=NAMES, metavar="A,B", help=f"By default, those of the paper's tables. Any of {METHOD_NAMES}."
+        "--methods", type=names, metavar="A,B", help=f"By default, those of the paper's tables. Any of {METHOD_NAMES}."
     ),
     click.option(
         "--score/--no-score", default=None, help="Table 5 and Figure 8. On by default, unless --methods is given."
@@ -35,7 +35,7 @@ def command() -> None:
 
 @command.command("bbh")
 @click.option(
-    "--tasks", type=NAMES, metavar="A,B", help="Tasks, or the groups math, logic and context. By default, all 27."
+    "--tasks", type=names, metavar="A,B", help="Tasks, or the groups math, logic and context. By default, all 27."
 )
 @click.option("--data-dir", type=options.PATH, help="A checkout of BIG-Bench Hard. Without it, BBH is downloaded.")
 @click.option("--out", type=options.PATH, default="runs/bbh", show_default=True, help="The folder to make or resume.")
@@ -46,7 +46,7 @@ def command() -> None:
 @options.dry_run_option
 @options.json_option
 def bbh(
-    tasks: str | None,
+    tasks: list[str] | None,
     data_dir: Path | None,
     out: Path,
     design: dict[str, Any],
@@ -63,15 +63,11 @@ def bbh(
     """
     from fgt_dspy.bench.results import Setup
     from fgt_dspy.bench.running import estimate_bench, load_tasks, run_bench
-    from fgt_dspy.evaluation import resolve_methods
     from fgt_dspy.report import write_report
 
     chosen = models.resolve(None, settings.preset)
     if design["score"] is None:
         design["score"] = design["methods"] is None
-    if design["methods"] is not None:
-        resolve_methods(design["methods"])
-        design["methods"] = [name.strip() for name in design["methods"].split(",") if name.strip()]
     setup = Setup(models=chosen, settings=settings.resolve(spending.threads(chosen)), **design)
     if not dry_run:
         chosen.check()  # Before a download.

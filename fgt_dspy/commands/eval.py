@@ -19,16 +19,10 @@ METHOD_NAMES = (
 )
 
 
-class _Names(click.types.StringParamType):
+def names(given: object) -> list[str]:
     """`a,b` on the command line, or a list in `[tool.fgt]`."""
-
-    name = "names"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-
-NAMES = _Names()
+    text = ",".join(map(str, given)) if isinstance(given, list) else str(given)
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 class _OneOrMore(click.Option):
@@ -73,7 +67,7 @@ _row_options = options.grouped(
 @options.trust_option
 @options.run_argument
 @click.option(
-    "--methods", type=NAMES, default="io,fgt", show_default=True, metavar="A,B", help=f"Any of {METHOD_NAMES}."
+    "--methods", type=names, default="io,fgt", show_default=True, metavar="A,B", help=f"Any of {METHOD_NAMES}."
 )
 @_row_options
 @options.metric_option
@@ -122,8 +116,7 @@ def command(
     from fgt_dspy.runs.evaluations import estimate, evaluate_run, plan_evaluation
 
     run, data, missed = Run(run_path, trust=trust), test.pop("data"), None
-    asked |= test | changes_to(run, models, spending, asked["metric"])
-    asked |= {"columns": columns_for(run, asked["columns"]), "seed": test["seed"] if options.typed("seed") else None}
+    asked = changes_to(run, models, spending, asked | test)
     if dry_run:
         plan = plan_evaluation(run, data, **asked)
         rounds = estimate_rounds(asked["methods"], judged=plan.metric == "judge")
@@ -136,9 +129,8 @@ def command(
             evaluation, missed = error.result, error
     if as_json:
         output.warn(evaluation.warnings)
-        output.say_json(
-            evaluation.summary() | {"skipped": evaluation.account().count("skipped")} | calls.usage.summary()
-        )
+        skipped = evaluation.account().count("skipped")
+        output.say_json(evaluation.summary() | {"skipped": skipped} | calls.usage.summary())
     else:
         output.note(output.spent(calls.usage))
         say_evaluation(evaluation)
@@ -151,10 +143,11 @@ def command(
         raise missed
 
 
-def changes_to(run: "Run", models: options.ModelChoice, spending: options.Spending, metric: str) -> dict[str, Any]:
-    """What the command line puts in the place of the run's own settings."""
-    resolved, typed = models.resolve(run.recipe.models), metric if options.typed("metric") else None
-    return {"models": resolved, "metric": typed, "concurrency": spending.threads(resolved)}
+def changes_to(run: "Run", models: options.ModelChoice, spending: options.Spending, asked: Any) -> dict[str, Any]:
+    """The options as `runs` takes them. Only a metric or a seed that was typed takes the place of the run's own."""
+    given = {name: value for name, value in asked.items() if name not in ("metric", "seed") or options.typed(name)}
+    chosen, columns = models.resolve(run.recipe.models), columns_for(run, asked["columns"])
+    return given | {"models": chosen, "concurrency": spending.threads(chosen), "columns": columns}
 
 
 def columns_for(run: "Run", columns: "Columns") -> "Columns":

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from fgt_dspy.commands import options, output
-from fgt_dspy.commands.eval import changes_to, columns_for, data_option
+from fgt_dspy.commands.eval import changes_to, data_option
 from fgt_dspy.errors import FGTError
 
 
@@ -39,18 +39,15 @@ def command(
     from fgt_dspy.commands.evaluated import say_table
     from fgt_dspy.evaluation.scoring import CRITERIA
     from fgt_dspy.runs import Run
-    from fgt_dspy.runs.evaluations import estimate, plan_scores, rows_to_test, score_run
-    from fgt_dspy.runs.programs import require_prompt
+    from fgt_dspy.runs.evaluations import estimate, plan_scores, score_run
     from fgt_dspy.statistics import interval_text
 
-    run = Run(run_path, trust=asked["trust"])
-    require_prompt(run, "score")
-    rows = rows_to_test(run, data, columns_for(run, asked["columns"]))[0] if test or data else []
-    given = changes_to(run, models, spending, asked["metric"]) | {"limit": asked["prompts"]}
+    run, rows = Run(run_path, trust=asked.pop("trust")), data if test or data else ()
+    given = {"limit": asked.pop("prompts")} | changes_to(run, models, spending, asked)
     if dry_run:
         plan = plan_scores(run, rows, **given)
-        rounds = ["merge", "rate", rows and "test", rows and plan.metric == "judge"]
-        output.say_estimate(estimate(run, plan), as_json, rounds=sum(map(bool, rounds)))
+        steps = ["merge", "rate", plan.rows, plan.rows and plan.metric == "judge"]
+        output.say_estimate(estimate(run, plan), as_json, rounds=sum(map(bool, steps)))
         return
     with spending.session() as calls:
         scores = score_run(run, rows, **given)

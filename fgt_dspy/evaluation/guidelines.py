@@ -1,19 +1,21 @@
 """FGT as a method, and the paper's two ablations of it."""
 
+from collections.abc import Callable
+
 from fgt_dspy.agents import TreeGatherAgent
 from fgt_dspy.agents.asking import taught_by
 from fgt_dspy.agents.gather import Merger
 from fgt_dspy.errors import ExampleError
-from fgt_dspy.evaluation.prompts import Prompt, prompt_of
-from fgt_dspy.evaluation.trial import Training
+from fgt_dspy.evaluation.trial import ByQuestion, Chosen, Training
 from fgt_dspy.guidebook import Guidebook, Node, Provenance
+from fgt_dspy.guidebook.confidence import numbered
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.lengths import asked_of_merges
 from fgt_dspy.learning.rounds import guards_for
 from fgt_dspy.learning.subject import Learned, Part
 
 
-def fgt(training: Training) -> Prompt:
+def fgt(training: Training) -> str | ByQuestion:
     book = training.learned().guidebook
     if book.withheld:
         found = f" {book.check}" if book.check else ""
@@ -23,16 +25,25 @@ def fgt(training: Training) -> Prompt:
         training.notes.append("The guidebook has no guidelines, so fgt sends the task alone, as io does.")
     if book.partial:
         training.notes.append("The guidebook is partial: a budget stopped its learning.")
-    return prompt_of(book, numbers=training.confidence)
+    return _prompt(book, numbered) if training.confidence else _prompt(book)
 
 
-def fgt_no_process(training: Training) -> Prompt:
-    """The same guidelines, without the sentence that asks for the process."""
-    return prompt_of(training.learned().guidebook, process=False)
+def fgt_no_process(training: Training) -> str | ByQuestion:
+    return _prompt(training.learned().guidebook, lambda book: book.replace(process=""))
 
 
-def direct_combine(training: Training) -> Prompt:
-    return prompt_of(combined(training))
+def direct_combine(training: Training) -> str | ByQuestion:
+    return _prompt(combined(training))
+
+
+def _prompt(book: Guidebook, shape: Callable[[Guidebook], Guidebook] = lambda book: book) -> str | ByQuestion:
+    """A guidebook's prompt, which is by question if it selects. `shape` applies after the selection."""
+
+    def choose(question: str) -> Chosen:
+        given = book.for_question(question)
+        return Chosen(shape(given).prompt, guidelines=tuple(rule.id for rule in given.guidelines))
+
+    return ByQuestion(book.task, choose) if book.select and book.guidelines else shape(book).prompt
 
 
 def combined(training: Training) -> Guidebook:

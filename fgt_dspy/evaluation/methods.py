@@ -3,35 +3,35 @@
 import difflib
 import importlib.util
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import guidelines
 from fgt_dspy.evaluation.baselines import ape, leap, peers, prompt_agent, shots
-from fgt_dspy.evaluation.prompts import Prompt
-from fgt_dspy.evaluation.trial import Training
+from fgt_dspy.evaluation.trial import ByQuestion, Training
 from fgt_dspy.grading.custom import import_source
 
-Prepare = Callable[[Training], Prompt]
+Prepare = Callable[[Training], str | ByQuestion]
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(NamedTuple):
     """One way to make a prompt. Every method's prompt is then sent and graded in the same way."""
 
     name: str
-    prepare: Prepare
-    """Gives the prompt. An `ExampleError` reports this method as failed, and the others go on."""
+    prepare: Prepare  # An `ExampleError` reports this method as failed, and the others go on.
     least_rows: int = 0
-    taught: bool = False
-    """Whether it calls the teacher."""
-    extra: tuple[str, str] | None = None
-    """A module that it needs, and the extra of this package that installs it."""
-    reuses: Literal["guidebook", "lessons"] | None = None
-    """The part of FGT's learning that counts as this method's preparation."""
-    reasons: bool = False
-    """Whether its prompt asks for working, which it is then left room for even beside a run with no process."""
+    taught: bool = False  # Whether it calls the teacher.
+    needs: str | None = None  # A module, which the extra of this method's name installs.
+    reuses: Literal["guidebook", "lessons"] | None = None  # The part of FGT's learning that prepares it.
+    reasons: bool = False  # Whether it asks for working, which is then allowed even in a run with no process.
+
+    @property
+    def is_built_in(self) -> bool:
+        return METHODS.get(self.name) == self
+
+    @property
+    def is_installed(self) -> bool:
+        return self.needs is None or importlib.util.find_spec(self.needs) is not None
 
 
 METHODS = {
@@ -51,7 +51,7 @@ METHODS = {
         Method("ape", ape.ape, least_rows=2, taught=True),
         Method("prompt-agent", prompt_agent.prompt_agent, least_rows=2, taught=True),
         Method("gepa", peers.gepa, least_rows=2, taught=True),
-        Method("mipro", peers.mipro, least_rows=2, taught=True, extra=("optuna", "mipro")),
+        Method("mipro", peers.mipro, least_rows=2, taught=True, needs="optuna"),
     )
 }
 
@@ -64,51 +64,37 @@ def resolve_methods(methods: Methods) -> list[Method]:
     found: dict[str, Method] = {}
     for each in given:
         for method in METHODS.values() if each == "all" else [_method(each)]:
-            if found.setdefault(method.name, method) != method:
-                raise InputError(f'Two methods are called {method.name!r}. Rename one: Method("other", function).')
-            if not is_installed(method) and method.extra:
-                module, extra = method.extra
-                raise InputError(f"The method {method.name} needs {module}. Run: pip install 'fgt-dspy[{extra}]'")
+            name = method.name
+            if found.setdefault(name, method) != method:
+                raise InputError(f'Two methods are called {name!r}. Rename one: Method("other", function).')
+            if not method.is_installed:
+                raise InputError(f"The method {name} needs {method.needs}. Run: pip install 'fgt-dspy[{name}]'")
     if not found:
         raise InputError("No method is named. Give some, as in --methods io,few-shot,fgt.")
     return list(found.values())
 
 
-def is_installed(method: Method) -> bool:
-    return method.extra is None or importlib.util.find_spec(method.extra[0]) is not None
-
-
-def is_built_in(method: Method) -> bool:
-    return METHODS.get(method.name) == method
-
-
-def _method(given: object) -> Method:
-    if isinstance(given, str) and ":" in given:
-        return _imported(given)
+def _method(given: object, name: str = "") -> Method:
     if isinstance(given, Method):
         return given
     if callable(given):
-        return Method(getattr(given, "__name__", type(given).__name__), given)
+        return Method(name or getattr(given, "__name__", type(given).__name__), given)
+    if isinstance(given, str) and ":" in given:
+        source, _, name = given.rpartition(":")
+        return _method(_imported(source, name), name)
     name = str(given).casefold().replace("_", "-")
     if name not in METHODS:
         hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, METHODS, 1))
-        raise InputError(
-            f"There is no method {given!r}.{hint} Use all, {', '.join(METHODS)}, or your own as package.module:name."
-        )
+        raise InputError(f"There is no method {given!r}.{hint} Use all, {', '.join(METHODS)}, or mine.py:name.")
     return METHODS[name]
 
 
-def _imported(path: str) -> Method:
-    source, _, name = path.rpartition(":")
+def _imported(source: str, name: str) -> object:
     try:
         found = getattr(import_source(source), name, None)
     except InputError as error:
-        cause = f"{type(error.__cause__).__name__}: {error.__cause__}" if error.__cause__ else "no such file"
-        raise InputError(
-            f"Cannot import the method {path} ({cause}). Give it as my_methods.py:name or package.module:name."
-        ) from error
-    if isinstance(found, Method):
-        return found
-    if not callable(found):
+        cause = repr(error.__cause__) if error.__cause__ else "no such file"
+        raise InputError(f"Cannot import the method from {source} ({cause}). Give it as mine.py:name.") from error
+    if not (callable(found) or isinstance(found, Method)):
         raise InputError(f"{source} has no function {name!r}. Define `def {name or 'mine'}(training): return prompt`.")
-    return Method(name, found)
+    return found

@@ -18,11 +18,9 @@ from fgt_dspy.statistics import Paired, Verdict, dollars, interval_text
 class Figures(Tabular):
     """A table whose cells read the same in a terminal and a notebook."""
 
-    def cells(self, columns: Collection[str]) -> list[list[str]]:
-        return [
-            ["-" if record.get(name) is None else self._cell(name, record[name]) for name in columns]
-            for record in self._records()
-        ]
+    def cells(self, columns: Collection[str]) -> Iterator[list[str]]:
+        for record in self._records():
+            yield ["-" if record.get(name) is None else self._cell(name, record[name]) for name in columns]
 
     def _cell(self, column: str, value: Any) -> str:
         if column.endswith("interval"):
@@ -74,15 +72,11 @@ class Answer(Frozen):
     input_tokens: int = 0
     output_tokens: int = 0
     cut_off: bool = False
-    left_out: str | None = None
-    """Why the row could not be answered or graded. It then counts as wrong."""
-    guidelines: tuple[str, ...] = optional(())
-    """The ids of the guidelines that it was given, if the guidebook selects them by question."""
+    left_out: str | None = None  # Why the row could not be answered or graded. It then counts as wrong.
+    guidelines: tuple[str, ...] = optional(())  # These two are ids, if the method chooses them by question.
     shots: tuple[int, ...] = optional(())
-    """The ids of the training rows that it was shown, if the method chooses them by question."""
     confidence: str | None = optional(None)
-    used: tuple[str, ...] = optional(())
-    """The ids of the guidelines that the reply names, if it was asked to."""
+    used: tuple[str, ...] = optional(())  # The guidelines that the reply names, if it was asked to.
 
 
 class Sample(Frozen):
@@ -101,8 +95,7 @@ class Sample(Frozen):
 
     @property
     def accuracy(self) -> float | None:
-        answered = any(not answer.left_out for answer in self.answers)
-        return fmean(answer.correct for answer in self.answers) if answered else None
+        return fmean(answer.correct for answer in self.answers) if self.answers else None
 
 
 class Comparison(Paired):
@@ -112,11 +105,7 @@ class Comparison(Paired):
 
 
 class MethodResult(Frozen):
-    """One method's figures, which `docs/evaluation.md` describes.
-
-    With several seeds, `n` still counts rows, and `correct` and `unparsed` are means. `preparation`, `prompt` and
-    `answers` are those of the first seed.
-    """
+    """One method's figures. Under several seeds, counts are means, and `prompt` and `answers` are the first's."""
 
     n: int = 0
     correct: int | float = 0
@@ -143,15 +132,18 @@ class MethodResult(Frozen):
     def answers(self) -> tuple[Answer, ...]:
         return self.samples[0].answers
 
+    @property
+    def every_answer(self) -> list[Answer]:
+        return [answer for sample in self.samples for answer in sample.answers]
+
+    @property
+    def by_row(self) -> list[tuple[Answer, ...]]:
+        return list(zip(*(sample.answers for sample in self.samples), strict=True))
+
     def summary(self) -> dict[str, Any]:
-        by_seed = [sample.accuracy for sample in self.samples]
+        by_seed = [None if self.failure else sample.accuracy for sample in self.samples]
         figures = self.model_dump(mode="json", exclude={"samples"})
         return figures | {"figures": self.figures, "accuracy_by_seed": by_seed}
-
-
-def per_seed(count: int, seeds: int) -> int | float:
-    """The mean of a count over the seeds, as a whole number where it is one."""
-    return count / seeds if count % seeds else count // seeds
 
 
 class Mark(Frozen):
@@ -225,9 +217,8 @@ class Evaluation(Figures, Frozen):
     model: str = optional("")
     seeds: tuple[int, ...]
     rows: tuple[Row, ...]
-    """The test rows that count."""
+    """The test rows that count. `uncounted_rows` were learned from, or repeat another."""
     uncounted_rows: tuple[Row, ...] = optional(())
-    """Those that were learned from, or that repeat another."""
     uncounted: Account | None = optional(None)
     """What became of every row that is not in `rows`. It is None until the rows are counted."""
     answer_kind: AnswerKind | None = optional(None)

@@ -10,13 +10,11 @@ from fgt_dspy.agents import build_metric
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
-from fgt_dspy.evaluation.marks import measure_marks
-from fgt_dspy.evaluation.methods import Method, Methods, is_built_in, resolve_methods
-from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
+from fgt_dspy.evaluation.methods import Method, Methods, resolve_methods
 from fgt_dspy.evaluation.results import Answer, Evaluation, MethodResult, Sample, Spend
-from fgt_dspy.evaluation.trial import Training, Trial
-from fgt_dspy.evaluation.verdicts import conclude
-from fgt_dspy.grading import Metric, load_metric
+from fgt_dspy.evaluation.trial import ByQuestion, Chosen, Training, Trial
+from fgt_dspy.evaluation.verdicts import conclude, measure_marks
+from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook.confidence import read_marks
 from fgt_dspy.lm import Reply, current_session, price, session, stage, watch
 from fgt_dspy.settings import Settings
@@ -43,9 +41,7 @@ class _Entrant:
 
 
 def evaluate(trial: Trial, methods: Methods = ("io", "fgt")) -> Evaluation:
-    """Compare methods on a trial's test rows. The result is the same at any concurrency.
-
-    A row that a method cannot answer counts against it. A provider's error ends the evaluation.
+    """Compare methods on a trial's test rows. A row that a method cannot answer counts against it.
 
     Args:
         methods: Names, functions from a `Training` to a prompt, or `Method`s.
@@ -67,7 +63,7 @@ def timed(trial: Trial, methods: Methods) -> tuple[Evaluation, dict[str, float |
         # One at a time, but as jobs, so that under a batch engine their calls share rounds.
         jobs = [(method, training) for training in trainings for method in chosen]
         entrants = parallel_map(lambda job: _prepare(*job), jobs, 1, "Preparing prompts")
-        _test(trial, [each for each in entrants if each.sample.failure is None])
+        _test(trial, [each for each in entrants if each.sample.failure is None], probing=not calls.batching)
     samples = {method.name: [each.sample for each in entrants if each.name == method.name] for method in chosen}
     found = conclude(trial, samples, [note for training in trainings for note in training.notes])
     results = {name: _with_cost(result, trial) for name, result in found.methods.items()}
@@ -77,25 +73,15 @@ def timed(trial: Trial, methods: Methods) -> tuple[Evaluation, dict[str, float |
     return found.updated(methods=results, confidence=marks), medians
 
 
-def rows_asked(trial: Trial, method: str) -> list[Row]:
-    """The test rows that count. `fgt` also answers those that it learned from, which `diff --essential` may ask for."""
-    spared = ("repeated",) if method == "fgt" else ("repeated", "learned from")
-    return [row for row in trial.test if row.id not in trial.uncounted or trial.uncounted[row.id][1] not in spared]
-
-
 def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Method]:
-    """The methods, or an `InputError` for anything that would stop one of them, before any call is made.
-
-    Without `importing`, a metric that is named by its import path is left alone.
-    """
-    chosen = resolve_methods(methods)
+    """The methods, or an `InputError` for anything that would stop one. A replay or an estimate imports no metric."""
+    chosen, calls = resolve_methods(methods), current_session()
     for method in chosen:
         least = 1 if method.reuses and trial.guidebook is None else method.least_rows
         if len(trial.train) < least:
-            raise InputError(
-                f"The method {method.name} needs at least {plural(least, 'training row')}, and there are "
-                f"{len(trial.train)}. Add rows, or leave it out of --methods."
-            )
+            raise InputError(f"{method.name} needs at least {plural(least, 'training row')}. Add rows, or drop it.")
+    if not trial.test:
+        raise InputError("There are no test rows. Give some that the guidelines were not learned from.")
     if len(trial.uncounted) == len(trial.test):
         raise InputError(
             f"All {len(trial.test):,} test rows were trained on, so they cannot show whether anything helps. "
@@ -103,80 +89,62 @@ def check(trial: Trial, methods: Methods, *, importing: bool = True) -> list[Met
         )
     if trial.confidence and all(method.name != "fgt" for method in chosen):
         raise InputError("--confidence measures the marks of fgt. Add fgt to --methods.")
-    calls = current_session()
-    if not isinstance(trial.metric, str):
-        build_metric(trial.metric)
-    elif trial.metric != "judge" and (":" not in trial.metric or (importing and not (calls and calls.replaying))):
+    build_metric(trial.metric)
+    if importing and isinstance(trial.metric, str) and ":" in trial.metric and not (calls and calls.replaying):
         load_metric(trial.metric)
     return chosen
 
 
+def rows_asked(trial: Trial, method: str) -> list[Row]:
+    """The test rows that count. `fgt` also answers those that it learned from, which `diff --essential` may ask for."""
+    spared = ("repeated",) if method == "fgt" else ("repeated", "learned from")
+    return [row for row in trial.test if row.id not in trial.uncounted or trial.uncounted[row.id][1] not in spared]
+
+
 def _prepare(method: Method, training: Training) -> _Entrant:
-    """Have a method make its prompt, and count what that took."""
+    """Have a method make its prompt, and count what that took, with its part of FGT's learning."""
     if method.reasons and not training.settings.process:
         training = replace(training, settings=Settings.of(training.settings, process=True))
-    spend = Spend()
-    replies: list[Reply] = []
+    spend, failure, replies = Spend(), None, list[Reply]()
     try:
-        spend = _reused(method, training)
+        stages = training.learned().spend if method.reuses else {}
+        reused = stages.keys() - {"test"} if method.reuses == "guidebook" else stages.keys() & _LESSON_STAGES
+        spend = sum((stages[name] for name in reused), spend)
         with stage(f"prepare {method.name}", ""), watch() as replies, dspy.context(lm=training.lm):
-            prompt = method.prepare(training)
+            made = method.prepare(training)
     except (ExampleError, TooManySkippedError) as error:
-        failed = Sample(seed=training.seed, preparation=spend + Spend.of(replies), failure=str(error).rstrip("."))
-        return _Entrant(method.name, training, failed)
+        made, failure = "", str(error).rstrip(".")
     except Exception as error:
-        if isinstance(error, FGTError) or is_built_in(method):
+        if isinstance(error, FGTError) or method.is_built_in:
             raise
-        cause = f"{type(error).__name__}: {shorten(str(error), 300)}"
-        raise RunError(f"The method {method.name} raised {cause}. Fix it and run again.") from error
-    prompt, choose = prompt if isinstance(prompt, ByQuestion) else (prompt, None)
-    if not isinstance(prompt, str) or not prompt.strip():
+        raise RunError(f"The method {method.name} raised {shorten(repr(error), 300)}. Fix it and run again.") from error
+    prompt, choose = made if isinstance(made, ByQuestion) else (made, None)
+    if failure is None and not (isinstance(prompt, str) and prompt.strip()):
         raise RunError(f"The method {method.name} returned {shorten(repr(prompt))}. Return the prompt, as text.")
-    sample = Sample(seed=training.seed, prompt=prompt, by_question=bool(choose), preparation=spend + Spend.of(replies))
+    spend += Spend.of(replies)
+    sample = Sample(seed=training.seed, prompt=prompt, by_question=bool(choose), preparation=spend, failure=failure)
     return _Entrant(method.name, training, sample, choose)
 
 
-def _reused(method: Method, training: Training) -> Spend:
-    """The part of FGT's learning that counts as this method's preparation."""
-    stages = training.learned().spend if method.reuses else {}
-    shared = stages.keys() - {"test"} if method.reuses == "guidebook" else stages.keys() & _LESSON_STAGES
-    return sum((stages[name] for name in shared), Spend())
-
-
-def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
-    rate = trial.prices[trial.lm.model] if trial.lm.model in trial.prices else price(trial.lm)
-    if rate is None or result.failure:
-        return result
-    given = [answer for sample in result.samples for answer in sample.answers if not answer.left_out]
-    read, written = fmean(each.input_tokens for each in given), fmean(each.output_tokens for each in given)
-    cost = rate.cost_of_calls(1000, read, written, shared=count_tokens(result.prompt))
-    return result.updated(cost_per_1000=round(cost, 9))
-
-
-def _test(trial: Trial, entrants: Sequence[_Entrant]) -> None:
+def _test(trial: Trial, entrants: Sequence[_Entrant], *, probing: bool) -> None:
     """Give each entrant's sample its answers. Every method's calls are made together."""
-    grade = build_metric(trial.metric, trial.kind, trial.teacher or trial.lm, trial.prompts)
-
-    def answer_all(jobs: list[tuple[_Entrant, Row]], name: str | None) -> None:
-        given = parallel_map(lambda job: _answer(*job, grade), jobs, trial.settings.concurrency, name)
-        for (entrant, row), answer in zip(jobs, given, strict=True):
-            entrant.answers[row.id] = answer
-
-    # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
-    # In a batch that would cost a round, and a refusal costs nothing.
-    shortest, calls = min(rows_asked(trial, "io"), key=lambda row: len(row.input)), current_session()
-    if not (calls and calls.batching):
-        answer_all([(each, shortest) for each in entrants if count_tokens(each.sample.prompt) > _LONG_PROMPT], None)
-    for each in entrants:
-        if any(answer.left_out == _TOO_LONG for answer in each.answers.values()):
-            each.answers = {row.id: Answer(example=row.id, left_out=_TOO_LONG) for row in trial.test}
-    asked = [(each, row) for each in entrants for row in rows_asked(trial, each.name)]
-    answer_all([(each, row) for each, row in asked if row.id not in each.answers], "Testing")
+    if probing:
+        # A long prompt is tried on the shortest row first, rather than be sent and refused once for every row.
+        shortest = min(rows_asked(trial, "io"), key=lambda row: len(row.input))
+        for each in entrants:
+            if count_tokens(each.sample.prompt) > _LONG_PROMPT:
+                each.answers[shortest.id] = _answer(trial, each, shortest)
+                if each.answers[shortest.id].left_out == _TOO_LONG:
+                    each.answers = {row.id: Answer(example=row.id, left_out=_TOO_LONG) for row in trial.test}
+    jobs = [(each, row) for each in entrants for row in rows_asked(trial, each.name) if row.id not in each.answers]
+    given = parallel_map(lambda job: _answer(trial, *job), jobs, trial.settings.concurrency, "Testing")
+    for (each, row), answer in zip(jobs, given, strict=True):
+        each.answers[row.id] = answer
     for each in entrants:
         each.sample = each.sample.updated(answers=tuple(each.answers[row.id] for row in rows_asked(trial, each.name)))
 
 
-def _answer(entrant: _Entrant, row: Row, grader: Metric) -> Answer:
+def _answer(trial: Trial, entrant: _Entrant, row: Row) -> Answer:
     prompt, guidelines, shots = entrant.choose(row.input) if entrant.choose else Chosen(entrant.sample.prompt)
     answer = Answer(example=row.id, guidelines=guidelines, shots=shots)
     try:
@@ -184,7 +152,7 @@ def _answer(entrant: _Entrant, row: Row, grader: Metric) -> Answer:
             with watch() as replies, dspy.context(lm=entrant.training.lm):
                 said = entrant.solver(prompt=prompt, question=row.input)
             answer = answer.updated(reply=said.reply, cut_off=said.cut_off)
-            grade = grader(row.input, said.graded, row.label)
+            grade = trial.grade(row.input, said.graded, row.label)
     except ExampleError as error:
         reason = _TOO_LONG if isinstance(error, TooLongError) else str(error)
         return answer.updated(left_out=f"not graded: {error}" if answer.reply else reason)
@@ -200,3 +168,12 @@ def _answer(entrant: _Entrant, row: Row, grader: Metric) -> Answer:
         input_tokens=spend.input_tokens or count_tokens(prompt) + count_tokens(row.input),
         output_tokens=spend.output_tokens or count_tokens(said.reply),
     )
+
+
+def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
+    rate = trial.prices[trial.lm.model] if trial.lm.model in trial.prices else price(trial.lm)
+    if rate is None or result.failure:
+        return result
+    given = [answer for answer in result.every_answer if not answer.left_out]
+    read, written = fmean(each.input_tokens for each in given), fmean(each.output_tokens for each in given)
+    return result.updated(cost_per_1000=round(rate.cost_of_calls(1000, read, written, count_tokens(result.prompt)), 9))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -21,10 +22,8 @@ from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import session, stage
 from fgt_dspy.statistics import pearson
-from fgt_dspy.text import plural
 
 CRITERIA = ("adherence", "generality", "comprehensiveness", "logic", "correctness")
-DIRECT = "direct combine"
 MOST_A_LEVEL = 100
 
 _RATING = re.compile(
@@ -33,12 +32,13 @@ _RATING = re.compile(
 
 
 class Rating(Frozen):
-    level: str
-    """"before gather", "gather level 1" and so on, or "direct combine"."""
+    level: str  # "before gather", "gather level 1" and so on, or "direct combine".
     prompt: str
-    criteria: dict[str, float]
-    """Each from 0 to 100. Empty if the model gave no usable rating."""
+    criteria: dict[str, float]  # Each from 0 to 100. Empty if the model gave no usable rating.
     mean: float | None
+
+    def prepare(self, _: Training) -> str:
+        return self.prompt
 
 
 class Level(Frozen):
@@ -49,8 +49,7 @@ class Level(Frozen):
 
 
 class Tested(Frozen):
-    position: str
-    """"lowest", "middle" or "highest"."""
+    position: str  # "lowest", "middle" or "highest".
     level: str
     rating: float
     n: int
@@ -78,6 +77,29 @@ class Scores(Figures, Frozen):
         ]
 
 
+def score(trial: Trial, limit: int = MOST_A_LEVEL) -> Scores:
+    """Rate the tree's prompts and, if the trial has test rows, test the lowest, middle and highest rated."""
+    training = trial.training()
+    with session():
+        levels = _prompts(training, limit)
+        jobs = [(name, prompt) for name, prompts in levels.items() for prompt in prompts]
+        with stage("score"), dspy.context(lm=trial.teacher or trial.lm):
+            ratings = parallel_map(lambda job: _rate(training, *job), jobs, trial.settings.concurrency, "Rating")
+    rated, warnings = [rating for rating in ratings if rating.criteria], training.notes
+    if not jobs:
+        warnings.append("No example gave a guideline, so there is nothing to rate.")
+    if len(rated) < len(jobs):
+        warnings.append(f"No usable rating for {len(jobs) - len(rated):,} of {len(jobs):,}. Try a stronger --teacher.")
+    tested = _test(trial, rated, warnings) if trial.test else []
+    return Scores(
+        levels=tuple(_level(name, [each for each in rated if each.level == name]) for name in levels),
+        ratings=tuple(ratings),
+        tested=tuple(tested),
+        correlation=pearson([each.rating for each in tested], [each.accuracy for each in tested]),
+        warnings=tuple(warnings),
+    )
+
+
 def _prompts(training: Training, limit: int) -> dict[str, list[str]]:
     """Of the first round's tree, the prompts of a seeded sample of each level's nodes; and of one direct merge."""
     book, provenance, _ = training.learned()
@@ -89,63 +111,41 @@ def _prompts(training: Training, limit: int) -> dict[str, list[str]]:
         name = f"gather level {height}" if height else "before gather"
         levels[name] = [book.replace(guidelines=node.guidelines).prompt for node in chosen]
     direct = combined(replace(training, guidebook=book, provenance=Provenance(rounds=provenance.rounds[:1])))
-    return levels | {DIRECT: [direct.prompt] if direct.guidelines else []}
+    return levels | {"direct combine": [direct.prompt] if direct.guidelines else []}
 
 
-def score(training: Training, limit: int = MOST_A_LEVEL) -> Scores:
-    with session():
-        levels = _prompts(training, limit)
-        jobs = [(name, prompt) for name, prompts in levels.items() for prompt in prompts]
-        with stage("score"), dspy.context(lm=training.teacher or training.lm):
-            ratings = parallel_map(lambda job: _rate(training, *job), jobs, training.settings.concurrency, "Rating")
-    warnings = list(training.notes) if jobs else ["No example gave a guideline, so there is nothing to rate."]
-    unrated = sum(rating.mean is None for rating in ratings)
-    if unrated:
-        warnings.append(f"No usable rating for {unrated:,} of {plural(len(jobs), 'prompt')}. Try a stronger --teacher.")
-    summed = tuple(_level(name, [each for each in ratings if each.level == name and each.criteria]) for name in levels)
-    return Scores(levels=summed, ratings=tuple(ratings), warnings=tuple(warnings))
-
-
-def check_ratings(trial: Trial, scores: Scores) -> Scores:
-    """`scores`, with the accuracy of the lowest, middle and highest rated prompts on the trial's test rows."""
-    distinct = {rating.prompt: rating for rating in reversed(scores.ratings) if rating.mean is not None}
+def _test(trial: Trial, rated: Sequence[Rating], warnings: list[str]) -> list[Tested]:
+    distinct = {rating.prompt: rating for rating in reversed(rated)}
     ranked = sorted(distinct.values(), key=lambda rating: (rating.mean, rating.prompt))
     if len(ranked) < 2:
-        return scores.updated(warnings=(*scores.warnings, "Too few prompts were rated to test any."))
+        warnings.append("Too few prompts were rated to test any.")
+        return []
     middle = {"middle": ranked[len(ranked) // 2]} if len(ranked) > 2 else {}
     chosen = {"lowest": ranked[0], **middle, "highest": ranked[-1]}
-    evaluation = evaluate(trial, [_fixed(position, rating.prompt) for position, rating in chosen.items()])
-    tested = [
+    evaluation = evaluate(trial, [Method(position, rating.prepare) for position, rating in chosen.items()])
+    warnings += evaluation.warnings
+    return [
         Tested(position=name, level=chosen[name].level, rating=chosen[name].mean or 0, **dict(result))
         for name, result in evaluation.methods.items()
         if result.failure is None
     ]
-    correlation = pearson([each.rating for each in tested], [each.accuracy for each in tested])
-    warnings = (*scores.warnings, *evaluation.warnings)
-    return scores.updated(tested=tuple(tested), correlation=correlation, warnings=warnings)
-
-
-def _fixed(name: str, prompt: str) -> Method:
-    return Method(name, lambda _: prompt)
 
 
 def _rate(training: Training, level: str, prompt: str) -> Rating:
     """The rater is not told the level."""
     prompts = training.prompts
-    words: dict[str, Any] = {"prompts": prompts, "language": training.settings.language, "prompt": prompt}
+    asking = partial(ask, prompts=prompts, language=training.settings.language, prompt=prompt)
 
     def one(criterion: str) -> float:
         rate, asked = prompts.predictor(signatures.scorer.RateOne), prompts.phrase(f"scorer.{criterion}")
-        return ask(rate, lambda said: read_rating(said.rating), plain=True, **words, criterion=asked)
-
-    def read(said: dspy.Prediction) -> dict[str, float]:
-        return {name: read_rating(said[name]) for name in CRITERIA}
+        return asking(rate, lambda said: read_rating(said.rating), plain=True, criterion=asked)
 
     try:
         if is_plain_for(training.settings.style, training.teacher or training.lm):
             criteria = {name: one(name) for name in CRITERIA}
         else:
-            criteria = ask(prompts.predictor(signatures.scorer.Rate), read, task=training.task, **words)
+            rate = prompts.predictor(signatures.scorer.Rate)
+            criteria = asking(rate, lambda said: {key: read_rating(said[key]) for key in CRITERIA}, task=training.task)
     except ExampleError:
         return Rating(level=level, prompt=prompt, criteria={}, mean=None)
     return Rating(level=level, prompt=prompt, criteria=criteria, mean=fmean(criteria.values()))

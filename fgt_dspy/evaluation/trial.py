@@ -1,4 +1,4 @@
-"""What an evaluation is given, and the part of it that a method may see."""
+"""What an evaluation is given, the part of it that a method may see, and what a method gives back."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -46,6 +46,29 @@ class Shot(Frozen):
         return Row(id=0, input=self.question, label=self.answer)
 
 
+class Chosen(NamedTuple):
+    """The prompt for one question, and the ids of the guidelines and training rows in it."""
+
+    prompt: str
+    guidelines: tuple[str, ...] = ()
+    shots: tuple[int, ...] = ()
+
+
+class ByQuestion(NamedTuple):
+    """What a method gives in place of one prompt.
+
+    Args:
+        opening: The part that never changes.
+        choose: Gives a question its whole prompt.
+
+    Example:
+        ByQuestion(task, lambda question: Chosen(f"{task} It has {len(question.split())} words."))
+    """
+
+    opening: str
+    choose: Callable[[str], Chosen]
+
+
 class Learning(NamedTuple):
     guidebook: Guidebook
     provenance: Provenance | None
@@ -58,6 +81,7 @@ class Training:
 
     Args:
         worked: Worked examples that come with the task, for the few-shot methods. The others are as for `Trial`.
+        learning: What learning `guidebook` took, by stage.
         notes: A method appends what its user should know. They become the evaluation's warnings.
 
     Example:
@@ -75,40 +99,44 @@ class Training:
     guidebook: Guidebook | None = None
     provenance: Provenance | None = None
     learning: Mapping[str, Spend] = field(default_factory=dict)
-    """What learning `guidebook` took, by stage."""
     worked: Sequence[Shot] = ()
     prompts: Prompts = field(default_factory=built_in, repr=False)
     confidence: bool = False
     notes: list[str] = field(default_factory=list)
 
-    def _kind_of(self, rows: Sequence[Row]) -> AnswerKind:
+    def _rows(self) -> Sequence[Row]:
+        return self.train
+
+    @cached_property
+    def kind(self) -> AnswerKind:
         earlier = self.guidebook.answer_kind if self.guidebook else None
-        labels, questions = (row.label for row in rows), (row.input for row in rows)
+        labels, questions = (row.label for row in self._rows()), (row.input for row in self._rows())
         return answer_kind(labels, questions, task=self.task, metric=self.metric, earlier=earlier)
 
     @cached_property
     def grade(self) -> Metric:
-        """`grade(question, reply, label)`. The kind of answer comes from the training rows alone."""
-        return build_metric(self.metric, self._kind_of(self.train), self.teacher or self.lm, self.prompts)
-
-    @cached_property
-    def _subject(self) -> PromptSubject:
-        return PromptSubject(self.solver(), self.grade, self.settings)
+        """`grade(question, reply, label)`."""
+        return build_metric(self.metric, self.kind, self.teacher or self.lm, self.prompts)
 
     def solver(self, *, confidence: bool = False) -> Solver:
         process, language = self.settings.process, self.settings.language
         return Solver(process=process, confidence=confidence, prompts=self.prompts, language=language)
 
+    @cached_property
+    def _subject(self) -> PromptSubject:
+        return PromptSubject(self.solver(), self.grade, self.settings)
+
     def attempt(self, prompt: str, row: Row, lm: dspy.BaseLM | None = None) -> Attempt | None:
         """The model's graded answer to a row under a prompt, or None if the row cannot be answered."""
         with dspy.context(lm=lm or self.lm), suppress(ExampleError):
-            return self._subject.runner(_as_books(prompt), current_label()[0])(row).attempt("")
+            return self._subject.runner({"": Guidebook(task=prompt)}, current_label()[0])(row).attempt("")
         return None
 
     def accuracies(self, prompts: Sequence[str], rows: Sequence[Row]) -> list[float]:
         """Each prompt's share of right answers, for choosing between them. One that does not fit gets 0."""
+        trials = [(rows, {"": Guidebook(task=prompt)}) for prompt in prompts]
         with dspy.context(lm=self.lm):
-            tried = self._subject.evaluate_each([(rows, _as_books(prompt)) for prompt in prompts], current_label()[0])
+            tried = self._subject.evaluate_each(trials, current_label()[0])
         attempts = [[result.attempt("") for result in results] for results in tried]
         return [fmean(bool(each and each.correct) for each in given) for given in attempts]
 
@@ -121,38 +149,32 @@ class Training:
         order = sorted(range(len(items)), key=lambda at: hashlib.sha256(f"{self.seed} {salt} {at}".encode()).digest())
         return [items[at] for at in order]
 
-    def sampler(self, lm: dspy.BaseLM, draw: object) -> dspy.BaseLM:
-        """`lm`, giving a new sample for each `draw`. A provider's own temperature stands, as some refuse any other."""
-        temperature = lm.kwargs.get("temperature")
-        greedy = temperature == 0 or (temperature is None and lm.model.startswith("local/"))
-        warmer = {"temperature": SAMPLING_TEMPERATURE} if greedy else {}
-        sampling: dspy.BaseLM = lm.copy(rollout_id=f"fgt-{self.seed}-{draw}", **warmer)
-        return sampling
-
-    def ask(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str:
-        """The one output of a built-in signature, from the teacher. An `ExampleError` says why there is none."""
-        predictor, (output,) = self.prompts.predictor(signature), signature.output_fields
-        teacher = self.teacher or self.lm
-        with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
-            given: dict[str, Any] = {
-                "plain": is_plain_for(self.settings.style, teacher),
-                "task_for_language": self.task,
-            }
-            given |= {"prompts": self.prompts, "language": self.settings.language, **inputs}
-            return ask(predictor, lambda said: replies.prose(said[output]), **given)
-
-    def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
-        """`ask`, or None if the teacher gives nothing usable."""
-        try:
-            return self.ask(signature, draw, **inputs)
-        except ExampleError:
-            return None
-
     def halves(self) -> tuple[list[Row], list[Row]]:
         """The training rows in two parts: one to draw prompts from, and one, of at most 50, to choose between them."""
         rows = self.shuffled(self.train, "halves")
         held = min(len(rows) // 2, MOST_VALIDATION_ROWS)
         return rows[held:], rows[:held]
+
+    def sampler(self, lm: dspy.BaseLM, draw: object) -> Any:
+        """`lm`, giving a new sample for each `draw`. A provider's own temperature stands, as some refuse any other."""
+        temperature = lm.kwargs.get("temperature")
+        greedy = temperature == 0 or (temperature is None and lm.model.startswith("local/"))
+        warmer = {"temperature": SAMPLING_TEMPERATURE} if greedy else {}
+        return lm.copy(rollout_id=f"fgt-{self.seed}-{draw}", **warmer)
+
+    def ask(self, signature: type[dspy.Signature], draw: object = None, **inputs: Any) -> str:
+        """The one output of a built-in signature, from the teacher. An `ExampleError` says why there is none."""
+        teacher, (output,) = self.teacher or self.lm, signature.output_fields
+        inputs.update(prompts=self.prompts, language=self.settings.language, task_for_language=self.task)
+        predictor, plain = self.prompts.predictor(signature), is_plain_for(self.settings.style, teacher)
+        with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
+            return ask(predictor, lambda said: replies.prose(said[output]), plain=plain, **inputs)
+
+    def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
+        """`ask`, or None if the teacher gives nothing usable."""
+        with suppress(ExampleError):
+            return self.ask(signature, draw, **inputs)
+        return None
 
     def learned(self) -> Learning:
         """The guidebook that was given, or else one learned from the training rows, once for all methods."""
@@ -192,10 +214,8 @@ class Trial(Training):
 
     test: Sequence[Row]
     seeds: int = 1
-    unused: Account = field(default_factory=Account)
-    """The rows of the test file that are not in `test`."""
-    prices: Mapping[str, Price | None] = field(default_factory=dict)
-    """By model, those to use in place of today's."""
+    unused: Account = field(default_factory=Account)  # The rows of the test file that are not in `test`.
+    prices: Mapping[str, Price | None] = field(default_factory=dict)  # By model, in place of today's.
 
     def __post_init__(self) -> None:
         if not self.task.strip():
@@ -204,17 +224,13 @@ class Trial(Training):
             raise InputError(f'The model and the teacher must be LMs, as in lm=dspy.LM("{EXAMPLE_MODEL}").')
         if self.seeds < 1:
             raise InputError(f"Cannot evaluate with {self.seeds} seeds. Give --seeds a number of 1 or more.")
-        test, skipped = read_rows(self.test)
+        test, skipped = _read(self.test)
         if len({row.id for row in test}) < len(test):  # Answers name their rows by id.
             test = tuple(row.model_copy(update={"id": number}) for number, row in enumerate(test, 1))
-        for name, value in {"train": read_rows(self.train)[0], "test": test, "unused": self.unused + skipped}.items():
-            object.__setattr__(self, name, value)
-        if not self.test:
-            raise InputError("There are no test rows. Give some that the guidelines were not learned from.")
+        vars(self).update(train=_read(self.train)[0], test=test, unused=self.unused + skipped)
 
-    @cached_property
-    def kind(self) -> AnswerKind:
-        return self._kind_of((*self.train, *self.test))
+    def _rows(self) -> Sequence[Row]:
+        return *self.train, *self.test
 
     @cached_property
     def uncounted(self) -> dict[int, Entry]:
@@ -222,18 +238,15 @@ class Trial(Training):
 
     def training(self, repeat: int = 0) -> Training:
         """The trial without its test rows. Each repeat after the first asks the models afresh."""
-        shared = {each.name: getattr(self, each.name) for each in fields(Training) if each.name != "notes"}
-        shared["seed"] += repeat
-        for name in ("lm", "teacher") if repeat else ():
-            shared[name] = shared[name] and shared[name].copy(rollout_id=f"fgt-seed-{self.seed + repeat}")
+        shared = {each.name: getattr(self, each.name) for each in fields(Training)}
+        shared.update(seed=self.seed + repeat, notes=[])
+        for name in ("lm", "teacher"):
+            if repeat and shared[name]:
+                shared[name] = shared[name].copy(rollout_id=f"fgt-seed-{self.seed + repeat}")
         return Training(**shared)
 
 
-def _as_books(prompt: str) -> dict[str, Guidebook]:
-    return {"": Guidebook(task=prompt, process="", heading="")}
-
-
-def read_rows(source: Any) -> tuple[tuple[Row, ...], Account]:
+def _read(source: Any) -> tuple[tuple[Row, ...], Account]:
     """The rows of any source, and those that were lost in reading it."""
     if isinstance(source, list | tuple) and all(isinstance(row, Row) for row in source):
         return tuple(source), Account()

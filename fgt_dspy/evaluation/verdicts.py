@@ -4,19 +4,19 @@ The unit is the row. Under several seeds a row's answers are averaged first: thr
 three questions, and pooling them would make noise look like a difference.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import get_args
 
 from fgt_dspy.account import Account, Entry
 from fgt_dspy.data import Row
-from fgt_dspy.evaluation.results import Comparison, Evaluation, MethodResult, Sample, per_seed
+from fgt_dspy.evaluation.results import Answer, Comparison, Evaluation, Mark, Marks, MethodResult, Sample
 from fgt_dspy.evaluation.trial import Trial
 from fgt_dspy.grading import AnswerKind, Marked, figures, label_set
-from fgt_dspy.statistics import Paired, Verdict, holm, majority_rate, paired, wilson
+from fgt_dspy.guidebook.confidence import MARKS
+from fgt_dspy.statistics import ALPHA, Paired, Verdict, gap_interval, holm, interval_text, majority_rate, paired, wilson
 from fgt_dspy.text import fold, plural, shorten
 
-_ALPHA = 0.05
 _SAME = "no measurable difference"
 _FEW_ROWS = 30
 _NOTABLE_SHARE = 0.1
@@ -35,21 +35,18 @@ def conclude(trial: Trial, samples: Mapping[str, Sequence[Sample]], notes: Seque
         fgt_against={},
         warnings=(*_label_warnings(trial), *notes),
     )
-    free_text = trial.kind.name == "text" and trial.metric != "judge"
-    return counted(answered, trial.uncounted, free_text=free_text)
+    return counted(answered, trial.uncounted)
 
 
-def counted(answered: Evaluation, entries: Mapping[int, Entry], *, free_text: bool = False) -> Evaluation:
+def counted(answered: Evaluation, entries: Mapping[int, Entry]) -> Evaluation:
     """An evaluation with every figure worked out from its answers, but for those to the rows of `entries`."""
-    rows = tuple(row for row in answered.rows if row.id not in entries)
 
     def sorted_out(sample: Sample) -> Sample:
         kept = tuple(answer for answer in sample.answers if answer.example not in entries)
-        others = tuple(answer for answer in sample.answers if answer.example in entries)
-        return sample.updated(answers=kept, uncounted=others)
+        return sample.updated(answers=kept, uncounted=tuple(each for each in sample.answers if each.example in entries))
 
-    samples = {name: tuple(map(sorted_out, result.samples)) for name, result in answered.methods.items()}
-    results = {name: _result(each, rows, answered.answer_kind) for name, each in samples.items()}
+    rows, kind = tuple(row for row in answered.rows if row.id not in entries), answered.answer_kind
+    results = {name: _result(map(sorted_out, each.samples), rows, kind) for name, each in answered.methods.items()}
     against_io, fgt_against = _tests(results)
     for name, test in against_io.items():
         results[name] = results[name].updated(against_io=test, verdict=test.verdict)
@@ -60,47 +57,49 @@ def counted(answered: Evaluation, entries: Mapping[int, Entry], *, free_text: bo
         majority_rate=majority_rate(fold(row.label) for row in rows),
         methods=results,
         fgt_against=fgt_against,
-        verdict="\n".join(_verdict(results, fgt_against)),
+        verdict="\n".join(_verdict(against_io, fgt_against)),
     )
-    return evaluation.updated(warnings=tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation, free_text)])))
+    return evaluation.updated(warnings=tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation)])))
+
+
+def row_scores(*sides: Sequence[Sequence[Answer]]) -> list[list[float]]:
+    """Each side's mean score on each of its rows. An answer left out gets 0, or the lowest of all if that is less."""
+    least = min(0.0, *(answer.score for rows in sides for row in rows for answer in row))
+    return [[fmean(least if each.left_out else each.score for each in row) for row in rows] for rows in sides]
 
 
 def pair(baseline: MethodResult, method: MethodResult) -> Paired:
     """The paired test of two results' scores on the same rows."""
-    return paired(*_row_scores(baseline.samples, method.samples))
+    return paired(*row_scores(baseline.by_row, method.by_row))
 
 
-def _row_scores(*methods: Sequence[Sample]) -> list[list[float]]:
-    """Each method's mean score on each row. A row left out gets 0, or the lowest score of all if that is less."""
-    least = min(0.0, *(answer.score for samples in methods for sample in samples for answer in sample.answers))
-    by_row = (zip(*(sample.answers for sample in samples), strict=True) for samples in methods)
-    return [[fmean(least if each.left_out else each.score for each in row) for row in rows] for rows in by_row]
+def _per_seed(count: int, result: MethodResult) -> int | float:
+    """The mean of a count over the seeds, as a whole number where it is one."""
+    seeds = len(result.samples)
+    return count / seeds if count % seeds else count // seeds
 
 
-def _result(samples: tuple[Sample, ...], rows: Sequence[Row], kind: AnswerKind | None) -> MethodResult:
+def _result(graded: Iterable[Sample], rows: Sequence[Row], kind: AnswerKind | None) -> MethodResult:
+    samples = tuple(graded)
+    result = MethodResult(preparation=samples[0].preparation, samples=samples)
     failure = next((sample.failure for sample in samples if sample.failure), None)
-    answers = [answer for sample in samples for answer in sample.answers]
-    given = [answer for answer in answers if not answer.left_out]
+    given = [answer for answer in result.every_answer if not answer.left_out]
     if not rows:
-        failure = "every test row was learned from"
-    elif not (failure or given):
-        failure = f"it could answer no row ({answers[0].left_out})"
-    if failure:
-        return MethodResult(preparation=samples[0].preparation, failure=failure, samples=samples)
-    correct = per_seed(sum(answer.correct for answer in given), len(samples))
-    return MethodResult(
+        return result.updated(failure="every test row was learned from")
+    if failure or not given:
+        return result.updated(failure=failure or f"it could answer no row ({result.answers[0].left_out})")
+    correct = _per_seed(sum(answer.correct for answer in given), result)
+    return result.updated(
         n=len(rows),
         correct=correct,
-        unparsed=per_seed(sum(answer.answer is None for answer in given), len(samples)),
-        left_out=len({answer.example for answer in answers if answer.left_out}),
+        unparsed=_per_seed(sum(answer.answer is None for answer in given), result),
+        left_out=len({answer.example for answer in result.every_answer if answer.left_out}),
         accuracy=correct / len(rows),
         interval=wilson(correct, len(rows)),
-        score=fmean(_row_scores(samples)[0]),
+        score=fmean(row_scores(result.by_row)[0]),
         figures=_figures(kind, rows, samples) if kind else {},
         prompt_tokens=round(fmean(answer.input_tokens for answer in given), 1),
         reply_tokens=round(fmean(answer.output_tokens for answer in given), 1),
-        preparation=samples[0].preparation,
-        samples=samples,
     )
 
 
@@ -118,95 +117,112 @@ def _figures(kind: AnswerKind, rows: Sequence[Row], samples: Sequence[Sample]) -
 
 def _tests(results: Mapping[str, MethodResult]) -> tuple[dict[str, Comparison], dict[str, Comparison]]:
     """Each method against `io`, and `fgt` against the others."""
-    measured = [name for name, result in results.items() if result.failure is None]
-    others = [name for name in measured if name not in ("io", "fgt")]
-    against_io: dict[str, Comparison] = {}
-    if "io" in measured:
-        # fgt against io is the question that was asked beforehand, so adding methods does not change its verdict.
-        # Guidelines under which no row can be answered have no accuracy to show, and are worse all the same.
-        if "fgt" in results and all(sample.answers for sample in results["fgt"].samples):
-            against_io = _corrected({"fgt": pair(results["io"], results["fgt"])})
-        against_io |= _corrected({name: pair(results["io"], results[name]) for name in others})
-    if "fgt" not in measured:
-        return against_io, {}
-    return against_io, _corrected({name: pair(results[name], results["fgt"]) for name in others})
+    others = {name: result for name, result in results.items() if result.failure is None}
+    io, fgt = others.pop("io", None), others.pop("fgt", None)
+    against_io = _corrected({name: pair(io, each) for name, each in others.items()}) if io else {}
+    # fgt against io is the question that was asked beforehand, so adding methods does not change its verdict.
+    # Guidelines under which no row can be answered have no accuracy to show, and are worse all the same.
+    if io and "fgt" in results and all(sample.answers for sample in results["fgt"].samples):
+        against_io |= _corrected({"fgt": pair(io, results["fgt"])})
+    return against_io, _corrected({name: pair(each, fgt) for name, each in others.items()}) if fgt else {}
 
 
 def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
     """Of twelve methods that are all the same, one would often look better by chance."""
     adjusted = holm([test.p_value for test in tests.values()])
     return {
-        name: Comparison(**dict(test), adjusted_p=p).model_copy(
-            update={"verdict": test.verdict if p < _ALPHA else _SAME}
-        )
+        name: Comparison(**dict(test) | {"adjusted_p": p, "verdict": test.verdict if p < ALPHA else _SAME})
         for (name, test), p in zip(tests.items(), adjusted, strict=True)
     }
 
 
-def _label_warnings(trial: Trial) -> list[str]:
-    learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
-    if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < len(tested) / 2):
-        return [
-            f"No test label, such as {shorten(trial.test[0].label, 40)!r}, is among the training rows' labels. "
-            "If they come from the wrong column, name the right one with --label-column."
-        ]
-    return []
-
-
-def _warnings(evaluation: Evaluation, free_text: bool) -> list[str]:
-    warnings = evaluation.account().notes("skipped", "learned from", "repeated")
-    if 0 < len(evaluation.rows) < _FEW_ROWS:
-        warnings.append(
-            f"With {plural(len(evaluation.rows), 'test row')}, only a very large difference can be measured."
-        )
-    for name, result in evaluation.methods.items():
-        if result.failure:
-            warnings.append(f"{name} was not measured: {result.failure.rstrip('.')}.")
-            continue
-        answers = [answer for sample in result.samples for answer in sample.answers]
-        if result.left_out:
-            first = next(group for group in evaluation.account(name).groups if group.fate == "left out")
-            warnings.append(
-                f"{name} could not answer {result.left_out:,} of {plural(result.n, 'row')}, which count as wrong. "
-                f"Row {first.rows[0]}: {first.reason}."
-            )
-        cut = sum(answer.cut_off for answer in answers)
-        if cut:
-            warnings.append(f"{name}: {cut:,} of {len(answers):,} replies were cut off. Raise --max-tokens.")
-        if result.unparsed > _NOTABLE_SHARE * result.n:
-            warnings.append(
-                f"{name}: no final answer was found in {result.unparsed:g} of {result.n:,} replies, which count "
-                f"against it.{' For free-text answers, use --metric judge.' if free_text else ''}"
-            )
-    accuracies = [result.accuracy for result in evaluation.methods.values() if result.accuracy is not None]
-    if accuracies and max(accuracies) <= evaluation.majority_rate:
-        warnings.append(
-            f"No method beats always giving the commonest label, which gets {evaluation.majority_rate:.1%}."
-        )
-    return warnings
-
-
-def _verdict(results: Mapping[str, MethodResult], fgt_against: Mapping[str, Comparison]) -> list[str]:
-    against_io = {name: result.against_io for name, result in results.items() if result.against_io}
-    lines = []
-    if "fgt" in against_io or len(against_io) == 1:
-        name = "fgt" if "fgt" in against_io else next(iter(against_io))
-        test = against_io.pop(name)
+def _verdict(against_io: Mapping[str, Comparison], fgt_against: Mapping[str, Comparison]) -> Iterator[str]:
+    others = dict(against_io)
+    if "fgt" in others or len(others) == 1:
+        name = "fgt" if "fgt" in others else next(iter(others))
+        test = others.pop(name)
         chance = "p < 0.001" if test.adjusted_p < 0.001 else f"p = {test.adjusted_p:.2g}"
         same = f"There is no measurable difference between {name} and io at this sample size"
         found = same if test.verdict == _SAME else f"{name} is {test.verdict} than io"
         moved = f"fixing {test.fixed:,} and breaking {test.broken:,} of {plural(test.n, 'row')}"
-        lines.append(f"{found}: {test.points}, {moved}, {chance}.")
+        yield f"{found}: {test.points}, {moved}, {chance}."
     if fgt_against:
-        lines.append(f"fgt: {_grouped(fgt_against, ['better than', 'worse than', f'{_SAME} from'])}.")
-    if against_io:
-        lines.append(f"Against io: {_grouped(against_io, ['better with', 'worse with', f'{_SAME} with'])}.")
-    return lines or [
-        "No verdict: it takes io and one other method, both measured. Add io to --methods if it is not there."
-    ]
+        yield f"fgt: {_grouped(fgt_against, ['better than', 'worse than', f'{_SAME} from'])}."
+    if others:
+        yield f"Against io: {_grouped(others, ['better with', 'worse with', f'{_SAME} with'])}."
+    if not (against_io or fgt_against):
+        yield "No verdict: it takes io and one other method, both measured. Add io to --methods if it is not there."
 
 
 def _grouped(tests: Mapping[str, Comparison], words: Sequence[str]) -> str:
     groups = [[name for name, test in tests.items() if test.verdict == verdict] for verdict in get_args(Verdict)]
     said = "; ".join(f"{word} {', '.join(names)}" for word, names in zip(words, groups, strict=True) if names)
     return f"{said} at this sample size" if groups[-1] else said
+
+
+def _label_warnings(trial: Trial) -> Iterator[str]:
+    learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
+    if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < len(tested) / 2):
+        example = shorten(trial.test[0].label, 40)
+        yield f"No test label, such as {example!r}, is among the training rows' labels. Check --label-column."
+
+
+def _warnings(evaluation: Evaluation) -> Iterator[str]:
+    yield from evaluation.account().notes("skipped", "learned from", "repeated")
+    if 0 < len(evaluation.rows) < _FEW_ROWS:
+        yield f"With {plural(len(evaluation.rows), 'test row')}, only a very large difference can be measured."
+    free_text = evaluation.answer_kind and evaluation.answer_kind.name == "text"
+    for name, result in evaluation.methods.items():
+        if result.failure:
+            yield f"{name} was not measured: {result.failure.rstrip('.')}."
+        if result.left_out:
+            first = next(group for group in evaluation.account(name).groups if group.fate == "left out")
+            lost = f"{result.left_out:,} of {plural(result.n, 'row')}"
+            yield f"{name} could not answer {lost}, which count as wrong. Row {first.rows[0]}: {first.reason}."
+        cut = [answer.cut_off for answer in result.every_answer]
+        if any(cut):
+            yield f"{name}: {sum(cut):,} of {len(cut):,} replies were cut off. Raise --max-tokens."
+        if result.unparsed > _NOTABLE_SHARE * result.n:
+            lost = f"{result.unparsed:g} of {result.n:,} replies"
+            hint = " Free-text answers need --metric judge." if free_text else ""
+            yield f"{name}: no final answer was found in {lost}, which count against it.{hint}"
+    accuracies = [result.accuracy for result in evaluation.methods.values() if result.accuracy is not None]
+    if accuracies and max(accuracies) <= evaluation.majority_rate:
+        yield f"No method beats always giving the commonest label, which gets {evaluation.majority_rate:.1%}."
+
+
+def measure_marks(result: MethodResult) -> Marks:
+    """The share and accuracy of each mark of confidence. An answer with none, or a row with none, is "unmarked"."""
+
+    def measured(*names: str | None) -> Mark:
+        right = [answer.correct for answer in result.every_answer if answer.confidence in names]
+        n, correct = _per_seed(len(right), result), _per_seed(sum(right), result)
+        return Mark(
+            n=n,
+            correct=correct,
+            share=n / result.n,
+            share_interval=wilson(n, result.n),
+            accuracy=correct / n if n else None,
+            interval=wilson(correct, n),
+        )
+
+    marks: dict[str, Mark] = {name or "unmarked": measured(name) for name in (*MARKS, None)}
+    sure, rest = marks["sure"], measured(None, *(name for name in MARKS if name != "sure"))
+    informative = bool(sure.n and rest.n) and gap_interval(sure.correct, sure.n, rest.correct, rest.n)[0] > 0
+    useless = "The marks tell nothing here: {}. Do not route by them."
+    if informative:
+        caught = (rest.n - rest.correct) / (result.n - result.correct)
+        verdict = (
+            f"Accept the {sure.share:.0%} of answers that are marked sure, at {sure.accuracy:.1%} (95% interval "
+            f"{interval_text(sure.interval)}), and send the rest to people: they hold {caught:.0%} of the mistakes."
+        )
+    elif marks["unmarked"].share == 1:
+        verdict = useless.format("the model marked no answer")
+    elif result.correct == result.n:
+        verdict = "These rows cannot test the marks: no answer was wrong."
+    elif sure.n and rest.n:
+        rates = f"{sure.accuracy:.1%} against {rest.accuracy:.1%}"
+        verdict = useless.format(f"sure answers are not measurably better than the rest ({rates})")
+    else:
+        verdict = useless.format("even the wrong ones are marked sure" if sure.n else "no answer is marked sure")
+    return Marks(marks=marks, informative=informative, verdict=verdict)

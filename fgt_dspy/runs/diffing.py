@@ -1,5 +1,6 @@
 """Compare two runs: their guidelines, and the answers that flipped."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from fgt_dspy.statistics import TOLERANCE, Paired, check_tolerance
 from fgt_dspy.text import plural
 
 _ALIKE = 70
+_LISTS = ("same", "changed", "removed", "added", "moved")
 
 
 class Move(BaseModel):
@@ -97,38 +99,35 @@ def diff(
     first, second = (next(iter(parts.values())) for parts in (old, new))
     if len(old) == len(new) == 1:
         old = dict.fromkeys(new, first)
-    books = {name: [parts[name].edited if name in parts else None for parts in (old, new)] for name in old | new}
-    changes = {name: _changes(*pair) for name, pair in books.items()}
+    before, after = ({name: part.edited for name, part in parts.items()} for parts in (old, new))
+    changes = {name: _changes(before.get(name), after.get(name)) for name in old | new}
     pairing = Pairing(a, b)
-    by_answers = pairing.gate(tolerance)
-    gate = pairing.checked(tolerance) if fail_if_worse else by_answers
-    notes, failures, broken = [*_other_changes(first, second), *pairing.notes], [], list[Flip]()
-    if fail_if_worse and gate and not gate.passed:
-        failures.append(f"{b.path} fails --fail-if-worse against {a.path}. {gate}")
+    gates = list(pairing.gates(tolerance))
+    found = Difference(
+        **{name: [item for each in changes.values() for item in getattr(each, name)] for name in _LISTS},
+        sections={text: heading for each in changes.values() for text, heading in each.sections.items()},
+        predictors=changes if a.is_program or b.is_program else {},
+        flips=pairing.flips,
+        comparison=gates[0].test if gates else None,
+        gate=max(gates, key=lambda gate: (gate.verdict == "worse", not gate.passed), default=None),
+        notes=list(dict.fromkeys([*_other_changes(first, second), *pairing.notes()])),
+    )
+    if fail_if_worse:
+        pairing.require_evidence(found.gate)
+        if not all(gate.passed for gate in gates):
+            found.failures.append(f"{b.path} fails --fail-if-worse against {a.path}. {found.gate}")
     if essential is not None:
         data = read_like(second.examples, essential, columns, labelled=False)
         if data.skipped:
             raise InputError(f"Some essential rows cannot be read, and so cannot be checked. {' '.join(data.warnings)}")
-        broken, never_right = pairing.essential(data.rows)
-        notes += data.warnings
+        found.essential_broken, never_right = pairing.essential(data.rows)
+        found.notes += data.warnings
         if never_right:
-            notes.append(f"Both runs get {plural(never_right, 'essential row')} wrong.")
-        if broken:
-            failures.append(f"{b.path} breaks {plural(len(broken), 'essential row')}.")
-    lists = ("same", "changed", "removed", "added", "moved")
-    found = Difference(
-        **{name: [item for each in changes.values() for item in getattr(each, name)] for name in lists},
-        sections={text: heading for each in changes.values() for text, heading in each.sections.items()},
-        predictors=changes if a.is_program or b.is_program else {},
-        flips=pairing.flips,
-        comparison=by_answers.test if by_answers else None,
-        gate=gate,
-        notes=notes,
-        failures=failures,
-        essential_broken=broken,
-    )
-    if failures:
-        raise CheckFailedError(" ".join(failures), found)
+            found.notes.append(f"Both runs get {plural(never_right, 'essential row')} wrong.")
+        if found.essential_broken:
+            found.failures.append(f"{b.path} breaks {plural(len(found.essential_broken), 'essential row')}.")
+    if found.failures:
+        raise CheckFailedError(" ".join(found.failures), found)
     return found
 
 
@@ -153,20 +152,15 @@ def _changes(a: Guidebook | None, b: Guidebook | None) -> GuidelineChanges:
     )
 
 
-def _other_changes(a: Run, b: Run) -> list[str]:
+def _other_changes(a: Run, b: Run) -> Iterator[str]:
     """What changes a prompt while its guidelines stay the same."""
-
-    def given(run: Run) -> str:
-        select = run.edited.select
-        return f"{run.path} gives each question {f'its {select} nearest guidelines' if select else 'every guideline'}"
-
-    differs = {
-        "The task differs.": a.edited.task != b.edited.task and not (a.is_program or b.is_program),
-        "Only one of them asks for the process.": bool(a.edited.process) != bool(b.edited.process),
-        f"{given(a)}, and {given(b)}.": a.edited.select != b.edited.select,
-    }
-    withheld = {f"The guidelines that {run.path} learned were withheld.": bool(run.edited.withheld) for run in (a, b)}
-    return [note for note, holds in (differs | withheld).items() if holds]
+    if a.edited.task != b.edited.task and not (a.is_program or b.is_program):
+        yield "The task differs."
+    if bool(a.edited.process) != bool(b.edited.process):
+        yield "Only one of them asks for the process."
+    if a.edited.select != b.edited.select:
+        yield f"--select was {a.edited.select or 'off'}, and is {b.edited.select or 'off'}."
+    yield from (f"The guidelines that {run.path} learned were withheld." for run in (a, b) if run.edited.withheld)
 
 
 def _rewordings(removed: list[str], added: list[str], finder: LabelFinder) -> dict[str, str]:

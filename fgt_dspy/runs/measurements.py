@@ -66,6 +66,10 @@ class Plan(Frozen):
         asked = self.model_dump(mode="json", exclude=incidental)
         return f"{self.FOLDER}/{sha256(json.dumps(asked, sort_keys=True))[:12]}"
 
+    def with_result(self, result: Evaluation | Scores) -> "Plan":
+        kind = StoredScores if isinstance(result, Scores) else StoredEvaluation
+        return kind.model_validate(dict(self, result=result))
+
     def is_stale(self, run: Run) -> bool:
         """Whether it is of an earlier learning in this folder."""
         uses_tree = not isinstance(self, EvaluationPlan) or "direct-combine" in self.methods
@@ -142,8 +146,7 @@ def _counted(run: Run, kept: StoredEvaluation) -> StoredEvaluation:
     result = kept.result.updated(model=kept.models.model.model)
     learned = [] if kept.is_stale(run) else learned_rows(run)
     entries = uncounted(result.rows, [*learned, *(shot.as_row() for shot in kept.worked)])
-    left_out = any(row.left_out for each in result.methods.values() for one in each.samples for row in one.answers)
-    if entries or left_out:
+    if entries or any(answer.left_out for each in result.methods.values() for answer in each.every_answer):
         note = "These figures were counted again from the stored answers, so they differ from those first printed."
         result = counted(result.updated(warnings=(note,)), entries)
     return kept.updated(result=result)
@@ -184,30 +187,28 @@ def common_fields(run: Run, rows: Sequence[Row], changes: Mapping[str, Any]) -> 
 
 
 def keep(run: Run, measurement: Plan) -> None:
-    others = [head.get("number") for name, head in _heads(run, measurement.FOLDER).items() if name != measurement.name]
-    number = 1 + max((each for each in others if isinstance(each, int)), default=0)
-    run.save(f"{measurement.name}.json", measurement.updated(number=number), indent=None)
+    numbers = [_stated(run, name, "number") for name in _names(run, measurement.FOLDER) if name != measurement.name]
+    run.save(f"{measurement.name}.json", measurement.updated(number=1 + max(numbers, default=0)), indent=None)
 
 
 def stored(run: Run, kind: type[P]) -> dict[str, P]:
     """As they are on disk, by name, oldest first."""
     found = {}
-    for name, head in _heads(run, kind.FOLDER).items():
-        check_format(f"{run.path / name}.json", head.get("format", FORMAT), FORMAT)
+    for name in _names(run, kind.FOLDER):
+        check_format(f"{run.path / name}.json", _stated(run, name, "format") or FORMAT, FORMAT)
         found[name] = run.load(f"{name}.json", kind)
     return dict(sorted(found.items(), key=lambda pair: pair[1].number))
 
 
-def _heads(run: Run, folder: str) -> dict[str, dict[str, Any]]:
-    """The format and number of each file that is named as ours are: a user's notes may lie beside them."""
-    heads: dict[str, dict[str, Any]] = {}
-    for file in sorted(run.file(folder).glob("[0-9a-f]" * 12 + ".json")):
-        name = f"{folder}/{file.stem}"
-        path, heads[name] = run.file(f"{name}.json"), {}
-        with suppress(OSError, ValueError, AttributeError):  # `load` says what is wrong with a damaged one.
-            fields = json.loads(path.read_bytes())
-            heads[name] = {key: fields[key] for key in fields.keys() & {"format", "number"}}
-    return heads
+def _names(run: Run, folder: str) -> list[str]:
+    """Of the files that are named as ours are: a user's notes may lie beside them."""
+    return [f"{folder}/{file.stem}" for file in sorted(run.file(folder).glob("[0-9a-f]" * 12 + ".json"))]
+
+
+def _stated(run: Run, name: str, key: str) -> int:
+    with suppress(OSError, ValueError, LookupError, TypeError):  # `load` says what is wrong with a damaged file.
+        return int(json.loads(run.file(f"{name}.json").read_bytes())[key])
+    return 0
 
 
 def _tree(run: Run) -> str:

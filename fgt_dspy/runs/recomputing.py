@@ -8,9 +8,8 @@ from pydantic import BaseModel
 
 from fgt_dspy.errors import FGTError, ReplayMissError
 from fgt_dspy.evaluation import METHODS
-from fgt_dspy.evaluation.methods import is_installed
 from fgt_dspy.lm import session
-from fgt_dspy.runs.evaluations import examine, rate, trial_of
+from fgt_dspy.runs.evaluations import measure
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.manifest import REVISION
 from fgt_dspy.runs.measurements import StoredEvaluation, StoredScores, stored
@@ -42,7 +41,7 @@ def _left_out(run: Run, kept: StoredEvaluation | StoredScores) -> str | None:
     for name in kept.methods:
         if name in kept.own_methods or name not in METHODS:
             return f"{name} is not a built-in method, and a replay runs no code that a run folder names"
-        if not is_installed(METHODS[name]):
+        if not METHODS[name].is_installed:
             return f"{name} needs an extra that is not installed"
         if name in ("gepa", "mipro") and kept.dspy_version != dspy.__version__:
             return f"DSPy's optimizers use its own prompts, and it was made with DSPy {kept.dspy_version}"
@@ -54,7 +53,7 @@ def _left_out(run: Run, kept: StoredEvaluation | StoredScores) -> str | None:
 
 def _recomputes(run: Run, kept: StoredEvaluation | StoredScores, part: str) -> bool:
     with session(journal=run.journal, part=part, replaying=True):
-        again = rate(run, kept) if isinstance(kept, StoredScores) else examine(trial_of(run, kept), kept, kept.methods)
+        again = measure(run, kept, kept.methods if isinstance(kept, StoredEvaluation) else ())
     if kept.revision == REVISION:
         return bool(_figures(again) == _figures(kept.result))
     return _includes(_figures(again), _figures(kept.result, exclude_unset=True))

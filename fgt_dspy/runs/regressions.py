@@ -1,6 +1,6 @@
 """Pair two runs' stored answers row by row, and say whether the second is shown to be as good."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from fgt_dspy.account import number_of, uncounted
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
-from fgt_dspy.evaluation import Answer
+from fgt_dspy.evaluation.results import Answer
+from fgt_dspy.evaluation.verdicts import row_scores
 from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, learned_rows, prompts_of
@@ -20,8 +21,6 @@ from fgt_dspy.text import plural, shorten
 _LEAST_ROWS = 6
 _EXCERPT = 60
 
-GateVerdict = Literal["unchanged", "within tolerance", "inconclusive", "worse"]
-
 
 class Flip(BaseModel):
     question: str
@@ -30,17 +29,15 @@ class Flip(BaseModel):
     after: str | None
     fixed: bool
     row: int
-    excerpt: str
-    """The start of the question, without the wording that many rows share."""
+    excerpt: str  # The start of the question, without the wording that many rows share.
 
 
 class Gate(BaseModel):
-    """Whether the second run's drop is shown to be within a tolerance."""
+    """Whether the second run's drop in a figure is shown to be within a tolerance."""
 
-    verdict: GateVerdict
+    verdict: Literal["unchanged", "within tolerance", "inconclusive", "worse"] = "inconclusive"
     tolerance: float
-    figure: Literal["accuracy", "score"]
-    """The one that decided: `score` if partial credit fails the gate where right answers do not."""
+    figure: str  # "accuracy", or "score" if partial credit fails the gate where right answers do not.
     before: float
     after: float
     test: Paired
@@ -59,86 +56,72 @@ class Gate(BaseModel):
         return f"{text} That would take about {plural(more, 'more row')} like these." if more else text
 
 
-class _Stored(NamedTuple):
+class _Graded(NamedTuple):
+    """A row with its answer under each seed."""
+
     row: Row
-    answer: Answer
-    evaluation: StoredEvaluation
+    answers: list[Answer]
+    plan: StoredEvaluation
+
+    @property
+    def right(self) -> float:
+        return fmean(answer.correct for answer in self.answers)
+
+    @property
+    def worst(self) -> Answer:
+        return min(self.answers, key=lambda answer: answer.correct)
+
+    @property
+    def grader(self) -> str:
+        judge = self.plan.models.teacher or self.plan.models.model
+        return f"judge ({judge.model})" if self.plan.metric == "judge" else self.plan.metric
 
 
 class Pairing:
-    """Each run's answer, as it now stands, to each row that both were evaluated on and neither learned from."""
+    """Each run's answers, as it now stands, to each row that both were evaluated on and neither learned from."""
 
     def __init__(self, a: Run, b: Run) -> None:
-        self._a, self._b = a, b
-        self._before, self._after = _answers(a), _answers(b)
+        self._a, self._b, self._before, self._after = a, b, _graded(a), _graded(b)
         self._excerpts = Excerpts([question for question, _ in self._after])
         shared = [key for key in self._before if key in self._after]
         rows = [Row(id=at, input=question, label=label) for at, (question, label) in enumerate(shared)]
         learned = [row for run in (a, b) for row in learned_rows(next(iter(predictors_of(run).values())))]
-        self._uncounted = uncounted(rows, learned)
-        self._pairs = [
-            (self._before[key], self._after[key]) for at, key in enumerate(shared) if at not in self._uncounted
-        ]
+        self._spared = uncounted(rows, learned)
+        self._pairs = [(self._before[key], self._after[key]) for at, key in enumerate(shared) if at not in self._spared]
+        self.flips = [self._flip(old, new) for old, new in self._pairs if old.right != new.right]
 
-    @property
-    def flips(self) -> list[Flip]:
-        return [self._flip(old, new) for old, new in self._pairs if old.answer.correct != new.answer.correct]
-
-    @property
-    def notes(self) -> list[str]:
-        """What else differs between the evaluations, and which rows were not compared."""
-        notes = [f"They were {differs}." for differs in (self._other("metric"), self._other("model")) if differs]
-        if any(old.evaluation.revision != new.evaluation.revision for old, new in self._pairs):
-            notes.append("Different releases graded them. Run `fgt eval` on each again: cached calls are free.")
-        for side, run in enumerate((self._a, self._b)):
-            left_out = sum(bool(pair[side].answer.left_out) for pair in self._pairs)
-            if left_out:
-                notes.append(f"{run.path} could not answer {plural(left_out, 'row')}, which count against it.")
-        apart = {
-            "only one of them was evaluated on": len(self._before.keys() ^ self._after.keys()) if self._pairs else 0,
-            "could not be read": max((new.evaluation.unused.unreadable for _, new in self._pairs), default=0),
-            "one of them learned from": len(self._uncounted),
-        }
-        return notes + [f"Not compared: {plural(count, 'row')} that {why}." for why, count in apart.items() if count]
-
-    def gate(self, tolerance: float, figure: Literal["accuracy", "score"] = "accuracy") -> Gate | None:
-        """None if the runs share no row. A row that a run left out is wrong, and has the lowest score."""
+    def gates(self, tolerance: float) -> Iterator[Gate]:
+        """That on right answers, then that on the metric's partial credit. None if the runs share no row."""
         if not self._pairs:
-            return None
-        least = min(0.0, *(each.answer.score for pair in self._pairs for each in pair))
+            return
+        sides = list(zip(*self._pairs, strict=True))
+        right = [[each.right for each in side] for side in sides]
+        scores = row_scores(*([each.answers for each in side] for side in sides))
+        for figure, (before, after) in {"accuracy": right, "score": scores}.items():
+            test = paired(before, after)
+            gate = Gate(tolerance=tolerance, figure=figure, before=fmean(before), after=fmean(after), test=test)
+            if before == after and self._same_requests():
+                gate.verdict = "unchanged"  # No sample is needed to show that a prompt is as good as itself.
+            elif test.within(tolerance):
+                gate.verdict = "within tolerance"
+            elif test.verdict == "worse":
+                gate.verdict = "worse"
+            yield gate
 
-        def value(answer: Answer) -> float:
-            if figure == "accuracy":
-                return float(answer.correct)
-            return least if answer.left_out else answer.score
-
-        before, after = ([value(pair[side].answer) for pair in self._pairs] for side in (0, 1))
-        test = paired(before, after)
-        verdict: GateVerdict = "inconclusive"
-        if before == after and self._same_requests():
-            verdict = "unchanged"  # No sample is needed to show that a prompt is as good as itself.
-        elif test.within(tolerance):
-            verdict = "within tolerance"
-        elif test.verdict == "worse":
-            verdict = "worse"
-        means = {"before": fmean(before), "after": fmean(after)}
-        return Gate(verdict=verdict, tolerance=tolerance, figure=figure, test=test, **means)
-
-    def checked(self, tolerance: float) -> Gate:
-        """The gate on right answers, or that on a metric's partial credit if it fails where the first does not."""
-        by_answers, by_score = self.gate(tolerance), self.gate(tolerance, "score")
-        if not by_answers or not by_score or (len(self._pairs) < _LEAST_ROWS and by_answers.verdict != "unchanged"):
+    def require_evidence(self, gate: Gate | None) -> None:
+        """Refuse to pass or fail a run on next to no rows, or on grades that were given in different ways."""
+        if len(self._pairs) < _LEAST_ROWS and not (gate and gate.verdict == "unchanged"):
             raise InputError(
                 f"Inconclusive: the runs, as they stand, share {plural(len(self._pairs), 'evaluated row')} that "
                 f"neither learned from, and it takes {_LEAST_ROWS} at the least. {how_to_evaluate(self._a, self._b)}"
             )
-        differs = self._other("metric")
-        if differs:
-            raise InputError(f"The runs cannot be compared: they were {differs}. Evaluate both with one --metric.")
-        return max(by_answers, by_score, key=lambda gate: (gate.verdict == "worse", not gate.passed))
+        for old, new in self._pairs:
+            if old.grader != new.grader:
+                graders = f"the metrics {old.grader} and {new.grader}"
+                raise InputError(f"The runs were graded by {graders}. Evaluate both with one --metric and --teacher.")
 
     def essential(self, rows: Sequence[Row]) -> tuple[list[Flip], int]:
-        """Those of `rows` that the second run gets wrong, but for the number that the first got wrong as well."""
+        """Those of `rows` that the second run gets wrong, but for the number that the first got wrong as often."""
         latest = {question: (question, label) for question, label in self._after}
         keys = {(row.input, row.label) if row.label else latest.get(row.input, (row.input, "")) for row in rows}
         missing = sorted(keys - self._after.keys())
@@ -147,39 +130,47 @@ class Pairing:
                 f"{self._b.path}, as it stands, was not evaluated on {plural(len(missing), 'essential row')}, such as "
                 f"{shorten(missing[0][0], 60)!r}. {how_to_evaluate(self._a, self._b)}"
             )
-        wrong = [(self._before.get(key), new) for key, new in self._after.items() if key in keys]
-        wrong = [(old, new) for old, new in wrong if not new.answer.correct]
-        broken = [
-            self._flip(old, new) for old, new in wrong if old is None or old.answer.correct or old.answer.left_out
-        ]
+        wrong = [(self._before.get(key), new) for key, new in self._after.items() if key in keys and new.right < 1]
+        broken = [self._flip(old, new) for old, new in wrong if not old or old.right > new.right or old.worst.left_out]
         return broken, len(wrong) - len(broken)
 
-    def _flip(self, old: _Stored | None, new: _Stored) -> Flip:
+    def notes(self) -> Iterator[str]:
+        """What else differs between the evaluations, and which rows were not compared. A note may repeat."""
+        for old, new in self._pairs:
+            if old.grader != new.grader:
+                yield f"They were evaluated with the metrics {old.grader} and {new.grader}."
+            if old.plan.result.model != new.plan.result.model:
+                yield f"They were evaluated with the models {old.plan.result.model} and {new.plan.result.model}."
+            if old.plan.revision != new.plan.revision:
+                yield "Different releases graded them. Run `fgt eval` on each again: cached calls are free."
+        for side, run in enumerate((self._a, self._b)):
+            left_out = sum(any(answer.left_out for answer in pair[side].answers) for pair in self._pairs)
+            if left_out:
+                yield f"{run.path} could not answer {plural(left_out, 'row')}, which count against it."
+        apart = {
+            "only one of them was evaluated on": len(self._before.keys() ^ self._after.keys()) if self._pairs else 0,
+            "could not be read": max((new.plan.unused.unreadable for _, new in self._pairs), default=0),
+            "one of them learned from": len(self._spared),
+        }
+        yield from (f"Not compared: {plural(count, 'row')} that {why}." for why, count in apart.items() if count)
+
+    def _flip(self, old: _Graded | None, new: _Graded) -> Flip:
         return Flip(
             question=new.row.input,
             label=new.row.label,
-            before=old.answer.answer if old else None,
-            after=new.answer.answer,
-            fixed=new.answer.correct,
+            before=old.worst.answer if old else None,
+            after=new.worst.answer,
+            fixed=old is not None and new.right > old.right,
             row=number_of(new.row),
             excerpt=self._excerpts.of(new.row.input, _EXCERPT),
         )
 
     def _same_requests(self) -> bool:
         old, new = ([prompts_of(part.edited) for part in predictors_of(run).values()] for run in (self._a, self._b))
-        plans = [(before.evaluation, after.evaluation) for before, after in self._pairs]
         return old == new and all(
             (a.models.model, a.settings.process, a.confidence) == (b.models.model, b.settings.process, b.confidence)
-            for a, b in plans
+            for a, b in ((before.plan, after.plan) for before, after in self._pairs)
         )
-
-    def _other(self, what: str) -> str | None:
-        """How the evaluations differ in their `metric` or their `model`, if they do."""
-        for pair in self._pairs:
-            old, new = (each.evaluation.metric if what == "metric" else each.evaluation.result.model for each in pair)
-            if old != new:
-                return f"evaluated with the {what}s {old} and {new}"
-        return None
 
 
 def how_to_evaluate(a: Run, b: Run) -> str:
@@ -189,22 +180,19 @@ def how_to_evaluate(a: Run, b: Run) -> str:
     return "Run `fgt eval RUN --data FILE` on each, with the same file."
 
 
-def _answers(run: Run) -> dict[tuple[str, str], _Stored]:
-    """The latest answer to each input and label with the run's present guidelines."""
-    parts = predictors_of(run).values()
-    current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in parts]
-    if not all(current):  # A compile's evaluation is of the whole program, so an edit to any predictor outdates it.
-        return {}
-    found: dict[tuple[str, str], _Stored] = {}
-    for kept in current[0]:
+def _graded(run: Run) -> dict[tuple[str, str], _Graded]:
+    """The latest answers to each input and label with the run's present guidelines."""
+    current = [[each for each in evaluations_of(part) if each.is_current(part)] for part in predictors_of(run).values()]
+    found: dict[tuple[str, str], _Graded] = {}
+    # A compile's evaluation is of the whole program, so an edit to any predictor outdates it.
+    for kept in current[0] if all(current) else ():
         result = kept.result
         if "fgt" not in result.methods or (result.models and result.models[result.model].failure):
             continue
-        sample = result.methods["fgt"].samples[0]
-        unsent = [Answer(example=row.id, left_out=sample.failure) for row in result.rows]
-        rows = {row.id: row for row in (*result.rows, *result.uncounted_rows)}
-        for answer in (*sample.uncounted, *(sample.answers or unsent)):
-            row = rows[answer.example]
+        samples, rows = result.methods["fgt"].samples, {row.id: row for row in (*result.rows, *result.uncounted_rows)}
+        unsent = [Answer(example=row.id, left_out="no prompt was made") for row in result.rows]
+        for answers in zip(*((*each.uncounted, *(each.answers or unsent)) for each in samples), strict=True):
+            row = rows[answers[0].example]
             found.pop((row.input, row.label), None)  # So that the latest is last.
-            found[row.input, row.label] = _Stored(row, answer, kept)
+            found[row.input, row.label] = _Graded(row, list(answers), kept)
     return found

@@ -11,7 +11,8 @@ import pytest
 from fgt_dspy import Guidebook, runs
 from fgt_dspy.account import skipped_in
 from fgt_dspy.data import Row, Skipped
-from fgt_dspy.evaluation import CheckFailedError, Shot, Trial, check_bars, evaluate
+from fgt_dspy.evaluation import CheckFailedError, Shot, Trial, evaluate
+from fgt_dspy.evaluation.bars import check_bars
 from fgt_dspy.guidebook import Check
 from fgt_dspy.runs.accounting import account
 from fgt_dspy.settings import Settings
@@ -61,7 +62,7 @@ def scripted(fates, *, negative=False):
 
 def passes(evaluation, bar):
     try:
-        check_bars(evaluation, bar)
+        check_bars(evaluation, {"accuracy": bar})
     except CheckFailedError:
         return False
     return True

@@ -16,7 +16,7 @@ from fgt_dspy.bench.results import Bench, Setup, TaskResult
 from fgt_dspy.bench.running import load_tasks
 from fgt_dspy.bench.tables import markdown, tabulate
 from fgt_dspy.errors import InputError, RunError
-from fgt_dspy.evaluation import MethodResult
+from fgt_dspy.evaluation.results import MethodResult
 from fgt_dspy.runs import Models
 from fgt_dspy.statistics import wilson
 from tests import server as faults

@@ -5,22 +5,17 @@ from pathlib import Path
 import pytest
 
 from fgt_dspy import signatures
-from fgt_dspy.data import write_csv
 from fgt_dspy.runs import Run, evaluations_of, scores_of
 from tests import server as faults
+from tests.evaluation.conftest import save
 from tests.evaluation.standins import Lab
 from tests.standins import TASK, tickets
 
 
-def write(name, rows):
-    write_csv(name, ("input", "label"), (row.values() for row in rows))
-    return name
-
-
 @pytest.fixture
 def run(fgt, server):
-    fgt("learn", write("train.csv", tickets(6)), "--task", TASK, *server.flags, "--out", "run")
-    write("test.csv", tickets(12, start=100))
+    fgt("learn", save("train.csv", tickets(6)), "--task", TASK, *server.flags, "--out", "run")
+    save("test.csv", tickets(12, start=100))
     return Path("run")
 
 
@@ -44,7 +39,7 @@ def test_eval_gives_the_contracts_keys_then_costs_nothing_and_ends_with_the_verd
 
 
 def test_held_out_rows_are_the_default(fgt, server):
-    fgt("learn", write("all.csv", tickets(12)), "--task", TASK, *server.flags, "--out", "run", "--holdout", 0.5)
+    fgt("learn", save("all.csv", tickets(12)), "--task", TASK, *server.flags, "--out", "run", "--holdout", 0.5)
     found = fgt("eval", "run", "--json")
     assert (found["methods"]["fgt"]["n"], found["calls"]["live"]) == (6, 0)
     assert fgt("eval", "run", "--limit", 3, "--json")["methods"]["io"]["n"] == 3
@@ -129,7 +124,7 @@ def test_learning_again_outdates_evaluations_and_scores(fgt, run, server):
     fgt("score", run)
     fgt("learn", "train.csv", "--task", TASK, *server.flags, "--out", run, "--k", 2)  # The same prompt, another tree.
     assert (len(evaluations_of(Run(run))), scores_of(Run(run))) == (1, [])
-    fgt("learn", write("train.csv", tickets(3)), "--task", TASK, *server.flags, "--out", run)
+    fgt("learn", save("train.csv", tickets(3)), "--task", TASK, *server.flags, "--out", run)
     assert (evaluations_of(Run(run)), scores_of(Run(run)), len(evaluations_of(Run(run), stale=True))) == ([], [], 1)
     assert ["earlier learning" in note for note in fgt("replay", run, "--json")["notes"]] == [True, True]
 

@@ -131,7 +131,7 @@ def test_the_hosts_settings_are_neither_used_nor_changed(trial):
         ({}, ["absent_module:mine"], "Cannot import the method"),
         ({}, ["json:absent"], "has no function"),
         ({}, ["io", Method("io", str)], "Two methods"),
-        ({}, ["io", Method("mine", str, extra=("absent_module", "more"))], r"fgt-dspy\[more\]"),
+        ({}, ["io", Method("mine", str, needs="absent_module")], r"fgt-dspy\[mine\]"),
         ({"train": []}, "io,fgt", "at least 1 training row"),
         ({"train": tickets(1)}, "io,ape", "at least 2 training rows"),
         ({"test": tickets(3)}, "io", "All 3 test rows were trained on"),

@@ -5,7 +5,7 @@ from fgt_dspy.errors import BadReplyError
 from fgt_dspy.evaluation import METHODS, Shot, evaluate
 from fgt_dspy.evaluation.baselines import peers, prompt_agent
 from fgt_dspy.evaluation.estimates import estimate_trial
-from fgt_dspy.evaluation.scoring import check_ratings, read_rating, score
+from fgt_dspy.evaluation.scoring import read_rating, score
 from fgt_dspy.lm import record, replay
 from fgt_dspy.settings import Settings
 from tests.evaluation.standins import Lab
@@ -111,7 +111,7 @@ def test_the_ablations_share_one_learning(trial):
 
 def test_ratings_by_level_and_their_link_to_accuracy(trial):
     given = trial(train=tickets(12))
-    scores = check_ratings(given, score(given.training()))
+    scores = score(given)
     assert [(level.name, level.prompts, level.mean) for level in scores.levels] == [
         ("before gather", 12, 50),
         ("gather level 1", 3, 80),
@@ -128,7 +128,7 @@ def test_an_unusable_rating_is_left_out_not_counted_as_zero(trial):
         def rate(self, prompt):
             return "excellent" if "printer" in prompt else 70
 
-    scores = score(trial(Picky()).training())
+    scores = score(trial(Picky(), test=[]))
     assert [(level.prompts, level.mean) for level in scores.levels] == [(5, 70), (1, 70), (0, None), (0, None)]
     assert "No usable rating for 4 of 10" in scores.warnings[0]
 
@@ -136,7 +136,7 @@ def test_an_unusable_rating_is_left_out_not_counted_as_zero(trial):
 def test_a_plain_model_rates_one_criterion_a_call(trial):
     learned = trial().training().learned()
     rater = in_process(lambda messages: "90" if "Criterion: how true" in messages[-1]["content"] else "40", "local/r")
-    scores = score(trial(teacher=rater, guidebook=learned.guidebook, provenance=learned.provenance).training(), limit=1)
+    scores = score(trial(teacher=rater, guidebook=learned.guidebook, provenance=learned.provenance, test=[]), limit=1)
     assert (scores.levels[0].prompts, scores.levels[0].mean, scores.levels[0].criteria["correctness"]) == (1, 50, 90)
 
 

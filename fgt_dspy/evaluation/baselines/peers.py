@@ -1,21 +1,21 @@
 """DSPy's own optimizers, GEPA and MIPROv2, at `auto="light"`.
 
 Both tune a one-step program, whose prompt is sent like any other method's. GEPA's feedback is the correct answer, and
-any feedback of the metric. MIPROv2's program-aware proposer is off, since the source says nothing about the task.
+any feedback of the metric. MIPROv2's program-aware proposer is off.
 """
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
 import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import calling
 from fgt_dspy.concurrency.pool import ThreadedModule
-from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError, FGTError
 from fgt_dspy.evaluation.baselines import shots
 from fgt_dspy.evaluation.trial import Shot, Training
@@ -27,44 +27,23 @@ GEPA_BUDGET: dict[str, Any] = {"auto": "light"}
 
 
 def gepa(training: Training) -> str:
-    def tune(student: dspy.Module, metric: Callable[..., Any]) -> Any:
-        optimizer = dspy.GEPA(
-            metric,
-            **GEPA_BUDGET,
-            gepa_kwargs={"stop_callbacks": [_has_stopped]},
-            reflection_lm=cast(dspy.LM, training.teacher or training.lm),
-            num_threads=training.settings.concurrency,
-            seed=training.seed,
-        )
-        source, held = training.halves()
-        return optimizer.compile(student, trainset=_examples(source), valset=_examples(held))
+    def has_stopped(_: object) -> bool:
+        """Or GEPA would spend the rest of its budget on calls that fail at once."""
+        calls = current_session()
+        return bool(calls and calls.error)
 
-    return _tuned("gepa", training, tune)
+    stopping = {"stop_callbacks": [has_stopped]}
+    optimizer = partial(dspy.GEPA, **GEPA_BUDGET, gepa_kwargs=stopping, reflection_lm=training.teacher or training.lm)
+    return _tuned("gepa", training, optimizer)
 
 
 def mipro(training: Training) -> str:
-    def tune(student: dspy.Module, metric: Callable[..., Any]) -> Any:
-        optimizer = dspy.MIPROv2(
-            lambda gold, pred, trace=None: metric(gold, pred).score,
-            prompt_model=training.teacher or training.lm,
-            task_model=training.lm,
-            auto="light",
-            num_threads=training.settings.concurrency,
-            seed=training.seed,
-        )
-        source, held = training.halves()
-        # The program's source is ours and says nothing of the task. In a request, any edit to it would break replays.
-        return optimizer.compile(
-            student, trainset=_examples(source), valset=_examples(held), program_aware_proposer=False
-        )
+    def optimizer(metric: Callable[..., Any], **shared: Any) -> Any:
+        models = {"prompt_model": training.teacher or training.lm, "task_model": training.lm}
+        return dspy.MIPROv2(lambda gold, pred, trace=None: metric(gold, pred).score, auto="light", **models, **shared)
 
-    return _tuned("mipro", training, tune)
-
-
-def _has_stopped(_: object) -> bool:
-    """Or GEPA would spend the rest of its budget on calls that fail at once."""
-    calls = current_session()
-    return bool(calls and calls.error)
+    # The program's source is ours and says nothing of the task. In a request, any edit to it would break replays.
+    return _tuned("mipro", training, optimizer, program_aware_proposer=False)
 
 
 class _Student(ThreadedModule):
@@ -97,13 +76,11 @@ def _shot(demo: Any, mark: str) -> Shot:
     return Shot(question=demo["question"], answer=answer.strip("* \n"), working=working.rstrip("*#_ \n"))
 
 
-def _examples(rows: Iterable[Row]) -> list[dspy.Example]:
-    return [dspy.Example(question=row.input, reply=row.label).with_inputs("question") for row in rows]
-
-
-def _tuned(name: str, training: Training, tune: Callable[[dspy.Module, Callable[..., Any]], Any]) -> str:
+def _tuned(name: str, training: Training, optimizer: Callable[..., Any], **options: Any) -> str:
     """Both optimizers score an error as 0 and carry on, so the session is what says that the run failed."""
-    phrase = training.prompts.phrase
+    phrase, student, failure = training.prompts.phrase, _Student(training), None
+    for part, rows in zip(("trainset", "valset"), training.halves(), strict=True):
+        options[part] = [dspy.Example(question=row.input, reply=row.label).with_inputs("question") for row in rows]
     with session() as calls, _quietly():
 
         def metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
@@ -117,16 +94,15 @@ def _tuned(name: str, training: Training, tune: Callable[[dspy.Module, Callable[
             told = phrase("peers.right" if grade.correct else "peers.wrong", label=gold.reply)
             return dspy.Prediction(score=grade.score, feedback=f"{told} {grade.feedback or ''}".strip())
 
-        student, failure = _Student(training), None
         try:
-            tuned = tune(student, metric)
+            search = optimizer(metric, num_threads=training.settings.concurrency, seed=training.seed)
+            prompt: str = search.compile(student, **options).prompt()
         except Exception as error:
             failure = error
         calls.check()
     if failure:
         # Raised out here: an error that leaves a session stops it.
         raise ExampleError(f"DSPy raised {type(failure).__name__}: {shorten(str(failure), 200)}") from failure
-    prompt: str = tuned.prompt()
     if prompt == student.prompt():
         training.notes.append(f"{name} found nothing better than the task alone, so it sends that.")
     return prompt

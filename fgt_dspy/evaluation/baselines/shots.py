@@ -6,8 +6,7 @@ from string import Template
 from fgt_dspy import signatures
 from fgt_dspy.data import Row, sample
 from fgt_dspy.errors import ExampleError, TooLongError
-from fgt_dspy.evaluation.prompts import ByQuestion, Chosen
-from fgt_dspy.evaluation.trial import Shot, Training
+from fgt_dspy.evaluation.trial import ByQuestion, Chosen, Shot, Training
 from fgt_dspy.retrieval import Index
 from fgt_dspy.signatures import built_in
 from fgt_dspy.text import language_of, plural
@@ -57,21 +56,18 @@ def few_shot_cot(training: Training) -> str:
 
 def cheat_sheet(training: Training) -> str:
     """Honda et al. (2025): one call sums up the training rows, which are halved until they fit its context."""
-    rows = list(training.train)
-    while True:
+    rows, sheet = list(training.train), None
+    while sheet is None:
         examples = shown(training, map(shot_of, training.shuffled(rows)))
         try:
             sheet = training.ask(signatures.baselines.CheatSheet, task=training.task, examples=examples)
-            break
         except TooLongError:
             if len(rows) == 1:
                 raise TooLongError("one training row does not fit the teacher's context") from None
             rows = sample(training.train, len(rows) // 2, training.seed)
     if len(rows) < len(training.train):
-        training.notes.append(
-            f"cheat-sheet read a sample of {len(rows):,} of the {len(training.train):,} training rows, "
-            "as all of them do not fit the teacher's context."
-        )
+        read = f"a sample of {len(rows):,} of the {len(training.train):,} training rows"
+        training.notes.append(f"cheat-sheet read {read}, as all of them do not fit the teacher's context.")
     return f"{training.task}\n\n{wording(training, 'baselines.cheat_sheet')}\n\n{sheet}"
 
 
