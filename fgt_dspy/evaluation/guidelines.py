@@ -11,7 +11,7 @@ from fgt_dspy.guidebook import Guidebook, Node, Provenance
 from fgt_dspy.guidebook.confidence import numbered
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.lengths import asked_of_merges
-from fgt_dspy.learning.rounds import guards_for
+from fgt_dspy.learning.starting import guards_for
 from fgt_dspy.learning.subject import Learned, Part
 
 

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from statistics import fmean
 from typing import Any
 
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents.asking import ask, is_plain_for
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault
 from fgt_dspy.evaluation.guidelines import combined
@@ -133,19 +131,21 @@ def _test(trial: Trial, rated: Sequence[Rating], warnings: list[str]) -> list[Te
 
 def _rate(training: Training, level: str, prompt: str) -> Rating:
     """The rater is not told the level."""
-    prompts = training.prompts
-    asking = partial(ask, prompts=prompts, language=training.settings.language, prompt=prompt)
+    agent, prompts = training.agent(), training.prompts
+    rate, rate_one = prompts.predictor(signatures.scorer.Rate), prompts.predictor(signatures.scorer.RateOne)
 
     def one(criterion: str) -> float:
-        rate, asked = prompts.predictor(signatures.scorer.RateOne), prompts.phrase(f"scorer.{criterion}")
-        return asking(rate, lambda said: read_rating(said.rating), plain=True, criterion=asked)
+        asked = prompts.phrase(f"scorer.{criterion}")
+        return agent.ask(rate_one, lambda said: read_rating(said.rating), plain=True, prompt=prompt, criterion=asked)
+
+    def every(said: dspy.Prediction) -> dict[str, float]:
+        return {name: read_rating(said[name]) for name in CRITERIA}
 
     try:
-        if is_plain_for(training.settings.style, training.teacher or training.lm):
+        if agent.is_plain(rate):
             criteria = {name: one(name) for name in CRITERIA}
         else:
-            rate = prompts.predictor(signatures.scorer.Rate)
-            criteria = asking(rate, lambda said: {key: read_rating(said[key]) for key in CRITERIA}, task=training.task)
+            criteria = agent.ask(rate, every, task=training.task, prompt=prompt)
     except ExampleError:
         return Rating(level=level, prompt=prompt, criteria={}, mean=None)
     return Rating(level=level, prompt=prompt, criteria=criteria, mean=fmean(criteria.values()))

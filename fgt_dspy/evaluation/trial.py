@@ -12,7 +12,7 @@ import dspy
 
 from fgt_dspy.account import Account, Entry, skipped_in, uncounted
 from fgt_dspy.agents import Solver, build_metric, replies
-from fgt_dspy.agents.asking import ask, is_plain_for
+from fgt_dspy.agents.asking import Agent
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row, read_examples
 from fgt_dspy.errors import ExampleError, InputError, TooManySkippedError
@@ -118,6 +118,9 @@ class Training:
         """`grade(question, reply, label)`."""
         return build_metric(self.metric, self.kind, self.teacher or self.lm, self.prompts)
 
+    def agent(self) -> Agent:
+        return Agent(self.settings.style, prompts=self.prompts, language=self.settings.language)
+
     def solver(self, *, confidence: bool = False) -> Solver:
         process, language = self.settings.process, self.settings.language
         return Solver(process=process, confidence=confidence, prompts=self.prompts, language=language)
@@ -164,11 +167,11 @@ class Training:
 
     def ask(self, signature: type[dspy.Signature], draw: object = None, **inputs: Any) -> str:
         """The one output of a built-in signature, from the teacher. An `ExampleError` says why there is none."""
-        teacher, (output,) = self.teacher or self.lm, signature.output_fields
-        inputs.update(prompts=self.prompts, language=self.settings.language, task_for_language=self.task)
-        predictor, plain = self.prompts.predictor(signature), is_plain_for(self.settings.style, teacher)
+        agent, teacher, (output,) = self.agent(), self.teacher or self.lm, signature.output_fields
+        predictor = self.prompts.predictor(signature)
         with dspy.context(lm=teacher if draw is None else self.sampler(teacher, draw)):
-            return ask(predictor, lambda said: replies.prose(said[output]), plain=plain, **inputs)
+            inputs.update(plain=agent.is_plain(predictor), task_for_language=self.task)
+            return agent.ask(predictor, lambda said: replies.prose(said[output]), **inputs)
 
     def write(self, signature: type[dspy.Signature], draw: object = None, **inputs: str) -> str | None:
         """`ask`, or None if the teacher gives nothing usable."""

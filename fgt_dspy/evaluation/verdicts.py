@@ -164,7 +164,7 @@ def _label_warnings(trial: Trial) -> Iterator[str]:
     learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
     if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < len(tested) / 2):
         example = shorten(trial.test[0].label, 40)
-        yield f"No test label, such as {example!r}, is among the training rows' labels. Check --label-column."
+        yield f"No test label, such as {example!r}, is a training label. If it is the wrong column, give --label-column."
 
 
 def _warnings(evaluation: Evaluation) -> Iterator[str]:

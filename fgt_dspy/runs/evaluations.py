@@ -200,7 +200,8 @@ def _carry_out(run: Run, plan: Plan, methods: Methods, used: list[Models], sourc
         each.check()
     with holding(run.path):
         close_off(run.path, openness(source))
-        run.write_prompt()
+        if isinstance(plan, EvaluationPlan):
+            run.write_prompt()
         with session(journal=run.journal, part=plan.name):
             result = measure(run, plan, methods)
         keep(run, plan.with_result(result))

@@ -112,6 +112,7 @@ def test_a_fall_in_partial_credit_fails_both_checks(fgt, pair):
     fgt("eval", "a", *flags)
     assert "score is 0.700" in fgt("eval", "b", *flags, code=1).stderr
     assert "Worse: score went from 90.0% to 70.0%" in fgt("diff", "a", "b", "--fail-if-worse", code=1).stderr
+    assert "Worse: score" in fgt("diff", "a", "b").stdout
 
 
 def test_fail_under_takes_any_figure_of_the_kind_and_refuses_others_before_any_call(fgt, pair, server):
@@ -218,6 +219,35 @@ def test_an_essential_row_may_be_a_training_row_but_is_no_evidence(fgt, pair):
         fgt("eval", run, "--data", save("test.csv", [*tickets(6), *TEST]))
     found = fgt("diff", "a", "b", "--essential", "train.csv", "--json", code=1)
     assert ([flip["row"] for flip in found["essential_broken"]], found["comparison"]["n"]) == ([3], 18)
+
+
+def test_every_seed_counts_in_a_diff_and_not_only_the_first(fgt, pair, server):
+    pair(evaluated="a")
+    with Path("b/guidelines.txt").open("a") as file:
+        file.write("Be brief.\n")
+    command = ("eval", "b", "--data", "test.csv", "--methods", "fgt")
+    fgt(*command)
+    server.respond = lambda said: "Answer: Eagle" if "floor 102" not in str(said) else Lab()(said)
+    assert re.search(r"by seed: 100.0%, 5.6%", fgt(*command, "--seeds", 2).stdout)
+    found = fgt("diff", "a", "b", "--fail-if-worse", "--essential", save("vital.csv", TEST[:2]), "--json", code=1)
+    assert (found["gate"]["verdict"], found["gate"]["after"]) == ("worse", pytest.approx(19 / 36))
+    assert [flip["after"] for flip in found["essential_broken"]] == ["Eagle"]
+
+
+def test_a_seed_under_which_no_row_is_answered_scores_nothing(fgt, pair, server):
+    pair(evaluated="a")
+    server.respond = lambda _: faults.context_overflow()
+    command = ("eval", "a", "--data", "test.csv", "--methods", "fgt", "--seeds", 2)
+    assert fgt(*command, "--json")["methods"]["fgt"]["accuracy_by_seed"] == [1, 0]
+    assert "by seed: 100.0%, 0.0%" in fgt(*command).stdout
+
+
+def test_grades_from_different_judges_are_not_compared(fgt, pair, server):
+    pair("Heron", evaluated="")
+    flags = ("--data", save("test.csv", TEST), "--methods", "fgt", "--metric", "judge")
+    fgt("eval", "a", *flags)
+    fgt("eval", "b", *flags, "--teacher", "hosted_vllm/lenient", "--teacher-api-base", server.url)
+    assert "judge (hosted_vllm/lenient)" in fgt("diff", "a", "b", "--fail-if-worse", code=2).stderr
 
 
 def test_diff_shows_what_sets_a_row_apart_and_names_another_model(fgt, pair, server):
