@@ -98,7 +98,7 @@ class Sample(Frozen):
         return fmean(answer.correct for answer in self.answers) if self.answers else None
 
 
-class Comparison(Paired):
+class Comparison(Paired, frozen=True):
     """A paired test whose `verdict` allows for the other comparisons made with it. `interval` does not."""
 
     adjusted_p: float

@@ -131,7 +131,7 @@ def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:
     """Of twelve methods that are all the same, one would often look better by chance."""
     adjusted = holm([test.p_value for test in tests.values()])
     return {
-        name: Comparison(**dict(test) | {"adjusted_p": p, "verdict": test.verdict if p < ALPHA else _SAME})
+        name: Comparison.model_validate(dict(test, adjusted_p=p, verdict=test.verdict if p < ALPHA else _SAME))
         for (name, test), p in zip(tests.items(), adjusted, strict=True)
     }
 
@@ -164,7 +164,7 @@ def _label_warnings(trial: Trial) -> Iterator[str]:
     learned, tested = ([fold(row.label) for row in rows] for rows in (trial.train, trial.test))
     if learned and set(learned).isdisjoint(tested) and (label_set(learned) or len(set(tested)) < len(tested) / 2):
         example = shorten(trial.test[0].label, 40)
-        yield f"No test label, such as {example!r}, is a training label. If it is the wrong column, give --label-column."
+        yield f"No test label, such as {example!r}, is a training label. For a wrong column, give --label-column."
 
 
 def _warnings(evaluation: Evaluation) -> Iterator[str]:

@@ -32,15 +32,14 @@ def gepa(training: Training) -> str:
         calls = current_session()
         return bool(calls and calls.error)
 
-    stopping = {"stop_callbacks": [has_stopped]}
-    optimizer = partial(dspy.GEPA, **GEPA_BUDGET, gepa_kwargs=stopping, reflection_lm=training.teacher or training.lm)
-    return _tuned("gepa", training, optimizer)
+    own = {"gepa_kwargs": {"stop_callbacks": [has_stopped]}, "reflection_lm": training.teacher or training.lm}
+    return _tuned("gepa", training, partial(dspy.GEPA, **GEPA_BUDGET | own))
 
 
 def mipro(training: Training) -> str:
     def optimizer(metric: Callable[..., Any], **shared: Any) -> Any:
-        models = {"prompt_model": training.teacher or training.lm, "task_model": training.lm}
-        return dspy.MIPROv2(lambda gold, pred, trace=None: metric(gold, pred).score, auto="light", **models, **shared)
+        shared.update(auto="light", prompt_model=training.teacher or training.lm, task_model=training.lm)
+        return dspy.MIPROv2(lambda gold, pred, trace=None: metric(gold, pred).score, **shared)
 
     # The program's source is ours and says nothing of the task. In a request, any edit to it would break replays.
     return _tuned("mipro", training, optimizer, program_aware_proposer=False)
