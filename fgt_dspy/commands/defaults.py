@@ -53,7 +53,7 @@ def _default_map(
     for name, option in options_of(command).items():
         if name in values and not option.hidden:
             value = values[name]
-            found[str(option.name)] = [value] if option.multiple and isinstance(value, str) else value
+            found[str(option.name)] = [value] if option.multiple and not isinstance(value, list) else value
     return found
 
 
