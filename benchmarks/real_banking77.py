@@ -5,6 +5,7 @@
 FOLDER holds its train.csv and test.csv. Every call is cached, so a second run is free, and a stopped one resumes.
 """
 
+import functools
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -39,19 +40,8 @@ def rows_of(path: Path) -> list[Row]:
 
 def gepa(training: Training) -> str:
     """The built-in `gepa` method, on a smaller budget."""
-
-    def tune(student, metric):
-        optimizer = dspy.GEPA(
-            metric,
-            max_metric_calls=GEPA_METRIC_CALLS,
-            reflection_lm=training.teacher,
-            num_threads=common.CONCURRENCY,
-            seed=training.seed,
-        )
-        source, held = map(peers._examples, training.halves())
-        return optimizer.compile(student, trainset=source, valset=held)
-
-    return peers._tuned("gepa", training, tune)
+    optimizer = functools.partial(dspy.GEPA, max_metric_calls=GEPA_METRIC_CALLS, reflection_lm=training.teacher)
+    return peers._tuned("gepa", training, optimizer)
 
 
 def main() -> None:

@@ -136,9 +136,3 @@ def _whole_replies() -> Iterator[None]:
                     raise unusable(ReplyFault.CUT_OFF)
                 if reply.refused:
                     raise unusable(ReplyFault.REFUSED)
-
-
-def ask(
-    predictor: dspy.Predict, read: Callable[[dspy.Prediction], T], *, prompts: Any, language: Any, **options: Any
-) -> T:
-    return Agent(prompts=prompts, language=language).ask(predictor, read, **options)

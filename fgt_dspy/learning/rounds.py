@@ -7,7 +7,6 @@ from fgt_dspy.guidebook import Conflict, Guidebook, Provenance, Round, Suspect
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.skipping import Skips as Skips
 from fgt_dspy.learning.skipping import outvoted_twins as outvoted_twins
-from fgt_dspy.learning.starting import first_guidebook as first_guidebook
 from fgt_dspy.learning.starting import guards_for as guards_for
 from fgt_dspy.learning.starting import rows_for as rows_for
 from fgt_dspy.learning.subject import Learned
