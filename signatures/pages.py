@@ -37,12 +37,13 @@ what a label covers beyond its name, which consideration wins when two apply, wh
 - Where rows need working out, which method is sound, and where is it easy to slip?
 - Some labels are wrong. A lone row against many like it needs no guideline, but a lone row on a subject of its own \
 does.
-- Where labels are a matter of judgement and the labellers disagree, invent no cue. Say what each label is typically \
-given to, how common it is, and which one to prefer in each kind of doubt.
+- Where labels are a matter of judgement and the labellers disagree, invent no cue. Find what weighs towards each \
+label and by how much, how common each label is, and which one to prefer in doubt.
 
 Guidelines. Write the policy that an expert would sign, for a model that will see the task, the policy and one new \
 question. Give the simplest rules that explain the rows, but where answers are arbitrary, keep every subject.
 {_POLICY}
+- Give each rule once. Do not restate it, or list what follows from it, in other lines that could disagree with it.
 - Leave out what any careful reader does anyway, and what the task says already.
 - If there are known guidelines, write only what they lack, and what several rows show them to have wrong. If that is \
 nothing, write the word: none
