@@ -18,7 +18,7 @@ TOLERANCE = 5.0
 
 ALPHA = 0.05
 _Z = 1.959963984540054
-_WHOLE_NUMBERS_UP_TO = 2_000
+_WHOLE_NUMBERS_UP_TO = 1_000
 
 
 class Paired(BaseModel, frozen=True):
@@ -99,20 +99,14 @@ def sign_test(wins: int, losses: int, *, mid: bool = False) -> float:
     if wins < 0 or losses < 0:
         raise InputError(f"Wins and losses are counts, but got {wins} and {losses}.")
     n = wins + losses
-    if n <= _WHOLE_NUMBERS_UP_TO:
-        term = math.comb(n, wins) / (1 << n)
-    else:
-        term = math.exp(math.lgamma(n + 1) - math.lgamma(wins + 1) - math.lgamma(losses + 1) - n * math.log(2))
-    # Sum the smaller tail, whose terms shrink: the other one may start from a term that underflows to 0.
-    exactly, beyond = term, 0.0
-    for k in range(max(wins, losses), n):
-        term *= (n - k) / (k + 1)
-        if beyond + term == beyond:
-            break
-        beyond += term
-    if wins >= losses:
-        return beyond + (exactly / 2 if mid else exactly)
-    return 1 - beyond - (exactly / 2 if mid else 0)
+
+    def exactly(heads: int) -> float:
+        if n <= _WHOLE_NUMBERS_UP_TO:
+            return math.comb(n, heads) / (1 << n)
+        return math.exp(math.lgamma(n + 1) - math.lgamma(heads + 1) - math.lgamma(n - heads + 1) - n * math.log(2))
+
+    beyond = math.fsum(map(exactly, range(wins + 1, n + 1)))
+    return min(1.0, beyond + (exactly(wins) / 2 if mid else exactly(wins)))
 
 
 def paired(a: Sequence[float], b: Sequence[float]) -> Paired:

@@ -11,22 +11,6 @@ from fgt_dspy.commands.eval import METHOD_NAMES, names
 if TYPE_CHECKING:
     from fgt_dspy.bench.results import Bench
 
-_design_options = options.grouped(
-    "design",
-    dict,
-    click.option(
-        "--methods", type=names, metavar="A,B", help=f"By default, those of the paper's tables. Any of {METHOD_NAMES}."
-    ),
-    click.option(
-        "--score/--no-score", default=None, help="Table 5 and Figure 8. On by default, unless --methods is given."
-    ),
-    click.option("--limit", type=options.COUNT, metavar="N", help="Take N rows of each task, before the split."),
-    options.seed_option,
-    click.option(
-        "--seeds", type=options.COUNT, default=1, metavar="N", help="Test N times with new shots and samples."
-    ),
-)
-
 
 @click.group("bench")
 def command() -> None:
@@ -34,12 +18,14 @@ def command() -> None:
 
 
 @command.command("bbh")
-@click.option(
-    "--tasks", type=names, metavar="A,B", help="Tasks, or the groups math, logic and context. By default, all 27."
-)
+@click.option("--tasks", type=names, metavar="A,B", help="Tasks, or the groups math, logic and context. Default: all.")
 @click.option("--data-dir", type=options.PATH, help="A checkout of BIG-Bench Hard. Without it, BBH is downloaded.")
 @click.option("--out", type=options.PATH, default="runs/bbh", show_default=True, help="The folder to make or resume.")
-@_design_options
+@click.option("--methods", type=names, metavar="A,B", help=f"By default, the paper's. Any of {METHOD_NAMES}.")
+@click.option("--score/--no-score", default=None, help="Table 5 and Figure 8. On unless --methods is given.")
+@click.option("--limit", type=options.COUNT, metavar="N", help="Take N rows of each task, before the split.")
+@options.seed_option
+@click.option("--seeds", type=options.COUNT, default=1, metavar="N", help="Test N times with new shots and samples.")
 @options.model_options
 @options.settings_options
 @options.spending_options
@@ -49,12 +35,12 @@ def bbh(
     tasks: list[str] | None,
     data_dir: Path | None,
     out: Path,
-    design: dict[str, Any],
     models: options.ModelChoice,
     settings: options.SettingsChoice,
     spending: options.Spending,
     dry_run: bool,
     as_json: bool,
+    **design: Any,
 ) -> None:
     """Tables 1 to 7 and Figure 8, on BIG-Bench Hard.
 
@@ -63,14 +49,16 @@ def bbh(
     """
     from fgt_dspy.bench.results import Setup
     from fgt_dspy.bench.running import estimate_bench, load_tasks, run_bench
+    from fgt_dspy.evaluation.methods import resolve_methods
     from fgt_dspy.report import write_report
 
     chosen = models.resolve(None, settings.preset)
     if design["score"] is None:
         design["score"] = design["methods"] is None
     setup = Setup(models=chosen, settings=settings.resolve(spending.threads(chosen)), **design)
+    resolve_methods(setup.methods or "io")  # These checks come before a download.
     if not dry_run:
-        chosen.check()  # Before a download.
+        chosen.check()
     with output.progress_bars():
         loaded = load_tasks(tasks, data_dir, spending.cache_dir)
     if dry_run:
@@ -101,6 +89,5 @@ def _say_bench(bench: "Bench", out: Path) -> None:
         turned = list(zip(header, *rows, strict=True))
         output.table(turned[0], turned[1:])
         output.say()
-    output.say(
-        "\n".join([*bench.notes, f"\nAll the tables are in {out / 'tables.md'}, and as CSV and JSON beside it."])
-    )
+    output.say("\n".join(bench.notes))
+    output.say(f"\nAll the tables are in {out / 'tables.md'}, and as CSV and JSON beside it.")

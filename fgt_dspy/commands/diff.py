@@ -10,7 +10,6 @@ from fgt_dspy.commands.eval import columns_for, tolerance_option
 from fgt_dspy.text import plural, shorten
 
 if TYPE_CHECKING:
-    from fgt_dspy.data import Columns
     from fgt_dspy.runs.diffing import GuidelineChanges
     from fgt_dspy.runs.regressions import Flip
 
@@ -28,7 +27,7 @@ predictor_option = click.option("--predictor", metavar="NAME", help="For a compi
 @predictor_option
 @options.column_options
 @options.json_option
-def command(a: Path, b: Path, columns: "Columns", as_json: bool, **asked: Any) -> None:
+def command(a: Path, b: Path, as_json: bool, **asked: Any) -> None:
     """Compare two runs' guidelines, and the answers that flipped.
 
     Answers come from the runs' stored evaluations, on the rows that they share and did not learn from. No call
@@ -36,11 +35,10 @@ def command(a: Path, b: Path, columns: "Columns", as_json: bool, **asked: Any) -
     """
     from fgt_dspy.evaluation import CheckFailedError
     from fgt_dspy.runs import Run, diff
-    from fgt_dspy.runs.regressions import how_to_evaluate
 
-    old, new, failed = Run(a), Run(b), None
+    asked["columns"], failed = columns_for(Run(b), asked["columns"]), None
     try:
-        found = diff(old, new, columns=columns_for(new, columns), **asked)
+        found = diff(a, b, **asked)
     except CheckFailedError as error:
         found, failed = error.result, error
     if as_json:
@@ -48,14 +46,12 @@ def command(a: Path, b: Path, columns: "Columns", as_json: bool, **asked: Any) -
     else:
         for name, changes in (found.predictors or {"": found}).items():
             _say_changes(name, changes)
-        if found.comparison:
+        if found.comparison and found.gate:
             test = found.comparison
             output.say(f"\n{b} fixed {test.fixed:,} and broke {test.broken:,} of {plural(test.n, 'answer')}.")
             _say_flips(found.flips)
-            better = f"{b} is measurably better. " if test.verdict == "better" else ""
+            better = f"{b} is measurably better. " if test.verdict == "better" and found.gate.passed else ""
             output.say(f"{better}{found.gate}", style="bold")
-        else:
-            output.say(f"\nThe runs, as they stand, share no evaluated rows. {how_to_evaluate(old, new)}")
         if asked["essential"] is not None:
             output.say(f"\nEssential rows broken: {len(found.essential_broken) or 'none'}.", style="bold")
             _say_flips(found.essential_broken)

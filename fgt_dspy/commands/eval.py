@@ -25,13 +25,6 @@ def names(given: object) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-class _OneOrMore(click.Option):
-    """An option that repeats, and to which `[tool.fgt]` may give one value in place of a list."""
-
-    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
-        return super().type_cast_value(ctx, [value] if isinstance(value, float | int | str) else value)
-
-
 def _bars(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, float] | None:
     bars = {}
     for each in given:
@@ -50,30 +43,18 @@ def tolerance_option(text: str) -> Callable[..., Any]:
 
 
 data_option = click.option("--data", metavar="FILE", help="The test rows. By default, those that the run held out.")
-
-_row_options = options.grouped(
-    "test",
-    dict,
-    data_option,
-    options.limit_option,
-    click.option("--seed", type=int, help="For sampling rows and shots. By default, the run's."),
-    click.option(
-        "--seeds", type=options.COUNT, default=1, metavar="N", help="Repeat N times with new shots and samples."
-    ),
-)
+_seed = click.option("--seed", type=int, help="For sampling rows and shots. By default, the run's.")
+_seeds = click.option("--seeds", type=options.COUNT, default=1, metavar="N", help="Repeat N times, sampling anew.")
 
 
 @click.command("eval")
 @options.trust_option
 @options.run_argument
-@click.option(
-    "--methods", type=names, default="io,fgt", show_default=True, metavar="A,B", help=f"Any of {METHOD_NAMES}."
-)
-@_row_options
+@click.option("--methods", type=names, default="io,fgt", show_default=True, metavar="A,B", help=f"From {METHOD_NAMES}.")
+@options.grouped("test", dict, data_option, options.limit_option, _seed, _seeds)
 @options.metric_option
 @click.option(
     "--fail-under",
-    cls=_OneOrMore,
     callback=_bars,
     multiple=True,
     metavar="[FIGURE=]X",
@@ -83,7 +64,6 @@ _row_options = options.grouped(
 @click.option("--confidence", is_flag=True, help="Have each answer marked sure, torn or uncovered, and test the marks.")
 @click.option(
     "--compare",
-    cls=_OneOrMore,
     multiple=True,
     metavar="MODEL[@URL]",
     help="Measure this model too, and name the cheapest that is good enough. It repeats. Without a URL, only a model "

@@ -13,9 +13,9 @@ from fgt_dspy.evaluation.methods import Methods
 from fgt_dspy.evaluation.results import Choice, Evaluation, ModelResult, Option, Sample
 from fgt_dspy.evaluation.running import check, timed
 from fgt_dspy.evaluation.trial import Trial
-from fgt_dspy.evaluation.verdicts import conclude, pair
+from fgt_dspy.evaluation.verdicts import both_figures, conclude
 from fgt_dspy.lm import session
-from fgt_dspy.statistics import dollars
+from fgt_dspy.statistics import Paired, dollars, paired
 from fgt_dspy.text import plural
 
 
@@ -63,10 +63,15 @@ def choose(models: Mapping[str, ModelResult], tolerance: float) -> Choice | None
         cost = f", {dollars(costs[option])} for 1,000 answers" if option in costs else ""
         return f"{option} ({results[option].accuracy:.1%}{cost})"
 
+    def against_best(option: Option) -> Paired:
+        """By accuracy or by score, whichever may have fallen further."""
+        figures = both_figures(results[best].by_row, results[option].by_row).values()
+        return min((paired(*sides) for sides in figures), key=lambda test: test.interval[0])
+
     costs = {option: result.cost_per_1000 for option, result in results.items() if result.cost_per_1000 is not None}
     ranked = sorted(results, key=lambda option: (costs.get(option, math.inf), -(results[option].score or 0)))
     best = max(ranked, key=lambda option: results[option].score or 0)
-    tests = {option: pair(results[best], results[option]) for option in ranked if option in costs}
+    tests = {option: against_best(option) for option in ranked if option in costs}
     cheapest = next((option for option, test in tests.items() if option == best or test.within(tolerance)), None)
     cheaper = takewhile(lambda option: option != cheapest, tests)
     needed = {option: tests[option].more_rows(tolerance) for option in cheaper}
@@ -78,9 +83,8 @@ def choose(models: Mapping[str, ModelResult], tolerance: float) -> Choice | None
         lines.append(f"The cheapest that is {within} is {described(cheapest)}: {tests[cheapest].points}.")
     for option, rows in needed.items():
         if rows:
-            lines.append(
-                f"{described(option)} may be, at {tests[option].points}: about {plural(rows, 'more row')} would tell."
-            )
+            more = plural(rows, "more row")
+            lines.append(f"{described(option)} may be, at {tests[option].points}: about {more} would tell.")
     for model in dict.fromkeys(option.model for option in results if option not in costs):
         lines.append(f"{model} has no known price, so it is not ranked by cost. Add --price {model}=IN/OUT.")
     more_rows = min(filter(None, needed.values()), default=None)

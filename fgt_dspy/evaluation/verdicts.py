@@ -62,15 +62,20 @@ def counted(answered: Evaluation, entries: Mapping[int, Entry]) -> Evaluation:
     return evaluation.updated(warnings=tuple(dict.fromkeys([*answered.warnings, *_warnings(evaluation)])))
 
 
-def row_scores(*sides: Sequence[Sequence[Answer]]) -> list[list[float]]:
+def _row_scores(*sides: Sequence[Sequence[Answer]]) -> list[list[float]]:
     """Each side's mean score on each of its rows. An answer left out gets 0, or the lowest of all if that is less."""
     least = min(0.0, *(answer.score for rows in sides for row in rows for answer in row))
     return [[fmean(least if each.left_out else each.score for each in row) for row in rows] for rows in sides]
 
 
-def pair(baseline: MethodResult, method: MethodResult) -> Paired:
-    """The paired test of two results' scores on the same rows."""
-    return paired(*row_scores(baseline.by_row, method.by_row))
+def both_figures(*sides: Sequence[Sequence[Answer]]) -> dict[str, list[list[float]]]:
+    """Each side's accuracy and score by row. A change is harmless only if neither falls."""
+    right = [[fmean(answer.correct for answer in row) for row in rows] for rows in sides]
+    return {"accuracy": right, "score": _row_scores(*sides)}
+
+
+def _pair(baseline: MethodResult, method: MethodResult) -> Paired:
+    return paired(*_row_scores(baseline.by_row, method.by_row))
 
 
 def _per_seed(count: int, result: MethodResult) -> int | float:
@@ -96,7 +101,7 @@ def _result(graded: Iterable[Sample], rows: Sequence[Row], kind: AnswerKind | No
         left_out=len({answer.example for answer in result.every_answer if answer.left_out}),
         accuracy=correct / len(rows),
         interval=wilson(correct, len(rows)),
-        score=fmean(row_scores(result.by_row)[0]),
+        score=fmean(_row_scores(result.by_row)[0]),
         figures=_figures(kind, rows, samples) if kind else {},
         prompt_tokens=round(fmean(answer.input_tokens for answer in given), 1),
         reply_tokens=round(fmean(answer.output_tokens for answer in given), 1),
@@ -119,12 +124,12 @@ def _tests(results: Mapping[str, MethodResult]) -> tuple[dict[str, Comparison], 
     """Each method against `io`, and `fgt` against the others."""
     others = {name: result for name, result in results.items() if result.failure is None}
     io, fgt = others.pop("io", None), others.pop("fgt", None)
-    against_io = _corrected({name: pair(io, each) for name, each in others.items()}) if io else {}
+    against_io = _corrected({name: _pair(io, each) for name, each in others.items()}) if io else {}
     # fgt against io is the question that was asked beforehand, so adding methods does not change its verdict.
     # Guidelines under which no row can be answered have no accuracy to show, and are worse all the same.
     if io and "fgt" in results and all(sample.answers for sample in results["fgt"].samples):
-        against_io |= _corrected({"fgt": pair(io, results["fgt"])})
-    return against_io, _corrected({name: pair(each, fgt) for name, each in others.items()}) if fgt else {}
+        against_io |= _corrected({"fgt": _pair(io, results["fgt"])})
+    return against_io, _corrected({name: _pair(each, fgt) for name, each in others.items()}) if fgt else {}
 
 
 def _corrected(tests: Mapping[str, Paired]) -> dict[str, Comparison]:

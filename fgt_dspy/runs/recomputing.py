@@ -18,8 +18,7 @@ from fgt_dspy.runs.measurements import StoredEvaluation, StoredScores, stored
 def replay_measurements(run: Run, concurrency: int = 8) -> tuple[dict[str, bool], list[str]]:
     """For each stored file, whether recomputing it gives the same; and notes on those left out."""
     compared, notes = {}, []
-    every: dict[str, StoredEvaluation | StoredScores] = {**stored(run, StoredEvaluation), **stored(run, StoredScores)}
-    for name, kept in every.items():
+    for name, kept in (stored(run, StoredEvaluation) | stored(run, StoredScores)).items():
         reason = _left_out(run, kept)
         if reason:
             notes.append(f"{name}.json was left out: {reason}.")

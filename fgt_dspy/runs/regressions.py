@@ -10,7 +10,7 @@ from fgt_dspy.account import number_of, uncounted
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation.results import Answer
-from fgt_dspy.evaluation.verdicts import row_scores
+from fgt_dspy.evaluation.verdicts import both_figures
 from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, learned_rows, prompts_of
@@ -20,6 +20,8 @@ from fgt_dspy.text import plural, shorten
 
 _LEAST_ROWS = 6
 _EXCERPT = 60
+_COMPILE_AGAIN = "Compile both with the same valset=, which holds those rows."
+_EVALUATE_AGAIN = "Run `fgt eval RUN --data FILE` on each, with the same file."
 
 
 class Flip(BaseModel):
@@ -88,16 +90,15 @@ class Pairing:
         learned = [row for run in (a, b) for row in learned_rows(next(iter(predictors_of(run).values())))]
         self._spared = uncounted(rows, learned)
         self._pairs = [(self._before[key], self._after[key]) for at, key in enumerate(shared) if at not in self._spared]
+        self._advice = _COMPILE_AGAIN if a.is_program or b.is_program else _EVALUATE_AGAIN
         self.flips = [self._flip(old, new) for old, new in self._pairs if old.right != new.right]
 
     def gates(self, tolerance: float) -> Iterator[Gate]:
         """That on right answers, then that on the metric's partial credit. None if the runs share no row."""
         if not self._pairs:
             return
-        sides = list(zip(*self._pairs, strict=True))
-        right = [[each.right for each in side] for side in sides]
-        scores = row_scores(*([each.answers for each in side] for side in sides))
-        for figure, (before, after) in {"accuracy": right, "score": scores}.items():
+        sides = ([each.answers for each in side] for side in zip(*self._pairs, strict=True))
+        for figure, (before, after) in both_figures(*sides).items():
             test = paired(before, after)
             gate = Gate(tolerance=tolerance, figure=figure, before=fmean(before), after=fmean(after), test=test)
             if before == after and self._same_requests():
@@ -113,7 +114,7 @@ class Pairing:
         if len(self._pairs) < _LEAST_ROWS and not (gate and gate.verdict == "unchanged"):
             raise InputError(
                 f"Inconclusive: the runs, as they stand, share {plural(len(self._pairs), 'evaluated row')} that "
-                f"neither learned from, and it takes {_LEAST_ROWS} at the least. {how_to_evaluate(self._a, self._b)}"
+                f"neither learned from, and it takes {_LEAST_ROWS} at the least. {self._advice}"
             )
         for old, new in self._pairs:
             if old.grader != new.grader:
@@ -128,7 +129,7 @@ class Pairing:
         if missing:
             raise InputError(
                 f"{self._b.path}, as it stands, was not evaluated on {plural(len(missing), 'essential row')}, such as "
-                f"{shorten(missing[0][0], 60)!r}. {how_to_evaluate(self._a, self._b)}"
+                f"{shorten(missing[0][0], 60)!r}. {self._advice}"
             )
         wrong = [(self._before.get(key), new) for key, new in self._after.items() if key in keys and new.right < 1]
         broken = [self._flip(old, new) for old, new in wrong if not old or old.right > new.right or old.worst.left_out]
@@ -136,6 +137,8 @@ class Pairing:
 
     def notes(self) -> Iterator[str]:
         """What else differs between the evaluations, and which rows were not compared. A note may repeat."""
+        if not self._pairs:
+            yield f"The runs, as they stand, share no evaluated rows. {self._advice}"
         for old, new in self._pairs:
             if old.grader != new.grader:
                 yield f"They were evaluated with the metrics {old.grader} and {new.grader}."
@@ -171,13 +174,6 @@ class Pairing:
             (a.models.model, a.settings.process, a.confidence) == (b.models.model, b.settings.process, b.confidence)
             for a, b in ((before.plan, after.plan) for before, after in self._pairs)
         )
-
-
-def how_to_evaluate(a: Run, b: Run) -> str:
-    """What gives two runs rows to compare."""
-    if a.is_program or b.is_program:
-        return "Compile both with the same valset=, which holds those rows."
-    return "Run `fgt eval RUN --data FILE` on each, with the same file."
 
 
 def _graded(run: Run) -> dict[tuple[str, str], _Graded]:

@@ -109,6 +109,13 @@ def test_the_cheapest_must_be_shown_to_be_good_enough(trial):
     assert "Add --price stand-in/world=IN/OUT" in unpriced.verdict
 
 
+def test_partial_credit_does_not_make_a_far_less_accurate_model_good_enough(trial):
+    given = trial(guidebook=BOOK, metric=lambda gold, pred: 1 if gold.answer == pred.answer else 0.98)
+    with session(prices={"world": (9, 9), "small": (1, 1)}):
+        found = compare_models(given, [in_process(slipping(*range(100, 106)), "s/small")], ["fgt"], 5)
+    assert (found.models["s/small"].methods["fgt"].accuracy, found.choice.cheapest.model) == (0.5, "stand-in/world")
+
+
 def test_it_says_how_many_more_rows_would_show_it(trial):
     def choice(rows):
         given = trial(guidebook=BOOK, test=tickets(rows, start=100))
