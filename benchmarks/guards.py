@@ -7,7 +7,7 @@ import tracemalloc
 from fgt_dspy import Guidebook, Guideline, Settings
 from fgt_dspy.data import Row
 from fgt_dspy.guards import NodeBuilder, Proposal
-from fgt_dspy.learning.rounds import guards_for
+from fgt_dspy.learning.starting import guards_for
 from tests.flawed import WORDS, Folding, Forgetful, Swapping, Wordy, duplicates_trial, merging_trial, size_trial
 from tests.standins import TASK
 

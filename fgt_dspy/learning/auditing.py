@@ -46,7 +46,7 @@ def misses_of(pager: Pager, listed: Iterable[Missed], page: Page, guidelines: Se
         if not (1 <= each.row <= len(page) and 1 <= each.guideline <= len(guidelines)):
             continue
         row, expected = page[each.row - 1], each.gives
-        if pager.part.earlier.guidebook.answer_kind.name == "class":
+        if pager.part.book.answer_kind.name == "class":
             expected = _first_named(each.gives, pager.classes)
         if expected and fold(expected) != fold(row.label):
             found[row.id] = Miss(example=row.id, guideline=guidelines[each.guideline - 1].id, expected=expected)
@@ -107,7 +107,7 @@ def findings(
         examples = confused[pair.labels]
         if len(examples) >= max(_RECURS, _LARGE_SHARE * sum(sizes[label] for label in pair.labels)):
             pairs.append(pair.updated(examples=tuple(sorted(examples))))
-    known = pager.part.earlier.guidebook.inseparable
+    known = pager.part.book.inseparable
     excused = {number for pair in (*known, *pairs) for number in confused[pair.labels]}
     doubted = tuple(each for each in suspects if each.example not in excused)
     return Round(suspects=doubted, against_policy=tuple(against_policy), inseparable=tuple(pairs))

@@ -16,7 +16,7 @@ from fgt_dspy.learning import lengths
 from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.gathering import gather
 from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager
-from fgt_dspy.learning.rounds import Skips
+from fgt_dspy.learning.skipping import Skips
 from fgt_dspy.learning.sources import sourced
 from fgt_dspy.learning.splitting import Pieces, in_pieces
 from fgt_dspy.learning.strategy import Agents
@@ -47,7 +47,7 @@ class Drafted:
 
     @property
     def book(self) -> Guidebook:
-        start = self.pager.part.earlier.guidebook
+        start = self.pager.part.book
         book = start.replace(guidelines=self.guidelines, select=self.done.select or start.select)
         return with_cues(book, {row.id: row for row in self.rows}) if book.select else book
 
@@ -64,7 +64,7 @@ def draft_and_gather(subject: Subject, agents: Agents, part: Part) -> Drafted:
     if rows and part.round == 1:
         drafted, pager = _draft(pager, rows, skips)
         lessons = drafted + lessons
-    done = Round(k=agents.settings.k, closing=(Node(guidelines=part.earlier.guidebook.guidelines),))
+    done = Round(k=agents.settings.k, closing=(Node(guidelines=part.book.guidelines),))
     if lessons:
         page_of = {number: at for at, lesson in enumerate(lessons) for number in lesson.examples}
         merging = _by_evidence(pager, page_of) if agents.merges_drafts else None
@@ -78,7 +78,7 @@ def draft_and_gather(subject: Subject, agents: Agents, part: Part) -> Drafted:
 def _by_evidence(pager: Pager, page_of: Mapping[int, int]) -> Merging:
     """The teacher merges drafts, seeing how many pages and rows stand behind each guideline."""
     agents, part = pager.agents, pager.part
-    phrase, earlier = agents.prompts.phrase, {rule.id for rule in part.earlier.guidebook.guidelines}
+    phrase, earlier = agents.prompts.phrase, {rule.id for rule in part.book.guidelines}
 
     def with_evidence(draft: Draft) -> tuple[str, str]:
         rule = draft.guideline()
@@ -142,7 +142,7 @@ def _draft(pager: Pager, rows: Sequence[Row], skips: Skips) -> tuple[list[Lesson
 
 def _known(pager: Pager) -> list[Guideline]:
     """Pinned guidelines are part of the task, as the agents are told it."""
-    return [rule for rule in pager.part.earlier.guidebook.guidelines if not rule.pinned]
+    return [rule for rule in pager.part.book.guidelines if not rule.pinned]
 
 
 def _read(pager: Pager, skips: Skips, may_overflow: bool, page: Page) -> list[Lesson] | None:

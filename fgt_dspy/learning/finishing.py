@@ -81,7 +81,7 @@ def read_rows_set_aside(
 
 def _findings(pager: Pager, earlier: Audit | None, misses: Sequence[Miss]) -> Round:
     """What these misses say of their rows. Whether they are scattered is judged with the training rows' misses."""
-    guidelines = pager.part.earlier.guidebook.guidelines
+    guidelines = pager.part.book.guidelines
     in_force, own = {rule.id for rule in guidelines}, {miss.example for miss in misses}
     every = [*misses, *(miss for miss in (earlier.misses if earlier else ()) if miss.guideline in in_force)]
     found = findings(pager, marked(every, guidelines, pager.part.rows), guidelines)

@@ -14,7 +14,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Attempt, Guideline, Round, Suspect
 from fgt_dspy.guidebook.selection import nearest_guidelines
 from fgt_dspy.learning import lengths
-from fgt_dspy.learning.rounds import outvoted_twins
+from fgt_dspy.learning.skipping import outvoted_twins
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Part, Subject
 from fgt_dspy.lm import longest_reply, session, window
@@ -187,7 +187,7 @@ class Pager:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.part.earlier.guidebook.labels
+        return self.part.book.labels
 
     def shown(self, rows: Sequence[Row]) -> list[Shown]:
         return [shown(row, self.attempts.get(row.id), self.agents.prompts) for row in rows]
@@ -198,7 +198,7 @@ class Pager:
     def pages(self, rows: Sequence[Row], beside: Sequence[Guideline] = ()) -> list[Page]:
         size = self.size.beside(beside)
         size = size._replace(tokens=max(size.tokens, LEAST_TOKENS))
-        one_class_a_row = self.part.earlier.guidebook.answer_kind.name == "class"
+        one_class_a_row = self.part.book.answer_kind.name == "class"
         return deal(rows, size, self.tokens_of, one_class_a_row and not self.attempts)
 
     def fitting(self, guidelines: Sequence[Guideline], rows: Sequence[Row]) -> list[Guideline]:

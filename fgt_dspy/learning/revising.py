@@ -143,7 +143,7 @@ def _audited(pager: Pager, guideline: str, rows: Sequence[Row]) -> Recurring:
 def _own_mistakes(pager: Pager, trial: Sequence[Result]) -> list[Recurring]:
     """The answering model's mistakes that recur. Where labels are no classes, all are of one kind."""
     prompts, groups = pager.agents.prompts, defaultdict(list)
-    by_class = pager.part.earlier.guidebook.answer_kind.name == "class" and not pager.attempts
+    by_class = pager.part.book.answer_kind.name == "class" and not pager.attempts
     for result in trial:
         tried = result.attempt(pager.part.name)
         if tried and not tried.correct:

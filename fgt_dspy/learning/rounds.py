@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Conflict, Guidebook, Provenance, Round, Suspect
 from fgt_dspy.learning.evidence import with_cues
-from fgt_dspy.learning.skipping import Skips as Skips
-from fgt_dspy.learning.skipping import outvoted_twins as outvoted_twins
-from fgt_dspy.learning.starting import guards_for as guards_for
-from fgt_dspy.learning.starting import rows_for as rows_for
 from fgt_dspy.learning.subject import Learned
 
 

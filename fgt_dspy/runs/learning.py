@@ -10,7 +10,7 @@ import dspy
 from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
-from fgt_dspy.learning.rounds import guards_for, rows_for
+from fgt_dspy.learning.starting import guards_for, rows_for
 from fgt_dspy.learning.strategy import choose_strategy, strategy_named
 from fgt_dspy.lm import Usage
 from fgt_dspy.program import FGT
