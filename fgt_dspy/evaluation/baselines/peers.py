@@ -32,8 +32,9 @@ def gepa(training: Training) -> str:
         calls = current_session()
         return bool(calls and calls.error)
 
-    own = {"gepa_kwargs": {"stop_callbacks": [has_stopped]}, "reflection_lm": training.teacher or training.lm}
-    return _tuned("gepa", training, partial(dspy.GEPA, **GEPA_BUDGET | own))
+    teacher: Any = training.teacher or training.lm
+    optimizer = partial(dspy.GEPA, **GEPA_BUDGET, gepa_kwargs={"stop_callbacks": [has_stopped]}, reflection_lm=teacher)
+    return _tuned("gepa", training, optimizer)
 
 
 def mipro(training: Training) -> str:
