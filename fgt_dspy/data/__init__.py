@@ -8,7 +8,6 @@ from fgt_dspy.data.copies import conflicting_twins as conflicting_twins
 from fgt_dspy.data.copies import families as families
 from fgt_dspy.data.copies import overlap as overlap
 from fgt_dspy.data.dataset import Dataset as Dataset
-from fgt_dspy.data.dataset import Question as Question
 from fgt_dspy.data.dataset import Questions as Questions
 from fgt_dspy.data.dataset import read_examples as read_examples
 from fgt_dspy.data.dataset import read_questions as read_questions
@@ -22,5 +21,3 @@ from fgt_dspy.data.sources import Source as Source
 from fgt_dspy.data.sources import read_records as read_records
 from fgt_dspy.data.splits import sample as sample
 from fgt_dspy.data.splits import split as split
-from fgt_dspy.data.table import Record as Record
-from fgt_dspy.data.table import Table as Table

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fgt_dspy.data import Columns, Dataset, Record, Source, Table, read_examples
+from fgt_dspy.data import Columns, Dataset, Source, read_examples
 from fgt_dspy.data.columns import resolve
 from fgt_dspy.data.dataset import read_source
 from fgt_dspy.data.names import LABEL, plainest
-from fgt_dspy.data.table import ANSWER_NOTES, WHY_PICKED, most, quoted
+from fgt_dspy.data.table import ANSWER_NOTES, WHY_PICKED, Record, Table, most, quoted
 from fgt_dspy.grading import AnswerKind, AnswerMatch, answer_kind, extract_answer
 from fgt_dspy.guidebook.confidence import without_marks
 from fgt_dspy.text import fold, plural

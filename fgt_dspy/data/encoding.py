@@ -1,3 +1,0 @@
-"""Moved to `sources`."""
-
-from fgt_dspy.data.sources import decode as decode
