@@ -1,11 +1,9 @@
 """CSV output in which text never becomes a formula."""
 
 import csv
-import os
 import re
 from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
 from typing import TextIO
 
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
@@ -22,12 +20,8 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
 
 
-def write_csv(file: str | os.PathLike[str] | TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write to a path as UTF-8, or to a text stream opened with `newline=""`. None is an empty cell."""
-    if isinstance(file, str | os.PathLike):
-        with Path(file).open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            write_csv(stream, header, rows)
-        return
+def write_csv(file: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write to a text stream that was opened with `newline=""`. None is an empty cell."""
     csv.writer(file).writerows(
         ["" if cell is None else spreadsheet_safe(str(cell).replace("\0", "")) for cell in row]
         for row in chain([header], rows)

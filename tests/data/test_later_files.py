@@ -26,7 +26,8 @@ def test_a_later_file_of_another_shape_says_so(read):
 
 def test_a_file_of_answers_gives_back_the_same_inputs(tmp_path):
     header = ("subject", "input_question", "desk", "question", "answer", "process")
-    write_csv(tmp_path / "a.csv", header, [("=Hi", "'Tis open?", "", "asked", "-ve", "Because.")])
+    with (tmp_path / "a.csv").open("w", encoding="utf-8", newline="") as file:
+        write_csv(file, header, [("=Hi", "'Tis open?", "", "asked", "-ve", "Because.")])
     data = read_examples(tmp_path / "a.csv", like=LIKE)
     assert pairs(data) == [("subject: =Hi\nquestion: 'Tis open?", "-ve")]
     assert (

@@ -1,4 +1,5 @@
 import csv
+import io
 
 import pytest
 
@@ -17,8 +18,8 @@ def test_numbers_and_plain_text_are_left_alone(cell):
     assert spreadsheet_safe(cell) == cell
 
 
-def test_write_csv(tmp_path):
-    path = tmp_path / "out.csv"
-    write_csv(path, ["=h", "gain"], [["café,\n=1", -0.25], ["\0=1\ud83d", None]])
-    with path.open(encoding="utf-8", newline="") as stream:
-        assert list(csv.reader(stream)) == [["'=h", "gain"], ["café,\n=1", "-0.25"], ["'=1?", ""]]
+def test_write_csv():
+    stream = io.StringIO(newline="")
+    write_csv(stream, ["=h", "gain"], [["café,\n=1", -0.25], ["\0=1", None]])
+    stream.seek(0)
+    assert list(csv.reader(stream)) == [["'=h", "gain"], ["café,\n=1", "-0.25"], ["'=1", ""]]
