@@ -71,7 +71,6 @@ def work():
 
 
 def drawn(monkeypatch, stream):
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     monkeypatch.setattr(sys, "stderr", stream)
     work()
     return stream.getvalue()

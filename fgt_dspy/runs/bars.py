@@ -28,7 +28,8 @@ def progress_bars(show: bool | None = None) -> Iterator[None]:
     """
     enclosing = progress.listener.get() if show is None else None
     if show is None:
-        watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+        in_notebook = any(kind.__module__.startswith("ipykernel") for kind in type(sys.stderr).__mro__)
+        watched = in_notebook or bool(sys.stderr and sys.stderr.isatty())
         show = watched and os.environ.get("FGT_PROGRESS") != "0"
     with closing(_Bar()) as bar, progress.listening(enclosing or (bar if show else lambda name, done, total: None)):
         yield
