@@ -71,7 +71,8 @@ def _success(path, model, reply, read, written):
         content = [{"type": "text", "text": reply.text}]
         usage = {"input_tokens": read, "output_tokens": written}
         usage |= {"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
-        return {"id": "msg_1", "model": model, "content": content, "stop_reason": "end_turn", "usage": usage}
+        reason = "max_tokens" if reply.finish_reason == "length" else "end_turn"
+        return {"id": "msg_1", "model": model, "content": content, "stop_reason": reason, "usage": usage}
     if path.endswith("/responses"):
         output = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": reply.text}]}]
         usage = {"input_tokens": read, "output_tokens": written}

@@ -2,6 +2,9 @@
 
 `ThreadPoolExecutor` joins its threads at exit, so Ctrl-C would wait for the slowest call. `dspy.Parallel` turns errors
 into None and sends slow items twice.
+
+A job may step aside until something slow has happened, such as a batch of calls, and then run again from its start. It
+holds no thread meanwhile, so a hundred thousand can wait at once.
 """
 
 import asyncio
@@ -11,13 +14,13 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import dspy
 
 from fgt_dspy.concurrency import progress
-from fgt_dspy.concurrency.deferring import JobRun, Wait, check_deferred, current_job
 from fgt_dspy.concurrency.open_files import reserve_open_files
 from fgt_dspy.errors import ProviderError
 
@@ -26,6 +29,8 @@ R = TypeVar("R")
 
 Job = Callable[[], "Job | None"]
 """A piece of work. It may return the job that it has made ready, which as a rule runs next, ahead of those waiting."""
+Wait = Callable[[Any], object]
+"""Returns when the jobs may run again. It is given what it last returned to this pool, or None."""
 _Queued = tuple[Job, Counter[Hashable] | None]
 
 _GRACE = 2.0
@@ -33,6 +38,43 @@ _GRACE = 2.0
 _LAST_WAVES = 8
 
 _cancelled: contextvars.ContextVar[threading.Event | None] = contextvars.ContextVar("fgt_cancelled", default=None)
+_current: "contextvars.ContextVar[JobRun | None]" = contextvars.ContextVar("fgt_job", default=None)
+current_job = _current.get
+
+
+class Deferred(BaseException):
+    """A job is stepping aside. Like `CancelledError` it is no `Exception`, so that a program's handlers let it pass."""
+
+
+@dataclass(slots=True)
+class JobRun:
+    """One try at a job. A job that another job's pool started shares that one's counts."""
+
+    earlier: Counter[Hashable] = field(default_factory=Counter)
+    now: Counter[Hashable] = field(default_factory=Counter)
+    wait: Wait | None = None
+
+    def run(self, job: Callable[[], T]) -> T:
+        token = _current.set(self)
+        try:
+            return job()
+        finally:
+            _current.reset(token)
+
+    def defer(self, wait: Wait) -> NoReturn:
+        self.wait = wait
+        raise Deferred
+
+    def is_new(self, event: Hashable) -> bool:
+        """Count an event, and say whether it goes beyond those of the job's earlier tries."""
+        self.now[event] += 1
+        return self.now[event] > self.earlier[event]
+
+
+def check_deferred() -> None:
+    """Raise `Deferred` again if the job under way swallowed it, as a bare `except:` does."""
+    if (job := current_job()) and job.wait:
+        raise Deferred
 
 
 def run_jobs(jobs: Iterable[Job], concurrency: int) -> None:

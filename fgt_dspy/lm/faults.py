@@ -115,7 +115,7 @@ def diagnose(error: Exception, request: Request) -> str:
         return "max_tokens" if larger else kind
     if isinstance(error, lm_errors.LMNotConfiguredError):
         return "key"
-    if seam.could_not_connect(error):
+    if seam.caused_by(error, seam.NOT_CONNECTED):
         return "unreachable"
     return "passing" if lm_errors.is_retryable_lm_error(error) else "other"
 

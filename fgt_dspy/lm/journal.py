@@ -25,8 +25,8 @@ from fgt_dspy.lm.usage import StageUsage, Usage
 from fgt_dspy.text import plural
 
 JOURNAL = "calls.jsonl"
-_VERSION = 1
-HEADER = encode({"format": "fgt-calls", "version": _VERSION}) + b"\n"
+HEADER = b'{"format":"fgt-calls","version":1}\n'
+_READABLE = re.compile(rb'(?:\xef\xbb\xbf)?\{"format": ?"fgt-calls", ?"version": ?1[,}]')
 _REF = re.compile(rb'\{"ref": ?"(\w+)"\}')
 
 Span = tuple[int, int]
@@ -70,7 +70,8 @@ class Journal:
         self.path, self._lock = path, threading.RLock()
         self.calls: dict[str, dict[tuple[object, ...], Entry]] = {}
         self.texts: dict[str, Span] = {}
-        self.decisions: dict[tuple[str, str, int], Any] = {}
+        self.decisions: dict[tuple[str, str, int], Span] = {}
+        self._counts: Counter[tuple[str, ...]] = Counter()
         try:
             with path.open("rb") as lines:
                 self._end = self._scan(lines)
@@ -96,12 +97,18 @@ class Journal:
     def outcome(self, entry: Entry) -> StoredOutcome:
         return StoredOutcome.model_validate(json.loads(self.read(entry.span))["outcome"])
 
+    def _next(self, *what: str) -> int:
+        self._counts[what] += 1
+        return self._counts[what] - 1
+
     def _scan(self, file: BinaryIO) -> int:
         """Index the file, and return where its last whole line ends."""
         first = file.readline(1000)
         if len(first) < len(HEADER) - 1 and HEADER.startswith(first):
             return 0  # Empty, or killed during the very first write.
-        self._check_header(first)
+        if not _READABLE.match(first):
+            fix = "Upgrade fgt-dspy, or choose another folder."
+            raise InputError(f"{self.path} is not a journal that this fgt-dspy reads. {fix}")
         end, damaged = len(first), 0
         for raw in file:
             try:
@@ -116,20 +123,11 @@ class Journal:
             logging.getLogger("fgt_dspy").warning("Left out %s of %s.", plural(damaged, "damaged line"), self.path)
         return end
 
-    def _check_header(self, first: bytes) -> None:
-        with contextlib.suppress(ValueError, LookupError, TypeError):
-            header = json.loads(first)
-            if header["format"] == "fgt-calls" and header["version"] <= _VERSION:
-                return
-        raise InputError(
-            f"{self.path} is not a journal that this fgt-dspy reads. Upgrade fgt-dspy, or choose another folder."
-        )
-
     def _index(self, line: dict[str, Any], span: Span) -> None:
         if "ref" in line:
             self.texts[sys.intern(line["ref"])] = span
         elif "decision" in line:
-            self.decisions[sys.intern(line["part"]), sys.intern(line["decision"]), int(line["repeat"])] = line["value"]
+            self.decisions[sys.intern(line["part"]), sys.intern(line["decision"]), int(line["repeat"])] = span
         else:
             outcome = StoredOutcome.model_validate(line["outcome"])
             if not (outcome.answers or outcome.error) or not isinstance(line["request"]["messages"], list):
@@ -146,7 +144,6 @@ class Recorder(Journal):
     def __init__(self, path: Path) -> None:
         self.finished: set[str] = set()
         """The parts that ran to their end. Closing drops the calls that they no longer use."""
-        self._counts: Counter[tuple[str, ...]] = Counter()
         with contextlib.ExitStack() as held:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -199,21 +196,14 @@ class Recorder(Journal):
     def add_decision(self, part: str, name: str, value: Any) -> None:
         with self._lock:
             if not self._file.closed:
-                key = part, name, self._next(part, name)
-                self.decisions[key] = json.loads(encode(value))
-                self._append(self._decision(key))
+                repeat = self._next(part, name)
+                line = encode({"part": part, "decision": name, "repeat": repeat, "value": value})
+                self.decisions[part, name, repeat] = self._append(line + b"\n")
 
     def close(self) -> None:
         with self._lock, self._held:
             if self.finished:
                 self._rewrite()
-
-    def _next(self, *what: str) -> int:
-        self._counts[what] += 1
-        return self._counts[what] - 1
-
-    def _decision(self, key: tuple[str, str, int]) -> bytes:
-        return encode({"part": key[0], "decision": key[1], "repeat": key[2], "value": self.decisions[key]}) + b"\n"
 
     def _repair(self) -> None:
         self._file.truncate(self._end)
@@ -246,9 +236,9 @@ class Recorder(Journal):
             file.write(HEADER)
             file.writelines(self.read(self.texts[ref]) for ref in sorted(refs & self.texts.keys()))
             file.writelines(self.read(entry.span) for _, entry in kept)
-            for part, name, repeat in sorted(self.decisions):
+            for (part, name, repeat), span in sorted(self.decisions.items()):
                 if part not in self.finished or repeat < self._counts[part, name]:  # Else it was not made this time.
-                    file.write(self._decision((part, name, repeat)))
+                    file.write(self.read(span))
             self._file.close()  # Windows cannot replace an open file.
 
 

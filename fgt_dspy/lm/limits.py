@@ -8,16 +8,30 @@ from typing import NamedTuple
 from fgt_dspy.errors import BudgetError, InputError
 from fgt_dspy.text import plural
 
+FEWEST_TOKENS = 16
+"""The least `max_tokens` that OpenAI takes."""
 _MARGIN = 4
-"""With no `max_tokens`, a call is expected to cost at most this many times the costliest one so far."""
+"""With no `max_tokens`, a call may cost at least this many times the costliest one so far."""
 
 
 class CostBound(NamedTuple):
-    """The most that a request can cost is between these. They are equal when `max_tokens` bounds its reply."""
+    """What a request costs at worst, with its shortest and its longest reply. Both are its `max_tokens`, if it has one.
+
+    `per_token` is the price of each token between the two, for replies of up to `longest`.
+    """
 
     model: str
     least: float = 0.0
     most: float = 0.0
+    per_token: float = 0.0
+    longest: int = 0
+
+    def tokens_within(self, amount: float) -> int | None:
+        """The `max_tokens` that keeps the request within `amount`, or None if the model's own limits do."""
+        if amount >= self.most or not self.per_token:
+            return None
+        tokens = FEWEST_TOKENS + int((amount - self.least) / self.per_token)
+        return tokens if tokens < self.longest else None
 
 
 @dataclass
@@ -45,10 +59,12 @@ class Budget:
     def is_out_of_calls(self) -> bool:
         return self.max_calls is not None and self.calls >= self.max_calls
 
-    def amount(self, bound: CostBound) -> float:
-        """What to set aside for a request. Nothing is known of a model's first reply, so it may take all there is."""
-        likely = _MARGIN * self._highest[bound.model] if bound.model in self._highest else self.left
-        return 0.0 if math.isinf(self.left) else max(bound.least, min(likely, bound.most))
+    def allowance(self, bound: CostBound, share: float) -> float:
+        """What a request may cost: a `share` of what is free, so that few replies are cut. The first may take all."""
+        if bound.model not in self._highest:
+            return self.left
+        highest = self._highest[bound.model]
+        return max(bound.least + highest, _MARGIN * highest, share * (self.left - self.reserved))
 
     def has_room(self, amount: float) -> bool:
         return not self.is_out_of_calls and (not amount or amount + self.reserved <= self.left)
@@ -84,15 +100,27 @@ class Budget:
         return max(0, calls)
 
 
-@dataclass
-class Throttle:
-    """How many calls one model at one endpoint gets at once: halved by a rate limit, then raised by one a round."""
+class Reservation(NamedTuple):
+    """An amount that each of some budgets holds for one request, and any `max_tokens` that keeps it to that."""
 
-    limit: float = math.inf
+    budgets: list[Budget]
+    amount: float
+    max_tokens: int | None
+
+
+@dataclass
+class Server:
+    """What has been learned of one model at one endpoint. An opening is the long texts that begin a request."""
+
+    limit: float = math.inf  # On calls in flight: halved by a rate limit, then raised by one a round.
     in_flight: int = 0
     started: int = 0
     successes: int = 0
     epoch: int = 0
+    answered: bool = False
+    takes_system: bool = True
+    first_with_opening: dict[tuple[str, ...], str] = field(default_factory=dict)
+    is_stored: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
     @property
     def has_room(self) -> bool:

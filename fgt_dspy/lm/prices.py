@@ -15,14 +15,16 @@ from pydantic import Field, TypeAdapter, ValidationError
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
 from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL
-from fgt_dspy.lm.usage import BATCH_RATE
 
 Prices = Mapping[str, tuple[float, float]]
 """By a model's name, the dollars for a million tokens read and for a million written."""
 
 _Rate = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
 _GIVEN = TypeAdapter(dict[str, tuple[_Rate, _Rate]])
+_price_list = functools.cache(seam.price_list)
 _LOADING = threading.Lock()
+_RATES = "input_cost_per_token", "output_cost_per_token"
+_CACHE_RATES = "cache_read_input_token_cost", "cache_creation_input_token_cost"
 _LONG_CONTEXT = re.compile(r"input_cost_per_token_above_(\d+)k_tokens")
 
 
@@ -36,16 +38,16 @@ class Price:
     cache_write: float | None = None
     long_after: int = 0
     long: "Price | None" = None
+    share: float = 1.0  # Of these rates, what is charged.
     least_cached: int = 0  # The fewest tokens that the provider's prompt cache keeps.
 
     def cost(self, read: float, written: float, cached: float = 0, stored: float = 0) -> float:
         """The cost of one call. Of the tokens `read`, `cached` came from the prompt cache and `stored` went into it."""
-        if self.long and read > self.long_after:
-            return self.long.cost(read, written, cached, stored)
-        cached_rate = self.input if self.cache_read is None else self.cache_read
-        stored_rate = self.input if self.cache_write is None else self.cache_write
-        fresh = read - cached - stored
-        return round(fresh * self.input + cached * cached_rate + stored * stored_rate + written * self.output, 12)
+        rate = self.long if self.long and read > self.long_after else self
+        cached_rate = rate.input if rate.cache_read is None else rate.cache_read
+        stored_rate = rate.input if rate.cache_write is None else rate.cache_write
+        prompt = (read - cached - stored) * rate.input + cached * cached_rate + stored * stored_rate
+        return round(self.share * (prompt + written * rate.output), 12)
 
     def cost_of_calls(self, calls: int, read: float, written: float, shared: float = 0) -> float:
         """The cost of alike calls whose prompts open with the same `shared` tokens: one stores those for the rest."""
@@ -53,12 +55,6 @@ class Price:
             return calls * self.cost(read, written)
         shared = min(shared, read)
         return self.cost(read, written, stored=shared) + (calls - 1) * self.cost(read, written, cached=shared)
-
-    def in_batch(self) -> "Price":
-        """The price through a batch API."""
-        rates = {name: getattr(self, name) for name in ("input", "output", "cache_read", "cache_write")}
-        reduced = {name: rate * BATCH_RATE for name, rate in rates.items() if rate is not None}
-        return replace(self, long=self.long.in_batch() if self.long else None, **reduced)
 
     @property
     def is_free(self) -> bool:
@@ -77,10 +73,7 @@ def given_prices(prices: Prices) -> dict[str, Price]:
 
 
 def _parse(entry: dict[str, Any], suffix: str = "") -> Price | None:
-    names = "input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost"
-    rates: list[Any] = [
-        entry.get(name + suffix, entry.get(name)) for name in (*names, "cache_creation_input_token_cost")
-    ]
+    rates: list[Any] = [entry.get(name + suffix, entry.get(name)) for name in _RATES + _CACHE_RATES]
     if None in rates[:2]:
         return None
     steps = [] if suffix else [int(found[1]) for found in map(_LONG_CONTEXT.fullmatch, entry) if found]
@@ -88,9 +81,6 @@ def _parse(entry: dict[str, Any], suffix: str = "") -> Price | None:
     long = _parse(entry, f"_above_{max(steps)}k_tokens") if steps else None
     least = entry.get("prompt_cache_min_tokens", 1024)  # OpenAI's, which the list leaves out.
     return replace(Price(*rates), long_after=min(steps, default=0) * 1000, long=long, least_cached=least)
-
-
-_price_list = functools.cache(seam.price_list)
 
 
 @functools.lru_cache(maxsize=256)

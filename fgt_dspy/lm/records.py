@@ -56,6 +56,9 @@ class StoredOutcome(BaseModel):
     def encoded(self) -> bytes:
         return encode(self.model_dump(exclude_defaults=True))
 
+    def __add__(self, other: "StoredOutcome") -> "StoredOutcome":
+        return StoredOutcome(answers=self.answers + other.answers, cost=(self.totals() + other.totals()).cost)
+
     def totals(self) -> Totals:
         read = sum(answer.input_tokens or 0 for answer in self.answers)
         written = sum(answer.output_tokens or 0 for answer in self.answers)

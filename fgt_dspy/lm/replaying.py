@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,8 +21,7 @@ class Replayer(Journal):
     def __init__(self, path: Path, part: str | None) -> None:
         super().__init__(path)
         self._part = part
-        self._deciders = [part] if part else list(dict.fromkeys(key[0] for key in self.decisions))
-        self._decided: Counter[str] = Counter()
+        self.decided = {key[1:]: span for key, span in reversed(self.decisions.items()) if part in (None, key[0])}
 
     def answer(self, request: StoredRequest, label: tuple[str, str], endpoint: Callable[[], str]) -> Entry:
         """The recorded call for a request. The endpoint, then the label, only break ties."""
@@ -31,25 +29,19 @@ class Replayer(Journal):
             held = [entry for entry in self.calls.get(request.id, {}).values() if self._part in (None, entry.part)]
             found = [entry for entry in held if entry.repeat is None or not entry.used]
             if not found:
-                what = (
-                    "holds this request, but fewer times than it is now made." if held else self._miss(request, label)
-                )
+                what = "holds this request, but fewer times than it is made." if held else self._miss(request, label)
                 raise ReplayMissError(f"Replay missed at {_where(*label)}: {self.path} {what}\n{_FIX}")
             here = endpoint() if len({entry.endpoint for entry in found}) > 1 else None
             entry = min(found, key=lambda e: (e.endpoint != here, (e.stage, e.item) != label, e.part, e.repeat or 0))
             entry.used = True
             return entry
 
-    def has_decision(self, name: str) -> bool:
-        return any((part, name, 0) in self.decisions for part in self._deciders)
-
     def decision(self, name: str) -> Any:
         with self._lock:
-            self._decided[name] += 1
-            for key in ((part, name, self._decided[name] - 1) for part in self._deciders):
-                if key in self.decisions:
-                    return self.decisions[key]
-        raise ReplayMissError(f"{self.path} holds no decision {name!r}. Record the run again.")
+            span = self.decided.get((name, self._next(name)))
+        if span is None:
+            raise ReplayMissError(f"{self.path} holds no decision {name!r}. Record the run again.")
+        return json.loads(self.read(span))["value"]
 
     def _miss(self, request: StoredRequest, label: tuple[str, str]) -> str:
         """Show how a request differs from the nearest that was recorded."""

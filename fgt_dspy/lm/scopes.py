@@ -11,7 +11,7 @@ import dspy
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import engines, seam
-from fgt_dspy.lm.batch.queue import BatchQueue
+from fgt_dspy.lm.batch import BatchQueue
 from fgt_dspy.lm.cache import Cache, batch_folder
 from fgt_dspy.lm.journal import JOURNAL, Recorder
 from fgt_dspy.lm.limits import Budget
@@ -62,10 +62,10 @@ def session(
             stack.enter_context(dspy.context(fgt_prices=given_prices(prices)))
         last = stack.enter_context(ExitStack())  # Results are retired only once the cache and the journal hold them.
         cache = outer.cache if outer and cache_dir is None else stack.enter_context(closing(Cache(cache_dir)))
-        opened = replace(outer, cache=cache, budget=budget, outer=outer) if outer else Session(cache, budget)
-        opened.isolated = isolated
+        fields: dict[str, Any] = {"cache": cache, "budget": budget, "outer": outer, "isolated": isolated}
         if journal is not None:
-            _open_journal(opened, Path(journal).expanduser().absolute(), part, replaying, stack)
+            fields |= _journals(outer, Path(journal).expanduser().absolute(), part, replaying, stack)
+        opened = replace(outer, **fields) if outer else Session(**fields)
         if (batch or batch_dir is not None) and not opened.replaying:
             folder = batch_folder(cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
             opened.batches = BatchQueue(opened, folder, hosted=batch)
@@ -77,33 +77,25 @@ def session(
             recorder.finished.add(name)
 
 
-def _open_journal(opened: Session, path: Path, part: str | None, replaying: bool, stack: ExitStack) -> None:
-    same = [recorder for recorder, _ in opened.recorders if recorder.path.resolve() == path.resolve()]
-    opened.recorders = tuple(pair for pair in opened.recorders if pair[0] not in same)
-    if replaying or (opened.replayer and opened.replayer.path.resolve() == path.resolve()):
-        opened.replayer = stack.enter_context(closing(Replayer(path, part)))
-    else:
-        recorder = same[0] if same else stack.enter_context(closing(Recorder(path)))
-        opened.recorders = ((recorder, part or "main"), *opened.recorders)
+def _journals(outer: Session | None, path: Path, part: str | None, replaying: bool, stack: ExitStack) -> dict[str, Any]:
+    """The fields of a session that opens a journal. If an outer one has that file too, this takes its place."""
+    held = outer.recorders if outer else ()
+    same = [recorder for recorder, _ in held if recorder.path.resolve() == path.resolve()]
+    others = tuple(pair for pair in held if pair[0] not in same)
+    if replaying or (outer and outer.replayed_from and outer.replayed_from.resolve() == path.resolve()):
+        return {"replayer": stack.enter_context(closing(Replayer(path, part))), "recorders": others}
+    recorder = same[0] if same else stack.enter_context(closing(Recorder(path)))
+    return {"recorders": ((recorder, part or "main"), *others)}
 
 
-def record(
-    folder: str | Path,
-    *,
-    max_calls: int | None = None,
-    max_cost: float | None = None,
-    batch: bool = False,
-    batch_dir: str | Path | None = None,
-    **options: Any,
-) -> AbstractContextManager[Session]:
+def record(folder: str | Path, **options: Any) -> AbstractContextManager[Session]:
     """Journal every LM call made inside, and resume from the journal, as in `with record("runs/a", max_calls=500):`.
 
     Args:
         folder: Where `calls.jsonl` goes. In one that `fgt learn` made, the run's own calls are left as they are.
-        max_calls, max_cost, batch, batch_dir, **options: As for `session`.
+        **options: Those of `session`, such as `max_calls`, `max_cost`, `batch` and `batch_dir`.
     """
-    path = inside(Path(folder).expanduser(), JOURNAL)
-    return session(journal=path, max_calls=max_calls, max_cost=max_cost, batch=batch, batch_dir=batch_dir, **options)
+    return session(journal=inside(Path(folder).expanduser(), JOURNAL), **options)
 
 
 def replay(folder: str | Path, *, part: str | None = None) -> AbstractContextManager[Session]:

@@ -5,7 +5,7 @@ import json
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, JsonValue, WrapValidator, field_validator, model_serializer
+from pydantic import BaseModel, Field, JsonValue, WrapValidator, field_validator
 
 LOCAL = "local/"
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
@@ -56,7 +56,7 @@ class ModelSpec(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, gt=0)
     timeout: float | None = Field(default=None, gt=0)
-    params: dict[_Text, JsonValue] = {}
+    params: dict[_Text, JsonValue] = Field(default={}, exclude_if=lambda params: not params)
 
     @field_validator("params")
     @classmethod
@@ -66,10 +66,6 @@ class ModelSpec(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
                 raise ValueError(f"{name!r} is not a parameter of the reply, such as reasoning_effort, seed or top_k")
         json.dumps(params, allow_nan=False)
         return params
-
-    @model_serializer(mode="wrap")
-    def _without_empty_params(self, dump: Any) -> dict[str, Any]:
-        return {name: value for name, value in dump(self).items() if name != "params" or value}
 
     def __hash__(self) -> int:
         return hash((self.model, self.api_base))

@@ -5,21 +5,20 @@ import copy
 import json
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import dspy
 
-from fgt_dspy.concurrency.deferring import check_deferred
+from fgt_dspy.concurrency.pool import check_deferred
 from fgt_dspy.errors import BudgetError, FGTError, InputError, ReplayMissError, RunError, StorageError
 from fgt_dspy.lm.cache import Cache
 from fgt_dspy.lm.journal import Recorder
 from fgt_dspy.lm.labels import NotCopied
-from fgt_dspy.lm.limits import Budget, Throttle
+from fgt_dspy.lm.limits import Budget, Server
 from fgt_dspy.lm.prices import price
 from fgt_dspy.lm.records import StoredOutcome, encode
 from fgt_dspy.lm.replaying import Replayer
@@ -29,17 +28,6 @@ T = TypeVar("T")
 
 _GRACE = 1.0
 """Seconds for which a failed session waits for calls in flight, which are paid for already."""
-_RAISE: Any = object()
-
-
-@dataclass
-class Server(Throttle):
-    """What has been learned of one model at one endpoint. An opening is the long texts that begin a request."""
-
-    answered: bool = False
-    takes_system: bool = True
-    first_with_opening: dict[tuple[str, ...], str] = field(default_factory=dict)
-    is_stored: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)
@@ -63,29 +51,16 @@ class Session(NotCopied):
         self.error: FGTError | None = None
         self.busy, self.ended = 0, False
         self.stages: dict[str, StageUsage] = {}
-
-    @property
-    def chain(self) -> "tuple[Session, ...]":
-        """This session, then each that encloses it."""
-        return (self, *self.outer.chain) if self.outer else (self,)
+        self.replaying, self.recording = self.replayer is not None, bool(self.recorders)
+        self.replayed_from = self.replayer.path if self.replayer else None
+        self.chain: tuple[Session, ...] = (self, *self.outer.chain) if self.outer else (self,)
+        self.limits_cost = any(session.budget.max_cost is not None for session in self.chain)
 
     @property
     def usage(self) -> Usage:
         """The calls made so far, here and in nested sessions."""
         with self.changed:
             return Usage(stages=self.stages)
-
-    @property
-    def replaying(self) -> bool:
-        return self.replayer is not None
-
-    @property
-    def replayed_from(self) -> Path | None:
-        return self.replayer.path if self.replayer else None
-
-    @property
-    def recording(self) -> bool:
-        return bool(self.recorders)
 
     @property
     def batching(self) -> bool:
@@ -100,7 +75,7 @@ class Session(NotCopied):
 
     def check_price(self, lm: dspy.BaseLM) -> None:
         """Raise `InputError` if a `max_cost` is in force and the price of `lm` is unknown."""
-        if not self.replaying and any(s.budget.max_cost is not None for s in self.chain) and price(lm) is None:
+        if not self.replaying and self.limits_cost and price(lm) is None:
             raise InputError(
                 f"The price of {lm.model} is unknown, so --max-cost cannot be kept. Give the dollars for a million "
                 f"tokens in and out, as in --price {lm.model}=0.2/0.8, or limit the run with --max-calls."
@@ -112,22 +87,23 @@ class Session(NotCopied):
             calls = min(session.budget.affordable() for session in self.chain)
         return None if self.replaying or math.isinf(calls) else int(calls)
 
-    def decide(self, name: str, compute: Callable[[], T], missing: T | None = _RAISE) -> T:
+    def decide(self, name: str, compute: Callable[[], T], missing: Any = ...) -> T:
         """Journal a JSON value that a replay cannot work out. A replay returns it, or `missing` if it has none."""
-        if self.replayer and missing is not _RAISE and not self.replayer.has_decision(name):
+        if self.replayer and missing is not ... and (name, 0) not in self.replayer.decided:
             return cast(T, missing)
         try:
-            value = self.replayer.decision(name) if self.replayer else json.loads(encode(compute()))
+            value: T = self.replayer.decision(name) if self.replayer else json.loads(encode(compute()))
             for recorder, part in self.recorders:
                 recorder.add_decision(part, name, value)
         except (ReplayMissError, StorageError) as error:
             self.fail(error)
             raise
-        return cast(T, value)
+        return value
 
-    def count(self, stage: str, usage: StageUsage) -> None:
+    def count(self, stage: str, usage: StageUsage, sessions: "Iterable[Session]") -> None:
         with self.changed:
-            self.stages[stage] = self.stages[stage] + usage if stage in self.stages else usage
+            for session in sessions:
+                session.stages[stage] = session.stages[stage] + usage if stage in session.stages else usage
 
     def pause(self, seconds: float) -> None:
         """Sleep, but raise at once if the session is stopped."""

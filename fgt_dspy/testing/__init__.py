@@ -1,13 +1,11 @@
 """Test DSPy programs offline, from vcrpy cassettes. Needs `pip install "fgt-dspy[testing]"`."""
 
 try:
-    from fgt_dspy.testing.cassette import use_cassette
-    from fgt_dspy.testing.fixture import fgt_cassette
-    from fgt_dspy.testing.fixture import pytest_configure as pytest_configure
+    from fgt_dspy.testing.cassette import fgt_cassette, pytest_configure, use_cassette
     from fgt_dspy.testing.transport import CassetteMissError
 except ModuleNotFoundError as error:
     if error.name not in ("pytest", "vcr"):
         raise
     raise ImportError(f'fgt_dspy.testing needs {error.name}. Run: pip install "fgt-dspy[testing]"') from None
 
-__all__ = ["CassetteMissError", "fgt_cassette", "use_cassette"]
+__all__ = ["CassetteMissError", "fgt_cassette", "pytest_configure", "use_cassette"]

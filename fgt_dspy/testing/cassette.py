@@ -1,6 +1,8 @@
-"""A vcrpy cassette that DSPy's calls go through, with empty caches and no key."""
+"""A vcrpy cassette that DSPy's calls go through, with empty caches and no key, and its pytest fixture."""
 
+import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,6 +11,7 @@ from typing import Any
 from unittest import mock
 
 import dspy
+import pytest
 import vcr
 from vcr.persisters.filesystem import CassetteNotFoundError
 from vcr.serialize import deserialize, serialize
@@ -16,10 +19,10 @@ from vcr.serialize import deserialize, serialize
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import write_atomic
 from fgt_dspy.lm import cache, seam
-from fgt_dspy.lm.engines import live
+from fgt_dspy.lm.engines import sending
 from fgt_dspy.lm.journal import Recorder
-from fgt_dspy.testing import filters
-from fgt_dspy.testing.transport import CassetteMissError, Player
+from fgt_dspy.lm.limits import CostBound
+from fgt_dspy.testing.transport import CassetteMissError, Player, clean_request, clean_response, same_question
 
 MODES = ("none", "once", "new_episodes", "all")
 _NO_KEY = "replayed-from-a-cassette"
@@ -45,12 +48,12 @@ def use_cassette(
         record_mode=mode,
         match_on=["question"],
         custom_patches=player.patches(),
-        before_record_request=filters.clean_request,
-        before_record_response=filters.clean_response,
+        before_record_request=clean_request,
+        before_record_response=clean_response,
         decode_compressed_response=True,
         record_on_exception=False,
     )
-    recorder.register_matcher("question", filters.same_question)
+    recorder.register_matcher("question", same_question)
     recorder.register_persister(_Files(fresh=mode == "all"))
     with recorder.use_cassette(str(Path(path).absolute())) as cassette, _isolated(cassette.write_protected):
         player.cassette = cassette
@@ -61,6 +64,31 @@ def use_cassette(
                 raise
         if player.miss is not None:
             raise CassetteMissError(player.miss)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "fgt_cassette(path=None, record_mode=None): where the fgt_cassette fixture replays from, and how"
+    )
+
+
+@pytest.fixture
+def fgt_cassette(request: pytest.FixtureRequest) -> Iterator[Any]:
+    """Replay this test's HTTP calls from its cassette. Run with FGT_RECORD_MODE=all to record it."""
+    marker = request.node.get_closest_marker("fgt_cassette")
+    options = {} if marker is None else dict(zip(("path", "record_mode"), marker.args, strict=False)) | marker.kwargs
+    path = options.pop("path", None) or Path("cassettes", request.path.stem, f"{_file_name(request.node.nodeid)}.yaml")
+    with use_cassette(request.path.parent / path, **options) as cassette:
+        yield cassette
+
+
+def _file_name(test: str) -> str:
+    """Name a test's cassette. "a/b" and "a:b" must not share one, nor "Yes" and "yes" on a disk that ignores case."""
+    name = test.partition("::")[2].replace("::", ".")
+    if re.fullmatch(r"[\w.]{1,100}", name):
+        return name
+    readable = re.sub(r"[^\w.]+", "-", name)[:80].strip("-")
+    return f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
 @contextmanager
@@ -76,8 +104,9 @@ def _isolated(replaying: bool) -> Iterator[None]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(mock.patch.object(cache, "cache_folder", lambda cache_dir=None: folder))
         stack.enter_context(mock.patch.object(Recorder, "find", lambda *_: None))
-        # Which calls carry a mark for the provider's prompt cache can depend on their order.
-        stack.enter_context(mock.patch.object(live, "is_worth_marking", lambda call: False))
+        # Which calls carry a mark for the provider's prompt cache, or a budget's `max_tokens`, depends on their order.
+        stack.enter_context(mock.patch.object(sending, "is_worth_marking", lambda call: False))
+        stack.enter_context(mock.patch.object(CostBound, "tokens_within", lambda *_: None))
         # Through `vars`, because reading `dspy.cache` would make its folder on disk.
         if "cache" in vars(dspy):
             stack.callback(setattr, dspy, "cache", dspy.cache)

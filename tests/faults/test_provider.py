@@ -131,7 +131,7 @@ def test_identical_requests_share_one_call(fgt):
     world, count = World(), itertools.count()
     fgt.server.latency = 0.03
     fgt.server.respond = lambda messages: f"Sample {next(count)}.\n{world(messages)}"
-    assert fgt.learn("--concurrency", 16)["calls"] == {"live": 5, "cached": 60}
+    assert fgt.learn("--concurrency", 16)["calls"] == {"live": 5, "cached": 45}
     assert fgt.server.calls == 5
     fgt.assert_replays()
 

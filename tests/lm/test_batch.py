@@ -12,8 +12,8 @@ import pytest
 
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, BatchPendingError, BudgetError, InputError, ProviderError
-from fgt_dspy.lm import Session, clear_cache, record, replay, session
-from fgt_dspy.lm.batch import apis, hosted, queue
+from fgt_dspy.lm import Session, batch, clear_cache, record, replay, session
+from fgt_dspy.lm.batch import hosted
 from fgt_dspy.lm.batch.folder import Limits
 from fgt_dspy.lm.cache import batch_folder
 from tests import server as stand_in
@@ -31,7 +31,7 @@ each_api = pytest.mark.parametrize("model", [OPENAI, CLAUDE, GEMINI])
 def server(monkeypatch):
     monkeypatch.setattr(hosted, "FIRST_POLL", 0.001)
     monkeypatch.setattr(hosted, "LONGEST_POLL", 0.001)
-    monkeypatch.setattr(queue, "_QUIET", 0.05)
+    monkeypatch.setattr(batch, "_QUIET", 0.05)
     with BatchServer(lambda messages: messages[-1]["content"] + "!") as running:
         yield running
 
@@ -149,7 +149,7 @@ def test_a_lost_reply_to_a_submission_is_not_a_second_job(server, model):
 
 @pytest.mark.parametrize("limits", [Limits(3, 10**6), Limits(99, 650)])
 def test_a_round_is_split_to_the_provider_s_limits(server, monkeypatch, limits):
-    monkeypatch.setattr(apis.OpenAIBatches, "limits", limits)
+    monkeypatch.setattr(hosted.OpenAIJob, "limits", limits)
     with session(batch=True):
         assert twice(keyed(server)) == TWICE
     assert (sum(server.sizes()), len(server.jobs) > 2, max(server.sizes()) <= limits.requests) == (8, True, True)

@@ -11,7 +11,7 @@ import pytest
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, InputError, ProviderError, RunError
 from fgt_dspy.lm import faults, seam, session, watch
-from fgt_dspy.lm.limits import Throttle
+from fgt_dspy.lm.limits import Server
 from tests import server as stand_in
 from tests.lm.helpers import Engine, in_threads, lm_at, wait_for
 from tests.server import DROP, HANG, Completion, Raw, anthropic_error, bad_request, gemini_error, in_turn
@@ -275,7 +275,7 @@ def test_concurrency_falls_to_what_the_server_takes(server, fault):
 
 
 def test_the_throttle_halves_once_a_burst_and_recovers():
-    throttle = Throttle(in_flight=16)
+    throttle = Server(in_flight=16)
     for _ in range(16):
         throttle.limited(epoch=0)
     assert (throttle.limit, throttle.has_room) == (8, False)

@@ -14,7 +14,7 @@ from dspy import lm15
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import local
 from fgt_dspy.lm.local import LocalEngine
-from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, GenerationJob, Settings, next_batch
+from fgt_dspy.lm.local.batching import MAX_ROWS, Batcher, GenerationJob, next_batch
 from tests.lm.helpers import wait_for
 
 
@@ -65,8 +65,8 @@ def request(text="hi", system=None, **config):
     )
 
 
-def job(text, system="s", **fields):
-    return GenerationJob((("system", system), ("user", text)), tokens=[0] * len(text), **fields)
+def job(text, system="s", **settings):
+    return GenerationJob((("system", system), ("user", text)), lm15.Config(**settings), [0] * len(text))
 
 
 def submit_together(model, jobs):
@@ -109,7 +109,7 @@ def test_settings_reach_the_model(loads):
     LocalEngine("a/b").complete(request(system="Be brief.", temperature=0.7, top_p=0.9, stop=("\n",), seed=3))
     [[sent]] = loads[0].batches
     assert sent.turns == (("system", "Be brief."), ("user", "hi"))
-    assert sent.settings == Settings(1024, ("\n",), 0.7, 0.9, None, 3)
+    assert sent.settings == lm15.Config(max_tokens=1024, stop=("\n",), temperature=0.7, top_p=0.9, seed=3)
 
 
 @pytest.mark.parametrize(("temperature", "greedy"), [(None, True), (0, True), (0.7, False)])
@@ -177,11 +177,11 @@ def test_a_batch_that_fails_is_halved_until_only_the_culprit_fails():
 
 def test_a_batch_is_the_oldest_job_and_its_nearest_under_the_caps():
     oldest, far, near = job("x" * 1000), job("x" * 1500), job("x" * 1100)
-    assert next_batch([oldest, job("x" * 1000, settings=Settings(temperature=0.7)), far, near]) == [oldest, near]
+    assert next_batch([oldest, job("x" * 1000, temperature=0.7), far, near]) == [oldest, near]
     waiting = [job("x", system=str(number)) for number in range(MAX_ROWS + 5)]
     assert next_batch(waiting) == waiting[:MAX_ROWS]
 
 
 def test_a_seeded_job_runs_alone():
-    waiting = [job(text, settings=Settings(temperature=1, seed=3)) for text in "ab"]
+    waiting = [job(text, temperature=1, seed=3) for text in "ab"]
     assert next_batch(waiting) == waiting[:1]

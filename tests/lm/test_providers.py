@@ -13,7 +13,7 @@ from dspy.lm15 import Message, Request
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, BudgetError, ProviderError
 from fgt_dspy.lm import cache_info, faults, price, record, replay, session, watch
-from fgt_dspy.lm.batch import hosted, queue
+from fgt_dspy.lm.batch import hosted
 from fgt_dspy.lm.cache import cache_folder
 from tests import server as stand_in
 from tests.batch_server import BatchServer
@@ -30,7 +30,7 @@ GUIDELINES = "Send printers to Falcon. " * 1500
 def server(monkeypatch):
     monkeypatch.setattr(hosted, "FIRST_POLL", 0.0001)
     monkeypatch.setattr(hosted, "LONGEST_POLL", 0.0001)
-    monkeypatch.setattr(queue, "_QUIET", 0)
+    monkeypatch.setattr("fgt_dspy.lm.batch._QUIET", 0)
     with BatchServer() as running:
         yield running
 
@@ -57,6 +57,44 @@ def test_a_thinking_budget_is_reserved_too(server, batch):
     assert 0.9 < run.usage.live.cost <= 1
 
 
+def long_after_the_first(server, tokens):
+    """Writes one short reply, and then `tokens` or as many as it may."""
+
+    def respond(messages):
+        body = server.requests[-1]
+        limits = [value for name, value in (body | body.get("generationConfig", {})).items() if name.startswith("max")]
+        written = 10 if messages[-1]["content"] == "first" else min([tokens, *limits])
+        whole = written in (10, tokens)
+        return Completion("whole" if whole else "cut", "stop" if whole else "length", output_tokens=written)
+
+    server.respond = respond
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize(("model", "settings"), [(OPENAI, {"model_type": "chat"}), (HAIKU, {})])
+def test_long_replies_after_a_short_one_stay_within_max_cost_with_no_max_tokens(server, model, settings, batch):
+    long_after_the_first(server, 60_000)
+    lm, rate = keyed(server, model, **settings), 0.5 if batch else 1
+    with pytest.raises(BudgetError), session(max_cost=0.05, batch=batch):
+        lm("first")
+        parallel_map(lm, [str(number) for number in range(8)], 8)
+    assert 0.01 < rate * price(lm).cost(server.input_tokens, server.output_tokens) <= 0.05
+    assert cache_info().entries == 1
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_a_reply_that_the_budget_cut_is_asked_again_with_more_room_and_replays(server, tmp_path, batch):
+    long_after_the_first(server, 9000)
+    lm = keyed(server, OPENAI, model_type="chat")
+    for block in (record(tmp_path, max_cost=0.3, batch=batch), replay(tmp_path)):
+        with block:
+            lm("first")
+            replies = parallel_map(lambda n: lm("first" if n else "long", rollout_id=n), range(10), 1)
+        assert replies == [["whole"]] * 10
+    limits = [body.get("max_completion_tokens") for body in server.requests if body["messages"][0]["content"] == "long"]
+    assert limits[0] < 9000 < (limits[-1] or 128_000)
+
+
 def test_pages_with_no_max_tokens_share_one_round_if_their_longest_replies_fit(server):
     with session(max_cost=10, batch=True):
         parallel_map(keyed(server, HAIKU), [f"{number} " * 90_000 for number in range(4)], 4)
@@ -80,13 +118,22 @@ def test_claude_s_tokens_count_without_its_cache_counters(server, counters):
     assert (run.usage.live.input_tokens, run.usage.live.cost, run.budget.spent) == (1000, 0.041, 0.041)
 
 
+def test_thinking_that_only_the_total_counts_is_charged(server):
+    usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 9010}
+    server.respond = in_turn(Raw(200, {"choices": [{"message": {"content": "a"}}], "usage": usage}))
+    with session(max_cost=5) as run:
+        priced_lm(server)("hello")
+    assert run.usage.live.cost == run.budget.spent == pytest.approx(10 * 0.15e-6 + 9000 * 0.6e-6)
+
+
 @pytest.mark.parametrize("batch", [False, True])
 def test_a_reply_that_broke_off_is_charged_asked_again_and_not_cached(server, batch):
     server.respond = in_turn(Completion("Ott", "error", input_tokens=10**5), Completion("Otter", input_tokens=10**5))
     for _ in range(2):
         with session(max_cost=5, batch=batch) as run:
             assert priced_lm(server)("hello") == ["Otter"]
-        assert run.budget.spent == pytest.approx(0.03 / (2 if batch else 1) * run.usage.live.calls, rel=0.01)
+        assert run.budget.spent == run.usage.live.cost
+        assert run.budget.spent == pytest.approx(0.015 / (2 if batch else 1) * run.usage.live.calls, rel=0.01)
     assert server.calls == 2
 
 

@@ -37,7 +37,7 @@ def test_only_the_seam_imports_dspy_privately():
 def test_no_modules_of_this_layer_import_each_other_in_a_circle():
     graph = grimp.build_graph("fgt_dspy", cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.find_descendants("fgt_dspy.lm")}
-    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > 30
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > 25
 
 
 def test_every_way_of_calling_is_seen(server):

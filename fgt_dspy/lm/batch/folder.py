@@ -20,7 +20,7 @@ from fgt_dspy.files import inside, replacing, storage_error, write_atomic
 from fgt_dspy.lm.records import encode
 from fgt_dspy.text import plural
 
-_CUSTOM_ID = re.compile(rb'"custom_id": ?"(\d+-[0-9a-f]+)"')
+_CUSTOM_ID = re.compile(rb'"custom_id": ?"(\d+-[0-9a-f]+(?:-\d+)?)"')
 _MISSING = 500, encode({"error": {"message": "The batch's results have no line for this request"}})
 
 HttpReply = tuple[int, bytes]
@@ -33,7 +33,7 @@ class Limits(NamedTuple):
 
 
 class BatchFile(NamedTuple):
-    """The files of one batch. Their name begins with its number, as does each `custom_id`, which ends with a key."""
+    """The files of one batch. A `custom_id` is its number, a key, and any `max_tokens` that a budget set."""
 
     results: Path
     requests: Path
@@ -95,7 +95,7 @@ class BatchFolder:
             version = file, file.requests.stat().st_mtime_ns  # Another process may have deleted one and used its name.
             if version in self._read:
                 continue
-            keys = {each: each.partition("-")[2] for each in file.custom_ids() - file.used_ids()}
+            keys = {each: each.split("-")[1] for each in file.custom_ids() - file.used_ids()}
             if not file.answered:
                 self.waiting |= dict.fromkeys(keys.values(), file)
                 continue
@@ -104,12 +104,12 @@ class BatchFolder:
                 self.results.setdefault(key, []).append((file, custom_id, replies.get(custom_id, _MISSING)))
             self._read.add(version)
 
-    def take(self, key: str) -> Iterator[HttpReply]:
-        """The results for a request that have not been taken yet, oldest first."""
+    def take(self, key: str) -> Iterator[tuple[HttpReply, int | None]]:
+        """A request's results that have not been taken yet, oldest first, each with any `max_tokens` of a budget."""
         for file, custom_id, reply in self.results.pop(key, []):
             self.taken += 1
             self._used[file].add(custom_id)
-            yield reply
+            yield reply, next(map(int, custom_id.split("-")[2:]), None)
 
     def write(self, model: str, requests: Iterable[tuple[str, str, bytes]], limits: Limits) -> list[BatchFile]:
         """Write each (key, URL path, JSON body), in as many new files as the limits need."""

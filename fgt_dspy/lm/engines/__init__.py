@@ -15,16 +15,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import dspy
+from dspy.lm15 import Request, Response
 
-from fgt_dspy.concurrency.deferring import current_job
+from fgt_dspy.concurrency.pool import current_job
 from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, ReplyFault, StorageError
 from fgt_dspy.lm import seam, wire
 from fgt_dspy.lm.engines.call import Call
-from fgt_dspy.lm.engines.sending import Asked
+from fgt_dspy.lm.engines.sending import Limited, Live, Retrying
+from fgt_dspy.lm.faults import Fault
 from fgt_dspy.lm.journal import Entry
 from fgt_dspy.lm.labels import Reply, current_watchers
 from fgt_dspy.lm.records import StoredOutcome
-from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.state import current_session
 from fgt_dspy.lm.usage import StageUsage
 
@@ -32,20 +33,53 @@ _THREADS = ThreadPoolExecutor(1024, "fgt-call")  # A loop's own executor has too
 
 
 @dataclass
+class Asked:
+    """Makes one record of a call's replies. An overflow or a refusal is an outcome too: it concerns this call alone."""
+
+    call: Call
+
+    def complete(self) -> StoredOutcome:
+        call, batches = self.call, self.call.session.batches
+        requests, batched = seam.requests(call.lm, call.prepared), bool(batches and batches.takes(call.lm, call.route))
+        call.go_live(batched=batched)
+        whole = None
+        for result in batches.results(call, requests) if batched else map(self._ask, requests):
+            outcome, call.live = self._outcome(result), True
+            call.session.count(call.label[0], StageUsage(live=outcome.totals()), call.session.chain)
+            if outcome.error:
+                return outcome
+            whole = whole + outcome if whole else outcome
+        return whole or StoredOutcome()
+
+    def _ask(self, request: Request) -> Response | Fault:
+        try:
+            return Retrying(self.call, Limited(self.call, Live(self.call))).complete(request)
+        except Fault as fault:
+            return fault
+
+    def _outcome(self, result: Response | Fault) -> StoredOutcome:
+        call = self.call
+        if isinstance(result, Fault):
+            unbilled = 0.0 if call.price else None
+            cost = call.cost(result.response) if result.response else unbilled
+            return StoredOutcome.model_validate({"error": result.kind, "message": result.said, "cost": cost})
+        call.responses.append(result)
+        return StoredOutcome(answers=[wire.stored_completion(result, call.seconds)], cost=call.cost(result))
+
+
+@dataclass
 class Cached:
     call: Call
     inner: Asked
 
-    def complete(self) -> StoredOutcome:
+    def complete(self, *, may_reuse: bool) -> StoredOutcome:
         call, session = self.call, self.call.session
-        if not call.prepared.cache:
-            return self.inner.complete()
-        if not call.is_in_batch and (outcome := session.cache.get(call.key)):
+        if may_reuse and (outcome := session.cache.get(call.key)):
             return outcome
         outcome = self.inner.complete()
-        if outcome.error:
+        if call.prepared.cache and outcome.error:
             session.uncached[call.key] = outcome
-        else:
+        elif call.prepared.cache:
             session.cache.put(call.key, outcome.encoded, journalled=session.recording and not session.ended)
         return outcome
 
@@ -62,14 +96,16 @@ class Journalled:
         with session.changed:  # Identical calls take turns, so that the first asks and the rest find its outcome.
             turn = session.turns.setdefault(call.key, threading.Lock())
         with turn if call.prepared.cache else contextlib.nullcontext():
-            outcome = self._replayed(session.replayer) if session.replayer else self._resumed() or self.inner.complete()
+            outcome = self._replayed() or self._resumed()
             _journal(call, outcome)
         return outcome
 
-    def _replayed(self, replayer: Replayer) -> StoredOutcome:
-        call = self.call
+    def _replayed(self) -> StoredOutcome | None:
+        call, replayer = self.call, self.call.session.replayer
+        if replayer is None:
+            return None
         try:
-            entry = replayer.answer(call.stored, call.label, call.find_endpoint)
+            entry = replayer.answer(call.stored, call.label, lambda: wire.endpoint_id(call.lm, call.route))
         except ReplayMissError:
             call.session.check()
             raise
@@ -78,12 +114,13 @@ class Journalled:
             call.session.uncached[call.key] = outcome
         return outcome
 
-    def _resumed(self) -> StoredOutcome | None:
+    def _resumed(self) -> StoredOutcome:
         call, session = self.call, self.call.session
-        if not call.prepared.cache or call.is_in_batch:
-            return None
+        # A batch's result goes first, so that budgets and totals cover every command's rounds.
+        if not call.prepared.cache or (session.batches and session.batches.holds(call.key)):
+            return self.inner.complete(may_reuse=False)
         found = (recorder.find(call.stored.id, call.endpoint, part) for recorder, part in session.recorders)
-        return session.uncached.get(call.key) or next(filter(None, found), None)
+        return session.uncached.get(call.key) or next(filter(None, found), None) or self.inner.complete(may_reuse=True)
 
 
 def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractEventLoop | None = None) -> object:
@@ -128,17 +165,15 @@ def _journal(call: Call, outcome: StoredOutcome) -> None:
 def _account(call: Call, outcome: StoredOutcome) -> None:
     """Count a call that was not live, and show any call to those who watch."""
     job = current_job() if call.session.batching else None
-    for session in call.session.chain:
-        # A job that is run again after a batch repeats its earlier calls, which have been counted.
-        if (job is None or job.is_new((session, call.stored.id))) and not call.live:
-            session.count(call.label[0], StageUsage(cached=outcome.totals()))
+    # A job that is run again after a batch repeats its earlier calls, which have been counted.
+    sessions = [each for each in call.session.chain if job is None or job.is_new((each, call.stored.id))]
+    if not call.live:
+        call.session.count(call.label[0], StageUsage(cached=outcome.totals()), sessions)
     watchers = current_watchers()
     for answer in outcome.answers if watchers else ():
         refused = answer.refusal is not None or answer.finish == "content_filter"
-        tokens, forget = (
-            (answer.input_tokens or 0, answer.output_tokens or 0),
-            functools.partial(_forget, call, outcome),
-        )
+        tokens = answer.input_tokens or 0, answer.output_tokens or 0
+        forget = functools.partial(_forget, call, outcome)
         for replies in watchers:
             replies.append(Reply(call.key, answer.text or "", answer.finish, refused, *tokens, forget, answer.seconds))
 

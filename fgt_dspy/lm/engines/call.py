@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from dataclasses import replace
 
 import dspy
 from dspy.lm15 import Request, Response
@@ -9,15 +10,19 @@ from dspy.lm15 import Request, Response
 from fgt_dspy.errors import FGTError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.labels import current_label
-from fgt_dspy.lm.limits import Budget, CostBound
+from fgt_dspy.lm.limits import FEWEST_TOKENS, CostBound, Reservation, Server
 from fgt_dspy.lm.prices import listing, price, warn_if_retired
-from fgt_dspy.lm.state import Server, Session
+from fgt_dspy.lm.records import StoredOutcome
+from fgt_dspy.lm.state import Session
+from fgt_dspy.lm.usage import BATCH_RATE, StageUsage
 from fgt_dspy.text import count_tokens
-
-Reservation = list[tuple[Budget, float]]
 
 _TEMPLATE_TOKENS = 32
 """Allowed for what a chat template adds round each message."""
+
+
+def capped(request: Request, max_tokens: int | None) -> Request:
+    return seam.configured(request, max_tokens=max_tokens) if max_tokens else request
 
 
 class Call:
@@ -30,28 +35,22 @@ class Call:
         self.label, self.stored = current_label(), wire.stored_request(prepared)
         self.route = seam.route(lm, prepared.options)
         # A replay does without it where it can, as a local engine may need its weights to name itself.
-        self.endpoint = "" if session.replaying else self.find_endpoint()
+        self.endpoint = "" if session.replaying else wire.endpoint_id(lm, self.route)
         self.live = False
         self.responses: list[Response] = []  # Those that it got live, which hold more than is stored.
         self.seconds: float | None = None
-
-    def find_endpoint(self) -> str:
-        return wire.endpoint_id(self.lm, self.route)
 
     @property
     def key(self) -> str:
         return self.endpoint + self.stored.id
 
-    @property
-    def is_in_batch(self) -> bool:
-        """Whether a batch has its result. That goes first, so that budgets and totals cover every command's rounds."""
-        return self.session.batching and self.session.batches.holds(self.key)
-
     def go_live(self, *, batched: bool) -> None:
         """Look up what only a call that is sent needs."""
         self.price = price(self.lm, self.route)
-        if self.price and batched:
-            self.price = self.price.in_batch()
+        if self.price is None:
+            self.session.check_price(self.lm)
+        elif batched:
+            self.price = replace(self.price, share=BATCH_RATE)
         first = Server()
         self.server = self.session.servers.setdefault((self.endpoint, self.lm.model), first)
         if self.server is first:
@@ -76,46 +75,55 @@ class Call:
 
     def cost_bound(self, request: Request) -> CostBound:
         """What a request can cost as it is sent."""
-        price, limit = self.price, request.config.max_tokens
-        if all(session.budget.max_cost is None for session in self.session.chain):
+        price, own = self.price, request.config.max_tokens
+        if price is None or price.is_free or not self.session.limits_cost:
             return CostBound(self.lm.model)
-        if price is None or price.is_free:
-            self.session.check_price(self.lm)
-            return CostBound(self.lm.model)
-        if limit and request.config.reasoning and self.route.dialect == "anthropic":
-            limit = max(limit, seam.max_tokens_sent(self.lm, self.prepared, request))  # It adds the thinking budget.
+        written = own or FEWEST_TOKENS
+        if request.config.reasoning and self.route.dialect == "anthropic":  # DSPy adds the thinking budget.
+            written = max(written, seam.max_tokens_sent(self.lm, self.prepared, capped(request, written)))
         # No tokenizer makes more tokens of a text than it has bytes.
         read = len(wire.request_text(request).encode()) + _TEMPLATE_TOKENS * (len(request.messages) + 1)
 
-        def worst(written: int) -> float:
-            return max(price.cost(read, written), price.cost(read, written, stored=read))
+        def worst(tokens: int) -> float:
+            return max(price.cost(read, tokens), price.cost(read, tokens, stored=read))
 
-        ceiling = limit or listing(self.route).get("max_output_tokens")
-        return CostBound(self.lm.model, least=worst(limit or 0), most=worst(ceiling) if ceiling else math.inf)
+        listed, least = listing(self.route), worst(written)
+        ceiling = listed.get("max_output_tokens")
+        if own or not ceiling:
+            return CostBound(self.lm.model, least, least if own else math.inf)
+        # A server refuses a `max_tokens` that does not fit beside the prompt, and there the context ends a reply.
+        room = (listed.get("max_input_tokens") or ceiling) - read // 3
+        return CostBound(self.lm.model, least, worst(ceiling), (worst(10**6) - worst(0)) / 10**6, min(ceiling, room))
 
-    def reserve(self, bound: CostBound, *, anyway: bool = False) -> Reservation | None:
+    def reserve(self, bound: CostBound, share: float, *, anyway: bool = False) -> Reservation | None:
         """Set a request's cost aside in every budget, or return None if one has no room. Needs the session's lock."""
-        amounts = [(session.budget, session.budget.amount(bound)) for session in self.session.chain]
-        if not (anyway or all(budget.has_room(amount) for budget, amount in amounts)):
+        budgets, amount = [session.budget for session in self.session.chain], self._amount(bound, share)
+        if not (anyway or all(budget.has_room(amount) for budget in budgets)):
             return None
-        for budget, amount in amounts:
+        for budget in budgets:
             budget.hold(1, amount)
-        return amounts
+        return Reservation(budgets, amount, bound.tokens_within(amount))
 
-    def stop_if_spent(self, bound: CostBound, *, may_wait: bool) -> None:
+    def stop_if_spent(self, bound: CostBound, share: float, *, may_wait: bool) -> None:
         """Raise `BudgetError`, and stop that budget's session, unless calls in flight may yet leave room."""
+        amount = self._amount(bound, share)
         for session in self.session.chain:
-            budget, amount = session.budget, session.budget.amount(bound)
+            budget = session.budget
             if not budget.has_room(amount) and (budget.is_out_of_calls or not (may_wait and budget.reserved)):
                 error = budget.error(amount)
                 session.stop(error)
                 raise error
 
-    def settle(self, reserved: Reservation, charge: float | None, *, sent: bool = True) -> None:
+    def _amount(self, bound: CostBound, share: float) -> float:
+        budgets = [session.budget for session in self.session.chain if session.budget.max_cost is not None]
+        return max(bound.least, min([bound.most, *(budget.allowance(bound, share) for budget in budgets)]))
+
+    def settle(self, reserved: Reservation | None, charge: float | None, *, sent: bool = True) -> None:
         """Charge a request in place of its reservation. In a batch, that may be from an earlier try's sessions."""
         with self.session.changed:
-            for budget, amount in reserved:
-                budget.hold(-1, -amount)
+            if reserved:
+                for budget in reserved.budgets:
+                    budget.hold(-1, -reserved.amount)
             for session in self.session.chain if sent else ():
                 session.budget.charge(self.lm.model, charge)
             self.session.changed.notify_all()
@@ -123,6 +131,13 @@ class Call:
     def fault(self, error: Exception, request: Request) -> faults.Fault:
         keys = [self.prepared.options.get("api_key"), self.lm.kwargs.get("api_key")]
         return faults.Fault(faults.diagnose(error, request), faults.scrub(error, keys), error)
+
+    def wasted(self, fault: faults.Fault, response: Response) -> faults.Fault:
+        """Count a reply that was paid for and cannot be used, and return its fault."""
+        outcome = StoredOutcome(answers=[wire.stored_completion(response)], cost=self.cost(response))
+        self.session.count(self.label[0], StageUsage(live=outcome.totals()), self.session.chain)
+        fault.response = response
+        return fault
 
     def give_up(self, fault: faults.Fault, tries: int) -> FGTError:
         """Stop the session, and return the error to raise."""

@@ -14,7 +14,7 @@ from typing import Any, Self
 from dspy import lm15
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.local.batching import Batcher, GenerationJob, Settings, context_of
+from fgt_dspy.lm.local.batching import Batcher, GenerationJob, context_of
 from fgt_dspy.lm.wire import text_of
 
 _UNSUPPORTED = ("response_format", "logprobs", "frequency_penalty", "presence_penalty", "extensions")
@@ -121,5 +121,6 @@ def _job(request: lm15.Request) -> GenerationJob:
         raise lm15.UnsupportedFeatureError(f"Local models do not support {', '.join(unsupported)}.")
     turns = [("system", text_of(request.system))] if request.system else []
     turns += [("system" if m.role == "developer" else m.role, text_of(m.parts)) for m in request.messages]
-    sampling = (config.temperature, config.top_p, config.top_k, config.seed) if config.temperature else ()
-    return GenerationJob(tuple(turns), Settings(config.max_tokens or LocalEngine.longest_reply, config.stop, *sampling))
+    seed = config.seed if config.temperature else None  # A seeded job runs alone, and a greedy one need not.
+    max_tokens = config.max_tokens or LocalEngine.longest_reply
+    return GenerationJob(tuple(turns), replace(config, max_tokens=max_tokens, seed=seed))

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from dspy.lm15 import Response
+from dspy.lm15 import Config, Response
 
 MAX_ROWS = 32
 _MAX_TOKENS = 4096
@@ -29,23 +29,12 @@ def context_of(config: dict[str, Any]) -> int:
     return int(stated or _UNSTATED_CONTEXT)
 
 
-class Settings(NamedTuple):
-    """How a reply is written, which a batch must agree on. It is greedy unless there is a temperature."""
-
-    max_tokens: int = 16
-    stop: tuple[str, ...] = ()
-    temperature: float = 0.0
-    top_p: float | None = None
-    top_k: int | None = None
-    seed: int | None = None
-
-
 @dataclass(eq=False)
 class GenerationJob:
     """One request. `turns` are (role, text) pairs."""
 
     turns: tuple[tuple[str, str], ...]
-    settings: Settings = field(default_factory=Settings)
+    settings: Config  # A batch must agree on them.
     tokens: list[int] = field(default_factory=list)
     future: "Future[Response]" = field(default_factory=Future)
 

@@ -5,6 +5,7 @@ import secrets
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 import jinja2
@@ -44,7 +45,7 @@ class LocalModel:
             raise lm15.ContextLengthError(
                 f"The request has {len(tokens):,} tokens, and the model's context length is {self._context:,}."
             )
-        job.settings = job.settings._replace(max_tokens=min(job.settings.max_tokens, room))
+        job.settings = replace(job.settings, max_tokens=min(job.settings.max_tokens or room, room))
         job.tokens = tokens
 
     def generate(self, jobs: Sequence[GenerationJob]) -> list[lm15.Response]:

@@ -10,35 +10,35 @@ import functools
 import importlib.util
 import json
 import logging
+import os
 import threading
 import traceback
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import dspy
+from dspy._vendor.lm15 import registry
 from dspy._vendor.lm15 import transports as transports
 from dspy._vendor.lm15.providers.base import HttpResponse
+from dspy._vendor.lm15.providers.common import multipart_form_body as multipart_form_body
 from dspy._vendor.lm15.serde import response_from_dict as response_from_dict
 from dspy._vendor.lm15.serde import response_to_dict as response_to_dict
-from dspy.clients import execution
+from dspy.clients import backend_selection, execution, model_metadata
 from dspy.clients.cache import Cache as Cache
 from dspy.clients.call_result import CallResult, combine
 from dspy.clients.call_result import response_text as response_text
 from dspy.clients.engines import AsyncLM15Engine, LM15Engine
 from dspy.clients.errors import error_boundary
 from dspy.clients.execution import PreparedCall as PreparedCall
-from dspy.lm15 import BatchRequest, Request, Response
+from dspy.lm15 import BatchRequest, Request, Response, UnknownModelError, UnsupportedFeatureError
 
 from fgt_dspy.errors import InputError
-from fgt_dspy.lm.seam.routes import Route as Route
-from fgt_dspy.lm.seam.routes import key_variables as key_variables
-from fgt_dspy.lm.seam.routes import price_list as price_list
-from fgt_dspy.lm.seam.routes import route as route
 
 _LONG_REQUEST, _LONG_TIMEOUT = 20_000, 1800.0
 """Characters, and seconds. A page of rows gets a long reply, which a slow model does not write in DSPy's 600."""
+NOT_CONNECTED = transports.ConnectError, transports.ConnectTimeout, ConnectionRefusedError
 _dspys: dict[str, Any] = {}
 _hooking = threading.Lock()
 _widened: "weakref.WeakKeyDictionary[Any, Any]" = weakref.WeakKeyDictionary()
@@ -59,6 +59,67 @@ def hook(handle: Callable[..., Any], ahandle: Callable[..., Any]) -> None:
             execution.execute, execution.aexecute = execute, aexecute
 
 
+class Route(NamedTuple):
+    """Where DSPy would send an LM's calls. `provider` is None for a custom engine, or a name that needs LiteLLM."""
+
+    provider: str | None = None
+    model: str = ""
+    url: str | None = None
+    key_variables: tuple[str, ...] = ()
+    needs_key: bool = False
+    price_lists: tuple[str, ...] = ()
+    dialect: str = ""  # "openai-chat", "openai-responses", "anthropic" or "gemini".
+
+
+def route(lm: dspy.BaseLM, options: dict[str, Any] | None = None) -> Route:
+    """Resolve an LM, with no network and no key."""
+    prefix, slash, name = lm.model.partition("/")
+    unresolved = Route(model=name if slash else prefix, price_lists=(prefix,) if slash else ("openai", "anthropic"))
+    if not isinstance(lm.engine, str):
+        return unresolved
+    client = {**lm.kwargs, **options} if options else lm.kwargs
+    url = client.get("api_base") or client.get("base_url")
+    try:
+        found = backend_selection.resolve(lm)
+    except (UnknownModelError, UnsupportedFeatureError):
+        return unresolved._replace(url=url or _url_variable(prefix))
+    definition, lists = registry.lookup(found.provider), model_metadata._provider_names(found.provider)
+    if found.declared:
+        binding = next(binding for binding in getattr(lm, "_providers", ()) if binding.id == found.provider)
+        definition, lists = binding.definition, binding.metadata_namespaces
+    elif not url:
+        head = prefix.partition(":")[0] if slash or ":" in prefix else found.provider.removesuffix("-chat")
+        url = _url_variable(head)
+        if not url and found.provider.startswith("azure"):
+            url = os.environ.get("AZURE_OPENAI_ENDPOINT") or os.environ.get("AZURE_OPENAI_RESOURCE")
+    access = definition.access if definition else None
+    return Route(
+        provider=found.provider,
+        model=found.model,
+        url=url or (access.base_url if access else None),
+        key_variables=tuple(access.env_keys) if access else (),
+        # Other policies can sign in with no variable: a cloud's own credentials, or a stored login.
+        needs_key=found.credential_policy == "key" and not found.placeholder_key and not client.get("api_key"),
+        price_lists=tuple(lists),
+        dialect=definition.dialect if definition else "",
+    )
+
+
+def key_variables() -> set[str]:
+    """The variables that hold providers' keys. DSPy builds no request without one."""
+    names = {name for provider in registry.PROVIDERS.values() for name in provider.access.env_keys}
+    return {name for name in names if name.endswith(("_API_KEY", "_TOKEN")) and not name.startswith(("AWS_", "HF_"))}
+
+
+def _url_variable(prefix: str) -> str | None:
+    return os.environ.get(f"{prefix.upper()}_API_BASE") or os.environ.get(f"{prefix.upper()}_BASE_URL")
+
+
+def price_list() -> dict[str, Any]:
+    """The list that DSPy has already loaded, else the copy bundled with it. Never a download."""
+    return cast(dict[str, Any], model_metadata._data or model_metadata._snapshot())
+
+
 def _copy(lm: Any, **changes: Any) -> Any:
     # A `dspy.LM`'s own `__copy__` searches every base class for slots, each time.
     single = object.__new__(dspy.LM) if type(lm) is dspy.LM else copy.copy(lm)
@@ -72,7 +133,7 @@ def _engine(lm: Any, call: PreparedCall, *, asynchronous: bool = False) -> Any:
         return lm.async_engine if asynchronous else lm.engine
     if lm.engine == "lm15" and call.request.config.extensions:
         # DSPy refuses parameters that it does not know, such as `min_p`, though its clients send them as they are.
-        call = _extended(call, None)
+        call = replace(call, request=configured(call.request, extensions=None))
     elif lm.engine == "auto" and not has_litellm():
         lm = _copy(lm, _engine_spec="lm15")  # "auto" builds every request twice, to see whether LiteLLM must send it.
     engine = execution._engine(lm, call, asynchronous)[0]
@@ -82,15 +143,15 @@ def _engine(lm: Any, call: PreparedCall, *, asynchronous: bool = False) -> Any:
     return _widened.get(engine, engine)
 
 
-def _extended(call: PreparedCall, extensions: dict[str, Any] | None) -> PreparedCall:
-    return replace(call, request=replace(call.request, config=replace(call.request.config, extensions=extensions)))
+def configured(request: Request, **changes: Any) -> Request:
+    return replace(request, config=replace(request.config, **changes))
 
 
 def requests(lm: dspy.BaseLM, call: PreparedCall) -> list[Request]:
     """The `n` requests of a call, with any `extra_body` merged into their other parameters."""
     extensions: dict[str, Any] = dict(call.request.config.extensions or {})
     if lm.engine == "lm15" and "extra_body" in extensions:
-        call = _extended(call, extensions.pop("extra_body") | extensions)
+        call = replace(call, request=configured(call.request, extensions=extensions.pop("extra_body") | extensions))
     return [candidate.request for candidate in call.candidates()]
 
 
@@ -112,8 +173,6 @@ def send(lm: dspy.BaseLM, call: PreparedCall, request: Request, engine: Any = No
         response = engine.complete(request)
         if not isinstance(response, Response):
             raise TypeError(f"Engine.complete must return dspy.lm15.Response, not {type(response).__name__}")
-    if response.finish_reason == "length":  # As DSPy does, for a program that does not look.
-        logging.getLogger("dspy.clients.lm").warning("LM response was truncated; increase max_tokens.")
     return response
 
 
@@ -163,7 +222,7 @@ class Client:
             self._provider._batch_preflight(BatchRequest(requests=(self._request,)))
             return self._provider._build(self._request, stream=False)[0]
 
-    def http(self, headers: Any, method: str, url: str, body: bytes = b"", kind: str = "application/json") -> bytes:
+    def http(self, headers: Any, method: str, url: str, body: bytes, kind: str) -> bytes:
         """Send a request of our own with the `headers` of one of the client's."""
         headers = [(name, kind if name.lower() == "content-type" else value) for name, value in headers]
         with error_boundary(self._lm.model):
@@ -188,20 +247,13 @@ def result(lm: dspy.BaseLM, call: PreparedCall, responses: list[Response], cost:
     whole.cost = cost
     if not live:
         whole.usage, whole.cache_hit = {}, True
+    elif any(each.finish_reason == "length" for each in responses):  # As DSPy does, for a program that does not look.
+        logging.getLogger("dspy.clients.lm").warning("LM response was truncated; increase max_tokens.")
     return whole
 
 
-def could_not_connect(error: BaseException) -> bool:
-    """Whether no connection was made, as opposed to one that was dropped or timed out later."""
-    return _caused_by(error, (transports.ConnectError, transports.ConnectTimeout, ConnectionRefusedError))
-
-
-def timed_out(error: BaseException) -> bool:
-    return _caused_by(error, (transports.ReadTimeout,))
-
-
-def _caused_by(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
-    return error is not None and (isinstance(error, kinds) or _caused_by(error.__cause__, kinds))
+def caused_by(error: BaseException | None, kinds: Any) -> bool:
+    return error is not None and (isinstance(error, kinds) or caused_by(error.__cause__, kinds))
 
 
 def reply_body(error: BaseException) -> str:
