@@ -46,6 +46,14 @@ def inside(folder: str | Path, name: str | Path) -> Path:
     return path
 
 
+def destination(folder: Path, path: Path) -> Path:
+    """`path`, unless it is in a run's `folder` and a link there leads it out."""
+    named, root = (Path(os.path.normpath(each.absolute())) for each in (path, folder))
+    if named.is_relative_to(root):
+        inside(folder, named.relative_to(root))
+    return path
+
+
 def openness(*sources: object) -> int:
     """The permission bits that a copy of these files or folders may have. A source that is no file sets no limit."""
     allowed = 0o777

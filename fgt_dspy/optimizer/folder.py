@@ -93,7 +93,7 @@ class Folder:
         with holding(path):
             target = Target(path, self._manifest, allowed, [folder_of(path, name) for name in self._student.chosen])
             try:
-                with target.session() as self._calls:
+                with session(journal=target.run.journal, part=target.part) as self._calls:
                     yield self._calls
             finally:
                 if self._pending:
@@ -132,8 +132,8 @@ class Folder:
         recipe = self._manifest.recipe.model_copy(update={"task": book.task})
         own = {"predictors": (), "predictor": self._predictor(name), "inherited_rounds": len(inherited)}
         manifest = self._manifest.model_copy(update=own | {"recipe": recipe})
-        provenance = Provenance(rounds=(*inherited, *learned.provenance.rounds))
-        return write_run(folder, manifest, examples, self.start.get(name), self._student.prompts, book, provenance)
+        whole = Learned(book, Provenance(rounds=(*inherited, *learned.provenance.rounds)))
+        return write_run(folder, manifest, examples, self.start.get(name), self._student.prompts, whole)
 
     def _predictor(self, name: str) -> Predictor:
         signature = self._student.predictors[name].signature

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from fgt_dspy.bench.results import FILE, Bench
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import write_atomic
+from fgt_dspy.files import destination, write_atomic
 from fgt_dspy.report import bench_page, run_page
 from fgt_dspy.runs.folder import Run, as_run
-from fgt_dspy.runs.places import destination
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from fgt_dspy.guidebook import Guideline, LabelPair, Lesson, Repair, Round
-from fgt_dspy.report.display import scrubbed
-from fgt_dspy.report.entries import WHOLE_INPUT, Entry, Field, Link, in_short
-from fgt_dspy.report.steps import added_last, answers_of, missed_by_drafts, notes_on
+from fgt_dspy.report.display import WHOLE_INPUT, Entry, Field, Link, in_short, scrubbed
+from fgt_dspy.report.steps import added_last, answers_of
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.excerpts import Excerpts
-from fgt_dspy.runs.notes import reason_in_words
-from fgt_dspy.runs.places import Places
+from fgt_dspy.runs.notes import REASONS
 from fgt_dspy.runs.suspects import SuspectRow
 from fgt_dspy.text import plural, shorten
 
@@ -45,13 +44,11 @@ class Part:
     """A prompt's run, or one predictor's. All parts share `rows`, which places each linked example in one list."""
 
     def __init__(self, name: str, run: Run, rows: dict[tuple["Part", int], int]) -> None:
-        self.name, self.run, self._rows = name, run, rows
-        self.places, self.missed = Places(run), missed_by_drafts(run)
+        self.name, self.run, self.rows = name, run, rows
         self.rules = dict(run.provenance.guidelines)
         for book in filter(None, (run.start, run.guidebook, run.edited)):
-            self.rules |= {
-                each.id: each for each in (*(d.guideline for d in book.dropped), *book.withheld, *book.guidelines)
-            }
+            dropped = [drop.guideline for drop in book.dropped]
+            self.rules |= {each.id: each for each in (*dropped, *book.withheld, *book.guidelines)}
         self.numbers = {rule.id: number for number, rule in enumerate(run.edited.guidelines, 1)}
         """The page numbers the other guidelines too, and gives each example its `pages`."""
         self.pages: defaultdict[int, list[Link]] = defaultdict(list)
@@ -61,17 +58,46 @@ class Part:
     def find(self, name: str) -> Guideline | None:
         return self.rules.get(next((rule for rule, number in self.numbers.items() if str(number) == name), name))
 
-    def place_of(self, example: int) -> int:
-        return self._rows.setdefault((self, example), len(self._rows))
+    def index_of(self, example: int) -> int:
+        return self.rows.setdefault((self, example), len(self.rows))
 
     def row_number(self, example: int) -> str:
         """A row's number in its file. That of an earlier run may be from another file."""
         row, earlier = self.run.examples.by_id.get(example), self.run.examples.earlier
-        return (
-            f"{row.row or example}{' (earlier)' if earlier and example <= earlier[-1].id else ''}"
-            if row
-            else "(corrected)"
-        )
+        if row is None:
+            return "(corrected)"
+        return f"{row.row or example}{' (earlier)' if earlier and example <= earlier[-1].id else ''}"
+
+    def notes(self, rule: Guideline) -> str:
+        """As in "From 12 examples, 9 wrong before learning · Pinned". It quotes no example."""
+        later, book = sum(example in self._missed for example in rule.wrong), self.run.edited
+        evidence = f"From {plural(rule.support, 'example')}" if rule.support else "No example behind it"
+        evidence += " (only a sample)" if rule.sampled and rule.support else ""
+        for count, when in ((len(rule.wrong) - later, "before learning"), (later, "under the draft")):
+            evidence += f", {count:,} wrong {when}" if count else ""
+        author = {"p": "Edited by a person" if rule.parents else "Written by a person", "r": "Revised"}
+        notes = [evidence, author.get(rule.id[:1]), "Pinned" if rule.pinned else None]
+        if book.select and (rule.pinned or rule.general):
+            notes.append("Given to every question")
+        if rule.effect:
+            outdated = "" if book.prompt == self.run.guidebook.prompt else " before the edits"
+            notes.append(f"{str(rule.effect).capitalize()} validation rows{outdated}")
+        return " · ".join(filter(None, notes))
+
+    def origins(self, rule: Guideline) -> tuple[list[Lesson], list[Repair]]:
+        rounds, leaves = self.run.provenance.rounds, {leaf.id for leaf in self.run.provenance.leaves_of(rule)}
+        lessons = [each for done in rounds for each in done.lessons if leaves & {g.id for g in each.guidelines}]
+        return lessons, [each for done in rounds for each in done.repairs if leaves & {g.id for g in each.added}]
+
+    def as_json(self) -> dict[str, Any]:
+        run, steps = self.run, {"strategy", "kept", "audit", "trial", "repairs", "fit", "check", "sample"}
+        rounds = []
+        for done in run.own_rounds:
+            pages = [lesson.rows for lesson in done.lessons if lesson.rows]
+            rounds.append(done.model_dump(mode="json", include=steps) | {"pages": pages})
+        rows = {row.id: row.row for row in run.examples.by_id.values()}
+        more = {"skipped": run.skipped, "rows": rows, "partial": run.edited.partial, "rounds": rounds}
+        return run.edited.model_dump(mode="json") | more
 
     def examples_of(self, rule: Guideline) -> list[int]:
         """First those that went wrong, which have the most to show."""
@@ -81,21 +107,23 @@ class Part:
         known = [(self._to_guideline(name), self.rules[name].text) for name in ids if name and name in self.rules]
         return [Link(f"{link.text.capitalize()}{note}: {text}", link.address) for link, text in known]
 
-    def row(self, example: int) -> Entry:
-        """One example, with all that was said of it and links to where it went."""
+    def row(self, example: int, under: Guideline | None = None) -> Entry:
+        """One example, with all that was said of it, and links to where it went besides the guideline it is `under`."""
         row, (notes, history) = self.run.examples.by_id.get(example), self._history
         text, label, feedback = (row.input, row.label, row.feedback) if row else ("", "", "")
         excerpt = self._excerpts.of(text, 400) if len(text) > 400 else text
-        fields: list[Field] = [(WHOLE_INPUT, ["" if excerpt == text else text]), ("Label", [label])]
         is_told = any(feedback in pieces for _, pieces in history[example])  # It took the feedback agent's place.
-        fields += [
+        supported = self.to_guidelines(rule.id for rule in self._supported[example] if rule != under)
+        fields: list[Field] = [
+            (WHOLE_INPUT, ["" if excerpt == text else text]),
+            ("Label", [label]),
             ("Written feedback", ["" if is_told else feedback]),
             *history[example],
+            ("It also stands behind" if under else "It stands behind", supported),
             ("It was read on", self.pages[example]),
         ]
-        return Entry(
-            self.places.of(example), excerpt, notes.get(example) or shorten(label and f"Label: {label}"), fields
-        )
+        note = notes.get(example) or shorten(label and f"Label: {label}")
+        return Entry(self.run.place_of(example), excerpt, note, fields)
 
     def page(self, lesson: Lesson) -> Entry:
         return Entry(plural(len(lesson.rows), "row"), "", OUTCOMES[outcome_of(lesson)], self._reasoning(lesson))
@@ -132,7 +160,7 @@ class Part:
 
     def drops(self) -> list[Entry]:
         drops = sorted(self.run.edited.dropped, key=lambda drop: (drop.reason != "harmful", -drop.guideline.support))
-        return [self._guideline(d.guideline, f"{reason_in_words(d.reason).capitalize()} · ", d.detail) for d in drops]
+        return [self._guideline(d.guideline, f"{REASONS[d.reason].capitalize()} · ", d.detail) for d in drops]
 
     def pairs(self) -> list[Entry]:
         entries = []
@@ -144,20 +172,32 @@ class Part:
         return entries
 
     @cached_property
+    def _missed(self) -> set[int]:
+        """The examples that went wrong with guidelines already written: by the model's answer, or by the audit."""
+        missed = set()
+        for done in (done for done in self.run.provenance.rounds if done.strategy == "pages"):
+            missed |= {each.example for answers in (done.trial, done.check) if answers for each in answers.mistakes}
+            missed |= {miss.example for miss in done.audit.misses} if done.audit else set()
+        return missed
+
+    @cached_property
+    def _supported(self) -> defaultdict[int, list[Guideline]]:
+        supported = defaultdict(list)
+        for rule in (*self.run.edited.guidelines, *self.run.edited.withheld):
+            for example in rule.sources:
+                supported[example].append(rule)
+        return supported
+
+    @cached_property
     def _history(self) -> tuple[dict[int, str], defaultdict[int, list[Field]]]:
         """For each example, its latest outcome in short, and all that was said of it."""
         rules, rounds = (*self.run.edited.guidelines, *self.run.edited.withheld), self.run.provenance.rounds
         notes = {example: OUTCOMES["wrong"] for rule in rules for example in rule.wrong}
-        history, supported = defaultdict[int, list[Field]](list), defaultdict[int, list[Link]](list)
+        history = defaultdict[int, list[Field]](list)
         for number, done in enumerate(rounds, 1):
             for example, note, fields in self._events(done):
                 notes[example] = note or notes.get(example, "")
                 history[example] += [(f"Pass {number}: {n}" if len(rounds) > 1 else n, value) for n, value in fields]
-        for rule, link in zip(rules, self.to_guidelines(rule.id for rule in rules), strict=True):
-            for example in rule.sources:
-                supported[example].append(link)
-        for example, links in supported.items():
-            history[example].append(("It stands behind", links))
         return notes, history
 
     def _events(self, done: Round) -> Iterator[tuple[int, str, list[Field]]]:
@@ -191,7 +231,7 @@ class Part:
 
     def _guideline(self, rule: Guideline, fate: str, why: str = "") -> Entry:
         link = Link("Follow it to its examples", self._to_guideline(rule.id).address)
-        note = fate + notes_on(rule, self.run, self.missed)
+        note = fate + self.notes(rule)
         return Entry(self.name, rule.text, note, [("Why", [why]), ("Where it came from", [link])])
 
     def _cited(self, said: Lesson | Repair | LabelPair, text: str) -> list[str | Link]:
@@ -202,9 +242,9 @@ class Part:
         return Link(f"guideline {self.numbers.get(name, f'[{name}]')}", f"guideline-{self.numbers.get(name)}")
 
     def _to_row(self, example: int) -> Link:
-        return Link(self.row_number(example), f"row-{self.place_of(example) + 1}")
+        return Link(self.row_number(example), f"row-{self.index_of(example) + 1}")
 
     def _to_rows(self, examples: Iterable[int]) -> list[Link]:
         rows = filter(None, map(self.run.examples.by_id.get, examples))
         texts = {row.id: f"{self._excerpts.of(row.input, 200)} → {shorten(row.label, 60)}" for row in rows}
-        return [Link(f"{self.places.of(n)}: {text}", self._to_row(n).address) for n, text in texts.items()]
+        return [Link(f"{self.run.place_of(n)}: {text}", self._to_row(n).address) for n, text in texts.items()]

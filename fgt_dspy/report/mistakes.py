@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fgt_dspy.grading import Marked, compare
-from fgt_dspy.report.display import Privacy, scrubbed
-from fgt_dspy.report.entries import WHOLE_INPUT, Entry, Field, Link, in_short
+from fgt_dspy.report.display import WHOLE_INPUT, Entry, Field, Link, Privacy, in_short, scrubbed
 from fgt_dspy.runs.answered_rows import AnsweredRow, NearGuideline
 from fgt_dspy.runs.error_analysis import ErrorAnalysis
 from fgt_dspy.text import plural, shorten
@@ -77,13 +76,11 @@ def tested_rows(found: ErrorAnalysis, link: Callable[[NearGuideline], Link]) -> 
             note = _differences(found, row.answer_before, row.answer) or " → ".join(answers)
         elif found.seeds > 1:
             note += f" · Wrong under {row.wrong_seeds} of {found.seeds} seeds"
+        answer = row.answer or scrubbed(row.left_out or "None was found.")
         fields: list[Field] = [
             (WHOLE_INPUT, [row.input if "…" in row.excerpt else ""]),
             ("Label", [row.label]),
-            (
-                "Answer",
-                [row.answer or scrubbed(row.left_out or "None was found."), row.confidence and f" ({row.confidence})"],
-            ),
+            ("Answer", [answer, row.confidence and f" ({row.confidence})"]),
             ("Working", [row.working]),
             ("With the task alone", [row.working_before if changed else row.answer_before]),
             (_LEADS[row.used_from], list(map(link, row.used or row.guidelines))),

@@ -5,27 +5,25 @@ comes from `_quoting`, which is then never called.
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Sequence
 from typing import Any
 
+from fgt_dspy.guidebook import Guideline
 from fgt_dspy.guidebook.book import sections_of
-from fgt_dspy.guidebook.shipping import shipped
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report.display import Privacy
-from fgt_dspy.report.entries import LONGEST_TEXT, Entry, Link, width_for
+from fgt_dspy.report.display import LONGEST_TEXT, Entry, Link, Privacy, width_for
 from fgt_dspy.report.figures import Results, costs_of
-from fgt_dspy.report.learning import OUTCOMES, outcome_of
+from fgt_dspy.report.learning import OUTCOMES, Part, outcome_of
 from fgt_dspy.report.mistakes import EDITED, Group, tables_of, tested_rows
 from fgt_dspy.report.page import Page, render
-from fgt_dspy.report.steps import WITHHELD, by_question, missed_by_drafts, notes_on, steps_of
-from fgt_dspy.report.trace import Trace, levels_of, rounds_of
+from fgt_dspy.report.steps import WITHHELD, by_question, steps_of
+from fgt_dspy.report.trace import Trace, levels_of
 from fgt_dspy.report.verdict import Standing
 from fgt_dspy.runs import Run, scores_of
 from fgt_dspy.runs.accounting import account
 from fgt_dspy.runs.answered_rows import NearGuideline
 from fgt_dspy.runs.error_analysis import analyse
-from fgt_dspy.runs.notes import reason_in_words
+from fgt_dspy.runs.notes import REASONS
 from fgt_dspy.runs.programs import instructions_of
 from fgt_dspy.runs.suspects import suspects_csv, suspects_of
 from fgt_dspy.text import plural, visible
@@ -38,16 +36,17 @@ _UNGUARDED = "The guard against copying was off in this run, so the prompt itsel
 
 def run_page(run: Run, *, examples: bool = True) -> Page:
     standing = Standing(run)
+    trace = Trace(standing.parts, standing.tested)
     data: dict[str, Any] = {"prompts": list(map(instructions_of, standing.parts.values()))}
-    context = _shareable(standing, Privacy(None if examples else "\n".join(data["prompts"])))
+    context = _shareable(standing, trace, Privacy(None if examples else "\n".join(data["prompts"])))
     warnings = () if examples or standing.run.recipe.settings.guards else (_UNGUARDED,)
     context |= {"caveats": [*standing.caveats(), *warnings], "prompts": data["prompts"], "block_size": _BLOCK}
     if examples:
-        context |= _quoting(standing, context, data)
+        context |= _quoting(standing, trace, context, data)
     return Page(render("run.html", context, data), context["verdict"].headline, warnings)
 
 
-def _shareable(standing: Standing, privacy: Privacy) -> dict[str, Any]:
+def _shareable(standing: Standing, trace: Trace, privacy: Privacy) -> dict[str, Any]:
     run, parts, scores = standing.run, standing.parts, scores_of(standing.run)
     found = analyse(standing.tested, list(parts)) if standing.tested else None
     return {
@@ -59,55 +58,52 @@ def _shareable(standing: Standing, privacy: Privacy) -> dict[str, Any]:
         "versions": run.manifest.versions,
         "rows": account(run),
         "earlier": len(run.examples.earlier),
-        "books": list(_books(standing)),
+        "books": [_book(part, standing) for part in trace.parts.values()],
         "withheld_count": sum(len(part.edited.withheld) for part in parts.values()),
         "wording": {"withheld": WITHHELD, "edited": EDITED},
         "results": [Results(kept, standing.is_current(kept), privacy) for kept in standing.evaluations],
         "found": found,
         "tables": list(tables_of(found, privacy)) if found else [],
         "costs": costs_of(journal_usage(run.journal)) if run.journal.exists() else None,
-        "rounds": [(name, list(steps_of(done)), list(levels_of(done))) for _, name, done in rounds_of(parts)],
-        "reasons": Counter(reason_in_words(drop.reason) for part in parts.values() for drop in part.edited.dropped),
+        "rounds": [(name, list(steps_of(done)), list(levels_of(done))) for _, name, done in trace.rounds],
+        "reasons": Counter(REASONS[drop.reason] for part in parts.values() for drop in part.edited.dropped),
         "scores": scores[-1] if scores else None,
         "data_warnings": privacy.warnings(run.examples.warnings),
         "lists": {},
     }
 
 
-def _books(standing: Standing) -> Iterator[dict[str, Any]]:
-    """The guidelines that ship, numbered on from one predictor to the next, each with what there is to say of it."""
-    numbers = count(1)
-    for name, run in standing.parts.items():
-        missed, book = missed_by_drafts(run), shipped(run.edited)
-        notes = {rule.id: notes_on(rule, run, missed) for rule in run.edited.guidelines}
-        answers = standing.tested[name].kept.result.methods["fgt"].answers if standing.tested else ()
-        for rule, times in Counter(rule for answer in answers for rule in answer.guidelines if rule in notes).items():
-            notes[rule] += f" · Given to {times:,} of {plural(len(answers), 'test row')}"
-        sections = [(title, [(next(numbers), r.text, notes[r.id]) for r in rules]) for title, rules in book.sections]
-        yield {"predictor": name, "count": len(notes), "sections": sections, "by_question": by_question(run)}
+def _book(part: Part, standing: Standing) -> dict[str, Any]:
+    """The guidelines that ship."""
+    answers = standing.tested[part.name].kept.result.methods["fgt"].answers if standing.tested else ()
+    given = Counter(rule for answer in answers for rule in answer.guidelines)
+    more = {rule: f" · Given to {times:,} of {plural(len(answers), 'test row')}" for rule, times in given.items()}
+    rules = part.run.edited.guidelines
+    sections = _sections(part, rules, more)
+    return {"predictor": part.name, "count": len(rules), "sections": sections, "by_question": by_question(part.run)}
 
 
-def _quoting(standing: Standing, context: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
+def _sections(part: Part, rules: Sequence[Guideline], more: dict[str, str]) -> list[tuple[str, list[Any]]]:
+    lines = {rule.id: (part.numbers[rule.id], rule.text, part.notes(rule) + more.get(rule.id, "")) for rule in rules}
+    return [(title, [lines[rule.id] for rule in listed]) for title, listed in sections_of(rules)]
+
+
+def _quoting(standing: Standing, trace: Trace, context: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
     """All that quotes the data: more for the template, and more blocks in the script's `data`."""
-    trace, suspects, found = Trace(standing.parts, standing.tested), suspects_of(standing.parts), context["found"]
+    suspects, found = suspects_of(standing.parts), context["found"]
     lists: dict[str, list[Entry]] = {name: [] for name in ("dropped", "skipped", "pairs", "doubted", "policy")}
-    withheld = {}
 
     def link(rule: NearGuideline) -> Link:
         return trace.parts[rule.predictor].to_guidelines([rule.id], "" if rule.given else " (not given)")[0]
 
-    for name, part in trace.parts.items():
+    for part in trace.parts.values():
         lists["dropped"] += part.drops()
         lists["skipped"] += map(part.row, part.run.skipped)
         lists["pairs"] += part.pairs()
-        withheld[name] = [
-            (title, [(part.numbers[rule.id], rule.text, notes_on(rule, part.run, part.missed)) for rule in rules])
-            for title, rules in sections_of(part.run.edited.withheld)
-        ]
     for row in suspects:
         lists[row.cause].append(trace.parts[row.predictor].suspect(row))
-    for at, (predictor, _, done) in enumerate(rounds_of(standing.parts)):
-        lists |= {f"{step.replace(' ', '-')}{at}": each for step, each in trace.parts[predictor].steps(done).items()}
+    for at, (part, _, done) in enumerate(trace.rounds):
+        lists |= {f"{step.replace(' ', '-')}{at}": each for step, each in part.steps(done).items()}
     lists |= tested_rows(found, link) if found else {}
     totals = {name: len(entries) for name, entries in lists.items()}
 
@@ -122,9 +118,9 @@ def _quoting(standing: Standing, context: dict[str, Any], data: dict[str, Any]) 
     data["groups"] = {cell.address: (visible(cell.title), [places[n] for n in cell.examples]) for cell in cells}
     if suspects:
         data["suspects-csv"] = suspects_csv(standing.run, suspects)
-    outcomes = {outcome_of(lesson) for _, _, done in rounds_of(standing.parts) for lesson in done.lessons}
+    outcomes = {outcome_of(lesson) for _, _, done in trace.rounds for lesson in done.lessons}
     return {
-        "withheld": withheld,
+        "withheld": {name: _sections(part, part.run.edited.withheld, {}) for name, part in trace.parts.items()},
         "outcomes": {name: text for name, text in OUTCOMES.items() if name in outcomes},
         "lists": {name: {"name": name, "entries": lists[name], "total": total} for name, total in totals.items()},
         "width": width if width < LONGEST_TEXT else None,

@@ -1,6 +1,6 @@
 """How a guidebook came about, in words that quote no example."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from fgt_dspy.guidebook import Answers, Guideline, Round
 from fgt_dspy.runs import Run
@@ -23,7 +23,8 @@ def steps_of(done: Round) -> Iterator[tuple[str, str]]:
         yield "Gather", f"Merged their {written} into {len(done.levels[-1][0].guidelines):,}."
     if done.audit:
         misses, unread = done.audit.misses, f" {done.audit.unread:,} could not be read." if done.audit.unread else ""
-        found = f"{len(misses):,} disagree, of which {sum(miss.recurring for miss in misses):,} recur"
+        recurring = sum(miss.recurring for miss in misses)
+        found = f"{len(misses):,} disagree, of which {recurring:,} recur" if misses else "none disagrees"
         yield "Audit", f"Read {plural(done.audit.rows, 'row')} against the guidelines: {found}.{unread}"
     trial, check = answers_of(done)
     if trial:
@@ -52,35 +53,6 @@ def added_last(done: Round) -> list[Guideline]:
     """The guidelines that the rows set aside taught, less any that were dropped."""
     dropped = {drop.guideline.id for node in done.nodes() for drop in node.dropped}
     return [rule for each in done.lessons if each.set_aside for rule in each.guidelines if rule.id not in dropped]
-
-
-def missed_by_drafts(run: Run) -> set[int]:
-    """The examples that went wrong with guidelines already written: by the model's answer, or by the audit."""
-    missed = set()
-    for done in (done for done in run.provenance.rounds if done.strategy == "pages"):
-        missed |= {mistake.example for answers in (done.trial, done.check) if answers for mistake in answers.mistakes}
-        missed |= {miss.example for miss in done.audit.misses} if done.audit else set()
-    return missed
-
-
-def notes_on(rule: Guideline, run: Run, missed: Collection[int]) -> str:
-    """As in "From 12 examples, 9 wrong before learning · Pinned". `missed` is from `missed_by_drafts`."""
-    later = sum(example in missed for example in rule.wrong)
-    evidence = f"From {plural(rule.support, 'example')}" if rule.support else "No example behind it"
-    evidence += " (only a sample)" if rule.sampled and rule.support else ""
-    for count, when in ((len(rule.wrong) - later, "before learning"), (later, "under the draft")):
-        evidence += f", {count:,} wrong {when}" if count else ""
-    notes = [evidence]
-    if rule.id.startswith(("p", "r")):
-        notes.append({"p": "Edited by a person" if rule.parents else "Written by a person", "r": "Revised"}[rule.id[0]])
-    if rule.pinned:
-        notes.append("Pinned")
-    if run.edited.select and (rule.pinned or rule.general):
-        notes.append("Given to every question")
-    if rule.effect:
-        outdated = "" if run.edited.prompt == run.guidebook.prompt else " before the edits"
-        notes.append(f"{str(rule.effect).capitalize()} validation rows{outdated}")
-    return " · ".join(notes)
 
 
 def by_question(run: Run) -> str:

@@ -7,27 +7,23 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fgt_dspy.guidebook import Node, Round
-from fgt_dspy.report.display import scrubbed
-from fgt_dspy.report.entries import Entry, Link, clipped
+from fgt_dspy.report.display import Entry, Link, clipped, scrubbed
 from fgt_dspy.report.learning import OUTCOMES, Part, outcome_of
-from fgt_dspy.report.steps import notes_on
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.answered_rows import Tested
-from fgt_dspy.runs.notes import reason_in_words
+from fgt_dspy.runs.notes import REASONS
 from fgt_dspy.text import plural, visible
 
 _CLOSING = {"draft": "Draft", "repaired": "Revised", "revised": "Revised", "final": "Final list"}
 
 
-def rounds_of(runs: Mapping[str, Run]) -> Iterator[tuple[str, str, Round]]:
-    """Each round, with its predictor and its name."""
-    for predictor, run in runs.items():
-        rounds, inherited = run.provenance.rounds, run.manifest.inherited_rounds
-        for number, done in enumerate(rounds, 1):
-            name = f"Earlier run, round {number}" if number <= inherited else f"Round {number - inherited}"
-            if predictor:
-                name = predictor if len(rounds) == 1 else f"{predictor}: {name}"
-            yield predictor, name if done.kept else f"{name} (not kept)", done
+def _rounds_of(part: Part) -> Iterator[tuple[Part, str, Round]]:
+    rounds, inherited = part.run.provenance.rounds, part.run.manifest.inherited_rounds
+    for number, done in enumerate(rounds, 1):
+        name = f"Earlier run, round {number}" if number <= inherited else f"Round {number - inherited}"
+        if part.name:
+            name = part.name if len(rounds) == 1 else f"{part.name}: {name}"
+        yield part, name if done.kept else f"{name} (not kept)", done
 
 
 def levels_of(done: Round) -> Iterator[tuple[str, list[Node]]]:
@@ -55,8 +51,9 @@ class Trace:
         self._order = dict.fromkeys([*order, *((part, name) for part in self.parts.values() for name in part.rules)])
         for number, (part, name) in enumerate(self._order, 1):
             part.numbers[name] = number
-        grown = [(who, name, done) for who, name, done in rounds_of(runs) if done.closing or any(done.levels[-1:])]
-        self._rounds = [self._round(n, self.parts[who], name, done) for n, (who, name, done) in enumerate(grown, 1)]
+        self.rounds = [each for part in self.parts.values() for each in _rounds_of(part)]
+        grown = [(part, name, done) for part, name, done in self.rounds if done.closing or any(done.levels[-1:])]
+        self._trees = [self._round(number, *each) for number, each in enumerate(grown, 1)]
 
     def data(self) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
         """The trace, and the entries that it refers to. Ask last, when every row that the page links has its place."""
@@ -64,28 +61,28 @@ class Trace:
         for part, name in self._order:
             rule = part.rules[name]
             parents = [part.numbers[parent] for parent in rule.parents if parent in part.numbers]
-            examples = list(map(part.place_of, part.examples_of(rule)))
-            rules.append([clipped(rule.text, 4000), parents, notes_on(rule, part.run, part.missed), examples])
+            examples = list(map(part.index_of, part.examples_of(rule)))
+            rules.append([clipped(rule.text, 4000), parents, part.notes(rule), examples])
         for part in self.parts.values():
             nodes = (node for each in part.run.provenance.rounds for node in each.nodes())
             for drop in (*(drop for node in nodes for drop in node.dropped), *part.run.edited.dropped):
-                why = f"Dropped: {reason_in_words(drop.reason)}. {drop.detail}"
+                why = f"Dropped: {REASONS[drop.reason]}. {drop.detail}"
                 drops[part.numbers[drop.guideline.id]] = clipped(why, 1000)
             drops |= {part.numbers[rule.id]: "Withheld: it does not ship." for rule in part.run.edited.withheld}
         entries = {"examples": [part.row(example) for part, example in list(self._rows)], "pages": self._pages}
         trace = {"rules": rules, "prompt": self._in_prompt, "rows": len(self._rows), "drops": drops}
-        return trace | {"rounds": self._rounds, "outcomes": OUTCOMES}, entries
+        return trace | {"rounds": self._trees, "outcomes": OUTCOMES}, entries
 
     def _round(self, number: int, part: Part, name: str, done: Round) -> dict[str, Any]:
         leaves = []
         for at, lesson in enumerate(done.lessons, 1):
-            title, entry = part.places.of(lesson.example), part.place_of(lesson.example)
+            title, entry = part.run.place_of(lesson.example), part.index_of(lesson.example)
             if lesson.rows:
                 title, entry = f"Page {at:,}", len(self._pages)
                 self._pages.append(part.page(lesson))
             for example in lesson.rows:
                 part.pages[example].append(Link(title, f"box-{number}-0-{at}"))
-            leaves.append([visible(title), outcome_of(lesson), entry, list(map(part.place_of, lesson.rows))])
+            leaves.append([visible(title), outcome_of(lesson), entry, list(map(part.index_of, lesson.rows))])
         levels = [(title, [_node(part, node) for node in nodes]) for title, nodes in levels_of(done)]
         return {"name": visible(name), "kept": done.kept, "stages": levels, "leaves": leaves}
 

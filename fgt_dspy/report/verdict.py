@@ -38,14 +38,12 @@ class Standing:
     def __init__(self, run: Run) -> None:
         self.parts = predictors_of(run)
         first, self.run = next(iter(self.parts.items()))
-        every = {name: evaluations_of(part, stale=True) for name, part in self.parts.items()}
-        fresh = {
-            name: [each for each in every[name] if each.fingerprint == part.fingerprint]
-            for name, part in self.parts.items()
-        }
-        self.tested, self._stale = latest(self.parts, fresh), len(every[first]) - len(fresh[first])
+        every = evaluations_of(self.run, stale=True)
+        fresh = [each for each in every if each.fingerprint == self.run.fingerprint]
+        self.tested = latest(self.parts, lambda part: fresh if part is self.run else evaluations_of(part))
+        self._stale = len(every) - len(fresh)
         lead, own = self.tested[first].kept if self.tested else None, self.run.recipe.models.model.model
-        self.evaluations = sorted(fresh[first], key=lambda e: (e is not lead, e.result.model != own, -e.number))
+        self.evaluations = sorted(fresh, key=lambda e: (e is not lead, e.result.model != own, -e.number))
 
     def is_current(self, kept: StoredEvaluation) -> bool:
         others = list(self.tested.values())[1:]

@@ -11,7 +11,6 @@ from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation
-from fgt_dspy.runs.places import Places
 from fgt_dspy.text import TOKEN
 
 _NEAREST, _SOURCES = 3, 10
@@ -56,7 +55,7 @@ class Tested:
     def __init__(self, name: str, run: Run, kept: StoredEvaluation) -> None:
         self.name, self.run, self.kept = name, run, kept
         self._rules = [NearGuideline(id=each.id, text=each.text, predictor=name) for each in kept.guidebook.guidelines]
-        self._places, self._excerpts = Places(run), Excerpts([row.input for row in kept.result.rows])
+        self._excerpts = Excerpts([row.input for row in kept.result.rows])
 
     def answers(self, method: str, at: int) -> list[Answer]:
         """One row's, under each seed."""
@@ -69,6 +68,9 @@ class Tested:
         own = [(part, part.answers("fgt", at)[seed]) for part in shown]
         named = [rule for part, answer in own for rule in part._rules if rule.id in answer.used]
         used = named or [rule for part, answer in own for rule in part._quoted(answer, row.input)]
+        place = f"Test row {row.row} of eval's --data" if row.row else f"Test example {row.id}"
+        if self.run.split_of.get(row.id) in ("validation", "test") and self.run.examples.by_id[row.id] == row:
+            place = self.run.place_of(row.id)
         query = self._excerpts.of(row.input, 1000)
 
         def working(method: str) -> str:
@@ -78,10 +80,10 @@ class Tested:
         return AnsweredRow(
             **row.model_dump(include={"row", "input", "label"}),
             **after[seed].model_dump(include={"example", "answer", "left_out"}),
-            place=self._places.tested(row),
+            confidence=after[seed].confidence,
+            place=place,
             excerpt=self._excerpts.of(row.input, 200),
             working=working("fgt"),
-            confidence=after[seed].confidence,
             used=tuple(used),
             used_from="confidence" if named else "working" if used else None,
             guidelines=tuple(rule for part, answer in own for rule in part._nearest(answer, query)),

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from fgt_dspy.guidebook import LabelPair, Lesson, Repair
+from fgt_dspy.runs.calls import lines_in
 from fgt_dspy.runs.folder import Run
 
 T = TypeVar("T")
@@ -71,9 +72,8 @@ def _from_journal(run: Run) -> dict[str, Numbering]:
     drafts = [node for done in run.provenance.rounds for node in done.closing if node.name == "draft"]
     rules = {rule.text: rule.id for node in drafts for rule in node.guidelines}
     found, texts = {}, {}
-    for raw in run.journal.read_bytes().splitlines():
+    for _, line in lines_in(run.journal):
         with suppress(ValueError, LookupError, TypeError):  # Another kind of line, or a damaged one.
-            line = json.loads(raw)
             if "ref" in line:
                 texts[line["ref"]] = line["text"]
             elif line["stage"] == "feedback" and line["outcome"]["answers"]:

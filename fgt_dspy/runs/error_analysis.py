@@ -1,7 +1,7 @@
 """What an evaluation still gets wrong, and what the guidelines fixed and broke. No model is called."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -115,23 +115,24 @@ def analyse_errors(
     """
     run = as_run(run)
     parts, shown = predictors_of(run), predictors_of(run, predictor)
-    evaluations = {name: evaluations_of(part) for name, part in parts.items()}
-    if not latest(parts, evaluations):
+    tested = latest(parts)
+    if not tested:
         fix = "Compile with valset=." if run.is_program else f"Run `fgt eval {run.path}` first."
         raise InputError(f"{run.path} has no evaluation of its guidelines. {fix}")
     if model:
-        every = {name: list(_by_model(each)) for name, each in evaluations.items()}
-        evaluations = {name: [kept for kept in each if kept.result.model == model] for name, each in every.items()}
-        if not latest(parts, evaluations):
-            names = ", ".join(sorted({kept.result.model for each in every.values() for kept in each}))
+        tested = latest(parts, lambda part: [kept for kept in _by_model(part) if kept.result.model == model])
+        if not tested:
+            names = ", ".join(sorted({kept.result.model for part in parts.values() for kept in _by_model(part)}))
             raise InputError(f"No evaluation of these guidelines used {model}. Choose from: {names}.")
-    found = analyse(latest(parts, evaluations), list(shown))
+    found = analyse(tested, list(shown))
     return found if label is None else found.narrowed(label)
 
 
-def latest(parts: Mapping[str, Run], evaluations: Mapping[str, Sequence[StoredEvaluation]]) -> dict[str, Tested]:
+def latest(
+    parts: Mapping[str, Run], read: Callable[[Run], list[StoredEvaluation]] = evaluations_of
+) -> dict[str, Tested]:
     """Each part's leading evaluation, if all have one."""
-    leads = {name: leading(run, evaluations[name]) for name, run in parts.items()}
+    leads = {name: leading(run, read(run)) for name, run in parts.items()}
     tested = {name: Tested(name, parts[name], kept) for name, kept in leads.items() if kept}
     return tested if len(tested) == len(parts) else {}
 
@@ -172,17 +173,14 @@ def analyse(tested: Mapping[str, Tested], predictors: Sequence[str]) -> ErrorAna
     )
 
 
-def _confusions(kind: AnswerKind, wrong: Mapping[int, Marked]) -> list[Confusion]:
+def _confusions(kind: AnswerKind, wrong: Mapping[int, Marked]) -> Iterator[Confusion]:
     """The commonest first. `wrong` has each wrong answer by its example's id."""
     groups = defaultdict(list)
     for example, row in wrong.items():
         for slip in _slips(kind, row):
             groups[slip].append(example)
-    found = [
-        Confusion(label=label, answer=answer, field=field, examples=tuple(examples))
-        for (field, label, answer), examples in groups.items()
-    ]
-    return sorted(found, key=lambda each: -each.count)
+    for (field, label, answer), examples in sorted(groups.items(), key=lambda group: -len(group[1])):
+        yield Confusion(label=label, answer=answer, field=field, examples=tuple(examples))
 
 
 def _slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | None, str | None]]:
@@ -221,9 +219,9 @@ def _label_scores(
     return sorted(scores, key=lambda each: (not each.rows, each.score, -len(each.missed), each.name))
 
 
-def _by_model(evaluations: Sequence[StoredEvaluation]) -> Iterator[StoredEvaluation]:
+def _by_model(run: Run) -> Iterator[StoredEvaluation]:
     """Each evaluation, and as if they were evaluations too, the other models of a comparison."""
-    for kept in evaluations:
+    for kept in evaluations_of(run):
         yield kept
         for name, other in list(kept.result.models.items())[1:]:
             result = kept.result.model_copy(update={"model": name, "methods": other.methods})

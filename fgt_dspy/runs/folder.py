@@ -30,6 +30,7 @@ from fgt_dspy.signatures import Prompts
 from fgt_dspy.text import shorten
 
 _MEND = "Restore it, or learn into a new folder: cached calls are free."
+_SPLITS = {"earlier": "Earlier run's", "train": "Training", "validated": "Earlier run's validation"}
 
 _log = logging.getLogger("fgt_dspy")
 
@@ -115,7 +116,7 @@ class Run(Shown):
 
     @cached_property
     def provenance(self) -> Provenance:
-        return migrations.with_children(self.load("provenance.json", Provenance))
+        return Provenance(rounds=tuple(map(migrations.with_children, self.load("provenance.json", Provenance).rounds)))
 
     @property
     def own_rounds(self) -> tuple[Round, ...]:
@@ -157,6 +158,19 @@ class Run(Shown):
     def fingerprint(self) -> str:
         """Changes when learning again into this folder gives another result, which outdates its evaluations."""
         return sha256(f"{self.manifest.data_sha256}\n{self.guidebook.prompt}")[:16]
+
+    def place_of(self, example: int) -> str:
+        """As in "Training row 13 of tickets.csv". A row whose label a later run corrected is no longer here."""
+        if example not in self.split_of:
+            return f"Example {example} (since corrected)"
+        split, row = self.split_of[example], self.examples.by_id[example]
+        name, file = _SPLITS.get(split, split.capitalize()), self.examples.files.get(split)
+        place = f"{name} row {row.row}" if row.row else f"{name} example {row.id}"
+        return f"{place} of {file}" if file else place
+
+    @cached_property
+    def split_of(self) -> dict[int, str]:
+        return {row.id: split for split, row in self.examples.splits()}
 
     def load(self, name: str, model: type[M]) -> M:
         with self.parsing(name):

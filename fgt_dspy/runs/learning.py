@@ -12,7 +12,8 @@ from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
 from fgt_dspy.learning.starting import guards_for, rows_for
 from fgt_dspy.learning.strategy import choose_strategy, strategy_named
-from fgt_dspy.lm import Usage
+from fgt_dspy.learning.subject import Learned
+from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
 from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.calls import PART as PART
@@ -52,14 +53,12 @@ def _program(recipe: Recipe, prompts: Prompts | None = None) -> Iterator[FGT]:
         yield FGT(recipe.task, metric=recipe.metric, teacher=teacher, settings=settings, prompts=prompts)
 
 
-def compute(
-    recipe: Recipe, examples: Examples, start: Guidebook | None, prompts: Prompts
-) -> tuple[Guidebook, Provenance]:
+def compute(recipe: Recipe, examples: Examples, start: Guidebook | None, prompts: Prompts) -> Learned:
     """The pipeline itself, which learning and replaying share."""
     with _program(recipe, prompts) as fgt:
         held, test = list(examples.validation) or None, list(examples.test) or None
         result = fgt(list(examples.train), held, start, test, remember=False)
-    return result.guidebook, result.provenance
+    return Learned(result.guidebook, result.provenance)
 
 
 def estimate_run(recipe: Recipe, examples: Examples) -> Usage:
@@ -132,14 +131,14 @@ def learn(
             manifest.unlearned = tuple(sorted(unlearned - set(examples.replaced)))
             whole = Provenance(rounds=(*rounds, *provenance.rounds))
             with target.draft() as draft:
-                write_run(draft, manifest, examples, start, built_in(), book, whole)
+                write_run(draft, manifest, examples, start, built_in(), Learned(book, whole))
             run = Run(path, finished=False)
             run.guidebook, run.provenance = book, whole  # Reading them back would double a large run's memory.
             run.examples = examples.model_copy(update={"kind": book.answer_kind, "unlearned": manifest.unlearned})
             return run
 
         try:
-            with target.session():
+            with session(journal=target.run.journal, part=target.part):
                 book, provenance = compute(recipe, examples, start, built_in())
         except BudgetError as error:
             if target.run.manifest.finished:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from fgt_dspy.guidebook import Guideline, Provenance, Round
+from fgt_dspy.guidebook import Guideline, Round
 from fgt_dspy.runs.manifest import Manifest, sha256
 from fgt_dspy.settings import Settings
 
@@ -40,12 +40,8 @@ def name_fits(name: str, measurement: dict[str, Any]) -> bool:
     return measurement.get("revision", 1) > 2 or name.endswith(sha256(asked)[:12])
 
 
-def with_children(provenance: Provenance) -> Provenance:
+def with_children(done: Round) -> Round:
     """Give nodes that name no children, as those of format 1, their window of k."""
-    return Provenance(rounds=tuple(map(_with_windows, provenance.rounds)))
-
-
-def _with_windows(done: Round) -> Round:
     levels = list(done.levels[:1])
     for level in done.levels[1:]:
         nodes = []

@@ -10,7 +10,7 @@ from fgt_dspy.learning.findings import heavy_losses
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.text import fold, plural, shorten
 
-_REASONS = {
+REASONS = {
     "copied": "copied from an example",
     "deleted": "deleted by a person",
     "contradicts": "garbled by a merge",
@@ -25,10 +25,6 @@ _REASONS = {
 }
 _MANY_CUT = 5
 _SHOWN = 5
-
-
-def reason_in_words(reason: str) -> str:
-    return _REASONS[reason]
 
 
 def findings(run: Run | str | Path) -> list[str]:
@@ -72,7 +68,7 @@ def _about_testing(run: Run) -> Iterator[str]:
 def _about_drops(run: Run) -> Iterator[str]:
     book = run.guidebook
     if counts := Counter(drop.reason for drop in book.dropped):
-        yield f"Dropped: {', '.join(f'{count:,} {_REASONS[reason]}' for reason, count in counts.most_common())}."
+        yield f"Dropped: {', '.join(f'{count:,} {REASONS[reason]}' for reason, count in counts.most_common())}."
     cut = counts["size"]
     if not book.select and (cut >= _MANY_CUT or cut > max(1, len(book.guidelines) / 4)):
         yield (

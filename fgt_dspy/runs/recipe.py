@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidatorFunctionWrapHandler, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, InstanceOf
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.guideline import optional
-from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.written import read_policy, read_task
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import well_formed
-
-__all__ = ["Examples", "Models", "Recipe"]
 
 
 class Recipe(BaseModel):
@@ -35,7 +32,7 @@ class Recipe(BaseModel):
     task: Annotated[str, BeforeValidator(well_formed)]
     models: Models
     settings: Settings = Settings()
-    metric: str = "auto"
+    metric: InstanceOf[str] = "auto"  # A `Claim` must stay one, where pydantic would make it a plain `str`.
     seed: int = 0
     policy: tuple[str, ...] = optional(())
     """Written guidelines, which are pinned. An entry "## Heading" opens a section."""
@@ -50,9 +47,3 @@ class Recipe(BaseModel):
 
     # Or pydantic would call it for a manifest too, which could then name a file to read.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
-
-    @field_validator("metric", mode="wrap")
-    @classmethod
-    def _as_given(cls, metric: Any, check: ValidatorFunctionWrapHandler) -> Any:
-        """A `Claim` stays one, where pydantic would make it a plain `str`."""
-        return metric if isinstance(metric, str) else check(metric)

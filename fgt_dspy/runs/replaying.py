@@ -10,6 +10,7 @@ from fgt_dspy.display import Shown
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Guidebook, Provenance
+from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import session
 from fgt_dspy.remembering import release
 from fgt_dspy.runs.audit import audit_learning, audit_measurement
@@ -24,8 +25,6 @@ from fgt_dspy.runs.protection import check_target, close_off, holding, swapping
 from fgt_dspy.runs.recomputing import replay_measurements
 from fgt_dspy.runs.writing import copy_files, write_run
 from fgt_dspy.settings import Settings
-
-Result = tuple[Guidebook, Provenance]
 
 
 class Replayed(Shown, BaseModel):
@@ -75,7 +74,9 @@ def replay_run(run: Run | str | Path, out: str | Path | None = None, concurrency
     if run.is_program:
         result.notes.append(f"To recompute a compile, repeat it in Python under `with replay({str(run.path)!r})`.")
         return result
-    _compare_prompt(run, again[0] if again else run.guidebook, result)
+    if again is None:
+        result.notes.append("Another version of fgt-dspy made this run, and this one would learn it differently.")
+    _compare_prompt(run, again.guidebook if again else run.guidebook, result)
     measured, notes = replay_measurements(run, concurrency)
     result.compared |= measured
     result.notes += notes
@@ -92,19 +93,19 @@ def is_todays(run: Run) -> bool:
     return release() in (run.manifest.release, release_in(run.journal))
 
 
-def write_copy(run: Run, out: Path, again: Result | None = None) -> None:
+def write_copy(run: Run, out: Path, again: Learned | None = None) -> None:
     """Copy a run as it is stored or, with `again`, as it was recomputed."""
     with holding(out):
         close_off(out, openness(run.path))
         with swapping(out, gone=[Path("start.json")]) as draft:
             if again:
                 copy_files(run.path, draft, (JOURNAL, "evaluations", "scores"))
-                write_run(draft, run.manifest, run.examples, run.start, run.prompts, *again)
+                write_run(draft, run.manifest, run.examples, run.start, run.prompts, again)
             else:
                 copy_files(run.path, draft)
 
 
-def _recomputed(run: Run, concurrency: int) -> Result | None:
+def _recomputed(run: Run, concurrency: int) -> Learned | None:
     """What today's method makes of the journal. For another release's run, None unless that is the stored result."""
     todays = is_todays(run)
     settings = Settings.of(settings_used(run.manifest), concurrency=concurrency)
@@ -118,14 +119,14 @@ def _recomputed(run: Run, concurrency: int) -> Result | None:
         return None  # The method owes an older run nothing, so it may fail on one in any way.
     if not todays and (book, own.rounds) != (run.guidebook, run.own_rounds):
         return None
-    return book, Provenance(rounds=(*run.provenance.rounds[: run.manifest.inherited_rounds], *own.rounds))
+    return Learned(book, Provenance(rounds=(*run.provenance.rounds[: run.manifest.inherited_rounds], *own.rounds)))
 
 
-def _compare_learning(run: Run, folder: Path, again: Result | None, result: Replayed) -> None:
+def _compare_learning(run: Run, folder: Path, again: Learned | None, result: Replayed) -> None:
     if again:
         # As values, so that a field added in a later release does not make an old run differ.
-        result.compared["guidebook.json"] = again[0] == run.guidebook
-        result.compared["provenance.json"] = again[1].rounds == run.provenance.rounds
+        result.compared["guidebook.json"] = again.guidebook == run.guidebook
+        result.compared["provenance.json"] = again.provenance.rounds == run.provenance.rounds
     else:
         for name, faults in audit_learning(run).items():
             result._add_audit((folder / name).as_posix(), faults)

@@ -8,11 +8,10 @@ from typing import Literal
 from fgt_dspy.data.output import write_csv
 from fgt_dspy.data.table import SUSPECT_NOTES
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import write_atomic
+from fgt_dspy.files import destination, write_atomic
 from fgt_dspy.guidebook.guideline import Frozen, Guideline, Suspect
 from fgt_dspy.runs.error_analysis import analyse_errors
 from fgt_dspy.runs.folder import Run, as_run
-from fgt_dspy.runs.places import Places, destination
 from fgt_dspy.runs.programs import predictors_of
 
 _OUTVOTED = "Weak evidence: a guideline that it taught was outvoted, and no model read the label against the winner."
@@ -38,7 +37,7 @@ def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:
     """The training rows whose labels learning doubted, each with the guideline that it contradicts."""
     found: dict[int, SuspectRow] = {}
     for name, run in parts.items():
-        book, places = run.edited, Places(run)
+        book = run.edited
         against = {each.example for each in book.against_policy}
         for each in (*book.against_policy, *book.suspects):
             row = run.examples.by_id.get(each.example)
@@ -49,7 +48,7 @@ def suspects_of(parts: Mapping[str, Run]) -> list[SuspectRow]:
                 cause="policy" if row.id in against else "doubted",
                 example=row.id,
                 predictor=name,
-                place=places.of(row.id),
+                place=run.place_of(row.id),
                 input=row.input,
                 label=row.label,
                 answer=each.expected,

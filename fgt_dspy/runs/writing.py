@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from fgt_dspy.errors import StorageError
 from fgt_dspy.files import copy_file, inside, write_atomic
-from fgt_dspy.guidebook import Guidebook, Provenance
+from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.edits import apply_edits, as_editable
-from fgt_dspy.lm import Session, session
+from fgt_dspy.learning.subject import Learned
 from fgt_dspy.runs.calls import JOURNAL, PART, RELEARNING, copy_journal
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
@@ -33,16 +33,13 @@ class Target:
         if not (path / JOURNAL).exists():
             write_atomic(path / JOURNAL, "", like=path)
         self.run = Run(path, finished=False)
-        self._part = RELEARNING if self.run.manifest.finished else PART
-
-    def session(self) -> AbstractContextManager[Session]:
-        return session(journal=self.run.journal, part=self._part)
+        self.part = RELEARNING if self.run.manifest.finished else PART
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """A folder to write the result in, once the session has ended. It holds the journal already."""
         with swapping(self.run.path, self._starts, self._check_edits) as draft:
-            copy_journal(self.run.journal, draft / JOURNAL, self._part)
+            copy_journal(self.run.journal, draft / JOURNAL, self.part)
             yield draft
 
     def _check_edits(self) -> None:
@@ -55,14 +52,9 @@ class Target:
 
 
 def write_run(
-    draft: Path,
-    manifest: Manifest,
-    examples: Examples,
-    start: Guidebook | None,
-    prompts: Prompts,
-    book: Guidebook,
-    provenance: Provenance,
+    draft: Path, manifest: Manifest, examples: Examples, start: Guidebook | None, prompts: Prompts, learned: Learned
 ) -> Run:
+    book, provenance = learned
     manifest.model_copy(update={"finished": not book.partial, "partial": book.partial}).save(draft)
     run = Run(draft, finished=False)
     if start:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy.evaluation import METHODS
-from fgt_dspy.report import charts, display, entries
+from fgt_dspy.report import charts, display
 
 TOKENS = st.sampled_from([0, 40, 41, 120, 90_000]) | st.integers(0, 2_000_000)
 SHARES = st.sampled_from([0, 0.5, 1]) | st.floats(0, 1)
@@ -38,9 +38,9 @@ def test_every_cost_has_its_own_place_on_the_axis(costs):
 
 
 def test_long_texts_are_cut_before_short_ones_and_keep_their_end(monkeypatch):
-    monkeypatch.setattr(entries, "TEXT_BUDGET", 1000)
-    entry = entries.Entry("Row 1", "q" * 200, "", [("Reply", ["r" * 5000 + " Answer: B"])])
-    cut = entry.cut(entries.width_for([entry]))
+    monkeypatch.setattr(display, "TEXT_BUDGET", 1000)
+    entry = display.Entry("Row 1", "q" * 200, "", [("Reply", ["r" * 5000 + " Answer: B"])])
+    cut = entry.cut(display.width_for([entry]))
     assert cut.text == entry.text
     assert 600 < len(cut.fields[0][1][0]) < 810
     assert cut.fields[0][1][0].endswith("Answer: B")

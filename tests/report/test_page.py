@@ -8,7 +8,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.bench.results import Bench
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report import entries, page, run_page, write_report
+from fgt_dspy.report import display, page, run_page, write_report
 from tests.evaluation.standins import Lab, write_bbh
 from tests.report.making import Page, edit, evaluate, fgt, make, serving
 from tests.standins import TASK, World, rule, tickets
@@ -169,7 +169,7 @@ def test_a_large_run_is_packed_cut_and_says_so(canaries, report, monkeypatch):
     packed = report(canaries)
     assert packed.data == whole.data
     assert "canarydesign" not in packed.html
-    monkeypatch.setattr(entries, "TEXT_BUDGET", 1000)
+    monkeypatch.setattr(display, "TEXT_BUDGET", 1000)
     monkeypatch.setattr(run_page, "MOST_LISTED", 10)
     cut = report(canaries)
     assert "texts are cut to 80 characters" in cut["about"]
