@@ -47,7 +47,8 @@ def command(run_path: Path, guideline: str | None, predictor: str | None, everyt
         standing = Standing(run)
         verdict = standing.verdict()
         output.say(verdict.headline, style="bold")
-        output.say("\n".join([*verdict.sentences, *standing.caveats()]))
+        warnings = [warning for kept in standing.evaluations[:1] for warning in kept.result.warnings]
+        output.say("\n".join([*verdict.sentences, *warnings, *standing.caveats()]))
         for part in parts:
             listing.guidebook(part)
             listing.learning(part)

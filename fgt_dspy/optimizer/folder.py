@@ -19,14 +19,12 @@ from fgt_dspy.optimizer.examples import Case
 from fgt_dspy.optimizer.starts import Earlier
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.verdict import stored_rows
-from fgt_dspy.runs.examples import Examples
+from fgt_dspy.runs import Examples, Models, Recipe
 from fgt_dspy.runs.folder import Run, existing_run
 from fgt_dspy.runs.manifest import Manifest, Predictor
 from fgt_dspy.runs.measurements import StoredEvaluation, common_fields, evaluations_of, keep
-from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.programs import folder_of, predictors_of
 from fgt_dspy.runs.protection import check_target, holding
-from fgt_dspy.runs.recipe import Recipe
 from fgt_dspy.runs.replaying import is_todays, replay_run, write_copy
 from fgt_dspy.runs.starting import start_for
 from fgt_dspy.runs.writing import Target, copy_files, write_run

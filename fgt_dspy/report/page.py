@@ -19,6 +19,7 @@ from fgt_dspy.text import count_tokens, plural, shorten, visible
 PLAIN_DATA = 1_000_000
 """Up to this many bytes, data stays readable JSON, so that anyone can search the file before sending it."""
 
+_TEMPLATES = resources.files("fgt_dspy.report") / "templates"
 _STYLES = ("report.css", "tree.css")
 _SCRIPTS = ("page.js", "tree.js", "trace.js", "views.js")
 
@@ -31,8 +32,8 @@ class Page(NamedTuple):
 
 def render(template: str, context: Mapping[str, Any], data: Mapping[str, Any] | None = None) -> str:
     """Each value of `data` is a block that the script parses when it is first needed. With none, there is no script."""
-    style = "".join(map(_asset, _STYLES))
-    script = "".join(map(_asset, _SCRIPTS)) if data else ""
+    style = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _STYLES)
+    script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS) if data else ""
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -62,10 +63,6 @@ def _shown(value: object) -> object:
     if isinstance(value, Markup):
         return value
     return visible(value) if isinstance(value, str) else round(value, 2) if isinstance(value, float) else value
-
-
-def _asset(name: str) -> str:
-    return (resources.files("fgt_dspy.report") / "templates" / name).read_text(encoding="utf-8")
 
 
 def _digest(source: str) -> str:

@@ -19,8 +19,7 @@ from fgt_dspy.report.page import Page, render
 from fgt_dspy.report.steps import WITHHELD, by_question, steps_of
 from fgt_dspy.report.trace import Trace, levels_of
 from fgt_dspy.report.verdict import Standing
-from fgt_dspy.runs import Run, scores_of
-from fgt_dspy.runs.accounting import account
+from fgt_dspy.runs import Run, account, scores_of
 from fgt_dspy.runs.answered_rows import NearGuideline
 from fgt_dspy.runs.error_analysis import analyse
 from fgt_dspy.runs.notes import REASONS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fgt_dspy.guidebook import Answers, Guideline, Round
+from fgt_dspy.guidebook import Answers, Guideline, Repair, Round
 from fgt_dspy.runs import Run
 from fgt_dspy.text import plural
 
@@ -30,18 +30,23 @@ def steps_of(done: Round) -> Iterator[tuple[str, str]]:
     if trial:
         yield "Trial", f"Under the draft: {trial}"
     if done.repairs:
-        results = (each.model_copy(update={"note": "" if each.tried else "it was not tried"}) for each in done.repairs)
-        yield "Revision", " ".join(map(str, results))
+        yield "Revision", " ".join(map(_result_of, done.repairs))
     elif done.trial and done.audit:
         yield "Revision", "None was written, as no mistake recurred."
     if done.fit:
-        result = done.fit.model_copy(update={"note": ""})
+        result = done.fit.updated(note="")
         yield "By question", f"Tried {done.fit.select:,} a question, as {done.fit.note or _LOST}. {result}"
     if check:
         yield "Check", str(check)
     aside = sum(len(lesson.rows) for lesson in done.lessons if lesson.set_aside and not lesson.unreached)
     if aside:
         yield "Rows set aside", f"Read those {aside:,} last. They gave {plural(len(added_last(done)), 'guideline')}."
+
+
+def _result_of(repair: Repair) -> str:
+    if repair.tried:
+        return str(repair.updated(note=""))
+    return str(repair.updated(note="it was not tried")) if repair.added or repair.removed else "It changed nothing."
 
 
 def answers_of(done: Round) -> tuple[Answers | None, Answers | None]:

@@ -7,8 +7,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.report.display import Privacy, model_name, percent
 from fgt_dspy.report.figures import title_of
-from fgt_dspy.runs import Run, evaluations_of, predictors_of
-from fgt_dspy.runs.accounting import account
+from fgt_dspy.runs import Run, account, evaluations_of, predictors_of
 from fgt_dspy.runs.error_analysis import latest
 from fgt_dspy.runs.measurements import StoredEvaluation
 from fgt_dspy.text import plural

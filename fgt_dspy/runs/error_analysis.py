@@ -156,6 +156,7 @@ def analyse(tested: Mapping[str, Tested], predictors: Sequence[str]) -> ErrorAna
         elif sum(gains) < -1e-9:
             broken.append(whole.describe(at, gains.index(min(gains)), shown))
     marked = {each.example: Marked(each.input, each.label, each.answer, False) for each in wrong if each.label}
+    scores = _label_scores(kind, graded, marked)
     return ErrorAnalysis(
         model=evaluation.model,
         rows=len(evaluation.rows),
@@ -169,7 +170,7 @@ def analyse(tested: Mapping[str, Tested], predictors: Sequence[str]) -> ErrorAna
         fixed=tuple(fixed),
         broken=tuple(broken),
         confusions=tuple(_confusions(kind, marked)),
-        labels=tuple(_label_scores(kind, graded, marked)),
+        labels=tuple(sorted(scores, key=lambda each: (not each.rows, each.score, -len(each.missed), each.name))),
     )
 
 
@@ -199,24 +200,18 @@ def _slips(kind: AnswerKind, row: Marked) -> Iterator[tuple[str | None, str | No
         yield from ((None, None, name) for name in added)
 
 
-def _label_scores(
-    kind: AnswerKind, answers: Sequence[tuple[int, Marked]], wrong: Mapping[int, Marked]
-) -> list[LabelScore]:
-    """The lowest first, of those that some label has. `answers` holds every seed's, each with its example's id."""
-    ids = list(wrong)
-    listed = {each.name: each for each in breakdown(kind, list(wrong.values()))}
-    scores = [
-        LabelScore(
-            name=each.name,
-            rows=len({answers[at][0] for at in (*each.right, *each.missed)}),
-            score=each.accuracy if kind.name == "json" else each.f1,
-            missed=tuple(ids[at] for at in listed[each.name].missed) if each.name in listed else (),
-            added=tuple(ids[at] for at in listed[each.name].added) if each.name in listed else (),
-        )
-        for each in breakdown(kind, [row for _, row in answers])
-        if each.support or each.name in kind.classes
-    ]
-    return sorted(scores, key=lambda each: (not each.rows, each.score, -len(each.missed), each.name))
+def _label_scores(kind: AnswerKind, every: list[tuple[int, Marked]], wrong: dict[int, Marked]) -> Iterator[LabelScore]:
+    """Those that some label has. `every` holds every seed's answers, each with its example's id."""
+    ids, listed = list(wrong), {each.name: each for each in breakdown(kind, list(wrong.values()))}
+    for each in breakdown(kind, [row for _, row in every]):
+        if each.support or each.name in kind.classes:
+            yield LabelScore(
+                name=each.name,
+                rows=len({every[at][0] for at in (*each.right, *each.missed)}),
+                score=each.accuracy if kind.name == "json" else each.f1,
+                missed=tuple(ids[at] for at in listed[each.name].missed) if each.name in listed else (),
+                added=tuple(ids[at] for at in listed[each.name].added) if each.name in listed else (),
+            )
 
 
 def _by_model(run: Run) -> Iterator[StoredEvaluation]:

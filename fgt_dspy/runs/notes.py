@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fgt_dspy.data.table import listed, name_rows
-from fgt_dspy.guidebook import Provenance
-from fgt_dspy.learning.findings import heavy_losses
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.text import fold, plural, shorten
 
@@ -75,7 +73,6 @@ def _about_drops(run: Run) -> Iterator[str]:
             f"The size cap cut {plural(cut, 'guideline')}. --select 20 keeps them all, and gives each question its 20 "
             "nearest. Or raise --max-prompt-tokens."
         )
-    yield from heavy_losses(Provenance(rounds=run.own_rounds))
 
 
 def _about_data(run: Run) -> Iterator[str]:

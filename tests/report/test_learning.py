@@ -7,6 +7,8 @@ import shutil
 import pytest
 
 from fgt_dspy import runs
+from fgt_dspy.guidebook import Repair, Round
+from fgt_dspy.report.steps import steps_of
 from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.programs import instructions_of, predictors_of
 from tests.core.test_check import Harmful, ShortSighted, many_owners
@@ -162,3 +164,18 @@ def test_an_edit_to_any_predictor_outdates_the_verdict(program, report, tmp_path
     assert report(copy)["verdict"].startswith("Untested since it was edited")
     assert not runs.analyse_errors(copy).current
     assert "Add --predictor extract|classify" in fgt("show", copy, 1, code=2).stderr
+
+
+def test_show_says_each_thing_once_and_gives_the_evaluations_warnings(pages, demo):
+    said = fgt("show", pages.path, 1).stdout
+    assert not re.search(r"(    Label: .*\n)\1", said)
+    assert "stands behind:\n      Guideline 1:" not in said
+    still_wrong = fgt("errors", demo.path).stdout.partition("Broken")[0].partition("Fixed")[0]
+    assert (still_wrong.count("    Labelled "), still_wrong.count("    Label: ")) == (10, 0)
+    (warning, *_) = runs.evaluations_of(pages)[-1].result.warnings
+    assert warning in fgt("show", pages.path).stdout
+
+
+def test_a_revision_that_changes_nothing_says_so():
+    done = Round(repairs=(Repair(mistakes=(1,), note="it quotes a row"),))
+    assert dict(steps_of(done)) == {"Revision": "It changed nothing."}
