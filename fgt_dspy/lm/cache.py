@@ -8,7 +8,6 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from fgt_dspy.files import restrict, storage_error
 from fgt_dspy.lm.records import StoredOutcome
 
 # Folders of our own, as `--cache-dir .` must be safe to clear. The number is the format's version.
-_CALLS, _BATCHES = "fgt-calls-1", "fgt-batches-1"
+_CALLS, BATCHES = "fgt-calls-1", "fgt-batches-1"
 _COMMIT_SECONDS = 0.2
 _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
 
@@ -44,10 +43,6 @@ def cache_folder(cache_dir: str | Path | None = None) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
-def batch_folder(cache_dir: str | Path | None = None) -> Path:
-    return cache_folder(cache_dir) / _BATCHES
-
-
 def _open(folder: Path) -> Any:
     calls = folder / _CALLS
     calls.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -63,21 +58,21 @@ class Cache:
 
     def __init__(self, cache_dir: str | Path | None = None) -> None:
         self.folder = cache_folder(cache_dir)
-        self._lock = threading.Lock()  # Cheaper than SQLite's own lock, which threads wait for by sleeping.
+        self._lock = threading.RLock()  # Cheaper than SQLite's own lock, which threads wait for by sleeping.
         self._store: Any = None
-        self._tried = self._warned = self._unwritable = False
+        self._warned = self._unwritable = False
         self._unwritten: dict[str, bytes | None] = {}
         self._next_commit = 0.0
 
     def get(self, key: str) -> StoredOutcome | None:
-        with self._forgiving():
-            if not self._tried:
-                with self._lock:
-                    self._open_once()
-            value = self._unwritten.get(key) or (None if self._store is None else self._store.get(key))
+        try:
+            store = self._opened()
+            value = self._unwritten.get(key) or (None if store is None else store.get(key))
             outcome = StoredOutcome.model_validate(json.loads(value)) if value else None
-            return outcome if outcome and outcome.answers else None
-        return None
+        except _FAULTS as error:
+            self._warn(error)
+            return None
+        return outcome if outcome and outcome.answers else None
 
     def put(self, key: str, outcome: bytes | None, *, journalled: bool = False) -> None:
         """Store an outcome, or with None remove it. Commits are slow, so those that a journal keeps go together."""
@@ -87,43 +82,41 @@ class Cache:
                 self._commit()
 
     def close(self) -> None:
-        with self._lock, self._forgiving():
+        with self._lock, contextlib.suppress(*_FAULTS):
             self._commit()
             if self._store is not None:
                 self._store.close()
 
-    def _open_once(self) -> bool:
-        if not self._tried:
-            with self._forgiving():
-                self._store = _open(self.folder)
-            self._tried = True
-        return self._store is not None
+    def _opened(self) -> Any:
+        if self._store is None:
+            with self._lock:
+                if self._store is None and not self._warned:
+                    self._store = _open(self.folder)
+        return self._store
 
     def _commit(self) -> None:
-        with self._forgiving():
-            if self._unwritten and not self._unwritable and self._open_once():
+        try:
+            if self._unwritten and not self._unwritable and self._opened() is not None:
                 with self._store.transact(retry=False):
                     for key, outcome in self._unwritten.items():
                         if outcome:
                             self._store.set(key, outcome)
                         else:
                             self._store.delete(key)
+        except _FAULTS as error:
+            self._warn(error)
         self._unwritten = {}  # Only now, so that a reader finds each entry in one place or the other.
         self._next_commit = time.monotonic() + _COMMIT_SECONDS
 
-    @contextlib.contextmanager
-    def _forgiving(self) -> Iterator[None]:
-        try:
-            yield
-        except _FAULTS as error:
-            self._unwritable |= isinstance(error, diskcache.Timeout)  # Or every later write would wait as long.
-            if not self._warned:
-                self._warned = True
-                logging.getLogger("fgt_dspy").warning(
-                    f"The cache in {self.folder} cannot be used in full ({str(error) or 'another process holds it'}). "
-                    "The run goes on, but a later one may pay again. Check the folder's space and permissions, clear "
-                    "it with `fgt cache clear`, or choose another with --cache-dir."
-                )
+    def _warn(self, error: Exception) -> None:
+        self._unwritable |= isinstance(error, diskcache.Timeout)  # Or every later write would wait as long.
+        if not self._warned:
+            self._warned = True
+            logging.getLogger("fgt_dspy").warning(
+                f"The cache in {self.folder} cannot be used in full ({str(error) or 'another process holds it'}). "
+                "The run goes on, but a later one may pay again. Check the folder's space and permissions, clear "
+                "it with `fgt cache clear`, or choose another with --cache-dir."
+            )
 
 
 class CacheInfo(BaseModel, frozen=True):
@@ -149,7 +142,7 @@ def clear_cache(cache_dir: str | Path | None = None) -> CacheInfo:
     with contextlib.suppress(StorageError):
         info = cache_info(cache_dir)
     try:
-        for name in (_CALLS, _BATCHES):
+        for name in (_CALLS, BATCHES):
             if (info.folder / name).is_dir():
                 shutil.rmtree(info.folder / name)
     except OSError as error:

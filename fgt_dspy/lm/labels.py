@@ -88,16 +88,14 @@ def reject(replies: Iterable[Reply]) -> None:
 @contextmanager
 def checked_replies() -> Iterator[list[Reply]]:
     """`reject` the empty and refused replies made inside. A last one that was refused raises, as a refusal does."""
+    unparsed = None
     with watch() as replies:
         try:
             yield replies
-        except dspy.AdapterParseError:
-            _reject_blanks(replies)
-            raise
-        _reject_blanks(replies)
-
-
-def _reject_blanks(replies: list[Reply]) -> None:
+        except dspy.AdapterParseError as error:
+            unparsed = error
     reject(reply for reply in replies if reply.refused or reply.is_blank)
     if replies and replies[-1].refused:
         raise BadReplyError("the model refused to answer", ReplyFault.REFUSED)
+    if unparsed:
+        raise unparsed

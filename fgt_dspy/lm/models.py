@@ -119,13 +119,24 @@ def _check_url(url: str) -> None:
 
 
 def check_model(spec: ModelSpec | str, *, needs_key: bool = True) -> None:
-    """Raise `InputError` for a missing key, an unknown provider, a bad URL or an unusable local model."""
+    """Raise `InputError` for a missing key, an unknown provider, a bad URL or parameter, or an unusable local model."""
     spec = _spec(spec)
+    if spec.is_local and spec.api_base:
+        raise InputError(f"{spec.model} runs in this process. Drop --api-base, or use openai/NAME for a server.")
     if spec.is_local:
-        if spec.api_base:
-            raise InputError(f"{spec.model} runs in this process. Drop --api-base, or use openai/NAME for a server.")
         LocalEngine(spec.model.removeprefix(LOCAL)).check()
-        return _check_params(spec)
+    else:
+        _check_remote(spec, needs_key)
+    try:
+        changes = seam.rehearse(build_lm(spec)) if spec.params else ()
+    except (TypeError, ValueError, dspy.LMError, dspy.lm15.LM15Error) as error:
+        raise InputError(f"{spec.model} cannot be sent these parameters ({', '.join(spec.params)}): {error}") from None
+    for change in changes:
+        if change.action == "dropped" and change.field != "config.reasoning.summary":
+            logger.warning("%s is not sent to %s: %s.", change.field.removeprefix("config."), spec.model, change.reason)
+
+
+def _check_remote(spec: ModelSpec, needs_key: bool) -> None:
     if spec.api_base is not None:
         _check_url(spec.api_base)
     route = seam.route(_remote(spec))
@@ -138,16 +149,3 @@ def check_model(spec: ModelSpec | str, *, needs_key: bool = True) -> None:
         _check_url(route.url)
     if needs_key and route.needs_key and route.key_variables and not any(map(os.environ.get, route.key_variables)):
         raise InputError(f"{spec.model} needs a key. Set {' or '.join(route.key_variables)} in the environment.")
-    return _check_params(spec)
-
-
-def _check_params(spec: ModelSpec) -> None:
-    if not spec.params:
-        return
-    try:
-        changes = seam.rehearse(build_lm(spec))
-    except (TypeError, ValueError, dspy.LMError, dspy.lm15.LM15Error) as error:
-        raise InputError(f"{spec.model} cannot be sent these parameters ({', '.join(spec.params)}): {error}") from None
-    for change in changes:
-        if change.action == "dropped" and change.field != "config.reasoning.summary":
-            logger.warning("%s is not sent to %s: %s.", change.field.removeprefix("config."), spec.model, change.reason)

@@ -12,7 +12,7 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside
 from fgt_dspy.lm import engines, seam
 from fgt_dspy.lm.batch import BatchQueue
-from fgt_dspy.lm.cache import Cache, batch_folder
+from fgt_dspy.lm.cache import BATCHES, Cache
 from fgt_dspy.lm.journal import JOURNAL, Recorder
 from fgt_dspy.lm.limits import Budget
 from fgt_dspy.lm.prices import Prices, given_prices
@@ -67,7 +67,7 @@ def session(
             fields |= _journals(outer, Path(journal).expanduser().absolute(), part, replaying, stack)
         opened = replace(outer, **fields) if outer else Session(**fields)
         if (batch or batch_dir is not None) and not opened.replaying:
-            folder = batch_folder(cache.folder) if batch_dir is None else Path(batch_dir).expanduser().absolute()
+            folder = cache.folder / BATCHES if batch_dir is None else Path(batch_dir).expanduser().absolute()
             opened.batches = BatchQueue(opened, folder, hosted=batch)
             last.push(lambda kind, error, traceback: opened.batches.close(error))
         with opened.running():

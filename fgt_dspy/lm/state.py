@@ -157,7 +157,7 @@ class Session(NotCopied):
                 self.changed.notify_all()
 
     def _stopped_by(self) -> FGTError | None:
-        return next((session.error for session in self.chain if session.error), None)
+        return self.error or (self.outer._stopped_by() if self.outer else None)
 
 
 def current_session() -> Session | None:

@@ -15,7 +15,7 @@ from fgt_dspy.errors import BadReplyError, BatchPendingError, BudgetError, Input
 from fgt_dspy.lm import Session, batch, clear_cache, record, replay, session
 from fgt_dspy.lm.batch import hosted
 from fgt_dspy.lm.batch.folder import Limits
-from fgt_dspy.lm.cache import batch_folder
+from fgt_dspy.lm.cache import BATCHES, cache_folder
 from tests import server as stand_in
 from tests.batch_server import EXPIRED, MISSING, BatchServer, lose_first_reply
 from tests.lm.helpers import Engine, lm_at, priced_lm
@@ -84,7 +84,7 @@ def test_a_round_is_one_job_and_its_calls_are_counted_cached_and_replayed(server
     for again in (replay(tmp_path / "run"), session(batch=True), session()):
         with again:
             assert twice(lm) == TWICE
-    assert (server.calls, [path.name for path in batch_folder().glob("*.j*")]) == (8, [])
+    assert (server.calls, [path.name for path in cache_folder().glob(f"{BATCHES}/*.j*")]) == (8, [])
 
 
 @each_api

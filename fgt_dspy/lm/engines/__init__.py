@@ -3,7 +3,7 @@
     Journalled(Cached(Asked(Retrying(Limited(Live)))))
 
 Those from `Retrying` down are DSPy engines, `complete(Request) -> Response`, and a batch takes their place. Those above
-keep a call's `n` replies under one key, so they give its whole outcome. An async call runs the same chain on a thread.
+keep a call's `n` replies under one key, so they give its whole outcome. A live async call runs it on a thread.
 """
 
 import asyncio
@@ -74,7 +74,7 @@ class Cached:
 
     def complete(self, *, may_reuse: bool) -> StoredOutcome:
         call, session = self.call, self.call.session
-        if may_reuse and (outcome := session.cache.get(call.key)):
+        if may_reuse and (outcome := call.cached()):
             return outcome
         outcome = self.inner.complete()
         if call.prepared.cache and outcome.error:
@@ -123,14 +123,26 @@ class Journalled:
         return session.uncached.get(call.key) or next(filter(None, found), None) or self.inner.complete(may_reuse=True)
 
 
-def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractEventLoop | None = None) -> object:
+def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> object:
     """Answer a call, or return None outside a session."""
     session = current_session()
+    return session and _answer(Call(session, lm, prepared))
+
+
+async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> object:
+    session, loop = current_session(), asyncio.get_running_loop()
     if session is None:
         return None
+    call = Call(session, lm, prepared, loop)
+    if session.replaying or (prepared.cache and not session.batching and call.cached()):
+        return _answer(call)  # It waits for nothing, and a thread would double its cost.
+    return await loop.run_in_executor(_THREADS, contextvars.copy_context().run, _answer, call)
+
+
+def _answer(call: Call) -> object:
+    session, lm = call.session, call.lm
     if session.ended:
         session.check()
-    call = Call(session, lm, prepared, loop)
     session.count_busy(+1)
     try:
         outcome = Journalled(call, Cached(call, Asked(call))).complete()
@@ -145,14 +157,7 @@ def handle(lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractE
     if outcome.error:
         raise BadReplyError(f"{lm.model} refused the request: {outcome.message}", ReplyFault.REFUSED)
     responses = call.responses or [wire.to_response(answer, lm.model) for answer in outcome.answers]
-    return seam.result(lm, prepared, responses, outcome.cost, live=call.live)
-
-
-async def ahandle(lm: dspy.BaseLM, prepared: seam.PreparedCall) -> object:
-    if current_session() is None:
-        return None
-    loop = asyncio.get_running_loop()
-    return await loop.run_in_executor(_THREADS, contextvars.copy_context().run, handle, lm, prepared, loop)
+    return seam.result(lm, call.prepared, responses, outcome.cost, live=call.live)
 
 
 def _journal(call: Call, outcome: StoredOutcome) -> None:

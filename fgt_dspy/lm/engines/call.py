@@ -1,8 +1,8 @@
 """What the engines know of the call that they serve, and what its requests take from budgets."""
 
-import asyncio
 import math
 from dataclasses import replace
+from typing import Any
 
 import dspy
 from dspy.lm15 import Request, Response
@@ -28,9 +28,7 @@ def capped(request: Request, max_tokens: int | None) -> Request:
 class Call:
     """One call of an LM in a session. `loop` is the event loop that awaits it, if it is async."""
 
-    def __init__(
-        self, session: Session, lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: asyncio.AbstractEventLoop | None
-    ) -> None:
+    def __init__(self, session: Session, lm: dspy.BaseLM, prepared: seam.PreparedCall, loop: Any = None) -> None:
         self.session, self.lm, self.prepared, self.loop = session, lm, prepared, loop
         self.label, self.stored = current_label(), wire.stored_request(prepared)
         self.route = seam.route(lm, prepared.options)
@@ -39,10 +37,15 @@ class Call:
         self.live = False
         self.responses: list[Response] = []  # Those that it got live, which hold more than is stored.
         self.seconds: float | None = None
+        self._hit: StoredOutcome | None = None
 
     @property
     def key(self) -> str:
         return self.endpoint + self.stored.id
+
+    def cached(self) -> StoredOutcome | None:
+        self._hit = self._hit or self.session.cache.get(self.key)
+        return self._hit
 
     def go_live(self, *, batched: bool) -> None:
         """Look up what only a call that is sent needs."""
