@@ -115,7 +115,7 @@ def test_a_merge_too_big_for_the_context_is_split(fgt):
         return world(messages)
 
     fgt.server.respond = respond
-    assert (fgt.learn()["skipped"], fgt.rules()) == (0, RULES)
+    assert (fgt.learn("--concurrency", 1)["skipped"], fgt.rules()) == (0, RULES)
     assert sizes == [5, 2, 3, 6, 3, 3]
     fgt.assert_replays()
 
