@@ -4,6 +4,8 @@ PHRASES = {
     "task": "$instructions\n\nIt receives:\n$inputs\nIt writes:\n$outputs",
     "list": "list of $kind",
     "value": "value",
+    "media": "[$kind $digest]",
+    "path": "[path]",
     "inputs": "The program received:\n$values",
     "step": "Step $number, `$name`.\nIt received:\n$received\nIt wrote:\n$wrote",
     "own_step": "Step $number, `$name`: the step under review. What it received and wrote is given apart.",

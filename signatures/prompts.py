@@ -36,6 +36,13 @@ class Prompts(BaseModel):
         text = self.phrases[key] if key in self.phrases else built_in().phrases[key]
         return Template(text).safe_substitute(blanks)
 
+    def clip(self, text: str, width: int) -> str:
+        """The start and the end of a long text: questions and answers tend to sit at one or the other."""
+        if len(text) <= width:
+            return text
+        head, tail = width * 2 // 3, width // 3
+        return text[:head] + self.phrase("program.text_left_out", count=len(text) - head - tail) + text[-tail:]
+
     def predictor(self, signature: type[dspy.Signature]) -> dspy.Predict:
         """A new predictor for one of this package's signatures, with its format examples."""
         own = built_in().signatures[_key(signature)]

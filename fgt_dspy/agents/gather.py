@@ -11,7 +11,7 @@ from fgt_dspy import signatures
 from fgt_dspy.agents import plain, replies
 from fgt_dspy.agents.asking import Agent
 from fgt_dspy.agents.merging import Merging
-from fgt_dspy.guards.checks import Draft, Guards, Proposal, size
+from fgt_dspy.guards import Draft, Guards, Proposal, size
 from fgt_dspy.guidebook import Guideline, Node
 from fgt_dspy.settings import Style
 from fgt_dspy.signatures import Prompts

@@ -123,8 +123,6 @@ def _notes(setup: Setup, results: Results, finished: bool) -> Iterable[str]:
         "Figures marked as the paper's are those that it prints for GPT-4-32k-0613, or their mean over the same tasks "
         "as ours. They were not measured here. Its LEAP figures are cited from LEAP's own paper."
     )
-    if len(results) < len(TASKS):
-        yield "The paper gives its ratings, and its figures without the process sentence, only for whole sets of tasks."
     if not finished:
         yield "This bench is not finished. Run the same command again to resume it."
     if setup.settings.guards:
@@ -163,12 +161,10 @@ def markdown(bench: Bench) -> str:
         parts += [f"## {table.title}", _markdown_table(*grid(table))]
     if bench.figure_8:
         rows = [[each.task, each.position, f"{each.rating:.1f}", f"{each.accuracy:.3f}"] for each in bench.figure_8]
-        slopes = [result.correlation for result in bench.tasks.values() if result.correlation is not None]
         found = "undefined" if bench.correlation is None else f"{bench.correlation:+.2f}"
         parts += [
             "## Figure 8. Rating against accuracy",
-            f"The correlation within tasks is {found}. It is positive on {sum(slope > 0 for slope in slopes)} of the "
-            f"{plural(len(slopes), 'task')} where both vary. The paper prints no figure for it.",
+            f"The correlation within tasks is {found}. The paper prints no figure for it.",
             _markdown_table(["Task", "Prompt", "Rating", "Accuracy"], rows),
         ]
     verdicts = [[task, result.verdict] for task, result in bench.tasks.items()]

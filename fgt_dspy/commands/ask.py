@@ -77,9 +77,7 @@ def command(
     asking.update(models=chosen, concurrency=spending.threads(chosen))
     if data is not None:
         with spending.session() as calls:
-            # A stop for --batch-dir prints the files that it waits for.
-            on_stop = None if spending.batch_dir else lambda sheet: _say_sheet(sheet, out, as_json, calls.usage)
-            sheet = ask_file(run, data, columns, out=out, limit=limit, seed=seed, on_stop=on_stop, **asking)
+            sheet = ask_file(run, data, columns, out=out, limit=limit, seed=seed, **asking)
         _say_sheet(sheet, out, as_json, calls.usage)
         if not as_json:
             output.note(output.spent(calls.usage))

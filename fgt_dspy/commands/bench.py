@@ -1,15 +1,12 @@
 """`fgt bench`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from fgt_dspy.commands import options, output
 from fgt_dspy.commands.eval import METHOD_NAMES, names
-
-if TYPE_CHECKING:
-    from fgt_dspy.bench.results import Bench
 
 
 @click.group("bench")
@@ -49,6 +46,7 @@ def bbh(
     """
     from fgt_dspy.bench.results import Setup
     from fgt_dspy.bench.running import estimate_bench, load_tasks, run_bench
+    from fgt_dspy.bench.tables import markdown
     from fgt_dspy.evaluation.methods import resolve_methods
     from fgt_dspy.report import write_report
 
@@ -72,22 +70,4 @@ def bbh(
         output.say_json(bench.model_dump(mode="json") | {"out": str(out)} | calls.usage.summary())
     else:
         output.note(output.spent(calls.usage))
-        _say_bench(bench, out)
-
-
-def _say_bench(bench: "Bench", out: Path) -> None:
-    """The short tables, turned to a method a line: as the paper has them, they are wider than a terminal."""
-    from fgt_dspy.bench.tables import grid
-
-    shown = [table for table in bench.tables if table.id not in ("table-6", "table-7", "all-methods")]
-    for every in bench.tables[-1:]:
-        if set(every.columns) - {column for table in shown for column in table.columns}:
-            shown.append(every.model_copy(update={"rows": every.rows[-1:]}))
-    for table in shown:
-        header, rows = grid(table)
-        output.say(table.title, style="bold")
-        turned = list(zip(header, *rows, strict=True))
-        output.table(turned[0], turned[1:])
-        output.say()
-    output.say("\n".join(bench.notes))
-    output.say(f"\nAll the tables are in {out / 'tables.md'}, and as CSV and JSON beside it.")
+        output.say(f"{markdown(bench)}\nThis is {out / 'tables.md'}. The tables are beside it as CSV and JSON.")

@@ -8,7 +8,7 @@ from fgt_dspy.grading import figure_text, figure_title, is_per_label
 if TYPE_CHECKING:
     from fgt_dspy.evaluation.results import Evaluation, Figures
 
-_MOST_LABELS = 12
+_MOST_LABELS = 8
 _SCORES = {"method": "Method", "accuracy": "Accuracy", "interval": "95% interval", "correct": "Right"}
 _METHODS = _SCORES | {"unparsed": "Unparsed", "prompt_tokens": "Tokens", "preparation_calls": "Prep calls"}
 _MODELS = {"model": "Model"} | _SCORES | {"seconds": "Seconds"}
@@ -45,15 +45,16 @@ def say_table(result: "Figures", columns: dict[str, str]) -> None:
 
 
 def say_figures(title: str, found: dict[str, dict[str, float | None]]) -> None:
-    """A line for each figure of the kind of answer. Those of many labels are left to --json."""
+    """A line for each figure of the kind of answer. Precision and recall share one, or for many labels get none."""
     names = list(dict.fromkeys(name for each in found.values() for name in each))
-    many = sum(map(is_per_label, names)) > 2 * _MOST_LABELS
-    shown = [name for name in names if not (many and is_per_label(name))]
-    if shown:
+    lines = {figure_title(name): [name] for name in names if not is_per_label(name)}
+    labels = [name.removeprefix("recall.") for name in names if name.startswith("recall.")]
+    if len(labels) <= _MOST_LABELS:
+        lines |= {f"precision, recall of {label}": [f"precision.{label}", f"recall.{label}"] for label in labels}
+    rows = [
+        (line, *(", ".join(figure_text(name, each.get(name)) for name in shown) for each in found.values()))
+        for line, shown in lines.items()
+    ]
+    if rows:
         output.say()
-        lines = [
-            (figure_title(name), *(figure_text(name, each.get(name)) for each in found.values())) for name in shown
-        ]
-        output.table((title, *found), lines)
-    if many:
-        output.say("--json has each label's precision and recall.")
+        output.table((title, *found), rows)

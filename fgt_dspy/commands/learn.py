@@ -8,14 +8,14 @@ import click
 
 from fgt_dspy.commands import options, output
 from fgt_dspy.errors import InputError
-from fgt_dspy.text import plural, shorten
+from fgt_dspy.text import plural
 
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
     from fgt_dspy.runs import Recipe, Run
     from fgt_dspy.runs.learning import Plan
 
-_MOST_GUIDELINES, _MOST_CHANGES = 100, 20
+_MOST_GUIDELINES = 100
 
 
 def _task(written: dict[str, Any], base: "Recipe | None") -> str:
@@ -90,7 +90,8 @@ def command(
     from fgt_dspy import runs
     from fgt_dspy.commands.evaluated import say_evaluation
     from fgt_dspy.runs.examples import NothingNewError
-    from fgt_dspy.runs.starting import check_earlier, inherited_settings
+    from fgt_dspy.runs.migrations import settings_chosen
+    from fgt_dspy.runs.starting import check_earlier
 
     earlier = runs.Run(earlier_path, finished=False, trust=trust) if earlier_path else None
     if earlier:
@@ -98,7 +99,7 @@ def command(
     base = earlier.recipe if earlier else None
     task, policy = _task(written.over(base), base), written.over(base).get("policy")
     chosen = models.resolve(base.models if base else None, settings.preset)
-    resolved = settings.resolve(spending.threads(chosen), inherited_settings(earlier) if earlier else None)
+    resolved = settings.resolve(spending.threads(chosen), settings_chosen(earlier.manifest) if earlier else None)
     resolved = resolved.model_copy(update={"rounds": rounds, "ship_worse": bool(settings.values.get("ship_worse"))})
     metric = (metric if base is None or options.typed("metric") else base.metric) or "auto"
     recipe = runs.Recipe(task=task, policy=policy, models=chosen, settings=resolved, metric=metric, seed=splits["seed"])
@@ -192,9 +193,7 @@ def _summary(run: "Run", earlier: "Run | None") -> dict[str, Any]:
 
 def _say_learned(run: "Run") -> None:
     """The guidelines in their sections, any revision, then the verdict and the findings."""
-    from fgt_dspy.guidebook import Provenance
     from fgt_dspy.guidebook.book import sections_of
-    from fgt_dspy.learning.findings import heavy_losses
     from fgt_dspy.runs import account, findings
 
     counted = account(run)
@@ -212,10 +211,6 @@ def _say_learned(run: "Run") -> None:
     if len(rules) > _MOST_GUIDELINES:
         output.say(f"     … and {len(rules) - _MOST_GUIDELINES:,} more, which `fgt show {run.path}` lists.")
     for repair in (repair for done in run.own_rounds for repair in done.repairs if repair.tried):
-        changes = [f"  - {shorten(rule.text, 110)}" for rule in repair.removed]
-        changes += [f"  + {shorten(rule.text, 110)}" for rule in repair.added]
         output.say(f"\nA revision of the draft was tried on other rows. {repair}")
-        output.say("\n".join(changes[:_MOST_CHANGES]))
-    warned = heavy_losses(Provenance(rounds=run.own_rounds))
-    notes = [note for note in findings(run) if note not in warned] + counted.notes()
+    notes = findings(run) + counted.notes()
     output.say("\n".join(["", *notes, ""]) if notes else "")

@@ -1,12 +1,10 @@
 """The calls that each method makes, for `learning.estimate` to price. A search is counted at its budget."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from fgt_dspy.agents.asking import is_plain_for
 from fgt_dspy.evaluation.baselines import ape, leap, prompt_agent, shots
-from fgt_dspy.evaluation.guidelines import leaves_of
 from fgt_dspy.evaluation.methods import Methods, resolve_methods
 from fgt_dspy.evaluation.running import check, rows_asked
 from fgt_dspy.evaluation.scoring import CRITERIA
@@ -21,8 +19,7 @@ from fgt_dspy.tree_reduce import plan
 
 # Assumed lengths, in tokens, of an agent's instructions, a prompt that a search has written, and a cheat sheet.
 _FRAME, _WRITTEN, _SHEET = 250, 300, 1000
-_BARE_ANSWER, _MARKS = 15, 20
-_PROMPTS_MEASURED = 20
+_BARE_ANSWER = 15
 _SEARCHES = ("few-shot-cot", "leap", "ape", "prompt-agent", "gepa", "mipro")
 
 
@@ -42,13 +39,12 @@ def estimate_trial(trial: Trial, methods: Methods) -> Usage:
     for method in check(trial, methods, importing=False):
         need, name = needs[method.name] if method.is_built_in else _Needs(_WRITTEN), method.name
         reply = reply_tokens(method.reasons or trial.settings.process)
-        marks = _MARKS if trial.confidence and name == "fgt" else 0
         by_question = name == "nearest" or (method.reuses and trial.guidebook and trial.guidebook.select)
         shared = count_tokens(trial.task) if by_question else need.prompt
         calls += [
             Calls(f"prepare {name}", need.answers, min(need.prompt, _WRITTEN), reply, runs=True),
             Calls(f"prepare {name}", need.lessons, _FRAME + need.reading, need.writing),
-            Calls(f"test {name}", len(rows_asked(trial, name)), need.prompt, reply + marks, runs=True, shared=shared),
+            Calls(f"test {name}", len(rows_asked(trial, name)), need.prompt, reply, runs=True, shared=shared),
         ]
     return _priced(calls * trial.seeds, trial)
 
@@ -97,10 +93,7 @@ def _needs(trial: Trial) -> dict[str, _Needs]:
         chains, worked = 0, count_tokens(shots.few_shot_cot(trial.training()))
     book, drafts = task + GUIDELINES_AT_MOST * GUIDELINE / 2, rows * GUIDELINES_A_ROW * GUIDELINE
     if trial.guidebook:
-        some = [row.input for row in trial.train[:: 1 + rows // _PROMPTS_MEASURED]] or [""]
-        book = fmean(count_tokens(trial.guidebook.prompt_for(question)) for question in some)
-    if trial.provenance:
-        drafts = sum(count_tokens(rule.text) for leaf in leaves_of(trial.provenance) for rule in leaf.guidelines)
+        book = count_tokens(trial.guidebook.prompt_for(trial.task))
     mistakes = shots.SHOTS * leap.SAMPLES
     proposals, variants = ape.SUBSAMPLES * ape.PROPOSALS_A_SUBSAMPLE, ape.FINALISTS * ape.VARIANTS
     selecting = proposals * min(held, ape.FIRST_ROWS) + (ape.FINALISTS + variants) * held

@@ -62,10 +62,6 @@ def combined(training: Training) -> Guidebook:
         )
     if node.failure:
         training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
-    if any(each.kept and each.repairs for each in learned.provenance.rounds):
-        training.notes.append(
-            "The run was learned from pages. Its tree and direct-combine hold the pages' drafts, without the revision."
-        )
     book = book.replace(guidelines=guards.settle(node).guidelines)
     return with_cues(book, {row.id: row for row in training.train}) if book.select else book
 

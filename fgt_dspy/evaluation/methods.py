@@ -81,20 +81,12 @@ def _method(given: object, name: str = "") -> Method:
         return Method(name or getattr(given, "__name__", type(given).__name__), given)
     if isinstance(given, str) and ":" in given:
         source, _, name = given.rpartition(":")
-        return _method(_imported(source, name), name)
+        found = getattr(import_source(source, "method"), name, None)
+        if not (callable(found) or isinstance(found, Method)):
+            raise InputError(f"{source} has no function {name!r}. Define it as `def {name}(training): return prompt`.")
+        return _method(found, name)
     name = str(given).casefold().replace("_", "-")
     if name not in METHODS:
         hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, METHODS, 1))
         raise InputError(f"There is no method {given!r}.{hint} Use all, {', '.join(METHODS)}, or mine.py:name.")
     return METHODS[name]
-
-
-def _imported(source: str, name: str) -> object:
-    try:
-        found = getattr(import_source(source), name, None)
-    except InputError as error:
-        cause = repr(error.__cause__) if error.__cause__ else "no such file"
-        raise InputError(f"Cannot import the method from {source} ({cause}). Give it as mine.py:name.") from error
-    if not (callable(found) or isinstance(found, Method)):
-        raise InputError(f"{source} has no function {name!r}. Define `def {name or 'mine'}(training): return prompt`.")
-    return found

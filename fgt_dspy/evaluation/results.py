@@ -258,13 +258,13 @@ class Evaluation(Figures, Frozen):
         return "\n".join([str(self.account()), *verdicts])
 
     def _records(self) -> Iterator[dict[str, Any]]:
-        columns = {"accuracy", "interval", "correct", "n", "unparsed", "prompt_tokens", "cost_per_1000"}
+        columns = ("accuracy", "interval", "correct", "n", "unparsed", "prompt_tokens", "cost_per_1000")
         for model, each in (self.models or {self.model: ModelResult(methods=self.methods, seconds={})}).items():
             for name, result in each.methods.items():
                 yield {
                     "model": model,
                     "method": name,
-                    **{column: None if result.failure else value for column, value in result if column in columns},
+                    **{column: None if result.failure else getattr(result, column) for column in columns},
                     "preparation_calls": result.preparation.calls,
                     "seconds": each.seconds.get(name),
                     "verdict": result.verdict or (result.failure and "not measured"),

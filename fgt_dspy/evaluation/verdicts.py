@@ -18,7 +18,6 @@ from fgt_dspy.statistics import ALPHA, Paired, Verdict, gap_interval, holm, inte
 from fgt_dspy.text import fold, plural, shorten
 
 _SAME = "no measurable difference"
-_FEW_ROWS = 30
 _NOTABLE_SHARE = 0.1
 
 
@@ -174,8 +173,6 @@ def _label_warnings(trial: Trial) -> Iterator[str]:
 
 def _warnings(evaluation: Evaluation) -> Iterator[str]:
     yield from evaluation.account().notes("skipped", "learned from", "repeated")
-    if 0 < len(evaluation.rows) < _FEW_ROWS:
-        yield f"With {plural(len(evaluation.rows), 'test row')}, only a very large difference can be measured."
     free_text = evaluation.answer_kind and evaluation.answer_kind.name == "text"
     for name, result in evaluation.methods.items():
         if result.failure:
@@ -214,20 +211,17 @@ def measure_marks(result: MethodResult) -> Marks:
     marks: dict[str, Mark] = {name or "unmarked": measured(name) for name in (*MARKS, None)}
     sure, rest = marks["sure"], measured(None, *(name for name in MARKS if name != "sure"))
     informative = bool(sure.n and rest.n) and gap_interval(sure.correct, sure.n, rest.correct, rest.n)[0] > 0
-    useless = "The marks tell nothing here: {}. Do not route by them."
     if informative:
         caught = (rest.n - rest.correct) / (result.n - result.correct)
         verdict = (
             f"Accept the {sure.share:.0%} of answers that are marked sure, at {sure.accuracy:.1%} (95% interval "
             f"{interval_text(sure.interval)}), and send the rest to people: they hold {caught:.0%} of the mistakes."
         )
-    elif marks["unmarked"].share == 1:
-        verdict = useless.format("the model marked no answer")
     elif result.correct == result.n:
         verdict = "These rows cannot test the marks: no answer was wrong."
-    elif sure.n and rest.n:
-        rates = f"{sure.accuracy:.1%} against {rest.accuracy:.1%}"
-        verdict = useless.format(f"sure answers are not measurably better than the rest ({rates})")
     else:
-        verdict = useless.format("even the wrong ones are marked sure" if sure.n else "no answer is marked sure")
+        verdict = (
+            f"The marks tell nothing here: the {sure.share:.0%} of answers that are marked sure are not measurably "
+            "better than the rest. Do not route by them."
+        )
     return Marks(marks=marks, informative=informative, verdict=verdict)

@@ -21,10 +21,7 @@ from .kinds import KINDS, AnswerKind, answer_kind
 from .labels import options
 from .metrics import AnswerMatch, ExactMatch, Grade, Metric
 
-_USAGE = (
-    f"Use auto, exact, a kind of answer ({', '.join(KINDS)}), "
-    "or your own function as my_metrics.py:function or package.module:function."
-)
+_FORM = "your own function as file.py:function or package.module:function"
 _RETURNS = "Return a bool, a number, or an object or dict with a `score` and optional `feedback`."
 
 
@@ -36,7 +33,7 @@ def load_metric(name: str, labels: Collection[str] | AnswerKind = ()) -> Metric:
         return AnswerMatch(labels) if name == "auto" else ExactMatch()
     source, _, attribute = name.rpartition(":")
     if not source or not attribute:
-        raise InputError(f"There is no metric called {name!r}. {_USAGE}")
+        raise InputError(f"There is no metric called {name!r}. Use auto, exact, {', '.join(KINDS)}, or {_FORM}.")
     module = import_source(source)
     try:
         function = attrgetter(attribute)(module)
@@ -49,7 +46,7 @@ def load_metric(name: str, labels: Collection[str] | AnswerKind = ()) -> Metric:
 
 def from_dspy_metric(fn: Callable[..., Any], labels: Collection[str] | AnswerKind = ()) -> Metric:
     """Grade with `fn(gold, pred)`. A score of 1 or more is correct; less is partial credit."""
-    _arguments(fn, None, None, None, None)
+    _arguments(fn, None, None)
     kind = AnswerKind.of(labels)
 
     def metric(question: str, reply: str, label: str) -> Grade:
@@ -66,11 +63,9 @@ def from_dspy_metric(fn: Callable[..., Any], labels: Collection[str] | AnswerKin
     return metric
 
 
-def call_metric(
-    fn: Callable[..., Any], gold: Any, pred: Any, pred_name: str | None = None, pred_trace: Any = None
-) -> tuple[float, str | None]:
+def call_metric(fn: Callable[..., Any], gold: Any, pred: Any) -> tuple[float, str | None]:
     """Call a DSPy metric with the arguments that it takes, and return its score and its feedback."""
-    args, kwargs = _arguments(fn, gold, pred, pred_name, pred_trace)
+    args, kwargs = _arguments(fn, gold, pred)
     try:
         result = fn(*args, **kwargs)
     except FGTError:
@@ -99,7 +94,7 @@ def _as_labelled(answer: str, label: str, question: str, kind: AnswerKind) -> st
     return next((form for form in (answer, answer[1:-1], text) if form in kind.classes), answer) if text else answer
 
 
-def _arguments(fn: Any, gold: Any, pred: Any, pred_name: str | None, pred_trace: Any) -> tuple[Any, dict[str, Any]]:
+def _arguments(fn: Any, gold: Any, pred: Any) -> tuple[Any, dict[str, Any]]:
     """Read the signature rather than try each form: a TypeError may come from inside the metric."""
     if not callable(fn) or inspect.isclass(fn) or inspect.iscoroutinefunction(fn):
         raise InputError(f"The metric {_name(fn)} is not a plain function. Write it as `def metric(gold, pred): ...`.")
@@ -107,7 +102,7 @@ def _arguments(fn: Any, gold: Any, pred: Any, pred_name: str | None, pred_trace:
         signature = inspect.signature(fn.forward if hasattr(fn, "named_predictors") else fn)
     except (TypeError, ValueError, AttributeError):
         return (gold, pred), {}
-    extras = {"trace": None, "pred_name": pred_name, "pred_trace": pred_trace}
+    extras = dict.fromkeys(("trace", "pred_name", "pred_trace"))
     named = {name: value for name, value in extras.items() if name in signature.parameters}
     for args, kwargs in (((gold, pred), named), ((gold, pred, None), {}), ((gold, pred, *extras.values()), {})):
         with suppress(TypeError):
@@ -120,7 +115,7 @@ def _name(fn: object) -> str:
     return getattr(fn, "__name__", None) or shorten(repr(fn), 40)
 
 
-def import_source(source: str) -> ModuleType:
+def import_source(source: str, role: str = "metric") -> ModuleType:
     """A file or a module, which may import from its own folder and the working one."""
     path = Path(source).expanduser().absolute() if source.endswith(".py") else None
     folders = [str(path.parent if path else Path.cwd()), str(Path.cwd())]
@@ -129,9 +124,8 @@ def import_source(source: str) -> ModuleType:
     try:
         return _import_file(path) if path else importlib.import_module(source)
     except (Exception, SystemExit) as error:
-        missing = not path.is_file() if path else f"{source}.".startswith(f"{getattr(error, 'name', '')}.")
-        fix = _USAGE if missing else "Fix the module and run again."
-        raise InputError(f"Cannot import the metric from {source}: {type(error).__name__}: {error}. {fix}") from error
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"Cannot import the {role} from {source}: {cause}. Fix that, or give {_FORM}.") from error
     finally:
         for folder in folders:
             sys.path.remove(folder)

@@ -10,13 +10,10 @@ from fgt_dspy.guards.corpus import Corpus
 from fgt_dspy.guards.drafts import Draft, Labels, NodeBuilder, Proposal
 from fgt_dspy.guards.facts import without_limits, wording
 from fgt_dspy.guards.merging import Merge
-from fgt_dspy.guards.sizing import fitting
 from fgt_dspy.guidebook.guideline import Conflict, Guideline, in_sections
 from fgt_dspy.guidebook.provenance import Node
 from fgt_dspy.guidebook.selection import heading_size, size
 from fgt_dspy.text import plural
-
-__all__ = ["Draft", "Guards", "NodeBuilder", "Proposal", "size"]
 
 
 @dataclass
@@ -188,16 +185,33 @@ class Guards:
         return list(folded.values())
 
     def _cut(self, drafts: list[Draft], building: NodeBuilder, pins: Sequence[Draft] | None = None) -> list[Draft]:
-        """Keep the most valuable guidelines that fit, with their headings. The cut is the last if `pins` are given."""
+        """Keep a guideline for each label, then the best supported that fit. The cut is the last if `pins` are given.
+
+        Before that, each label keeps one even beyond the cap: a later merge may make room for it.
+        """
         if self.room is None:
             return drafts
-        headings = {draft.section for draft in (*drafts, *(pins or ()))}
-        if sum(size(draft.text) for draft in drafts) + sum(map(heading_size, headings)) <= self.room:
-            return drafts
-        kept, cut = fitting(drafts, self._labels, self.room, pins)
-        for draft in cut:
-            building.drop(draft, "size", "It was cut to fit the size cap: others had more support.")
-        return kept
+        worths = [rule.support + len(rule.wrong) for rule in map(Draft.guideline, drafts)]
+        ranked = sorted(range(len(drafts)), key=lambda at: -worths[at])
+        serves = list(map(self._labels.served_by, drafts))
+        served, firsts = {label for pin in pins or () for label in self._labels.given_by(pin)}, set()
+        for at in sorted(ranked, key=lambda at: -len(serves[at])):
+            if serves[at] - served and size(drafts[at].text) <= self.room:
+                served |= serves[at]
+                firsts.add(at)
+        headings = {pin.section for pin in pins or ()}
+        room, kept = self.room - sum(map(heading_size, headings)), set[int]()
+        for at in sorted(ranked, key=lambda at: at not in firsts):
+            draft = drafts[at]
+            cost = size(draft.text) + (0 if draft.section in headings else heading_size(draft.section))
+            has_its_turn = at in firsts or not serves[at] or firsts <= kept
+            if (cost <= room and has_its_turn) or (at in firsts and pins is None):
+                kept.add(at)
+                headings.add(draft.section)
+                room -= cost
+            else:
+                building.drop(draft, "size", "It was cut to fit the size cap: others had more support.")
+        return [drafts[at] for at in sorted(kept)]
 
 
 def _by_support(rule: Guideline) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """The plain file in which people pin, edit, move, add and delete guidelines.
 
-A line is read as the person meant it, or refused by its number if it could mean two things.
+A line that could mean two things is refused by its number.
 """
 
 import re
@@ -34,7 +34,7 @@ _NO_SECTIONS = "# One guideline a line. Evaluating, asking"
 """How the help opens in a file that knows no sections, in which `##` is a comment like any other."""
 
 _ID = r"\[(?P<id>e\d+\.\d+(?:r\d+)?|[gmpr][0-9a-f]{10})\]"
-_GUIDELINE = re.compile(rf"(?P<bullet>(?:[-*•]|\d{{1,4}}[.)]) )?(?P<pin>!\s*)?(?:{_ID}\s*(?P<late>! )?)?(?P<text>.*)")
+_GUIDELINE = re.compile(rf"(?:(?:[-*•]|\d{{1,4}}[.)]) )?(?P<pin>!\s*)?(?:{_ID}\s*(?P<late>! )?)?(?P<text>.*)")
 _HEADING = re.compile(rf"##+\s*(?!.*{_ID})(?P<text>.*\w.*?)(?:\s+#+)?")
 _NOTE = re.compile(r"#.*|```\w*|[-*_]{3,}|")
 _MARKER = re.compile(r"([<>|])\1{6,}(?:\s.*)?|={7,}")
@@ -46,22 +46,13 @@ _WRAP_WIDTHS = range(56, 140)
 
 @dataclass
 class _Line:
-    """One line of the file, with any that go on from it."""
-
     number: int
-    raw: list[str]
+    raw: str
     kind: Literal["guideline", "heading", "note"]
     text: str = ""
     id: str | None = None
     pinned: bool = False
-    listed: bool = False
-    """Whether a bullet or a number stands before it."""
     section: str = ""
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether nothing marks it as the start of a guideline."""
-        return self.kind == "guideline" and not (self.id or self.pinned or self.listed)
 
 
 def as_editable(book: Guidebook) -> str:
@@ -102,7 +93,7 @@ def with_changes(book: Guidebook, text: str, changed: Mapping[str, str | None]) 
     for line in _read_lines(text, book, "guidelines.txt"):
         id = _guideline(line, known).id if _is_guideline(line) else ""
         if id not in changed:
-            lines += line.raw
+            lines.append(line.raw)
         elif words := changed[id]:
             lines.append(_written(words.replace(" #", " \\#"), line.id, pinned=True))
     return "\n".join(lines) + "\n"
@@ -141,16 +132,19 @@ def _read_lines(text: str, book: Guidebook, name: str) -> list[_Line]:
     """Every line, blank ones and comments too. `book` is what the file was written from."""
     check_merged(text, name)
     known, headed = {rule.id: rule.text for rule in book.guidelines}, _NO_SECTIONS not in text
-    lines: list[_Line] = []
-    for number, raw in enumerate(text.splitlines(), 1):
-        line = _line(number, raw, headed)
-        if lines and _goes_on(lines[-1], line, known.get(lines[-1].id or "", "")):
-            lines[-1].raw.append(raw)
-            lines[-1].text = f"{lines[-1].text} {raw.strip()}".strip()
-        else:
-            lines.append(line)
-    _read_as_pasted(lines, book, name)
-    _check_breaks(lines, known, name)
+    lines = [_line(number, raw, headed) for number, raw in enumerate(text.splitlines(), 1)]
+    for line in lines:
+        if line.kind == "guideline" and not line.id and _is_pasted(line.text, book):
+            raise InputError(
+                f"{name}, line {line.number}: this was pasted from the prompt or an export. Keep only guidelines, "
+                "with no Markdown. To start again, delete the file."
+            )
+    for above, below in pairwise(lines):
+        if below.raw.strip() and _may_go_on(above, below, known.get(above.id or "", "")):
+            raise InputError(
+                f"{name}, line {below.number}: this may be the rest of the line above. Put each guideline on one line, "
+                'and "- " before a new one.'
+            )
     section = ""
     for line in lines:
         if line.kind == "heading":
@@ -174,12 +168,12 @@ def check_merged(text: str, name: str, *, underlines: bool = False) -> None:
 def _line(number: int, raw: str, headed: bool) -> _Line:
     words = raw.strip()
     if headed and (heading := _HEADING.fullmatch(words)):
-        return _Line(number, [raw], "heading", " ".join(heading["text"].split()))
+        return _Line(number, raw, "heading", " ".join(heading["text"].split()))
     parts = _GUIDELINE.fullmatch(words)
     if parts is None or _NOTE.fullmatch(words):
-        return _Line(number, [raw], "note")
+        return _Line(number, raw, "note")
     pinned = bool(parts["pin"] or parts["late"])
-    return _Line(number, [raw], "guideline", parts["text"], parts["id"], pinned, listed=bool(parts["bullet"]))
+    return _Line(number, raw, "guideline", parts["text"], parts["id"], pinned)
 
 
 def _squeezed(text: str) -> str:
@@ -187,81 +181,40 @@ def _squeezed(text: str) -> str:
     return "".join(normalize("NFC", text).split())
 
 
-def _is_full(above: _Line, below: _Line) -> bool:
-    """Whether an editor may have broken the line above for want of room."""
-    return len(above.raw[-1].rstrip()) + 1 + len(below.raw[0].split()[0][:20]) in _WRAP_WIDTHS
+def _is_pasted(text: str, book: Guidebook) -> bool:
+    """Whether a line is the task, the sentence that follows it, or a guideline with Markdown's backslashes."""
+    texts, plain = {rule.text for rule in book.guidelines}, _ESCAPED.sub(r"\1", text)
+    is_frame = plain == book.task or (book.heading and plain.endswith(book.heading))
+    return bool(text and text not in texts and (is_frame or plain in texts))
 
 
-def _goes_on(above: _Line, below: _Line, learned: str) -> bool:
-    """Whether `below` is surely the rest of the guideline above, which was written as `learned`."""
-    so_far, rest, whole = _squeezed(above.text), _squeezed(below.raw[0]), _squeezed(learned)
-    if above.kind != "guideline" or not rest:
+def _may_go_on(above: _Line, below: _Line, learned: str) -> bool:
+    """Whether an editor may have wrapped the line above, which was written as `learned`."""
+    full = len(above.raw.rstrip()) + 1 + len(below.raw.split()[0][:20]) in _WRAP_WIDTHS
+    ended = _ENDED.search(above.raw.rstrip())
+    if _squeezed(learned).startswith(_squeezed(above.text + below.raw)):
+        return full or not ended  # Or else the person has made two guidelines of it.
+    if below.kind != "guideline" or below.text != below.raw.strip():  # An id, a pin or a bullet starts a new one.
         return False
-    unended, full = not _ENDED.search(above.text), _is_full(above, below)
-    if whole.startswith(so_far + rest):
-        return unended or full  # Or else the person has made two guidelines of it.
-    if not below.is_bare or " #" in above.text:
-        return False
-    if below.raw[0][0].isspace() and not above.raw[0][0].isspace():
+    if above.kind == "guideline" and below.raw[0].isspace() and not above.raw[0].isspace():
         return True
-    if so_far == whole or not (unended and full):
+    if not full or ended or (learned and above.text == learned):
         return False
-    return rest in whole or (below.text[:1].islower() and not above.text[:1].islower())
-
-
-def _check_breaks(lines: list[_Line], known: dict[str, str], name: str) -> None:
-    """Refuse a line that may be a guideline of its own, and may be the rest of the one above."""
-    wrapped = any(len(line.raw) > 1 for line in lines)
-    for above, below in pairwise(lines):
-        if not (below.is_bare and _is_full(above, below)):
-            continue
-        if above.kind != "guideline":
-            doubtful = below.text[0].islower() and not _ENDED.search(above.raw[-1])
-        elif " # " in above.text and not _ENDED.search(above.text):  # A comment may run on.
-            doubtful = True
-        else:
-            finished = _ENDED.search(above.text.partition(" #")[0]) or above.text == known.get(above.id or "")
-            doubtful = not finished and bool(_ENDED.search(below.text))
-        if wrapped or doubtful:
-            raise InputError(
-                f"{name}, line {below.number}: this may be the rest of the line above, or a new guideline. "
-                'Join the two lines, or put "- " before it.'
-            )
-
-
-def _read_as_pasted(lines: list[_Line], book: Guidebook, name: str) -> None:
-    """In a prompt or a Markdown export that was pasted in, pass over the task and take out the backslashes."""
-    opening = _squeezed(book.frame)
-    unnamed = [line for line in lines if line.kind != "note" and not line.id]
-    last = next((line.number for line in unnamed if book.heading and line.text.endswith(book.heading)), 0)
-    texts = {rule.text for rule in book.guidelines}
-    for line in unnamed:
-        plain = _ESCAPED.sub(r"\1", line.text)
-        if line.number <= last and _squeezed(plain) not in opening:
-            raise InputError(
-                f'{name}, line {line.number}: what stands before "{book.heading}" is the task, which cannot be changed '
-                "here. Delete the task and that sentence, and keep only guidelines."
-            )
-        if line.number <= last or (_squeezed(plain) == _squeezed(book.task) and plain not in texts):
-            line.kind = "note"
-        elif line.listed and (line.text in texts or plain in texts):
-            rule = book.find(line.text if line.text in texts else plain)
-            line.id, line.text, line.pinned = rule.id, rule.text, line.pinned or rule.pinned
-        elif last:
-            line.text = _ESCAPED.sub(lambda found: found[0] if found[1] == "#" else found[1], line.text)
+    reads_on = below.text[0].islower() and not above.text[:1].islower()
+    return reads_on or (above.kind == "guideline" and (" # " in above.text or bool(_ENDED.search(below.text))))
 
 
 def _own_words(line: _Line, known: dict[str, str], name: str) -> str:
     """A guideline's text, without a comment after it."""
     where, text, learned = f"{name}, line {line.number}", line.text, known.get(line.id or "", "")
-    if learned and (_is_same(line, text, learned) or text.replace(" \\#", " #") == learned):
+    if learned and (_is_same(text, learned) or text.replace(" \\#", " #") == learned):
         return learned
     for other in re.finditer(_ID, text):
         if other["id"] in known and other[0] not in learned:
             raise InputError(f"{where}: {other[0]} is in the middle of the line. Start a new line before it.")
     for mark in re.finditer(r"\s#", text):
         before, after = text[: mark.start()].rstrip(), text[mark.end() :]
-        if learned and _is_same(line, before, learned):
+        if learned and _is_same(before, learned):
             return learned
         if f"#{after[:2]}" in learned:
             continue
@@ -277,8 +230,5 @@ def _own_words(line: _Line, known: dict[str, str], name: str) -> str:
     return text.replace(" \\#", " #")
 
 
-def _is_same(line: _Line, text: str, learned: str) -> bool:
-    """A space counts as an edit, as in "setup" and "set up", except in a line that was wrapped."""
-    if len(line.raw) > 1:
-        return _squeezed(text) == _squeezed(learned)
+def _is_same(text: str, learned: str) -> bool:
     return normalize("NFC", text).split() == normalize("NFC", learned).split()

@@ -1,11 +1,9 @@
 """Put guidebooks on a DSPy program's predictors, and read them back."""
 
-import contextlib
 import html
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 import dspy
@@ -83,7 +81,7 @@ def with_guidebooks(program: Any, books: Mapping[str, "Guidebook"]) -> Any:
 
 def with_guidelines(program: Any, books: Mapping[str, "Guidebook"]) -> Any:
     """A copy whose named predictors' instructions end with these guidelines, in place of any earlier ones."""
-    tuned, originals = _copy_of(program), every_predictor(program)
+    tuned, originals = program.deepcopy(), every_predictor(program)
     if unknown := [name for name in books if name not in originals]:
         raise InputError(f"The program has no predictor `{unknown[0]}`. Its predictors are: {', '.join(originals)}.")
     for name, predictor in every_predictor(tuned).items():
@@ -185,31 +183,3 @@ def _members(module: Any, kind: type) -> Iterator[tuple[str, Any]]:
         elif isinstance(value, dict):
             items = [(f"{name}['{key}']", item) for key, item in value.items()]
         yield from ((path, item) for path, item in items if isinstance(item, kind))
-
-
-def _copy_of(program: Any) -> Any:
-    """A deep copy. `deepcopy` shares functions, so a tool that calls `self.specialist` would call the original's."""
-    twin, modules = program.deepcopy(), dict(program.named_sub_modules())
-    copies = {id(modules[name]): module for name, module in twin.named_sub_modules() if name in modules}
-    shared = set(map(id, held_by(program, dspy.Tool)))
-    for tool in held_by(twin, dspy.Tool):
-        if id(tool) not in shared:
-            tool.func = _rebound(tool.func, copies)
-    return twin
-
-
-def _rebound(value: Any, copies: dict[int, Any]) -> Any:
-    """A module's copy, or a function that closes over copies in the place of their originals."""
-    if id(value) in copies or not isinstance(value, FunctionType):
-        return copies.get(id(value), value)
-    copies[id(value)] = value  # A recursive function closes over itself.
-    cells, changed = list(value.__closure__ or ()), False
-    for place, cell in enumerate(cells):
-        with contextlib.suppress(ValueError):  # A variable that was never set.
-            moved = _rebound(cell.cell_contents, copies)
-            if moved is not cell.cell_contents:
-                cells[place], changed = CellType(moved), True
-    if changed:
-        copies[id(value)] = FunctionType(value.__code__, value.__globals__, None, value.__defaults__, tuple(cells))
-        copies[id(value)].__kwdefaults__ = value.__kwdefaults__
-    return copies[id(value)]

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from fgt_dspy.display import Shown
 from fgt_dspy.guidebook.guideline import Conflict, Drop, Frozen, Guideline, LabelPair, Suspect, optional
+from fgt_dspy.text import plural
 
 
 class Attempt(Frozen):
@@ -221,8 +223,12 @@ class Round(Frozen):
         yield from self.closing
 
 
-class Provenance(Frozen):
+class Provenance(Shown, Frozen):
     rounds: tuple[Round, ...] = ()
+
+    def _caption(self) -> str:
+        lessons = sum(len(each.lessons) for each in self.rounds)
+        return f"Provenance of {plural(len(self.rounds), 'round')} and {plural(lessons, 'lesson')}: see `rounds`."
 
     def followed_by(self, more: Round) -> "Provenance":
         """With a later step added to the last round that was kept."""

@@ -4,26 +4,15 @@ import logging
 from collections.abc import Mapping
 
 from fgt_dspy.guidebook import Provenance
-from fgt_dspy.guidebook.guideline import Reason
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.text import plural, shorten, visible
 
 _MOST_NAMED = 10
-_ADVICE: dict[Reason, tuple[str, str]] = {
-    "copied": (
-        "The guard against copying",
-        "If these are terms of the task, name them in it or with --keep-term (in Python, keep_terms=).",
-    ),
-    "conflict": (
-        "The guard against conflicts",
-        "Check that like examples have like labels. If a row can have several labels, say so with --metric set.",
-    ),
-    "size": (
-        "The size cap",
-        "Raise --max-prompt-tokens, or give each question its nearest with --select (in Python, the same names).",
-    ),
+_GUARDS = {
+    "copied": "Name the task's own terms in it, or with --keep-term (in Python, keep_terms=).",
+    "conflict": "If a row can have several labels, say so with --metric set.",
+    "size": "Raise --max-prompt-tokens, or use --select.",
 }
-
 _log = logging.getLogger("fgt_dspy")
 _findings = logging.getLogger("fgt_dspy.findings")
 
@@ -58,22 +47,10 @@ def warn_of_losses(provenance: Provenance) -> None:
     failures = [node.failure for each in provenance.rounds for node in each.nodes() if node.failure]
     if failures:
         _log.warning("%s gave %s. The guidelines went on unmerged.", plural(len(failures), "merge"), failures[0])
-    for loss in heavy_losses(provenance):
-        _log.warning("%s", visible(loss))
-
-
-def heavy_losses(provenance: Provenance) -> list[str]:
-    """A sentence for each guard that dropped more than half of what was learned, with what to do."""
-    rounds = [each for each in provenance.rounds if each.kept]
-    drawn = {rule.id for each in rounds for lesson in each.lessons for rule in lesson.guidelines}
-    drops = [drop for each in rounds for node in each.nodes() for drop in node.dropped]
-    sentences = []
-    for reason, (guard, advice) in _ADVICE.items():
-        lost = [drop for drop in drops if drop.reason == reason]
-        gone = drawn & {leaf.id for drop in lost for leaf in provenance.leaves_of(drop.guideline)}
-        if 2 * len(gone) > len(drawn):
-            sentences.append(
-                f"{guard} dropped {len(gone):,} of the {plural(len(drawn), 'guideline')} learned, such as "
-                f'"{shorten(lost[0].guideline.text)}" {lost[0].detail} {advice}'
-            )
-    return sentences
+    kept = [each for each in provenance.rounds if each.kept]
+    drawn = {rule.id for each in kept for lesson in each.lessons for rule in lesson.guidelines}
+    drops = [drop for each in kept for node in each.nodes() for drop in node.dropped if drop.reason in _GUARDS]
+    gone = drawn & {leaf.id for drop in drops for leaf in provenance.leaves_of(drop.guideline)}
+    if 2 * len(gone) > len(drawn):
+        first = visible(f'"{shorten(drops[0].guideline.text)}" {drops[0].detail} {_GUARDS[drops[0].reason]}')
+        _log.warning("The guards dropped %d of the %d guidelines learned, such as %s", len(gone), len(drawn), first)

@@ -156,15 +156,7 @@ def shown(row: Row, tried: Attempt | None, prompts: Prompts) -> Shown:
         fields["judgement"] = judgement(prompts, tried.correct, tried.notes, tried.score)
         fields["trace"] = None if tried.correct else tried.trace
     kept = {name: text or "" for name, text in fields.items() if text or name == "question"}
-    return {name: _clipped(text, _LONGEST.get(name), prompts) for name, text in kept.items()}
-
-
-def _clipped(text: str, width: int | None, prompts: Prompts) -> str:
-    """The start and the end of a long text, where a reply has its plan and its answer."""
-    if width is None or len(text) <= width:
-        return text
-    gap = prompts.phrase("program.text_left_out", count=len(text) - width)
-    return text[: width // 2] + gap + text[-width // 2 :]
+    return {name: prompts.clip(text, _LONGEST.get(name, len(text))) for name, text in kept.items()}
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,11 @@ class PromptSubject(Subject):
 
     def __init__(self, solver: dspy.Module, metric: Metric, settings: Settings, *, with_notes: bool = True) -> None:
         self.solver, self.metric, self.settings, self.with_notes = solver, metric, settings, with_notes
-        self.judged = isinstance(metric, Judge)
         self._first_scores: dict[int, float] = {}
+
+    @property
+    def calls_per_row(self) -> int:
+        return 2 if isinstance(self.metric, Judge) else 1
 
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
         book = so_far[""].guidebook

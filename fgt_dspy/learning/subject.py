@@ -87,8 +87,6 @@ class Subject(ABC):
     settings: Settings
     selects = False
     """Whether each question can be given its own guidelines."""
-    judged = False
-    """Whether a model grades each answer, which doubles its calls."""
 
     @property
     def labelled(self) -> bool:
@@ -98,7 +96,7 @@ class Subject(ABC):
     @property
     def calls_per_row(self) -> int:
         """The most calls that running and grading one row is known to take."""
-        return 2 if self.judged else 1
+        return 1
 
     @abstractmethod
     def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:

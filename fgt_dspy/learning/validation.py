@@ -50,7 +50,6 @@ class Validator:
 
         A row is answered five times at most: before, after, without each of two guidelines, and without the harmful
         ones. A second round takes the place of one of those guidelines, and each later round adds one time.
-        With a judge, before and after take four calls of five, and the last goes to the guidelines with most mistakes.
         """
         if self._affordable_passes("baseline", books_of(best), 2) < 2:
             return self._conclude(best, {}, {}, rounds=1)
@@ -97,12 +96,10 @@ class Validator:
         a_row = self._affordable_passes("effects", books, a_row + 1) - 1 if rules else 0
         if a_row < 1:
             return {}
-        keys, judged = list(rules), self.subject.judged
+        keys = list(rules)
         labels = {label for book in books.values() for label in book.labels}
         answers = {at: each.answer for at, each in results.items()}
-        places = concerned(list(rules.values()), labels, self.training, self.rows, answers, 1 if judged else a_row)
-        if judged:
-            places = _most_mistaken(places, results, len(self.rows) // 2)
+        places = concerned(list(rules.values()), labels, self.training, self.rows, answers, a_row)
         trials = {keys[number]: (rows, _without(books, [keys[number]])) for number, rows in places.items()}
         return dict(zip(trials, self._run(list(trials.values())), strict=True))
 
@@ -117,10 +114,8 @@ class Validator:
             measured[name] = book.replace(guidelines=rules)
             harm |= {(name, rule.id): _harm(rule) for rule in rules}
         harmful = sorted((key for key in harm if harm[key] <= _HARM_P), key=harm.__getitem__)
-        if self.subject.judged or not harmful:  # With a judge each was left out on rows of its own, which must do.
-            for key in harmful:
-                results = results | left_out[key]
-            return _without(measured, harmful), results
+        if not harmful:
+            return measured, results
         # Two guidelines may hurt only together, so taking out all of them is weighed against the worst alone.
         without_worst = results | left_out[harmful[0]]
         (without_all,) = self._run([(self._all, _without(measured, harmful))])
@@ -190,16 +185,6 @@ def _harm(rule: Guideline) -> float:
     if rule.pinned or rule.effect is None or rule.effect.broken <= rule.effect.fixed:
         return 1.0
     return sign_test(rule.effect.broken, rule.effect.fixed, mid=True)
-
-
-def _most_mistaken(places: dict[int, list[int]], results: Results, runs: int) -> dict[int, list[int]]:
-    """The rows of as many guidelines as `runs` allow, starting with those whose rows are most often wrong."""
-    kept = {}
-    for number in sorted(places, key=lambda number: fmean(results[at].score for at in places[number])):
-        if runs > 0:
-            kept[number] = places[number][:runs]
-            runs -= len(kept[number])
-    return kept
 
 
 def _without(books: Books, harmful: Sequence[Key]) -> Books:

@@ -11,7 +11,7 @@ from fgt_dspy.guidebook.programs import is_process, own_instructions
 from fgt_dspy.optimizer.scoring import ScoredRun, Scoring
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.tracing import Step
-from fgt_dspy.optimizer.values import clip, plain, show, show_error, show_fields
+from fgt_dspy.optimizer.values import plain, show, show_error, show_fields
 from fgt_dspy.text import fold
 
 # In characters. With the trace, a request stays under about 12,000 tokens beside the predictor's own instructions.
@@ -23,7 +23,7 @@ _WORTH_REPEATING = 60
 class Narrator:
     def __init__(self, student: Student, scoring: Scoring) -> None:
         self._student, self.scoring, self.prompts = student, scoring, student.prompts
-        self._clip, self._fields = partial(clip, prompts=self.prompts), partial(show_fields, prompts=self.prompts)
+        self._clip, self._fields = self.prompts.clip, partial(show_fields, prompts=self.prompts)
 
     def has_several_steps(self, run: ScoredRun) -> bool:
         return len({*self._student.predictors, *(step.name for step in run.trace.steps)}) > 1

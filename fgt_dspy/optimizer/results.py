@@ -5,7 +5,6 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from fgt_dspy.display import Shown
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook.programs import Attached, Records, attach, attached, with_guidebooks
 from fgt_dspy.guidebook.shipping import shipped
@@ -13,16 +12,10 @@ from fgt_dspy.learning import findings
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Usage
 from fgt_dspy.runs.bars import tell
-from fgt_dspy.text import plural
 
 _SAVED_FIGURES = {"n", "correct", "accuracy", "interval", "score", "verdict", "against_io"}
 
 _log = logging.getLogger("fgt_dspy")
-
-
-class _Provenances(Shown, Records):
-    def _caption(self) -> str:
-        return "\n".join(f"{name}: {plural(len(story.rounds), 'round')}." for name, story in self.items())
 
 
 class _Usage(Attached, Usage, frozen=True):
@@ -42,7 +35,7 @@ def tuned_copy(student: Any, learned: Mapping[str, Learned], usage: Usage) -> An
     """Predictors that were not tuned this time keep their guidelines, and so their earlier records."""
     tuned = with_guidebooks(student, books_of(learned))
     stories = {name: each.provenance for name, each in learned.items()}
-    attach(tuned, "provenance", _Provenances((attached(student, "provenance") or {}) | stories))
+    attach(tuned, "provenance", Records((attached(student, "provenance") or {}) | stories))
     attach(tuned, "usage", _Usage(**dict(usage)))
     return tuned
 

@@ -12,7 +12,6 @@ from pydantic import BaseModel, PydanticUserError, TypeAdapter
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
 from fgt_dspy.guidebook.programs import every_predictor, own_instructions, with_guidelines
-from fgt_dspy.optimizer.values import clip
 from fgt_dspy.signatures import Prompts
 
 _NAME = "_fgt_name"
@@ -104,7 +103,7 @@ def _kind(annotation: Any, prompts: Prompts) -> str:
     if inner in (str, int, float, bool, dspy.History) or (_is_class(inner) and issubclass(inner, dspy.Type)):
         return name
     try:
-        return clip(json.dumps(TypeAdapter(annotation).json_schema(), ensure_ascii=False), 4000, prompts)
+        return prompts.clip(json.dumps(TypeAdapter(annotation).json_schema(), ensure_ascii=False), 4000)
     except (PydanticUserError, TypeError, ValueError):
         return name
 

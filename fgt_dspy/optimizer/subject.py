@@ -31,7 +31,7 @@ from fgt_dspy.text import plural, shorten
 _FIRST_FEW = 6
 _BY_REFERENCE = (
     "the student's own was called, and never the copy that is tuned. Something holds a direct reference to it, such as "
-    "a global or a default argument. Reach it through `self`, in a method: tools=[self.ask_specialist]"
+    "a closure or a global. Reach it through `self`, in a method: tools=[self.ask_specialist]"
 )
 
 _log = logging.getLogger("fgt_dspy")

@@ -11,7 +11,7 @@ from typing import Any, cast
 import dspy
 from pydantic import BaseModel
 
-from fgt_dspy.signatures import Prompts
+from fgt_dspy.signatures import Prompts, built_in
 
 _DEEPEST = 12
 _MOST_ITEMS = 500
@@ -72,7 +72,7 @@ def _parts(value: Any) -> Any:
 
 
 def _placeholder(kind: str, content: bytes) -> str:
-    return f"[{kind} {hashlib.sha256(content).hexdigest()[:8]}]"
+    return built_in().phrase("program.media", kind=kind, digest=hashlib.sha256(content).hexdigest()[:8])
 
 
 def _steady(text: str) -> str:
@@ -83,12 +83,12 @@ def _steady(text: str) -> str:
 
 
 def _without_places(text: str) -> str:
-    return _PATH.sub("[path]", _PYDANTIC_LINK.sub("", text))
+    return _PATH.sub(built_in().phrase("program.path"), _PYDANTIC_LINK.sub("", text))
 
 
 def show_error(error: BaseException, prompts: Prompts) -> str:
     message = error.message if isinstance(error, dspy.LMError) else str(error)
-    return clip(f"{type(error).__name__}: {_without_places(_steady(message[:10_000]))}".strip(": \n"), 600, prompts)
+    return prompts.clip(f"{type(error).__name__}: {_without_places(_steady(message[:10_000]))}".strip(": \n"), 600)
 
 
 def show(data: Any) -> str:
@@ -104,17 +104,8 @@ def show_fields(fields: Mapping[str, Any], width: int, prompts: Prompts, *, bare
     texts = {name: show(value) for name, value in fields.items()}
     left = width
     for done, name in enumerate(sorted(texts, key=lambda name: len(texts[name]))):
-        texts[name] = clip(texts[name], max(_SHORTEST_FIELD, left // (len(texts) - done)), prompts)
+        texts[name] = prompts.clip(texts[name], max(_SHORTEST_FIELD, left // (len(texts) - done)))
         left -= len(texts[name])
     if bare and len(texts) == 1:
         return next(iter(texts.values()))
-    return clip("\n".join(f"{name}: {text}" for name, text in texts.items()), 2 * width, prompts)
-
-
-def clip(text: str, width: int, prompts: Prompts) -> str:
-    """The start and the end of a long text: questions and answers tend to sit at one or the other."""
-    if len(text) <= width:
-        return text
-    head, tail = width * 2 // 3, width // 3
-    gap = prompts.phrase("program.text_left_out", count=len(text) - head - tail)
-    return text[:head] + gap + text[len(text) - tail :]
+    return prompts.clip("\n".join(f"{name}: {text}" for name, text in texts.items()), 2 * width)

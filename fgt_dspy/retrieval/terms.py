@@ -8,30 +8,24 @@ from fgt_dspy.text import TOKEN, UNSPACED, split
 
 _PAIR = re.compile(rf"(?=([{UNSPACED}]{{2}}))")
 _LONGEST_WORD = 50
-_STEMMERS = {
-    **{"ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english"},
-    **{"es": "spanish", "fi": "finnish", "fr": "french", "hi": "hindi", "hu": "hungarian", "id": "indonesian"},
-    **{"it": "italian", "lt": "lithuanian", "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian"},
-    **{"ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish"},
-}
 
 
-def words(text: str, language: str = "en") -> list[str]:
+def words(text: str) -> list[str]:
     """The stems of the words, and the numbers. Scripts with no spaces give each character, and at the end each pair."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    stems = [stem(token, language) for token in TOKEN.findall(text) if len(token) > 1 or token.isalnum()]
+    stems = [stem(token) for token in TOKEN.findall(text) if len(token) > 1 or token.isalnum()]
     return stems + _PAIR.findall(text)
 
 
 @functools.lru_cache(maxsize=65_536)
-def stem(word: str, language: str = "en") -> str:
-    """A lower-case word less its ending. `language` is an ISO 639 code; one that Snowball lacks keeps its endings."""
+def stem(word: str) -> str:
+    """A lower-case word less its English ending."""
     import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
-    if language not in _STEMMERS or len(word) > _LONGEST_WORD or word[-1:].isdigit():
+    if len(word) > _LONGEST_WORD or word[-1:].isdigit():
         return word
     # A stemmer holds the word that it works on, so threads cannot share one.
-    return str(snowballstemmer.stemmer(_STEMMERS[language]).stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def words_of(text: str) -> list[str]:

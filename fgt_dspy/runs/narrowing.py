@@ -30,8 +30,8 @@ _DISCOUNT = 0.5
 class Pool:
     """`known` has, for each guideline, its text and then the inputs behind it."""
 
-    def __init__(self, texts: Sequence[str], known: Sequence[Sequence[str]], language: str = "en") -> None:
-        self._language, self._size = language, len(texts)
+    def __init__(self, texts: Sequence[str], known: Sequence[Sequence[str]]) -> None:
+        self._size = len(texts)
         self._ids: dict[str, int] = {}
         terms, lengths = array("i"), []
         for text in texts:
@@ -72,7 +72,7 @@ class Pool:
         return [*taken, *loners][:count]
 
     def _terms(self, text: str) -> list[str]:
-        stems = [stem for stem in retrieval.words(text, self._language) if not stem[0].isdigit()]
+        stems = [stem for stem in retrieval.words(text) if not stem[0].isdigit()]
         return list(dict.fromkeys([*stems, *map(" ".join, pairwise(stems))]))[:_MOST_TERMS]
 
     def _holders(self, term: int) -> NDArray[np.int32]:

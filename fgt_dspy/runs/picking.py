@@ -21,7 +21,7 @@ from fgt_dspy.runs.sheets import file_of, questions_in
 from fgt_dspy.runs.spreadsheets import Sheet, check_out
 from fgt_dspy.runs.using import ask, estimate_asking
 from fgt_dspy.statistics import wilson
-from fgt_dspy.text import language_of, plural
+from fgt_dspy.text import plural
 
 _ROWS, _SAMPLE, _CANDIDATES_PER_ROW = 100, 300, 6
 _TORN_SHARE = 0.25
@@ -80,7 +80,7 @@ class _Shortlist:
             [rule.text, *(examples[number].input for number in rule.sources[:_MOST_SOURCES] if number in examples)]
             for rule in book.guidelines
         ]
-        self.pool = Pool([line.input for line in self.new], behind, book.language or language_of(book.task))
+        self.pool = Pool([line.input for line in self.new], behind)
         torn = int(_CANDIDATES_PER_ROW * rows * _TORN_SHARE)
         likely = self.pool.spread(self.pool.unfamiliar, _CANDIDATES_PER_ROW * rows - torn, range(len(self.new)))
         likely += self.pool.spread(self.pool.divided, torn, set(range(len(self.new))).difference(likely))

@@ -35,7 +35,6 @@ class Recipe(BaseModel):
     metric: InstanceOf[str] = "auto"  # A `Claim` must stay one, where pydantic would make it a plain `str`.
     seed: int = 0
     policy: tuple[str, ...] = optional(())
-    """Written guidelines, which are pinned. An entry "## Heading" opens a section."""
 
     def __init__(self, *, task_file: str | Path | None = None, **fields: Any) -> None:
         policy = fields.pop("policy", None) or ()

@@ -2,7 +2,6 @@
 
 import logging
 import random
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -36,7 +35,6 @@ def ask_file(
     out: str | Path | None = None,
     limit: int | None = None,
     seed: int = 0,
-    on_stop: Callable[[AnswerSheet], None] | None = None,
     **options: Any,
 ) -> AnswerSheet:
     """Answer every row that has an input, as in `ask_file("runs/tickets", "new.csv", out="answers.csv")`.
@@ -45,7 +43,6 @@ def ask_file(
         data, columns: a file or rows in memory, and its columns if they are not the run's.
         out: a CSV file for the answers. If a budget, a fault or Ctrl-C stops the work, it gets those so far.
         limit, seed: answer only a random sample of this many rows.
-        on_stop: called with the answers so far if the work is stopped, before the error is raised.
         options: `models`, `concurrency`, `confidence`, `show_guidelines` and `trust`, as for `ask`.
     """
     run = as_run(run)
@@ -66,9 +63,8 @@ def ask_file(
     try:
         ask(run, questions, on_answer=lambda answered: found.setdefault(answered.question, answered), **options)
     except BaseException:
-        stopped = so_far() if found else None
-        if stopped and on_stop:
-            on_stop(stopped)
+        if found and out:
+            _log.warning("%s They are in %s.", so_far().caption, out)
         raise
     return so_far()
 

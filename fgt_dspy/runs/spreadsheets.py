@@ -11,9 +11,8 @@ from typing import Any
 from fgt_dspy.data import spreadsheet_safe, write_csv
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
-from fgt_dspy.files import replacing
+from fgt_dspy.files import destination, replacing
 from fgt_dspy.runs.folder import Run
-from fgt_dspy.runs.places import destination
 from fgt_dspy.text import well_formed
 
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".tsv")

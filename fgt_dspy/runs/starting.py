@@ -9,10 +9,8 @@ from fgt_dspy.guidebook.corrections import withdraw
 from fgt_dspy.guidebook.edits import choices, typed_in
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
-from fgt_dspy.runs.migrations import settings_chosen
 from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.recipe import Recipe
-from fgt_dspy.runs.written import sections_in
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import shorten
 
@@ -27,11 +25,6 @@ def check_earlier(earlier: Run) -> None:
             f"{earlier.path} is not finished, and --from would take all its rows as learned. {earlier.how_to_finish}"
         )
     earlier.check_prompt()
-
-
-def inherited_settings(earlier: Run) -> Settings:
-    """The settings that a run which adds to this one starts from."""
-    return settings_chosen(earlier.manifest)
 
 
 def inherited_book(earlier: Run, examples: Examples, settings: Settings) -> Guidebook:
@@ -95,10 +88,10 @@ def with_policy(start: Guidebook | None, recipe: Recipe, applied: Collection[str
     """
     if not recipe.policy:
         return start
-    book, sections = start or Guidebook(task=recipe.task), sections_in(recipe.policy)
-    dropped = set(applied) - set(sections)
+    book, lines = start or Guidebook(task=recipe.task), [" ".join(line.split()) for line in recipe.policy]
+    dropped = set(applied) - set(lines)
     book = book.replace(guidelines=[rule for rule in book.guidelines if not (rule.pinned and rule.text in dropped)])
-    for line, section in sections.items():
+    for line in lines:
         if not (line in applied and line in book.deleted):
-            book = book.add(line, section)
+            book = book.add(line)
     return book

@@ -29,7 +29,6 @@ from fgt_dspy.runs.programs import require_prompt
 from fgt_dspy.runs.trust import require_trust
 from fgt_dspy.text import count_tokens, plural
 
-_MARK_TOKENS = 15
 _MEASURED = 200
 
 
@@ -141,8 +140,6 @@ def estimate_asking(
         prompts.append(count_tokens(system))
         asked.append(count_tokens(question) + count_tokens(ending))
     lm, written = build_lm((models or run.recipe.models).model), reply_tokens(solver.process)
-    if confidence:
-        written += _MARK_TOKENS
     shared = 0 if run.edited.select else prompts[0]
     return stage_of("ask", lm, len(distinct), fmean(prompts) + fmean(asked), written, shared)
 

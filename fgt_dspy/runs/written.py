@@ -3,7 +3,6 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable
 from pathlib import Path
 
 from fgt_dspy.data.sources import decode
@@ -14,7 +13,6 @@ _MOST_BYTES = 4_000_000
 _BULLET = re.compile(r"(?:[-*+–]\s+|[•◦▪]\s*|\(?\d{1,4}[.)]\s+)(?:\[[ xX]\]\s+)?")
 _LAYOUT = re.compile(r"#+(?:\s.*)?|```\w*|[-*_=+\s]*")
 """A heading, a fence, a rule or a blank line."""
-_HEADING = re.compile(r"^ *(#+) +(.*?\w.*?)(?: +#+)? *$", re.MULTILINE)
 _UNDERLINED = re.compile(r"^(.+)\n *={3,} *$", re.MULTILINE)
 
 _log = logging.getLogger("fgt_dspy")
@@ -26,23 +24,14 @@ def read_task(path: str | Path) -> str:
 
 
 def read_policy(path: str | Path) -> tuple[str, ...]:
-    """A guideline for each line or bullet, with what is indented under it, and "## Heading" where a section starts."""
+    """A guideline for each line or bullet, with what is indented under it. Headings are left out."""
     text = _text(Path(path), "--policy")
     check_merged(text, str(path), underlines=True)
     text = _UNDERLINED.sub(r"# \1", unicodedata.normalize("NFC", text).expandtabs())
-    levels = [len(heading[1]) for heading in _HEADING.finditer(text)]
-    titled = len(levels) > 1 and levels[0] < min(levels[1:])  # A title over all the other headings names no section.
-    headings: dict[int, str] = {}
-    sections: dict[str, list[str]] = {}
-    rules: list[str] = []  # Those of the section that was added to last.
+    rules: list[str] = []
     open_at: int | None = None  # The indent of the bullet that later lines can go on.
     for line in text.split("\n"):
         words, indent = " ".join(line.split()), len(line) - len(line.lstrip())
-        if heading := _HEADING.fullmatch(words):
-            level = len(heading[1])
-            headings = {above: name for above, name in headings.items() if above < level}
-            if not (titled and level == levels[0]):
-                headings[level] = heading[2]
         if _LAYOUT.fullmatch(words):
             open_at = None if words else open_at
             continue
@@ -51,26 +40,11 @@ def read_policy(path: str | Path) -> tuple[str, ...]:
         if open_at is not None and indent > open_at + 1:
             rules[-1] += f"; {words}" if bullet and rules[-1][-1] not in ".,:;" else f" {words}"
         elif words:
-            rules = sections.setdefault(": ".join(headings.values()), [])
             rules.append(words)
             open_at = indent if bullet else None
     if not rules:
         raise InputError(f"{path} holds no guideline. Write one on each line, or in each bullet.")
-    lines = [line for name, rules in sections.items() for line in ([f"## {name}", *rules] if name else rules)]
-    return tuple(dict.fromkeys(lines))
-
-
-def sections_in(policy: Iterable[str]) -> dict[str, str]:
-    """Each guideline of a policy with its section, which is the last "## Heading" before it."""
-    sections: dict[str, str] = {}
-    heading = ""
-    for line in policy:
-        words = " ".join(line.split())
-        if words.startswith("## "):
-            heading = words.removeprefix("## ")
-        else:
-            sections.setdefault(words, heading)
-    return sections
+    return tuple(dict.fromkeys(rules))
 
 
 def _text(path: Path, flag: str) -> str:

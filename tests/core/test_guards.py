@@ -251,5 +251,5 @@ def test_a_guard_that_drops_most_says_so(caplog):
     learn(World(), rows, keep_terms=products[:2])
     assert not caplog.records
     learn(World(), rows)
-    assert "copying dropped 4 of the 5 guidelines learned" in caplog.text
+    assert "guards dropped 4 of the 5 guidelines learned" in caplog.text
     assert "--keep-term" in caplog.text

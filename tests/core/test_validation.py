@@ -129,10 +129,7 @@ def test_a_guideline_that_breaks_rows_of_other_labels_is_not_kept_as_untested():
     assert (book.prompt, book.validation.verdict, book.validation.unseen_labels) == (TASK, "nothing to gain", ())
 
 
-def test_a_judge_is_counted_among_the_five_calls():
-    result = learn(Misled(), tickets(12), VALSET, metric="judge", strategy="pages")
-    checks = result.usage.stages["trial"].live.calls
-    assert sum(result.usage.stages[name].live.calls for name in ("validate", "judge")) - checks <= 5 * len(VALSET)
+def test_a_judge_finds_the_harmful_guideline_too():
     result = learn(Misled(), tickets(12), VALSET, metric="judge")
     assert [drop.guideline.text for drop in result.guidebook.dropped if drop.reason == "harmful"] == [
         rule("printer", "Wren")

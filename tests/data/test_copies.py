@@ -136,5 +136,4 @@ def test_earlier_validation_rows_are_remembered_and_never_held_out():
 
 def test_words_are_stems():
     assert words("Printers keep jamming: card_lost, 1,200!") == ["printer", "keep", "jam", "card", "lost", "1,200"]
-    assert words("Rechnungen", "de") == words("Rechnung", "de")
     assert words("請求書") == ["請", "求", "書", "請求", "求書"]

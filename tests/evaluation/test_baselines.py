@@ -72,7 +72,6 @@ def test_a_run_from_pages_is_rated_and_combined_without_its_revision(fgt, server
     found = fgt(
         "eval", "run", "--data", save("test.csv", tickets(6, start=500)), "--methods", "fgt,direct-combine", "--json"
     )
-    assert any("without the revision" in warning for warning in found["warnings"])
     assert found["methods"]["fgt"]["correct"] == 6
     assert (
         1 < found["methods"]["direct-combine"]["preparation"]["calls"] < found["methods"]["fgt"]["preparation"]["calls"]

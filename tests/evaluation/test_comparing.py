@@ -166,9 +166,9 @@ def test_marks_are_measured_stored_and_replayed(fgt, run, server):
 @pytest.mark.parametrize(
     ("mark_of", "why"),
     [
-        (lambda _: None, "marked no answer"),
-        (lambda _: "sure", "even the wrong ones"),
-        (lambda _: "torn", "no answer is marked sure"),
+        (lambda _: None, "the 0%"),
+        (lambda _: "sure", "the 100%"),
+        (lambda _: "torn", "the 0%"),
         (lambda floor: "sure" if floor % 2 else "torn", "not measurably better"),
     ],
 )

@@ -40,11 +40,11 @@ def test_a_metric_loads_from_the_working_directory(folder, name):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("fuzzy", "Use auto, exact, a kind of answer .class, set, "),
-        ("json.py", "my_metrics.py:function"),
-        ("absent.py:same", "No such file.*absent.py.*my_metrics.py:function"),
+        ("fuzzy", "Use auto, exact, class, set, "),
+        ("json.py", "file.py:function"),
+        ("absent.py:same", "No such file.*absent.py.*file.py:function"),
         ("absent.module:same", "No module named 'absent'.*package.module:function"),
-        ("faulty:same", "a_missing_dependency.*Fix the module"),
+        ("faulty:same", "a_missing_dependency.*Fix that"),
         ("json.py:sane", "Try json.py:same"),
         ("json.py:LIMIT", "not a plain function"),
     ],
@@ -64,13 +64,13 @@ def test_a_wrong_signature_is_refused_before_any_reply_is_graded():
     [
         (lambda gold, pred: {"score": 1, "feedback": gold + pred}, "gp"),
         (lambda example, prediction, trace: {"score": 1, "feedback": repr(trace)}, "None"),
-        (lambda g, p, trace=None, pred_name=None, pred_trace=None: {"score": 1, "feedback": pred_name}, "step"),
-        (lambda g, p, t, name, steps: {"score": 1, "feedback": name + steps}, "steptrace"),
+        (lambda g, p, trace=None, pred_name=None, pred_trace=None: {"score": 1, "feedback": repr(pred_name)}, "None"),
+        (lambda g, p, t, name, steps: {"score": 1, "feedback": repr([name, steps])}, "[None, None]"),
         (lambda g, p, threshold="kept": {"score": 1, "feedback": threshold}, "kept"),
     ],
 )
 def test_each_form_gets_its_arguments(fn, feedback):
-    assert call_metric(fn, "g", "p", "step", "trace") == (1.0, feedback)
+    assert call_metric(fn, "g", "p") == (1.0, feedback)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Programs of several steps: blame, twins, loops, agents, branches and frozen parts."""
 
 import asyncio
-import functools
 import random
 import re
 import tempfile
@@ -197,14 +196,6 @@ def test_react_learns_from_its_tool_calls_and_shows_nothing_that_varies():
     assert again.usage.stages["feedback"].live.calls == 0
 
 
-def logged(function):
-    @functools.wraps(function)
-    def wrapper(*args, **kwargs):
-        return function(*args, **kwargs)
-
-    return wrapper
-
-
 class Delegating(dspy.Module):
     def __init__(self, way):
         super().__init__()
@@ -213,11 +204,11 @@ class Delegating(dspy.Module):
         def closure(ticket: str) -> str:
             return self.specialist(ticket=ticket).team
 
-        def default(ticket: str, specialist=self.specialist) -> str:
-            return specialist(ticket=ticket).team
-
-        tools = {"closure": closure, "decorated": logged(closure), "default": default}
+        tools = {"closure": closure, "method": self.ask_specialist}
         self.agent = dspy.ReAct("ticket -> team", [dspy.Tool(tools[way], name="ask")])
+
+    def ask_specialist(self, ticket: str) -> str:
+        return self.specialist(ticket=ticket).team
 
     def forward(self, ticket):
         return self.agent(ticket=ticket)
@@ -235,9 +226,8 @@ class DelegatingDesk(Desk):
         return tool_call("submit", team=re.findall("Falcon|Heron|Osprey", said)[-1])
 
 
-@pytest.mark.parametrize("way", ["closure", "decorated"])
-def test_a_predictor_that_a_tool_closes_over_learns(way):
-    student = Delegating(way)
+def test_a_predictor_that_a_tool_reaches_through_self_learns():
+    student = Delegating("method")
     with Server(DelegatingDesk()) as server, dspy.context(lm=dspy.LM("hosted_vllm/x", api_base=server.url)):
         tuned = FGTOptimizer(exact, predictors="specialist").compile(student, trainset=examples(3))
         assert rule("laptop", "Heron") in texts(tuned.guidebooks["specialist"])
@@ -246,7 +236,7 @@ def test_a_predictor_that_a_tool_closes_over_learns(way):
 
 def test_a_predictor_that_is_called_past_its_copy_is_named_with_what_to_write(caplog):
     with Server(DelegatingDesk()) as server, dspy.context(lm=dspy.LM("hosted_vllm/x", api_base=server.url)):
-        FGTOptimizer(exact, predictors="specialist").compile(Delegating("default"), trainset=examples(2))
+        FGTOptimizer(exact, predictors="specialist").compile(Delegating("closure"), trainset=examples(2))
     assert "tools=[self.ask_specialist]" in caplog.text
     assert "it was never called" not in caplog.text
 

@@ -1,5 +1,4 @@
 import textwrap
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,8 +7,6 @@ from hypothesis import strategies as st
 from fgt_dspy import FGTError, Guidebook, Guideline, runs
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.guidebook.edits import apply_edits, as_editable, choices
-from tests.evaluation.conftest import save
-from tests.standins import TASK, tickets
 
 LONG = (
     "When a ticket is about a printer, a scanner or any other shared machine on a floor, answer Falcon. "
@@ -58,30 +55,16 @@ def test_in_a_file_whose_help_knows_no_sections_every_hash_is_a_comment():
     assert read(text, book) is book
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        wrapped(FILE),
-        wrapped(FILE, 108),
-        wrapped(FILE, subsequent_indent="    "),
-        FILE.replace("shared", "sha\nred"),
-        FILE.replace("answer Maple.", "answer Maple.  # ask legal").replace("Wren.", "Wren. #why"),
-        wrapped(FILE.replace("sent it.", "sent it. # ask legal")),
-        BOOK.prompt,
-    ],
-)
-def test_wrapping_a_comment_or_pasting_the_prompt_changes_nothing(text):
-    assert read(text) is BOOK
+def test_a_comment_changes_nothing():
+    assert read(FILE.replace("answer Maple.", "answer Maple.  # ask legal").replace("Wren.", "Wren. #why")) is BOOK
 
 
-def test_the_markdown_export_pasted_back_keeps_its_guidelines_and_takes_an_edit(run):
-    file = run.path / "guidelines.txt"
-    file.write_text(runs.export(run, "markdown"))
+def test_the_markdown_export_pasted_back_is_refused(run):
+    (run.path / "guidelines.txt").write_text(runs.export(run, "markdown"))
+    with pytest.raises(FGTError, match="line 1: this was pasted"):
+        runs.export("run")
+    (run.path / "guidelines.txt").unlink()
     assert runs.Run("run").edited == run.guidebook
-    file.write_text(file.read_text().replace("answer Wren", "answer team\\_b"))
-    edited = runs.Run("run").edited
-    assert edited.prompt == run.guidebook.prompt.replace("answer Wren", "answer team_b")
-    assert sum(rule.pinned for rule in edited.guidelines) == 1
 
 
 @pytest.mark.parametrize(
@@ -92,16 +75,9 @@ def test_the_markdown_export_pasted_back_keeps_its_guidelines_and_takes_an_edit(
         ("Maple.", "team \\# 2", "When it asks for a refund, answer team # 2"),
         ("Wren.", "Heron.", "When it quotes an order # or a_code, answer Heron."),
         ("refund,", "re fund,", "When it asks for a re fund, answer Maple."),
-        ("Maple.", "Maple, but only if the order was placed\nthis year.", None),
-        (
-            "other shared machine on a",
-            "big machine that we own on a\n",
-            LONG.replace("other shared machine", "big machine that we own"),
-        ),
     ],
 )
 def test_an_edit_is_read_as_it_was_meant(old, new, meant):
-    meant = meant or RULES[2].text.replace(old, new).replace("\n", " ")
     edited = read(FILE.replace(old, new))
     assert ([rule.text for rule in edited.guidelines if rule.pinned], len(edited.guidelines)) == ([meant], 3)
 
@@ -114,7 +90,15 @@ def test_an_edit_is_read_as_it_was_meant(old, new, meant):
         (FILE + "Send refunds to Maple # ask legal", "Send refunds"),
         (FILE.replace("\n[e2.1]", " [e2.1]"), "[e1.1]"),
         (wrapped(HELP_WITHOUT_SECTIONS), "follow this file."),
-        (BOOK.prompt.replace("Route the", "Sort the"), "Sort the"),
+        (BOOK.prompt, BOOK.heading),
+        (BOOK.prompt.replace("Route the", "Sort the"), BOOK.heading),
+        ("1. When it quotes an order \\# or a\\_code, answer Wren.", "1. When"),
+        (wrapped(FILE), "Ignore who"),
+        (wrapped(FILE, 108), "Ignore who"),
+        (wrapped(FILE, subsequent_indent="    "), "Ignore who"),
+        (FILE.replace("shared", "sha\nred"), "Ignore who"),
+        (FILE.replace("Maple.", "Maple, but only if the order was placed\nthis year."), "this year."),
+        (FILE.replace("other shared machine on a", "big machine that we own on a\n"), "Ignore who"),
     ],
 )
 def test_a_line_that_could_mean_two_things_is_refused_by_its_number(text, culprit):
@@ -152,17 +136,3 @@ def test_a_withheld_guidebook_says_so_and_shows_none_of_it():
     book = Guidebook(task="Route it.", withheld=RULES)
     text = as_editable(book)
     assert ("withheld" in text, "Falcon" in text, read(text, book) is book) == (True, False, True)
-
-
-def test_a_policys_headings_become_sections_and_its_title_does_not(fgt, server):
-    Path("policy.md").write_text(
-        "Desk policy\n===\nBe brief.\n## Travel\n- Book early.\n### Flights\n- Fly economy.\n"
-        "## Empty\n## Meals ##\n- No wine."
-    )
-    fgt("learn", save("a.csv", tickets(2)), "--task", TASK, *server.flags, "--policy", "policy.md", "--out", "next")
-    assert outline(choices(runs.Run("next").edited)) == [
-        ("", ["Be brief."]),
-        ("Travel", ["Book early."]),
-        ("Travel: Flights", ["Fly economy."]),
-        ("Meals", ["No wine."]),
-    ]

@@ -8,7 +8,7 @@ import pytest
 
 from fgt_dspy import record, runs
 from fgt_dspy.errors import InputError
-from fgt_dspy.runs.starting import inherited_settings
+from fgt_dspy.runs.migrations import settings_chosen
 from fgt_dspy.settings import Settings
 from tests.released.test_released import unpack
 from tests.standins import OWNERS, RULE, World, role_of, tickets
@@ -78,7 +78,7 @@ def test_a_skipped_row_is_learned_when_it_is_given_again_even_two_runs_later(fgt
 
 @pytest.mark.parametrize(("name", "cap"), [("2-pages", None), ("2-pages-capped", 90), ("size-cap", 110)])
 def test_an_older_runs_defaults_are_not_handed_on(name, cap, tmp_path):
-    settings = inherited_settings(runs.Run(unpack(f"runs/{name}", tmp_path)))
+    settings = settings_chosen(runs.Run(unpack(f"runs/{name}", tmp_path)).manifest)
     assert (settings.max_prompt_tokens, settings.page_rows) == (
         cap or Settings().max_prompt_tokens,
         Settings().page_rows,

@@ -49,8 +49,6 @@ def few_shot_cot(training: Training) -> str:
     if not shots:
         tried = plural(min(len(training.train), MOST_CHAIN_TRIES), "training row")
         raise ExampleError(f"the model gave no right answer with working on {tried}, so there is no chain to show")
-    if len(shots) < SHOTS:
-        training.notes.append(f"few-shot-cot has only {plural(len(shots), 'worked example')}.")
     return with_shots(training, cot(training), shots)
 
 

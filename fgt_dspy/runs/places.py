@@ -1,1 +1,0 @@
-from fgt_dspy.files import destination as destination
