@@ -1,28 +1,28 @@
-"""FGT: examples in, a guidebook out."""
+"""FGT: examples in, a guidebook out. Its subject is a prompt, with which the solver answers each row."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import dspy
 
 from fgt_dspy.account import uncounted
-from fgt_dspy.agents import Solver, build_metric
+from fgt_dspy.agents import Judge, Solver, build_metric
 from fgt_dspy.agents.asking import model_of
 from fgt_dspy.concurrency.pool import ThreadedModule
 from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
-from fgt_dspy.grading import KINDS, answer_kind
-from fgt_dspy.guidebook import Guidebook
+from fgt_dspy.grading import KINDS, Metric, answer_kind
+from fgt_dspy.guards import Guards
+from fgt_dspy.guidebook import Attempt, Guidebook
 from fgt_dspy.learning.driver import drive
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.findings import log_findings, warn_of_losses
-from fgt_dspy.learning.prompt import PromptSubject
-from fgt_dspy.learning.starting import first_guidebook, read_rows, rows_for
+from fgt_dspy.learning.starting import first_guidebook, guards_for, read_rows, rows_for
 from fgt_dspy.learning.strategy import Agents, Calls
-from fgt_dspy.learning.subject import Caller
-from fgt_dspy.lm import Usage, session
+from fgt_dspy.learning.subject import Books, Caller, Learned, Part, Result, Subject
+from fgt_dspy.lm import Usage, session, stage
 from fgt_dspy.remembering import remembered
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in
@@ -134,7 +134,7 @@ class FGT(ThreadedModule):
         unfinished = re.search(r"\n.*[^.!?。\s]\Z", self.task)
         return book.replace(separator="\n\n" if unfinished else " ")
 
-    def _subject(self, book: Guidebook) -> PromptSubject:
+    def _subject(self, book: Guidebook) -> "PromptSubject":
         # In the plain style the grader's notes would take the place of the review, which finds the cue.
         quiet = self.agents.pages.plain and self.metric in ("auto", *KINDS)
         metric = build_metric(self.metric, book.answer_kind, self.teacher, self.prompts)
@@ -146,3 +146,49 @@ class FGT(ThreadedModule):
 
     def _callers(self) -> list[Caller]:
         return [Caller(model_of(self.solver), count_tokens(self.task))]
+
+
+class PromptSubject(Subject):
+    """Without `with_notes`, the agents are not shown the metric's feedback."""
+
+    selects = True
+
+    def __init__(self, solver: dspy.Module, metric: Metric, settings: Settings, *, with_notes: bool = True) -> None:
+        self.solver, self.metric, self.settings, self.with_notes = solver, metric, settings, with_notes
+        self._first_scores: dict[int, float] = {}
+
+    @property
+    def calls_per_row(self) -> int:
+        return 2 if isinstance(self.metric, Judge) else 1
+
+    def parts(self, so_far: Mapping[str, Learned], rows: Sequence[Row]) -> list[Part]:
+        book = so_far[""].guidebook
+        # With no guidelines the prompt is the task alone, but the feedback agent needs to see the working.
+        with_process = book.replace(task=f"{book.task}{book.separator}{book.process}".strip())
+        run = self.runner({"": book if book.guidelines else with_process}, "solve")
+
+        def attempt(row: Row) -> Attempt | None:
+            result = run(row)
+            self._first_scores.setdefault(row.id, result.score)
+            return result.attempt("")
+
+        return [Part("", book.task, so_far[""], rows, attempt, self.guards("", book, rows))]
+
+    def guards(self, name: str, book: Guidebook, rows: Sequence[Row]) -> Guards:
+        return guards_for(book, rows, self.settings)
+
+    def runner(self, guidebooks: Books, purpose: str) -> Callable[[Row], Result]:
+        def run(row: Row) -> Result:
+            with stage(purpose, f"example {row.id}"):
+                said = self.solver(prompt=guidebooks[""].prompt_for(row.input), question=row.input)
+                grade = self.metric(row.input, said.get("graded", said.reply), row.label)
+            notes = grade.feedback if self.with_notes else None
+            tried = Attempt(question=row.input, reply=said.reply, label=row.label, correct=grade.correct, notes=notes)
+            return Result(row, grade.score, lambda _: tried, grade.answer)
+
+        return run
+
+    def first_scores(self, rows: Sequence[Row], start: Books) -> list[float]:
+        if all(row.id in self._first_scores for row in rows):
+            return [self._first_scores[row.id] for row in rows]
+        return super().first_scores(rows, start)

@@ -14,7 +14,7 @@ from fgt_dspy.text import plural, visible
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
     from fgt_dspy.lm import Usage
-    from fgt_dspy.runs.sheets import AnswerSheet
+    from fgt_dspy.runs.using import AnswerSheet
 
 
 @click.command("ask")
@@ -54,9 +54,8 @@ def command(
     """
     from fgt_dspy.runs import Run
     from fgt_dspy.runs.programs import require_prompt
-    from fgt_dspy.runs.sheets import ask_file, questions_in
     from fgt_dspy.runs.trust import require_trust
-    from fgt_dspy.runs.using import ask, estimate_asking
+    from fgt_dspy.runs.using import ask, ask_file, estimate_asking, questions_in
 
     if (question is None) == (data is None):
         raise InputError('Give a question or a file: fgt ask RUN "The printer is jammed.", or fgt ask RUN --data FILE')

@@ -1,17 +1,81 @@
-"""The methods by name, and the user's own."""
+"""The methods by name: FGT with the paper's two ablations of it, the baselines, and the user's own."""
 
 import difflib
 import importlib.util
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from fgt_dspy.errors import InputError
-from fgt_dspy.evaluation import guidelines
+from fgt_dspy.agents import TreeGatherAgent
+from fgt_dspy.agents.asking import taught_by
+from fgt_dspy.agents.gather import Merger
+from fgt_dspy.errors import ExampleError, InputError
 from fgt_dspy.evaluation.baselines import ape, leap, peers, prompt_agent, shots
-from fgt_dspy.evaluation.trial import ByQuestion, Training
+from fgt_dspy.evaluation.trial import ByQuestion, Chosen, Training
 from fgt_dspy.grading.custom import import_source
+from fgt_dspy.guidebook import Guidebook, Node, Provenance
+from fgt_dspy.guidebook.confidence import numbered
+from fgt_dspy.learning.evidence import with_cues
+from fgt_dspy.learning.lengths import asked_of_merges
+from fgt_dspy.learning.starting import guards_for
+from fgt_dspy.learning.subject import Learned, Part
 
 Prepare = Callable[[Training], str | ByQuestion]
+
+
+def fgt(training: Training) -> str | ByQuestion:
+    book = training.learned().guidebook
+    if book.withheld:
+        found = f" {book.check}" if book.check else ""
+        sent = "the starting guidelines" if book.guidelines else "the task alone, as io does"
+        training.notes.append(f"The learned guidelines were withheld, so fgt sends {sent}.{found}")
+    elif not book.guidelines:
+        training.notes.append("The guidebook has no guidelines, so fgt sends the task alone, as io does.")
+    if book.partial:
+        training.notes.append("The guidebook is partial: a budget stopped its learning.")
+    return _prompt(book, numbered) if training.confidence else _prompt(book)
+
+
+def fgt_no_process(training: Training) -> str | ByQuestion:
+    return _prompt(training.learned().guidebook, lambda book: book.replace(process=""))
+
+
+def direct_combine(training: Training) -> str | ByQuestion:
+    return _prompt(combined(training))
+
+
+def _prompt(book: Guidebook, shape: Callable[[Guidebook], Guidebook] = lambda book: book) -> str | ByQuestion:
+    """A guidebook's prompt, which is by question if it selects. `shape` applies after the selection."""
+
+    def choose(question: str) -> Chosen:
+        given = book.for_question(question)
+        return Chosen(shape(given).prompt, guidelines=tuple(rule.id for rule in given.guidelines))
+
+    return ByQuestion(book.task, choose) if book.select and book.guidelines else shape(book).prompt
+
+
+def combined(training: Training) -> Guidebook:
+    """The guidebook that one merge of every example's or page's guidelines gives, in place of the tree."""
+    learned, settings = training.learned(), training.settings
+    if learned.provenance is None:
+        raise ExampleError("it needs each example's guidelines: give the trial the guidebook's provenance")
+    book = learned.guidebook.replace(guidelines=(), withheld=())
+    leaves = leaves_of(learned.provenance)
+    guards = guards_for(book, training.train, settings)
+    merger = Merger(settings.style, prompts=training.prompts, language=settings.language)
+    whole = Part("", book.task, Learned(book, Provenance()), training.train, lambda _: None, guards)
+    with taught_by(training.teacher or training.lm):
+        node = TreeGatherAgent(merger=merger).combine(
+            book.task, leaves, guards, "direct combine", asked_of_merges(whole, settings)
+        )
+    if node.failure:
+        training.notes.append(f"The merge of direct-combine gave {node.failure}, so its guidelines are unmerged.")
+    book = book.replace(guidelines=guards.settle(node).guidelines)
+    return with_cues(book, {row.id: row for row in training.train}) if book.select else book
+
+
+def leaves_of(provenance: Provenance) -> list[Node]:
+    """What went into the tree: a list of guidelines for each example, or for each page."""
+    return [leaf for each in provenance.rounds if each.kept for level in each.levels[:1] for leaf in level]
 
 
 class Method(NamedTuple):
@@ -45,9 +109,9 @@ METHODS = {
         Method("nearest", shots.nearest, least_rows=1),
         Method("cheat-sheet", shots.cheat_sheet, least_rows=1, taught=True),
         Method("leap", leap.leap, least_rows=1, taught=True, reasons=True),
-        Method("fgt", guidelines.fgt, reuses="guidebook"),
-        Method("fgt-no-process", guidelines.fgt_no_process, reuses="guidebook"),
-        Method("direct-combine", guidelines.direct_combine, taught=True, reuses="lessons"),
+        Method("fgt", fgt, reuses="guidebook"),
+        Method("fgt-no-process", fgt_no_process, reuses="guidebook"),
+        Method("direct-combine", direct_combine, taught=True, reuses="lessons"),
         Method("ape", ape.ape, least_rows=2, taught=True),
         Method("prompt-agent", prompt_agent.prompt_agent, least_rows=2, taught=True),
         Method("gepa", peers.gepa, least_rows=2, taught=True),

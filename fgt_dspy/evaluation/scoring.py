@@ -11,8 +11,7 @@ import dspy
 from fgt_dspy import signatures
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault
-from fgt_dspy.evaluation.guidelines import combined
-from fgt_dspy.evaluation.methods import Method
+from fgt_dspy.evaluation.methods import Method, combined
 from fgt_dspy.evaluation.results import Figures
 from fgt_dspy.evaluation.running import evaluate
 from fgt_dspy.evaluation.trial import Training, Trial

@@ -1,12 +1,11 @@
 """Decide which of a closed set of answers a piece of text names."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from . import polarity
 from .labels import family, letter_of, listed_labels, options
 from .numbers import DIGITS, as_quantity
 from .prose import FILLERS, key, plain, sentences, tokens, trim, without_reason
@@ -39,6 +38,12 @@ _SECOND = re.compile(rf"(?:[,;] ?| and )(?!(?:{_REMARKS})\b)[^\W\d][\w-]+\.?", r
 _LINK = re.compile(r"(?:\b(?:is|it's|are|be|as|to|therefore|thus|so)|[=:→])[ ,]*(?:(?:an?|the|option) )?[\"']?$", re.I)
 _NOTHING_MORE = re.compile(r"(?: overall| here| instead)?[.!\"' ]*")
 _DOUBT = re.compile(r"\b(?:whether|if|unsure|not sure|unclear|let's|let me)\b|\?$", re.IGNORECASE)
+_SYNONYMS = dict.fromkeys(("yes", "y", "yep", "true"), 0) | dict.fromkeys(("no", "n", "nope", "false"), 1)
+_PREFIXES = ("in", "im", "un", "non", "ir", "il", "not ", "non ")
+_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n't", re.IGNORECASE)
+_UNSURE = re.compile(r"\b(?:may|might|maybe|could|or|determine|say|says|know|only|but|need)\b", re.IGNORECASE)
+_NO_SUBJECT = re.compile(r"(?i)(?:\w+, |so )?(?:(?:it|this|that|the (?:sentence|statement|claim))\b|(?:not )?\w+\W*$)")
+_ASKING = re.compile(r"(?:^|, |: )(is|are|was|were|do|does|did|can|will|would|should|has|have) ([^?,]+)\?", re.I)
 
 
 class Mention(NamedTuple):
@@ -132,7 +137,7 @@ class Choices:
             mentions = self._mentions(claim)
             if _DOUBT.search(claim[: mentions[0].start] if mentions else claim) or sentence.endswith("?"):
                 return []
-            if answer := _verdict(claim, mentions) if mentions else polarity.implied(claim, question, self.texts):
+            if answer := _verdict(claim, mentions) if mentions else implied(claim, question, self.texts):
                 return [answer]
             if named := list(dict.fromkeys(mention.answer for mention in mentions)):
                 return [*named, "another"] if len(named) == 1 and _is_one_of_two(claim, mentions[-1]) else named
@@ -150,7 +155,7 @@ class Choices:
             chained = text[denied_until : mention.start] in (" or ", " nor ")
             if chained or _DENIED_BEFORE.search(text, max(0, mention.start - 50), mention.start):
                 denied_until = mention.end
-                if "neither" not in text.casefold() and (other := polarity.opposite(mention.answer, self.texts)):
+                if "neither" not in text.casefold() and (other := opposite(mention.answer, self.texts)):
                     kept.append(mention._replace(answer=other))
             elif not _DENIED_AFTER.match(text, mention.end):
                 kept.append(mention)
@@ -231,3 +236,37 @@ def _classes(labels: tuple[str, ...]) -> Choices:
     if any(label.startswith("(") for label in letters.values()):
         letters = {letter: f"({letter})" for letter in ascii_uppercase} | letters
     return Choices(letters, {label: label for label in labels if not letter_of(label)})
+
+
+def opposite(answer: str, texts: Mapping[str, str]) -> str | None:
+    """What "not valid" or "not true" leaves. "Not positive" leaves nothing, as it may mean neutral."""
+    own = " ".join(key(texts.get(answer, "")))
+    prefixed = {form for prefix in _PREFIXES for form in (prefix + own, own.removeprefix(prefix))}
+    forms = {"true": {"false"}, "false": {"true"}}.get(own, prefixed)
+    return next((name for name, text in texts.items() if name != answer and " ".join(key(text)) in forms), None)
+
+
+def implied(claim: str, question: str, texts: Mapping[str, str]) -> str | None:
+    """The yes or no of a sentence that repeats the question as a statement."""
+    by_word = {text.casefold(): answer for answer, text in texts.items()}
+    pair = next((pair for pair in (("yes", "no"), ("true", "false")) if set(pair) <= set(by_word)), None)
+    if pair is None:
+        return None
+    if (bare := " ".join(key(claim))) in _SYNONYMS:
+        return by_word[pair[_SYNONYMS[bare]]]
+    asked = [match for sentence in sentences(question[-4000:]) if (match := _ASKING.search(sentence))]
+    if not asked or _UNSURE.search(claim):
+        return None
+    needed = [word for word in key(asked[-1][2]) if word not in FILLERS]
+    # "It is plausible" answers "Is the claim plausible?", but "Bo tells the truth" does not answer for Al.
+    if asked[-1][1].casefold() in ("is", "are", "was", "were") and _NO_SUBJECT.match(claim):
+        needed = needed[-1:]
+    said = {_stem(word) for word in key(claim)}
+    unsaid = [word for word in map(_stem, needed) if word not in said]
+    negated = [word for word in unsaid if any(prefix + word in said for prefix in _PREFIXES)]
+    denials = len(negated) + len(_NEGATION.findall(claim)) - len(_NEGATION.findall(asked[-1][2]))
+    return by_word[pair[denials]] if needed and unsaid == negated and denials in (0, 1) else None
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)

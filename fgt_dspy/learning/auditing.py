@@ -8,8 +8,7 @@ from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Audit, Guideline, Miss, Repair, Round, Suspect
 from fgt_dspy.learning.drafting import Drafted
-from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager
-from fgt_dspy.learning.splitting import in_pieces
+from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager, in_pieces
 from fgt_dspy.text import fold
 
 _RECURS = 3

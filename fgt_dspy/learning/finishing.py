@@ -15,8 +15,7 @@ from fgt_dspy.guidebook import Audit, Conflict, Drop, Guideline, Miss, Node, Rou
 from fgt_dspy.learning.auditing import findings, marked, misses_of
 from fgt_dspy.learning.drafting import lessons_of
 from fgt_dspy.learning.gathering import admit, settled
-from fgt_dspy.learning.paging import Page, Pager
-from fgt_dspy.learning.splitting import in_pieces
+from fgt_dspy.learning.paging import Page, Pager, in_pieces
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Learned, Part, Result, Subject
 from fgt_dspy.lm import stage

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from fgt_dspy import signatures
 from fgt_dspy.agents.asking import taught_by
-from fgt_dspy.agents.merging import Merging
+from fgt_dspy.agents.gather import Merging
 from fgt_dspy.guards import Draft, Guards, NodeBuilder, Proposal
 from fgt_dspy.guidebook import Drop, Guideline, Lesson, Node, Round
 from fgt_dspy.guidebook.guideline import in_sections

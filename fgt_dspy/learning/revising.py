@@ -14,10 +14,9 @@ from fgt_dspy.errors import ExampleError
 from fgt_dspy.guidebook import Drop, Guideline, LabelPair, Node, Repair, Round
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.auditing import alike, findings
-from fgt_dspy.learning.drafting import Drafted
+from fgt_dspy.learning.drafting import Drafted, sourced
 from fgt_dspy.learning.gathering import settled
 from fgt_dspy.learning.paging import Pager, shown, shuffled
-from fgt_dspy.learning.sources import sourced
 from fgt_dspy.learning.subject import Result, Subject, fixed_and_broken
 from fgt_dspy.lm import stage
 from fgt_dspy.statistics import sign_test

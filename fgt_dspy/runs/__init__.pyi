@@ -21,7 +21,7 @@ from .recipe import Recipe as Recipe
 from .replaying import replay_run as replay_run
 from .reviewing import apply_review as apply_review
 from .reviewing import review as review
-from .sheets import ask_file as ask_file
 from .suspects import save_suspects as save_suspects
 from .using import ask as ask
+from .using import ask_file as ask_file
 from .using import estimate_asking as estimate_asking

@@ -17,9 +17,8 @@ from fgt_dspy.runs.measurements import evaluations_of
 from fgt_dspy.runs.models import Models
 from fgt_dspy.runs.narrowing import Pool
 from fgt_dspy.runs.programs import require_prompt
-from fgt_dspy.runs.sheets import file_of, questions_in
 from fgt_dspy.runs.spreadsheets import Sheet, check_out
-from fgt_dspy.runs.using import ask, estimate_asking
+from fgt_dspy.runs.using import ask, estimate_asking, file_of, questions_in
 from fgt_dspy.statistics import wilson
 from fgt_dspy.text import plural
 

@@ -1,13 +1,18 @@
-"""Single options that several commands share, and how options are grouped."""
+"""Options that several commands share: single ones, and the groups that say how to read a file and how to learn."""
 
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+if TYPE_CHECKING:
+    from fgt_dspy.data import Columns
+    from fgt_dspy.settings import Settings
+
+_FIELDS = {"option_column": "options", "group_by": "group"}
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(path_type=Path)
@@ -60,3 +65,68 @@ class Given:
 
     def over(self, base: object) -> dict[str, Any]:
         return {name: value for name, value in self.values.items() if base is None or typed(name)}
+
+
+def _columns(no_header: bool, **values: Any) -> "Columns":
+    from fgt_dspy.data import Columns
+
+    fields = {_FIELDS.get(name, name.removesuffix("_column")): value for name, value in values.items()}
+    return Columns(header=not no_header, **fields)
+
+
+column_options = grouped(
+    "columns",
+    _columns,
+    click.option("--input-column", multiple=True, metavar="NAME", help="The input. Repeat it to combine columns."),
+    click.option("--label-column", metavar="NAME", help="The right answer."),
+    click.option("--feedback-column", metavar="NAME", help="Written feedback, used in place of the feedback agent."),
+    click.option("--option-column", multiple=True, metavar="NAME", help="A list of options, or repeat it for each."),
+    click.option("--group-by", metavar="COLUMN", help="Rows that share its value stay on one side of every split."),
+    click.option("--index-from", type=click.IntRange(0, 1), metavar="0|1", help="The number of the first option."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--no-header", is_flag=True, help="The first row is an example."),
+    click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250. Detected by default."),
+)
+
+
+class SettingsChoice(Given):
+    @property
+    def preset(self) -> str | None:
+        return self.values.get("preset")
+
+    def resolve(self, concurrency: int, base: "Settings | None" = None) -> "Settings":
+        from fgt_dspy.learning.strategy import strategy_named
+        from fgt_dspy.settings import Settings
+
+        given = self.over(base)
+        given |= {name: None for name in ("max_prompt_tokens", "page_rows") if given.get(name) == 0}
+        if given.get("strategy", "auto") != "auto":
+            strategy_named(given["strategy"])
+        return Settings.of(base, concurrency=concurrency, **given)
+
+
+settings_options = grouped(
+    "settings",
+    SettingsChoice,
+    click.option(
+        "--strategy",
+        metavar="auto|rows|pages",
+        help="rows is the paper's method, at about 3 calls a row. pages drafts from large pages, audits and "
+        "revises, in far fewer. auto (the default) is pages above 200 rows.",
+    ),
+    click.option("--page-rows", type=int, metavar="N", help="The most rows on a page.  [default: as many as fit]"),
+    click.option("--select", type=int, metavar="N", help="Give each question only its N nearest guidelines, or 0 all."),
+    click.option("--process/--no-process", default=None, help="Whether the prompt asks for the working (the default)."),
+    click.option("--language", metavar="CODE", help="The language to write in, such as de.  [default: the task's]"),
+    click.option("--k", type=int, help="How many lists one merge takes.  [default: 5]"),
+    click.option(
+        "--style",
+        type=click.Choice(["auto", "structured", "staged", "plain"]),
+        help="How agents are asked. auto is plain for local/ models and structured for others.",
+    ),
+    click.option("--preset", type=click.Choice(["paper"]), help="The paper's method and sampling, with no guards."),
+    click.option("--max-prompt-tokens", type=int, help="A hard cap on the prompt.  [default: none]"),
+    click.option("--ship-worse", is_flag=True, default=None, help="Ship the guidelines even if they measure worse."),
+    click.option("--keep-term", "keep_terms", multiple=True, metavar="TERM", help="Never take TERM for a copied name."),
+    click.option("--max-skipped", type=float, help="The share of rows that may be skipped.  [default: 0.25]"),
+)
