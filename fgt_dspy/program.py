@@ -16,9 +16,8 @@ from fgt_dspy.errors import InputError
 from fgt_dspy.grading import KINDS, Metric, answer_kind
 from fgt_dspy.guards import Guards
 from fgt_dspy.guidebook import Attempt, Guidebook
-from fgt_dspy.learning.driver import drive
+from fgt_dspy.learning.driver import drive, log_findings, warn_of_losses
 from fgt_dspy.learning.estimate import expected_calls, priced
-from fgt_dspy.learning.findings import log_findings, warn_of_losses
 from fgt_dspy.learning.starting import first_guidebook, guards_for, read_rows, rows_for
 from fgt_dspy.learning.strategy import Agents, Calls
 from fgt_dspy.learning.subject import Books, Caller, Learned, Part, Result, Subject

@@ -71,13 +71,7 @@ class Merger(Agent):
 class TreeGatherAgent(Agent):
     """Merge lists of guidelines, `k` at a time. A model proposes each merge, and code checks it: see `Guards`.
 
-    Args:
-        k: how many lists one merge takes.
-        merger: your own module, in the place of `Merger`.
-        style, words: as for `Agent`.
-
-    Example:
-        TreeGatherAgent(k=5)(task="Add.", lists=[["Carry the one."], ["Always carry."]]).guidelines
+    `merger` is your own module, in the place of `Merger`. The other arguments are those of `Agent`.
     """
 
     def __init__(

@@ -1,7 +1,4 @@
-"""The teacher as the `pages` strategy calls it, on many rows at once. It also proofreads under every strategy.
-
-PageAgent(lm).draft("Route the ticket.", [{"question": "The printer is jammed.", "label": "Falcon"}], length).guidelines
-"""
+"""The teacher as the `pages` strategy calls it, on many rows at once. It also proofreads under every strategy."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +7,7 @@ from typing import Any
 import dspy
 
 from fgt_dspy import signatures
-from fgt_dspy.agents import page_replies, replies
+from fgt_dspy.agents import replies
 from fgt_dspy.agents.asking import Agent, is_plain_for
 from fgt_dspy.errors import ReplyFault
 from fgt_dspy.guidebook import Guideline
@@ -35,7 +32,7 @@ class PageAgent(Agent):
         """Give `discussion` and `guidelines`."""
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            written = page_replies.guidelines(said.get("guidelines", said.get("rules")), max(3, len(rows)))
+            written = replies.in_sections(said.get("guidelines", said.get("rules")), max(3, len(rows)))
             return dspy.Prediction(discussion=said.get("discussion", ""), guidelines=written)
 
         once = len(rows) > 1
@@ -50,10 +47,10 @@ class PageAgent(Agent):
         """Give `guidelines` and `overruled`, from pairs of a heading and a text with its evidence."""
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            written = page_replies.guidelines(said.guidelines, max(3, len(drafts)))
+            written = replies.in_sections(said.guidelines, max(3, len(drafts)))
             if not written:
                 raise replies.unusable(ReplyFault.EMPTY)
-            return dspy.Prediction(guidelines=written, overruled=page_replies.remarks(said.overruled) or {})
+            return dspy.Prediction(guidelines=written, overruled=replies.remarks(said.overruled) or {})
 
         lines, last = [], ""
         for number, (heading, text) in enumerate(drafts, 1):
@@ -68,7 +65,7 @@ class PageAgent(Agent):
         """Give `misses`, which is None if the reply has none that can be read."""
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            return dspy.Prediction(misses=page_replies.misses(said.misses))
+            return dspy.Prediction(misses=replies.misses(said.misses))
 
         inputs = {"task": task, "guidebook": self._numbered(guidelines), "rows": _lines(rows)}
         return self._call(signatures.pages.Audit, read, once=True, **inputs)
@@ -86,8 +83,8 @@ class PageAgent(Agent):
         def read(said: dspy.Prediction) -> dspy.Prediction:
             return dspy.Prediction(
                 feedback=said.analysis,
-                guidelines=page_replies.guidelines(said.guidelines),
-                remove=page_replies.numbers(said.remove),
+                guidelines=replies.in_sections(said.guidelines),
+                remove=replies.bare_numbers(said.remove),
                 inseparable=said.inseparable.splitlines(),
             )
 
@@ -107,8 +104,8 @@ class PageAgent(Agent):
             return dspy.Prediction(**self.draft(task, rows, ""), misses=None, personal=None)
 
         def read(said: dspy.Prediction) -> dspy.Prediction:
-            written = page_replies.guidelines(said.guidelines, max(3, len(rows)))
-            return dspy.Prediction(**_corrections(said), guidelines=written, misses=page_replies.misses(said.misses))
+            written = replies.in_sections(said.guidelines, max(3, len(rows)))
+            return dspy.Prediction(**_corrections(said), guidelines=written, misses=replies.misses(said.misses))
 
         inputs = {"task": task, "guidebook": self._numbered(guidelines), "rows": _lines(rows)}
         return self._call(signatures.pages.Finish, read, once=len(rows) > 1, **inputs)
@@ -138,7 +135,7 @@ class PageAgent(Agent):
 
 
 def _corrections(said: dspy.Prediction) -> dspy.Prediction:
-    personal, contradicts = page_replies.remarks(said.personal), page_replies.clashes(said.contradicts)
+    personal, contradicts = replies.remarks(said.personal), replies.clashes(said.contradicts)
     return dspy.Prediction(personal=personal, contradicts=contradicts)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from fgt_dspy.errors import BadReplyError, ReplyFault
 from fgt_dspy.signatures import built_in
@@ -45,6 +46,19 @@ _DENIAL = re.compile(
     r"(?:\bnone|no conflict|not (?:\w+ )?(?:conflict|contradict)|n['’]t con|exception|compatible)",
     re.IGNORECASE,
 )
+_SECTION = re.compile(r"^[ \t]*#{1,6}[ \t]+(.*?)[ \t#:]*$", re.MULTILINE)
+_EVIDENCE = re.compile(r"\s*\{(?:pages: |in use, )[^{}]*\}")
+_AND_SO_ON = re.compile(r"(?<=\d),? ?(?:\.\.\.|…|etc\.?)(?=\])")
+_NO_CITATION = re.compile(
+    r"(?<=[.!。])\s*\[(?:[^\w\]]|\b(?:all|rows?|none|n/a|various|several|most|above|general|\d+)\b){0,60}\]\.?$",
+    re.IGNORECASE,
+)
+"""Brackets after a guideline that name no rows which can be read: "[]", "[all rows]"."""
+_PLACE = re.compile(r"\**(after )?G(\d{1,5})\**[:.]\**\s+", re.IGNORECASE)
+_MISS = re.compile(r"^\W*(?:row )?(\d{1,6})\W+G(\d{1,5})\W+(?:gives\b\W*?\s)?(.+)$", re.IGNORECASE | re.MULTILINE)
+_REMARK = re.compile(r"^\W*G?(\d{1,5})\**[ \t]*[:.]\**[ \t]*(.*)$", re.MULTILINE)
+_CLASH = re.compile(r"^\W*G(\d{1,5})\W+(?:vs|versus)\W+G(\d{1,5})", re.IGNORECASE | re.MULTILINE)
+_NONE = re.compile(r"\W*none\b", re.IGNORECASE)
 
 
 def unusable(fault: ReplyFault) -> BadReplyError:
@@ -174,3 +188,70 @@ def texts(guidelines: object) -> list[str]:
     if isinstance(guidelines, list | tuple):
         return [" ".join(str(rule).split()) for rule in guidelines if str(rule).strip()]
     return rules(str(guidelines)) if guidelines else []
+
+
+class Written(NamedTuple):
+    """One guideline of a reply. Its numbers are those of the request, from 1."""
+
+    text: str
+    section: str
+    cited: list[int]
+    replaces: int | None = None
+    follows: int | None = None
+
+
+class Missed(NamedTuple):
+    row: int
+    guideline: int
+    gives: str
+
+
+def in_sections(text: str, most_repeats: int = 3) -> list[Written]:
+    """The guidelines in a field, under any headings. "None" is an empty list."""
+    opening, *rest = _SECTION.split(_AND_SO_ON.sub("", _EVIDENCE.sub("", text)))
+    if not rest:
+        return [_written(rule, "") for rule in rules(opening, most_repeats)]
+    # Above the first heading, only a list can be guidelines: a sentence there introduces them.
+    bodies = [("", opening)] if opening.lstrip().startswith("- ") else []
+    bodies += zip(rest[::2], rest[1::2], strict=True)
+    found = []
+    for heading, body in bodies:
+        try:
+            found += [_written(rule, heading.strip("*")) for rule in rules(body, most_repeats)]
+        except BadReplyError as error:
+            if error.fault is ReplyFault.LOOPING:
+                raise
+    return [each for each in found if each.text]
+
+
+def _written(line: str, section: str) -> Written:
+    text, numbers = cited(line)
+    text = _NO_CITATION.sub("", text)
+    place = _PLACE.match(text)
+    if place is None:
+        return Written(text, section, numbers)
+    if place[1]:
+        return Written(text[place.end() :], section, numbers, follows=int(place[2]))
+    return Written(text[place.end() :], section, numbers, replaces=int(place[2]))
+
+
+def misses(text: str) -> list[Missed] | None:
+    """The rows that an audit lists, or None if it cannot be read."""
+    found = [Missed(int(row), int(rule), gives.strip(" \r*`\"'.")) for row, rule, gives in _MISS.findall(text)]
+    return found if found or _NONE.match(text) else None
+
+
+def remarks(text: str) -> dict[int, str] | None:
+    """What lines such as "G3: …" say of each number, or None if the field cannot be read."""
+    found = {int(number): remark.strip() for number, remark in _REMARK.findall(text)}
+    return found if found or _NONE.match(text) else None
+
+
+def clashes(text: str) -> list[tuple[int, int]]:
+    return [(int(first), int(second)) for first, second in _CLASH.findall(text)]
+
+
+def bare_numbers(text: str) -> list[int]:
+    """The numbers in a bare list, such as "G2, G5". Prose gives none: "G2 is sound" removes nothing."""
+    bare = re.sub(r"\(.*?\)|\band\b", " ", text)
+    return list(map(int, re.findall(r"\d{1,5}", bare))) if re.fullmatch(r"[G\d\W]+", bare) else []

@@ -20,7 +20,7 @@ _MOST_GUIDELINES = 100
 
 def _task(written: dict[str, Any], base: "Recipe | None") -> str:
     """The task that was given, or else that of `base`, an earlier run's recipe. A typed flag beats a default."""
-    from fgt_dspy.runs.written import read_task
+    from fgt_dspy.runs.recipe import read_task
 
     if "task" in written and "task_file" in written and options.typed("task") == options.typed("task_file"):
         raise InputError("Give --task or --task-file, not both.")

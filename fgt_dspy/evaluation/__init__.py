@@ -2,8 +2,8 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
-from .bars import CheckFailedError
 from .methods import METHODS, Method
 from .results import Evaluation, Spend
 from .running import evaluate
 from .trial import ByQuestion, Chosen, Shot, Training, Trial
+from .verdicts import CheckFailedError

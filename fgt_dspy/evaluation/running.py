@@ -1,7 +1,9 @@
-"""Prepare each method's prompt, then answer and grade the test rows."""
+"""Prepare each method's prompt, then answer and grade the test rows, with one model or with several to compare."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from statistics import fmean, median
 
 import dspy
@@ -9,15 +11,24 @@ import dspy
 from fgt_dspy.agents import build_metric
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
-from fgt_dspy.errors import ExampleError, FGTError, InputError, RunError, TooLongError, TooManySkippedError
+from fgt_dspy.errors import (
+    ExampleError,
+    FGTError,
+    InputError,
+    ProviderError,
+    RunError,
+    TooLongError,
+    TooManySkippedError,
+)
 from fgt_dspy.evaluation.methods import Method, Methods, resolve_methods
-from fgt_dspy.evaluation.results import Answer, Evaluation, MethodResult, Sample, Spend
+from fgt_dspy.evaluation.results import Answer, Choice, Evaluation, MethodResult, ModelResult, Option, Sample, Spend
 from fgt_dspy.evaluation.trial import ByQuestion, Chosen, Training, Trial
-from fgt_dspy.evaluation.verdicts import conclude, measure_marks
+from fgt_dspy.evaluation.verdicts import both_figures, conclude, measure_marks
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook.confidence import read_marks
 from fgt_dspy.lm import Reply, current_session, price, session, stage, watch
 from fgt_dspy.settings import Settings
+from fgt_dspy.statistics import Paired, dollars, paired
 from fgt_dspy.text import count_tokens, plural, shorten
 
 _TOO_LONG = "the prompt does not fit the model's context with the question"
@@ -177,3 +188,75 @@ def _with_cost(result: MethodResult, trial: Trial) -> MethodResult:
     given = [answer for answer in result.every_answer if not answer.left_out]
     read, written = fmean(each.input_tokens for each in given), fmean(each.output_tokens for each in given)
     return result.updated(cost_per_1000=round(rate.cost_of_calls(1000, read, written, count_tokens(result.prompt)), 9))
+
+
+def trials_for(trial: Trial, others: Sequence[dspy.BaseLM]) -> list[Trial]:
+    """The trial, then the same for each other model. The teacher stays, so that no model is its own judge."""
+    return [trial, *(replace(trial, lm=lm, teacher=trial.teacher or trial.lm) for lm in others)]
+
+
+def compare_models(trial: Trial, others: Sequence[dspy.BaseLM], methods: Methods, tolerance: float) -> Evaluation:
+    """The trial's evaluation, with `models` and `choice`. A provider's error fails that model alone."""
+    chosen, trials = check(trial, methods), trials_for(trial, others)
+
+    def measure(each: Trial) -> tuple[Evaluation, ModelResult]:
+        try:
+            with session(isolated=True):
+                found, seconds = timed(each, chosen)
+        except ProviderError as error:
+            failed = [Sample(seed=each.seed, failure="the model failed")]
+            found = conclude(each, {method.name: failed for method in chosen}, [])
+            return found, ModelResult(methods=found.methods, seconds={}, failure=str(error))
+        return found, ModelResult(methods=found.methods, seconds=seconds, confidence=found.confidence)
+
+    # One at a time, so that none slows another; but as jobs, so that under a batch engine they share rounds.
+    measured = parallel_map(measure, trials, 1, "Models")
+    first, models = measured[0][0], {found.model: result for found, result in measured}
+    warnings = list(first.warnings)
+    for found, result in measured:
+        own = [result.failure] if result.failure else [each for each in found.warnings if each not in first.warnings]
+        warnings += [f"{found.model}: {warning}" for warning in own]
+    return first.updated(models=models, choice=choose(models, tolerance), warnings=tuple(warnings))
+
+
+def choose(models: Mapping[str, ModelResult], tolerance: float) -> Choice | None:
+    """The best option, and the cheapest that is shown to be within `tolerance` points of it."""
+    results = {
+        Option(model=model, method=method): result
+        for model, each in models.items()
+        for method, result in each.methods.items()
+        if not result.failure
+    }
+    if not results:
+        return None
+
+    def described(option: Option) -> str:
+        cost = f", {dollars(costs[option])} for 1,000 answers" if option in costs else ""
+        return f"{option} ({results[option].accuracy:.1%}{cost})"
+
+    def against_best(option: Option) -> Paired:
+        """By accuracy or by score, whichever may have fallen further."""
+        figures = both_figures(results[best].by_row, results[option].by_row).values()
+        return min((paired(*sides) for sides in figures), key=lambda test: test.interval[0])
+
+    costs = {option: result.cost_per_1000 for option, result in results.items() if result.cost_per_1000 is not None}
+    ranked = sorted(results, key=lambda option: (costs.get(option, math.inf), -(results[option].score or 0)))
+    best = max(ranked, key=lambda option: results[option].score or 0)
+    tests = {option: against_best(option) for option in ranked if option in costs}
+    cheapest = next((option for option, test in tests.items() if option == best or test.within(tolerance)), None)
+    cheaper = takewhile(lambda option: option != cheapest, tests)
+    needed = {option: tests[option].more_rows(tolerance) for option in cheaper}
+
+    lines, within = [f"The best is {described(best)}."], f"shown to be within {tolerance:g} points of it"
+    if cheapest == best:
+        lines.append(f"Nothing cheaper is {within}.")
+    elif cheapest:
+        lines.append(f"The cheapest that is {within} is {described(cheapest)}: {tests[cheapest].points}.")
+    for option, rows in needed.items():
+        if rows:
+            more = plural(rows, "more row")
+            lines.append(f"{described(option)} may be, at {tests[option].points}: about {more} would tell.")
+    for model in dict.fromkeys(option.model for option in results if option not in costs):
+        lines.append(f"{model} has no known price, so it is not ranked by cost. Add --price {model}=IN/OUT.")
+    more_rows = min(filter(None, needed.values()), default=None)
+    return Choice(best=best, cheapest=cheapest, tolerance=tolerance, more_rows=more_rows, verdict="\n".join(lines))

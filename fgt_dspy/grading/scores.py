@@ -59,15 +59,7 @@ class PartScore(NamedTuple):
 
 
 def figures(kind: AnswerKind, rows: Sequence[Marked]) -> dict[str, float | None]:
-    """`accuracy`, then the kind's own figures. Their names depend on the labels alone; None is undefined.
-
-    Args:
-        kind: The data set's kind of answer.
-        rows: The graded rows.
-
-    Example:
-        `figures(answer_kind(["pass", "fail", "pass"]), rows)["recall.fail"]`
-    """
+    """`accuracy`, then the kind's own figures. Their names depend on the labels alone; None is undefined."""
     if not rows:
         return {}
     found: dict[str, float | None] = {"accuracy": fmean(row.correct for row in rows)}

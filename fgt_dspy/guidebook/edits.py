@@ -1,10 +1,10 @@
-"""The plain file in which people pin, edit, move, add and delete guidelines.
+"""People's changes to a guidebook: the plain file in which they edit it, and the labels that they correct.
 
-A line that could mean two things is refused by its number.
+A line of the file that could mean two things is refused by its number.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -12,8 +12,9 @@ from unicodedata import normalize
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook.book import Guidebook
-from fgt_dspy.guidebook.guideline import Guideline
+from fgt_dspy.guidebook.guideline import Drop, Guideline
 from fgt_dspy.guidebook.provenance import Provenance
+from fgt_dspy.text import fold
 
 # No line is so long that an editor would wrap it.
 _HELP = """\
@@ -176,9 +177,8 @@ def _line(number: int, raw: str, headed: bool) -> _Line:
     return _Line(number, raw, "guideline", parts["text"], parts["id"], pinned)
 
 
-def _squeezed(text: str) -> str:
-    """Without spaces, since `fold` breaks lines inside words, and with accents spelled one way."""
-    return "".join(normalize("NFC", text).split())
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFC", text).split())
 
 
 def _is_pasted(text: str, book: Guidebook) -> bool:
@@ -192,7 +192,7 @@ def _may_go_on(above: _Line, below: _Line, learned: str) -> bool:
     """Whether an editor may have wrapped the line above, which was written as `learned`."""
     full = len(above.raw.rstrip()) + 1 + len(below.raw.split()[0][:20]) in _WRAP_WIDTHS
     ended = _ENDED.search(above.raw.rstrip())
-    if _squeezed(learned).startswith(_squeezed(above.text + below.raw)):
+    if learned.replace(" ", "").startswith(_plain(above.text + below.raw).replace(" ", "")):
         return full or not ended  # Or else the person has made two guidelines of it.
     if below.kind != "guideline" or below.text != below.raw.strip():  # An id, a pin or a bullet starts a new one.
         return False
@@ -201,34 +201,65 @@ def _may_go_on(above: _Line, below: _Line, learned: str) -> bool:
     if not full or ended or (learned and above.text == learned):
         return False
     reads_on = below.text[0].islower() and not above.text[:1].islower()
-    return reads_on or (above.kind == "guideline" and (" # " in above.text or bool(_ENDED.search(below.text))))
+    return reads_on or (above.kind == "guideline" and bool(_ENDED.search(below.text)))
 
 
 def _own_words(line: _Line, known: dict[str, str], name: str) -> str:
-    """A guideline's text, without a comment after it."""
     where, text, learned = f"{name}, line {line.number}", line.text, known.get(line.id or "", "")
-    if learned and (_is_same(text, learned) or text.replace(" \\#", " #") == learned):
+    if learned and _plain(learned) in (_plain(text), _plain(text.replace(" \\#", " #"))):
         return learned
     for other in re.finditer(_ID, text):
         if other["id"] in known and other[0] not in learned:
             raise InputError(f"{where}: {other[0]} is in the middle of the line. Start a new line before it.")
     for mark in re.finditer(r"\s#", text):
         before, after = text[: mark.start()].rstrip(), text[mark.end() :]
-        if learned and _is_same(before, learned):
-            return learned
-        if f"#{after[:2]}" in learned:
-            continue
-        ended, spaced = bool(_ENDED.search(before)), not after[:1].strip()
-        if ended and spaced:
-            text = before
-            break
-        if ended or spaced:
-            raise InputError(
-                f"{where}: what follows # may be a comment, or part of the guideline. Move a comment to a line of its "
-                "own, or else write \\# for #."
-            )
+        if f"#{after[:2]}" not in learned and (_ENDED.search(before) or not after[:1].strip()):
+            raise InputError(f"{where}: put a comment on a line of its own, or else write \\# for #.")
     return text.replace(" \\#", " #")
 
 
-def _is_same(text: str, learned: str) -> bool:
-    return normalize("NFC", text).split() == normalize("NFC", learned).split()
+def withdraw(
+    book: Guidebook, provenance: Provenance, corrected: Collection[int], labels: Mapping[int, str]
+) -> Guidebook:
+    """`book` without what the `corrected` examples taught. `labels` holds each example's label as it was learned.
+
+    A merged guideline is taken apart again, so that what its other examples taught stays. A pinned one stays whole.
+    """
+    gone = frozenset(corrected)
+
+    def still_taught(leaf: Guideline) -> bool:
+        others = {labels.get(n) for n in leaf.sources if n not in gone}
+        withdrawn = {labels[n] for n in gone.intersection(leaf.sources) if n in labels} - others
+        return bool(others) and not any(fold(label) in fold(leaf.text) for label in withdrawn)
+
+    def remains(rule: Guideline) -> list[Guideline]:
+        if gone.isdisjoint(rule.sources):
+            return [rule]
+        leaves = provenance.leaves_of(rule)
+        if rule.pinned or {leaf.text for leaf in leaves} == {leaf.text for leaf in leaves if still_taught(leaf)}:
+            return [rule.without_sources(gone)]
+        parents = [provenance.guidelines[name] for name in rule.parents if name in provenance.guidelines]
+        return [part for parent in parents for part in remains(parent)]
+
+    kept: dict[str, Guideline] = {}
+    drops = []
+    for rule in book.guidelines:
+        parts = remains(rule)
+        if [part.id for part in parts] != [rule.id]:
+            examples = ", ".join(map(str, sorted(gone.intersection(rule.sources))))
+            detail = f"The label of example {examples} was corrected."
+            if parts:
+                detail += " What others taught is kept."
+            drops.append(Drop(guideline=rule, reason="corrected", detail=detail))
+        kept |= {part.id: part.updated(cues=part.cues or rule.cues) for part in parts}
+    unused = {labels[n] for n in gone if n in labels} - {label for n, label in labels.items() if n not in gone}
+    return book.replace(
+        guidelines=list(kept.values()),
+        dropped=(*book.dropped, *drops),
+        labels=[label for label in book.labels if label not in unused or book.answer_kind.name != "class"],
+        suspects=[each for each in book.suspects if each.example not in gone],
+        against_policy=[each for each in book.against_policy if each.example not in gone],
+        inseparable=[pair for pair in book.inseparable if gone.isdisjoint(pair.examples)],
+        validation=None,
+        check=None,
+    )

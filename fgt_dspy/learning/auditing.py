@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from fgt_dspy.agents.page_replies import Missed
+from fgt_dspy.agents.replies import Missed
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.guidebook import Audit, Guideline, Miss, Repair, Round, Suspect

@@ -12,7 +12,7 @@ import dspy
 
 from fgt_dspy import retrieval
 from fgt_dspy.agents.gather import Merging
-from fgt_dspy.agents.page_replies import Written
+from fgt_dspy.agents.replies import Written
 from fgt_dspy.concurrency.pool import parallel_map
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, ExampleError, TooLongError

@@ -8,7 +8,7 @@ from typing import Any
 from fgt_dspy.evaluation import Evaluation
 from fgt_dspy.guidebook.programs import Attached, Records, attach, attached, with_guidebooks
 from fgt_dspy.guidebook.shipping import shipped
-from fgt_dspy.learning import findings
+from fgt_dspy.learning import driver
 from fgt_dspy.learning.subject import Books, Learned, books_of
 from fgt_dspy.lm import Usage
 from fgt_dspy.runs.bars import tell
@@ -48,9 +48,9 @@ def log_findings(learned: Mapping[str, Learned]) -> None:
         skipped = set(provenance.skipped.items())
         # An example that the program could not run is skipped for every predictor, and is said once.
         if not skipped or not skipped <= told:
-            findings.warn_of_losses(provenance)
+            driver.warn_of_losses(provenance)
         told |= skipped
-    findings.log_findings(learned)
+    driver.log_findings(learned)
     if validation := books[0].validation:
         _log.log(logging.INFO if validation.verdict == "better" else logging.WARNING, "%s", validation)
     elif not any(book.withheld or any(not rule.pinned for rule in book.guidelines) for book in books):

@@ -17,7 +17,7 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Guidebook, Provenance, Round
-from fgt_dspy.guidebook.corrections import withdraw
+from fgt_dspy.guidebook.edits import withdraw
 from fgt_dspy.guidebook.programs import attached, guidebooks_of
 from fgt_dspy.learning.subject import Books, Learned
 from fgt_dspy.optimizer.examples import Case

@@ -10,12 +10,11 @@ from fgt_dspy.account import Account, skipped_in, uncounted
 from fgt_dspy.data import Columns, Row, Source, sample
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Shot, Spend, Trial, evaluate
-from fgt_dspy.evaluation.bars import check_bars, check_bars_apply
-from fgt_dspy.evaluation.comparing import compare_models, trials_for
 from fgt_dspy.evaluation.estimates import estimate_rating, estimate_trial
 from fgt_dspy.evaluation.methods import Methods, resolve_methods
-from fgt_dspy.evaluation.running import check
+from fgt_dspy.evaluation.running import check, compare_models, trials_for
 from fgt_dspy.evaluation.scoring import MOST_A_LEVEL, Scores, score
+from fgt_dspy.evaluation.verdicts import check_bars, check_bars_apply
 from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.lm import ModelSpec, Usage, build_lm, journal_usage, price, session

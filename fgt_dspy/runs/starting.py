@@ -5,8 +5,7 @@ from collections.abc import Collection
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.guidebook import Guidebook
-from fgt_dspy.guidebook.corrections import withdraw
-from fgt_dspy.guidebook.edits import choices, typed_in
+from fgt_dspy.guidebook.edits import choices, typed_in, withdraw
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.programs import require_prompt

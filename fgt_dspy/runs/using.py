@@ -144,15 +144,11 @@ def estimate_asking(
     run = as_run(run)
     _check(run, questions)
     distinct, solver = list(dict.fromkeys(questions)), _solver(run, confidence)
-    prompts, asked = [], []
-    for question in distinct[:: 1 + len(distinct) // _MEASURED] or [""]:
-        book = run.edited.for_question(question)
-        system, ending = solver.frame((numbered(book) if confidence else book).prompt)
-        prompts.append(count_tokens(system))
-        asked.append(count_tokens(question) + count_tokens(ending))
-    lm, written = build_lm((models or run.recipe.models).model), reply_tokens(solver.process)
-    shared = 0 if run.edited.select else prompts[0]
-    return stage_of("ask", lm, len(distinct), fmean(prompts) + fmean(asked), written, shared)
+    book = run.edited.for_question(distinct[0] if distinct else "")
+    prompt, ending = map(count_tokens, solver.frame((numbered(book) if confidence else book).prompt))
+    read = prompt + ending + fmean(map(count_tokens, distinct[:: 1 + len(distinct) // _MEASURED] or [""]))
+    lm = build_lm((models or run.recipe.models).model)
+    return stage_of("ask", lm, len(distinct), read, reply_tokens(solver.process), 0 if run.edited.select else prompt)
 
 
 def _check(run: Run, questions: Sequence[str]) -> None:

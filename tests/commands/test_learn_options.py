@@ -10,7 +10,7 @@ import pytest
 
 from fgt_dspy import runs
 from fgt_dspy.errors import InputError
-from fgt_dspy.runs.written import read_policy, read_task
+from fgt_dspy.runs.recipe import read_policy, read_task
 from tests.core.test_check import Harmful
 from tests.standins import OWNERS, RULE, TASK, World, rule, tagged, tickets
 

@@ -12,7 +12,7 @@ from fgt_dspy import Guidebook, runs
 from fgt_dspy.account import skipped_in
 from fgt_dspy.data import Row, Skipped
 from fgt_dspy.evaluation import CheckFailedError, Shot, Trial, evaluate
-from fgt_dspy.evaluation.bars import check_bars
+from fgt_dspy.evaluation.verdicts import check_bars
 from fgt_dspy.guidebook import Check
 from fgt_dspy.runs.accounting import account
 from fgt_dspy.settings import Settings

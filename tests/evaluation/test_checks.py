@@ -9,7 +9,7 @@ import pytest
 
 from fgt_dspy import FGTOptimizer, Guidebook
 from fgt_dspy.evaluation import CheckFailedError, evaluate
-from fgt_dspy.evaluation.bars import check_bars
+from fgt_dspy.evaluation.verdicts import check_bars
 from fgt_dspy.guidebook import Guideline
 from fgt_dspy.runs import Run, diff
 from fgt_dspy.runs.diffing import _changes

@@ -6,7 +6,7 @@ import pytest
 
 from fgt_dspy import Guidebook, runs
 from fgt_dspy.evaluation import evaluate
-from fgt_dspy.evaluation.comparing import compare_models
+from fgt_dspy.evaluation.running import compare_models
 from fgt_dspy.lm import ModelSpec, price, session
 from fgt_dspy.runs.evaluations import plan_evaluation
 from tests import server as faults

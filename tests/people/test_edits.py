@@ -55,10 +55,6 @@ def test_in_a_file_whose_help_knows_no_sections_every_hash_is_a_comment():
     assert read(text, book) is book
 
 
-def test_a_comment_changes_nothing():
-    assert read(FILE.replace("answer Maple.", "answer Maple.  # ask legal").replace("Wren.", "Wren. #why")) is BOOK
-
-
 def test_the_markdown_export_pasted_back_is_refused(run):
     (run.path / "guidelines.txt").write_text(runs.export(run, "markdown"))
     with pytest.raises(FGTError, match="line 1: this was pasted"):
@@ -70,7 +66,6 @@ def test_the_markdown_export_pasted_back_is_refused(run):
 @pytest.mark.parametrize(
     ("old", "new", "meant"),
     [
-        ("Maple.", "Comet. # was Maple", "When it asks for a refund, answer Comet."),
         ("Maple.", "Maple in #billing.", "When it asks for a refund, answer Maple in #billing."),
         ("Maple.", "team \\# 2", "When it asks for a refund, answer team # 2"),
         ("Wren.", "Heron.", "When it quotes an order # or a_code, answer Heron."),
@@ -86,7 +81,9 @@ def test_an_edit_is_read_as_it_was_meant(old, new, meant):
     ("text", "culprit"),
     [
         (FILE + "Send whatever concerns the building or its grounds and car park to\nFacilities.", "Facilities."),
-        (FILE + "Send whatever is about the building to Maple. # check this with\nKim", "Kim"),
+        (FILE + "Send whatever is about the building to Maple. # check this with\nKim", "check this"),
+        (FILE.replace("Maple.", "Maple.  # ask legal"), "ask legal"),
+        (FILE.replace("Wren.", "Wren. #why"), "#why"),
         (FILE + "Send refunds to Maple # ask legal", "Send refunds"),
         (FILE.replace("\n[e2.1]", " [e2.1]"), "[e1.1]"),
         (wrapped(HELP_WITHOUT_SECTIONS), "follow this file."),
