@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from fgt_dspy import __version__
-from fgt_dspy.commands import defaults, output
-from fgt_dspy.commands.subcommand import Subcommand
+from fgt_dspy.commands import output
+from fgt_dspy.commands.subcommand import Subcommand, from_project
 from fgt_dspy.errors import BatchPendingError, FGTError, InputError
 from fgt_dspy.files import NO_SPACE
 
@@ -69,7 +69,7 @@ class _Fgt(click.Group):
         logger.addHandler(handler)
         logging.getLogger(output.BATCH_LOG).setLevel(logging.INFO)
         try:
-            ctx.default_map = defaults.from_project(ctx)
+            ctx.default_map = from_project(ctx)
             return super().invoke(ctx)
         except BatchPendingError as error:
             output.note(str(error))

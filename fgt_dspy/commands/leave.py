@@ -12,7 +12,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from fgt_dspy.commands import defaults
+from fgt_dspy.commands import subcommand
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs import trust
 
@@ -28,8 +28,8 @@ _SELF_HOSTED = ("hosted_vllm/", "ollama_chat/", "local/")
 
 def check_settings(ctx: click.Context, *, trusted: bool) -> None:
     """Raise `UntrustedError` if a default that this command would use could do harm, and has no leave."""
-    file, doubts = ctx.meta.get(defaults.FILE, Path()), []
-    for name, option in defaults.options_of(ctx.command).items():
+    file, doubts = ctx.meta.get(subcommand.FILE, Path()), []
+    for name, option in subcommand.options_of(ctx.command).items():
         key = str(option.name)
         if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT_MAP:
             continue

@@ -9,7 +9,6 @@ import click
 from fgt_dspy.commands import options, output
 from fgt_dspy.commands.diff import predictor_option
 from fgt_dspy.errors import InputError
-from fgt_dspy.text import plural
 
 
 @click.command("review")
@@ -39,7 +38,7 @@ def command(run_path: Path, out: Path | None, apply: Path | None, as_json: bool,
     found = apply_review(run_path, apply, **applying)
     if as_json:
         changes = [each._asdict() for each in found.changes]
-        output.say_json({"changes": changes, "comments": found.comments, "relabelled": found.relabelled})
+        output.say_json({"changes": changes, "comments": found.comments})
         return
     for each in found.changes:
         output.say(f"Row {each.row}, {each.decision}: {each.old}")
@@ -48,6 +47,6 @@ def command(run_path: Path, out: Path | None, apply: Path | None, as_json: bool,
     for row, text in found.comments.items():
         output.say(f"Comment on row {row}: {text}")
     output.say(found.caption)
-    if found.relabelled:
+    if apply.suffix.lower() == ".xlsx":
         learning = shlex.join(["fgt", "learn", str(apply), "--sheet", SUSPECTS_SHEET, "--from", str(run_path)])
-        output.say(f"To learn its {plural(found.relabelled, 'corrected label')}, run: {learning} --out NEW_RUN")
+        output.say(f"To learn any labels that its second sheet corrects, run: {learning} --out NEW_RUN")

@@ -18,14 +18,6 @@ from fgt_dspy.errors import InputError
 _NOT_A_NAME = re.compile(r"\S+ \S+ \S+ \S|[.?!。？]$|^[-\d]|.{40}")
 
 
-class UndecidedLabelError(InputError):
-    """Several columns could be the label. At a terminal, the user is asked which."""
-
-    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.candidates = candidates
-
-
 def resolve(table: Table, asked: Columns, *, labelled: bool, like: Columns | None = None) -> Columns:
     """The table's own name for each role. `like`, how an earlier file was read, fills what `asked` leaves open."""
     given = _carried(table, asked, like, labelled) if like else asked
@@ -201,8 +193,7 @@ def _undecided(table: Table, role: str, candidates: list[str], also: str = "") -
         if sign := _name_as_value(table, table.columns):
             return InputError(f"{table.name} seems to have no header row: {sign}. {add}.")
         fix = f"If these are not names but the first example, the header is missing. {add}. If they are names: {fix}"
-    message = f"{table.name} {problem}. {table.listing} {fix}."
-    return UndecidedLabelError(message, candidates) if role == "label" and candidates else InputError(message)
+    return InputError(f"{table.name} {problem}. {table.listing} {fix}.")
 
 
 def _may_lack_header(table: Table) -> bool:

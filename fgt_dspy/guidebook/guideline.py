@@ -104,21 +104,17 @@ class Guideline(Frozen):
         return cls(id=_digest(kind, text, str(sources)), text=text, section=section, **sources)
 
     @classmethod
-    def absorbing(cls, text: str, parents: Sequence[Self], section: str = "") -> Self:
-        """The guideline that stands for `parents`: the parent itself, if it is alone and says the same.
-
-        By default it is in the section of the first parent that has one.
-        """
-        section = section or next((parent.section for parent in parents if parent.section), "")
+    def absorbing(cls, text: str, parents: Sequence[Self]) -> Self:
+        """The guideline that stands for `parents`: the parent itself, if it is alone and says the same."""
         if len(parents) == 1 and parents[0].text == text:
-            return parents[0].updated(section=section)
+            return parents[0]
         ids = tuple(dict.fromkeys(parent.id for parent in parents))
         wrong = {source for parent in parents for source in parent.wrong}
         right = {source for parent in parents for source in parent.right} - wrong
         return cls(
             id=_digest("m", text, *ids),
             text=text,
-            section=section,
+            section=next((parent.section for parent in parents if parent.section), ""),
             sampled=any(parent.sampled for parent in parents),
             right=tuple(sorted(right)),
             wrong=tuple(sorted(wrong)),

@@ -8,7 +8,7 @@ import dspy
 
 from fgt_dspy import signatures
 from fgt_dspy.data import Row
-from fgt_dspy.learning import check, lengths, revising, trial
+from fgt_dspy.learning import check, lengths, revising
 from fgt_dspy.learning.gathering import merges_for, pieces_by_halving
 from fgt_dspy.learning.lengths import ANSWER, DRAWING, GUIDELINE, GUIDELINES_A_ROW
 from fgt_dspy.learning.paging import MOST_RUN, deal, page_size, set_aside, shown
@@ -106,10 +106,12 @@ def estimate_pages(
         yield Calls("gather", pieces * sum(len(window) > 1 for window in level), read, a_draft)
     if labelled and not plain:
         yield reading("audit", signatures.pages.Audit, rest, listed, DRAWING)
-    tried = trial.trial_size(len(rest))
+    tried = revising.trial_size(len(rest))
     yield Calls("trial", tried, listed, runs=True)
     if labelled:
-        yield Calls("trial", min(tried, trial.MOST_TRIED_BY_QUESTION), trial.FEW * GUIDELINE, runs=True, chance=0.2)
+        yield Calls(
+            "trial", min(tried, revising.MOST_TRIED_BY_QUESTION), revising.FEW * GUIDELINE, runs=True, chance=0.2
+        )
     if not plain:
         cases = min(3 * revising.MOST_SHOWN, len(rest))  # Each mistake comes with two rows like it.
         read = lengths.of_signature(signatures.pages.Revise) + listed + min(size.tokens, cases * fmean(tokens.values()))

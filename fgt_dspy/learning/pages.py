@@ -11,10 +11,9 @@ from fgt_dspy.learning.drafting import draft_and_gather
 from fgt_dspy.learning.estimate import estimate_pages
 from fgt_dspy.learning.finishing import read_rows_set_aside
 from fgt_dspy.learning.paging import rows_to_read, set_aside
-from fgt_dspy.learning.revising import revise
+from fgt_dspy.learning.revising import revise, try_out
 from fgt_dspy.learning.strategy import Calls, Strategy
 from fgt_dspy.learning.subject import Books, Learned, Result, Subject
-from fgt_dspy.learning.trial import try_out
 
 
 class Pages(Strategy):

@@ -1,4 +1,4 @@
-"""DSPy examples, or the rows of a frame or a file, as the rows that FGT learns from."""
+"""DSPy examples, or the rows of a frame, as the rows that FGT learns from."""
 
 import copy
 import math
@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, get_args
 
 import dspy
 
-from fgt_dspy.data import Row, read_examples, read_table
+from fgt_dspy.data import Row, read_examples
 from fgt_dspy.data.sources import is_frame, memory_rows
 from fgt_dspy.errors import InputError
 from fgt_dspy.grading import label_set
@@ -77,17 +76,12 @@ def label_text(fields: Mapping[str, Any], prompts: Prompts) -> str:
 
 
 def _examples(source: Any, argument: str, student: Student) -> list[Any]:
-    if isinstance(source, str | Path):
-        table = read_table(source)
-        if lost := [each for each in table.skipped if each.lost]:
-            raise InputError(f"Row {lost[0].row} of {source} cannot be read: {lost[0].reason}")
-        rows = [{name: cell or None for name, cell in record.cells.items()} for record in table.records]
-    elif is_frame(source):
+    if is_frame(source):
         rows = [{name: _python(value) for name, value in row.items()} for row in memory_rows(source)[1]]
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | dspy.Example):
+    elif isinstance(source, Iterable) and not isinstance(source, str | Mapping | dspy.Example):
         rows = list(source)
     else:
-        raise InputError(f"{argument}= takes a DataFrame, a file, or a list of examples.")
+        raise InputError(f"{argument}= takes a DataFrame, as in pandas.read_csv(FILE), or a list of examples.")
     return _as_examples(rows, argument, student) if rows and all(type(row) is dict for row in rows) else rows
 
 
@@ -142,3 +136,12 @@ def class_labels(cases: Sequence[Case]) -> dict[str, str]:
         for name, value in case.labels.items():
             values[name] += [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
     return {label: name for name, texts in values.items() for label in label_set(texts)}
+
+
+def stored_rows(cases: Sequence[Case]) -> tuple[Row, ...]:
+    """The examples as a run folder keeps them. A label of several fields is a JSON object."""
+    return tuple(case.row.model_copy(update={"label": as_text(case.expected)}) for case in cases)
+
+
+def as_text(fields: Mapping[str, Any]) -> str:
+    return show(next(iter(fields.values())) if len(fields) == 1 else fields or "")

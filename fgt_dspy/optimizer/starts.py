@@ -20,9 +20,8 @@ from fgt_dspy.guidebook import Guidebook, Provenance, Round
 from fgt_dspy.guidebook.edits import withdraw
 from fgt_dspy.guidebook.programs import attached, guidebooks_of
 from fgt_dspy.learning.subject import Books, Learned
-from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.examples import Case, stored_rows
 from fgt_dspy.optimizer.student import Student
-from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.runs.starting import check_earlier, with_cuts_back

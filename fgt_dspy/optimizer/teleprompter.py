@@ -115,7 +115,7 @@ class FGTOptimizer(Teleprompter):
         """A tuned copy of `student`, with `guidebooks` and `provenance` by predictor name, and `usage`.
 
         Args:
-            trainset: examples; or dicts, a frame, a Hugging Face split or a file, named as the student's inputs.
+            trainset: examples; or dicts, a frame or a Hugging Face split, named as the student's inputs.
             teacher: an LM for the agents. DSPy's teacher *program* writes demos, and FGT adds none, so one is ignored.
             valset: examples on which guidelines must earn their place. The copy's `evaluation` has the verdict.
             start: what to add to: a compiled or loaded program, a run folder, or guidebooks by predictor name.

@@ -1,18 +1,16 @@
 """Compare a program with and without its guidelines on validation examples, as `fgt eval` compares a prompt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from fgt_dspy.data import Row
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation import Evaluation, Trial
 from fgt_dspy.evaluation.results import Answer, Sample
 from fgt_dspy.evaluation.verdicts import conclude
 from fgt_dspy.learning.subject import Books
 from fgt_dspy.optimizer.attempts import Narrator
-from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.examples import Case, as_text, stored_rows
 from fgt_dspy.optimizer.scoring import Outcome
-from fgt_dspy.optimizer.values import show
 
 _CHOSE = "These validation rows also chose the guidelines, so the gain on new rows may be less."
 
@@ -26,7 +24,7 @@ def evaluations_of(
         if isinstance(run, ExampleError):
             return Answer(example=case.row.id, left_out=str(run))
         reply = narrator.reply(name, run) or (narrator.ending(run) if run.trace.error else "")
-        said, score = None if run.trace.error else _as_text(run.answer), narrator.scoring.share(run)
+        said, score = None if run.trace.error else as_text(run.answer), narrator.scoring.share(run)
         return Answer(example=case.row.id, reply=reply, answer=said, correct=run.correct, score=score, **run.tokens)
 
     evaluations, metric = {}, narrator.scoring.metric
@@ -41,12 +39,3 @@ def evaluations_of(
         warnings = tuple(each for each in result.warnings if "commonest" not in each and "--" not in each)
         evaluations[name] = result.model_copy(update={"warnings": warnings})
     return evaluations
-
-
-def stored_rows(cases: Sequence[Case]) -> tuple[Row, ...]:
-    """The examples as a run folder keeps them. A label of several fields is a JSON object."""
-    return tuple(case.row.model_copy(update={"label": _as_text(case.expected)}) for case in cases)
-
-
-def _as_text(fields: Mapping[str, Any]) -> str:
-    return show(next(iter(fields.values())) if len(fields) == 1 else fields or "")

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from fgt_dspy.runs.protection import holding
 from fgt_dspy.runs.spreadsheets import Sheet, check_out, is_xlsx
 from fgt_dspy.runs.suspects import suspects_of
 from fgt_dspy.runs.writing import write_edits
-from fgt_dspy.text import fold, plural, shorten
+from fgt_dspy.text import plural, shorten
 
 SUSPECTS_SHEET = "Suspect labels"
 _DECISIONS = ("keep", "pin", "edit", "reject")
@@ -49,8 +49,6 @@ class Review(Tabular):
     changes: list[Change]
     comments: dict[int, str]
     """By row of the sheet. They never reach the prompt."""
-    relabelled: int
-    """How many labels the second sheet corrects. `learn --from` takes those."""
     caption: str
 
     def _caption(self) -> str:
@@ -69,7 +67,7 @@ def review(run: Run | str | Path, out: str | Path, *, predictor: str | None = No
     """
     run = as_run(run)
     parts = predictors_of(run, predictor)
-    check_out(run, out, [".xlsx", ".csv"], lambda path: _is_untouched(path, parts))
+    check_out(run, out, [".xlsx", ".csv"])
     rows = []
     for name, part in parts.items():
         for rule in part.edited.guidelines:
@@ -117,7 +115,7 @@ def apply_review(
             vars(run).pop("edited", None)
     comments = {number: cells["comment"] for number, cells in rows.items() if cells["comment"]}
     caption = f"{'Would make' if dry_run else 'Made'} {plural(len(changes), 'change')}."
-    return Review(changes, comments, _relabelled(Path(apply), parts), caption)
+    return Review(changes, comments, caption)
 
 
 def _edited_text(run: Run, changes: list[Change], predictor: str) -> str:
@@ -210,19 +208,3 @@ def _is_copy(cell: str, text: str) -> bool:
     """Whether a cell holds this text. Saved in a legacy encoding, "≥" comes back as "?" or "=", and "ő" as "o"."""
     pattern = (re.escape(letter) if letter.isascii() else f"[{letter} -~]" for letter in _plain(text))
     return cell == _plain(text) or bool(re.fullmatch("".join(pattern), cell))
-
-
-def _relabelled(path: Path, parts: Mapping[str, Run]) -> int:
-    known = {(fold(row.input), fold(row.label)) for part in parts.values() for _, row in part.examples.splits()}
-    with suppress(InputError):  # A CSV file has no second sheet, and a workbook's may be empty.
-        table = read_records(path, sheet=SUSPECTS_SHEET, wanted=("input", "label"))
-        input, label = table.require("input"), table.require("label")
-        pairs = [(fold(cells[input]), fold(cells[label])) for _, cells in table.records]
-        return sum(all(pair) and pair not in known for pair in pairs)
-    return 0
-
-
-def _is_untouched(path: Path, parts: Mapping[str, Run]) -> bool:
-    rows = _read(path)
-    typed = any(cells["decision"] or cells["comment"] for cells in rows.values())
-    return not (typed or _relabelled(path, parts) or _changes(rows, parts))

@@ -53,13 +53,15 @@ def is_xlsx(path: str | Path) -> bool:
     return Path(path).suffix.lower() == ".xlsx"
 
 
-def check_out(run: Run, out: str | Path, suffixes: Sequence[str], is_untouched: Callable[[Path], bool]) -> None:
+def check_out(
+    run: Run, out: str | Path, suffixes: Sequence[str], is_untouched: Callable[[Path], bool] | None = None
+) -> None:
     """Refuse a name that promises another format, and a file that is more than our own earlier output."""
     path = destination(run.path, Path(out))
     if path.is_dir() or path.suffix.lower() in set(_TABLE_SUFFIXES).difference(suffixes):
         raise InputError(f"--out {out} cannot be used. Give the name of a file that ends in {' or '.join(suffixes)}.")
     with suppress(InputError):
-        if not (path.is_file() and path.stat().st_size) or is_untouched(path):
+        if not (path.is_file() and path.stat().st_size) or (is_untouched and is_untouched(path)):
             return
     raise InputError(f"{out} exists and may hold people's work, so it is left alone. Give --out a new file.")
 

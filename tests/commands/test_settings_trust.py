@@ -7,7 +7,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from fgt_dspy.commands import cli, defaults, subcommand
+from fgt_dspy.commands import cli, subcommand
 from fgt_dspy.runs.trust import UntrustedError
 from tests.server import Server
 from tests.standins import TASK, World, tickets
@@ -130,7 +130,7 @@ def test_a_text_option_that_is_new_needs_leave(clone):
 
     @click.group(commands=[command])
     def group():
-        click.get_current_context().meta[defaults.FILE] = Path("pyproject.toml").absolute()
+        click.get_current_context().meta[subcommand.FILE] = Path("pyproject.toml").absolute()
 
     result = CliRunner().invoke(group, ["new"], default_map={"new": {"hook": "anything"}})
     assert isinstance(result.exception, UntrustedError)
@@ -142,4 +142,4 @@ def test_help_is_in_sections_and_lists_only_what_applies(fgt):
     said = fgt("learn", "--help").stdout
     assert said.index("Models:") < said.index("--teacher MODEL") < said.index("Reading files:")
     assert "--teacher" not in fgt("ask", "--help").stdout
-    assert "teacher" in defaults.options_of(cli.get_command(None, "ask"))
+    assert "teacher" in subcommand.options_of(cli.get_command(None, "ask"))

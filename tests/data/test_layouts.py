@@ -3,9 +3,7 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from fgt_dspy.commands import cli, subcommand
 from fgt_dspy.data import Columns, limits, read_examples
 from fgt_dspy.errors import InputError
 from fgt_dspy.runs import Examples
@@ -82,14 +80,6 @@ def test_a_script_is_told_to_name_a_doubtful_label(read, reply, mark):
     with pytest.raises(InputError, match=f"could be the label: '{reply}', '{mark}'.*--label-column"):
         read(judged(reply, mark))
     assert read(judged("expected_answer", mark)).columns.label == "expected_answer"
-
-
-def test_a_terminal_asks_for_a_doubtful_label(tmp_path, monkeypatch):
-    monkeypatch.setattr(subcommand, "_at_terminal", lambda: True)
-    (tmp_path / "a.csv").write_text(judged("output", "score"))
-    result = CliRunner().invoke(cli, ["data", str(tmp_path / "a.csv")], input="2\n")
-    assert "1. output\n2. score\n" in result.stderr
-    assert "Input: question, output. Label: score." in result.stdout
 
 
 @pytest.fixture

@@ -25,14 +25,13 @@ class Split:
 
 
 @pytest.mark.parametrize("student", [router(), Pipeline(owners="")])
-def test_each_form_teaches_what_examples_do(lm, tmp_path, student):
+def test_each_form_teaches_what_examples_do(lm, student):
     def learned(trainset):
         return [texts(book) for book in FGTOptimizer(exact).compile(student, trainset=trainset).guidebooks.values()]
 
     frame, expected = pandas.DataFrame(ROWS), learned(examples(3))
-    frame.to_csv(tmp_path / "rows.csv", index=False)
     assert any(expected)
-    for trainset in (frame, ROWS, tmp_path / "rows.csv", Split()):
+    for trainset in (frame, ROWS, Split()):
         assert learned(trainset) == expected
 
 
