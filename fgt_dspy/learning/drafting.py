@@ -22,7 +22,7 @@ from fgt_dspy.learning import lengths
 from fgt_dspy.learning.evidence import classes_in, with_cues
 from fgt_dspy.learning.gathering import gather
 from fgt_dspy.learning.paging import LEAST_TOKENS, Page, Pager, Pieces, in_pieces
-from fgt_dspy.learning.skipping import Skips
+from fgt_dspy.learning.starting import Skips
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Part, Subject
 from fgt_dspy.lm import stage

@@ -11,7 +11,7 @@ from fgt_dspy.learning.evidence import with_cues
 from fgt_dspy.learning.finishing import proofread
 from fgt_dspy.learning.paging import shuffled
 from fgt_dspy.learning.revising import fit
-from fgt_dspy.learning.skipping import without_repeats
+from fgt_dspy.learning.starting import without_repeats
 from fgt_dspy.learning.strategy import Agents, Strategy, choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Books, Learned, Parts, Result, Subject, books_of
 from fgt_dspy.learning.validation import Validator

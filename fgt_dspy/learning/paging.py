@@ -17,7 +17,7 @@ from fgt_dspy.errors import BadReplyError, ExampleError, InputError, ReplyFault,
 from fgt_dspy.guidebook import Attempt, Guideline, Round, Suspect
 from fgt_dspy.guidebook.selection import nearest_guidelines
 from fgt_dspy.learning import lengths
-from fgt_dspy.learning.skipping import outvoted_twins
+from fgt_dspy.learning.starting import outvoted_twins
 from fgt_dspy.learning.strategy import Agents
 from fgt_dspy.learning.subject import Part, Subject
 from fgt_dspy.lm import Reply, longest_reply, reject, session, stage, watch, window

@@ -16,7 +16,7 @@ from fgt_dspy.errors import BudgetError, ExampleError
 from fgt_dspy.guidebook import Attempt, Guideline, Lesson, Round, Suspect
 from fgt_dspy.learning import lengths
 from fgt_dspy.learning.gathering import estimate_gathering, gather
-from fgt_dspy.learning.skipping import Skips, outvoted_twins
+from fgt_dspy.learning.starting import Skips, outvoted_twins
 from fgt_dspy.learning.strategy import Calls, Strategy
 from fgt_dspy.learning.subject import Learned, Part, Subject
 from fgt_dspy.lm import stage

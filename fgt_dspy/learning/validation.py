@@ -13,7 +13,7 @@ from fgt_dspy.data import Row, overlap
 from fgt_dspy.guidebook import Drop, Effect, Guidebook, Guideline, Provenance, Validation
 from fgt_dspy.learning import check
 from fgt_dspy.learning.evidence import classes_in, concerned
-from fgt_dspy.learning.skipping import without_repeats
+from fgt_dspy.learning.starting import without_repeats
 from fgt_dspy.learning.subject import Books, Learned, Parts, Result, Subject, books_of, fixed_and_broken, scores_of
 from fgt_dspy.lm import Session
 from fgt_dspy.statistics import paired, sign_test

@@ -17,7 +17,7 @@ from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import openness
 from fgt_dspy.grading import AnswerKind
-from fgt_dspy.learning.skipping import check_lost
+from fgt_dspy.learning.starting import check_lost
 from fgt_dspy.runs.reading import read_like
 from fgt_dspy.text import fold, plural, shorten
 
