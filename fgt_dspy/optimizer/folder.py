@@ -15,10 +15,9 @@ from fgt_dspy.guidebook import Guidebook, Provenance, own_instructions
 from fgt_dspy.guidebook.programs import shows_process
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import ModelSpec, Session, current_session, session
-from fgt_dspy.optimizer.examples import Case
+from fgt_dspy.optimizer.examples import Case, stored_rows
 from fgt_dspy.optimizer.starts import Earlier
 from fgt_dspy.optimizer.student import Student
-from fgt_dspy.optimizer.verdict import stored_rows
 from fgt_dspy.runs import Examples, Models, Recipe
 from fgt_dspy.runs.folder import Run, existing_run
 from fgt_dspy.runs.manifest import Manifest, Predictor

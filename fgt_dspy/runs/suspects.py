@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from fgt_dspy.data.output import write_csv
+from fgt_dspy.data import write_csv
 from fgt_dspy.data.table import SUSPECT_NOTES
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import destination, write_atomic

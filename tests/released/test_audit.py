@@ -10,7 +10,7 @@ import pytest
 
 from fgt_dspy import record, remembering, replay, runs
 from fgt_dspy.errors import ReplayMissError
-from fgt_dspy.learning import auditing, pages, trial
+from fgt_dspy.learning import auditing, pages, revising
 from fgt_dspy.runs import replaying
 from fgt_dspy.signatures import built_in
 from tests.commands.conftest import fgt
@@ -197,12 +197,12 @@ def test_a_run_of_pages_outlives_a_new_prompt_constant_and_order_of_steps(fgt, m
     later_release()
 
     def try_out_and_then_audit(subject, drafts):
-        drafts, answers = trial.try_out(subject, drafts)
+        drafts, answers = revising.try_out(subject, drafts)
         return [auditing.audit(draft) for draft in drafts], answers
 
     monkeypatch.setattr(pages, "audit", lambda draft: draft)
     monkeypatch.setattr(pages, "try_out", try_out_and_then_audit)
-    monkeypatch.setattr(trial, "MOST_TRIED", 5)
+    monkeypatch.setattr(revising, "MOST_TRIED", 5)
     for folder in (Path("run"), unpack("runs/2-pages-evaluations", Path("older"))):
         result = runs.replay_run(folder)
         assert (result.identical, result.recomputed) == (True, False), result.notes
