@@ -6,9 +6,9 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from fgt_dspy.data.cells import spreadsheet_safe, write_csv
 from fgt_dspy.data.copies import conflicting_twins, families, overlap
 from fgt_dspy.data.dataset import Dataset, Questions, read_examples, read_questions, read_table
-from fgt_dspy.data.output import spreadsheet_safe, write_csv
 from fgt_dspy.data.row import Columns, Row, Skipped
 from fgt_dspy.data.sources import Source, read_records
 from fgt_dspy.data.splits import sample, split

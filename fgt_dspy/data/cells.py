@@ -1,15 +1,17 @@
-"""Any value as the text that its owner would see."""
+"""Any value as the text that its owner would see, and CSV output in which text never becomes a formula."""
 
 import ast
+import csv
 import datetime
 import json
 import math
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
-from typing import Any
+from itertools import chain
+from typing import Any, TextIO
 
 from pydantic import BaseModel
 
@@ -19,6 +21,8 @@ from fgt_dspy.text import well_formed
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMPY_LIST = re.compile(rf"\[{_QUOTED}(?:\s+{_QUOTED})+\]")
 _NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
 
 class _WrittenNumber(float):
@@ -81,3 +85,21 @@ def _plain(value: Any, where: str, depth: int) -> Any:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return _plain(value.tolist(), where, depth + 1) if hasattr(value, "tolist") else str(value)  # NumPy has `tolist`.
+
+
+def spreadsheet_safe(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. Numbers such as -0.25 are left alone."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """Take off the apostrophe that `spreadsheet_safe` put on."""
+    return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
+
+
+def write_csv(file: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write to a text stream that was opened with `newline=""`. None is an empty cell."""
+    csv.writer(file).writerows(
+        ["" if cell is None else spreadsheet_safe(str(cell).replace("\0", "")) for cell in row]
+        for row in chain([header], rows)
+    )

@@ -14,9 +14,9 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 
 from fgt_dspy.data import limits
+from fgt_dspy.data.cells import unguarded
 from fgt_dspy.data.grid import distinct, read_delimited
 from fgt_dspy.data.objects import fill_objects, from_columns, open_wrappers, read_json
-from fgt_dspy.data.output import unguarded
 from fgt_dspy.data.table import IN_MEMORY, WHY_PICKED, Table, quoted
 from fgt_dspy.data.workbook import read_workbook
 from fgt_dspy.errors import InputError

@@ -24,7 +24,6 @@ from fgt_dspy.optimizer.starts import unseen, with_seen
 from fgt_dspy.optimizer.student import Student
 from fgt_dspy.optimizer.subject import ProgramSubject
 from fgt_dspy.optimizer.tracing import calling
-from fgt_dspy.optimizer.verdict import evaluations_of
 from fgt_dspy.remembering import remembered
 
 MOST_SCORED = 200
@@ -88,7 +87,7 @@ class Compile:
         books, evaluations = books_of(learned), stored[1] if stored else {}
         if passes and self.held:
             narrator = Narrator(self.student, self.scoring)
-            evaluations = evaluations_of(books, self.cases, self.held, passes, narrator, self.agents.teacher)
+            evaluations = results.evaluations_of(books, self.cases, self.held, passes, narrator, self.agents.teacher)
         self.folder.write(learned, self.cases, self.held, evaluations)
         evaluation = next(iter(evaluations.values()), None)
         tuned = results.tuned_copy(self.student.program, learned, calls.usage)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from fgt_dspy.data import read_records
-from fgt_dspy.data.output import unguarded
+from fgt_dspy.data.cells import unguarded
 from fgt_dspy.data.table import SUSPECT_NOTES, name_rows
 from fgt_dspy.display import Tabular
 from fgt_dspy.errors import InputError
