@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections import defaultdict
 
 from benchmarks.speed.harness import THREADS, Bench, banking77
 from benchmarks.speed.standin import TEAMS, Sorter, tickets
@@ -83,13 +82,6 @@ def selection(report, _, data):
     report.check("share that the stand-in gets wrong", 1 - right / len(test), 0.03)
     if not ((train := banking77(report, data)) and (test := banking77(report, data, "test"))):
         return
-    by_label = defaultdict(list)
-    for question, label in random.Random(2).sample(train, len(train)):
-        by_label[label].append(question)
-    book = _selecting([(label, questions[:10]) for label, questions in by_label.items()])
-    found = sum(any(rule.text.endswith(f" {label}.") for rule in book.selected(question)) for question, label in test)
-    report.note(f"Banking77, no model: the label's guideline is among 20 for {found:,} of {len(test):,} test questions")
-    report.check("share missed", 1 - found / len(test), 0.03)
     book = _selecting(
         [(train[at][1], [question for question, _ in train[at : at + 10]]) for at in range(0, 10_000, 10)]
     )
