@@ -8,7 +8,7 @@ from fgt_dspy.guidebook.book import sections_of
 from fgt_dspy.report.display import WHOLE_INPUT, Entry, Link, Privacy
 from fgt_dspy.report.learning import Part
 from fgt_dspy.report.mistakes import EDITED, tables_of, tested_rows
-from fgt_dspy.report.steps import WITHHELD, by_question, steps_of
+from fgt_dspy.report.verdict import WITHHELD, by_question, steps_of
 from fgt_dspy.runs.error_analysis import ErrorAnalysis
 from fgt_dspy.runs.suspects import suspects_of
 from fgt_dspy.text import shorten
@@ -70,7 +70,7 @@ class Listing:
             output.say(f"\n{table.title}", style="bold")
             output.table(table.header, table.rows[: self._most], text_columns=range(table.texts))
             self._rest(len(table.rows))
-        lists = tested_rows(found, lambda rule: Link(f"[{rule.id}] {rule.text}{'' if rule.given else ' (not given)'}"))
+        lists = tested_rows(found, lambda rule: Link(f"[{rule.id}] {rule.text}"))
         for name, entries in lists.items():
             self._section("Still wrong" if name == "wrong" else name.capitalize(), entries)
 

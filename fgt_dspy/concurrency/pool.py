@@ -8,8 +8,10 @@ holds no thread meanwhile, so a hundred thousand can wait at once.
 """
 
 import asyncio
+import contextlib
 import contextvars
 import math
+import sys
 import threading
 import time
 from collections import Counter, deque
@@ -21,8 +23,7 @@ from typing import Any, NoReturn, TypeVar
 import dspy
 
 from fgt_dspy.concurrency import progress
-from fgt_dspy.concurrency.open_files import reserve_open_files
-from fgt_dspy.errors import ProviderError
+from fgt_dspy.errors import InputError, ProviderError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -40,6 +41,9 @@ _LAST_WAVES = 8
 _cancelled: contextvars.ContextVar[threading.Event | None] = contextvars.ContextVar("fgt_cancelled", default=None)
 _current: "contextvars.ContextVar[JobRun | None]" = contextvars.ContextVar("fgt_job", default=None)
 current_job = _current.get
+_FILES_A_CALL = 4
+"""A connection to each of two models, and the cache's database and its log."""
+_OTHER_FILES = 32
 
 
 class Deferred(BaseException):
@@ -180,3 +184,23 @@ class ThreadedModule(dspy.Module):
         finally:
             cancelled.set()
             _cancelled.reset(token)
+
+
+def reserve_open_files(concurrency: int) -> None:
+    """Raise the soft limit on open files to what this many calls need, or raise `InputError` if that is not allowed."""
+    if sys.platform == "win32":  # Its sockets and databases are handles, which have no such limit.
+        return
+    import resource
+
+    needed = _FILES_A_CALL * concurrency + _OTHER_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= needed:
+        return
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+        return
+    limit = hard if 0 < hard < needed else soft
+    raise InputError(
+        f"A concurrency of {concurrency:,} needs up to {needed:,} open files, and this process's limit is {limit:,}. "
+        f"Give --concurrency {max(1, (limit - _OTHER_FILES) // _FILES_A_CALL)}, or raise the limit: ulimit -n {needed}"
+    )

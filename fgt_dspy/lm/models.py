@@ -11,7 +11,6 @@ import dspy
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
 from fgt_dspy.lm.local import LocalEngine
-from fgt_dspy.lm.prices import warn_if_retired
 from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL, ModelSpec, without_credentials
 
 logger = logging.getLogger("fgt_dspy")
@@ -85,8 +84,6 @@ def build_lm(spec: ModelSpec | str) -> dspy.LM:
         lm = dspy.LM(spec.model, engine=engine, async_engine=engine.asynchronous())
     else:
         lm = _remote(spec)
-        if not dspy.settings.get("fgt_session"):  # A session warns at its first live call, which needs the list too.
-            warn_if_retired(lm)
     # Afterwards, as DSPy's constructor refuses a `max_tokens` under 16,000 for a reasoning model, which takes it.
     lm.kwargs.update(_sampling(spec))
     if "max_completion_tokens" in lm.kwargs and isinstance(most := lm.kwargs.get("max_tokens"), int) and most >= 16_000:

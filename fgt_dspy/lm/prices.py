@@ -1,8 +1,6 @@
 """A model's price in US dollars and its limits, from the list that comes with DSPy or from `session(prices=...)`."""
 
-import datetime
 import functools
-import logging
 import re
 import threading
 from collections.abc import Mapping
@@ -14,7 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.spec import EXAMPLE_MODEL, LOCAL
+from fgt_dspy.lm.spec import LOCAL
 
 Prices = Mapping[str, tuple[float, float]]
 """By a model's name, the dollars for a million tokens read and for a million written."""
@@ -98,15 +96,6 @@ def listing(route: seam.Route) -> dict[str, Any]:
         if entry and (name != route.model or entry.get("litellm_provider") in route.price_lists):
             return entry
     return {}
-
-
-def warn_if_retired(lm: dspy.BaseLM) -> None:
-    route = seam.route(lm)
-    ended = route.provider and listing(route).get("deprecation_date")
-    if ended and str(ended) <= datetime.date.today().isoformat():
-        logging.getLogger("fgt_dspy").warning(
-            "%s is past its shutdown date, %s. Choose a model in service, such as %s.", lm.model, ended, EXAMPLE_MODEL
-        )
 
 
 def price(lm: dspy.BaseLM, route: seam.Route | None = None) -> Price | None:

@@ -2,16 +2,16 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from fgt_dspy.errors import ReplayMissError
 from fgt_dspy.lm.journal import Entry, Journal
-from fgt_dspy.lm.records import StoredRequest
-from fgt_dspy.text import visible
+from fgt_dspy.lm.records import StoredRequest, encode
 
-_MOST_COMPARED, _MOST_SHOWN, _WIDTH = 2000, 6, 160
+_MOST_COMPARED = 2000
 _FIX = "If the program, its data or its settings changed on purpose, record it again."
 
 
@@ -44,46 +44,31 @@ class Replayer(Journal):
         return json.loads(self.read(span))["value"]
 
     def _miss(self, request: StoredRequest, label: tuple[str, str]) -> str:
-        """Show how a request differs from the nearest that was recorded."""
-        from rapidfuzz.distance import Indel  # Only a miss needs it, so no other run waits for its import.
-
+        """Show where a request parts from the nearest that was recorded."""
         entries = [entry for _, entry in self.entries(self._part)]
         if not entries:
             return f"holds no calls{f' in its part {self._part!r}' if self._part else ''}. Record the run first."
-        asked = self._lines(json.loads(request.body), request.texts)
-
-        def difference(entry: Entry) -> tuple[list[str], list[str]]:
-            recorded = self._lines(json.loads(self.read(entry.span))["request"], {})
-            return [line for line in recorded if line not in asked], [line for line in asked if line not in recorded]
-
         same_item = [entry for entry in entries if (entry.stage, entry.item) == label]
         near = same_item or [entry for entry in entries if entry.stage == label[0]] or entries
-        nearest = min(near[:_MOST_COMPARED], key=lambda e: Indel.distance(*("".join(x)[:4000] for x in difference(e))))
-        old, new = difference(nearest)
-        shown = [f"\n  - {_excerpt(line, new)}" for line in old[:_MOST_SHOWN]]
-        shown += [f"\n  + {_excerpt(line, old)}" for line in new[:_MOST_SHOWN]]
-        where = _where(nearest.stage, nearest.item)
-        return f"does not hold this request. Against the nearest, at {where} (- recorded, + now):{''.join(shown)}"
+        requests = (json.loads(self.read(entry.span))["request"] for entry in near[:_MOST_COMPARED])
+        recorded = [self._whole(encode(each, canonical=True), {}) for each in requests]
+        return f"does not hold this request. {first_difference(self._whole(request.body, request.texts), recorded)}"
 
-    def _lines(self, request: dict[str, Any], texts: dict[str, str]) -> dict[str, None]:
-        """A request's distinct lines, in order."""
-        turns = [("system", request.pop("system", ""))]
-        turns += [(message.get("role", ""), message["content"]) for message in request.pop("messages")]
-        request |= request.pop("settings", {})
-        lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in request.items()]
-        for role, content in turns:
-            ref = content.get("ref", "") if isinstance(content, dict) else ""
-            text = json.loads(self.read(self.texts[ref]))["text"] if ref in self.texts else texts.get(ref, content)
-            lines += [f"{role}: {line}" for line in str(text).split("\n") if text]
-        return dict.fromkeys(lines)
+    def _whole(self, body: bytes, texts: dict[str, str]) -> str:
+        """A request with its long texts in place of their digests."""
+
+        def text(found: re.Match[str]) -> str:
+            ref = found[1]
+            return str(json.loads(self.read(self.texts[ref]))["text"]) if ref in self.texts else texts.get(ref, ref)
+
+        return re.sub(r'\{"ref":"(\w+)"\}', text, body.decode())
 
 
 def _where(stage: str, item: str) -> str:
     return f"stage {stage!r}, {item}" if item else f"stage {stage!r}"
 
 
-def _excerpt(line: str, others: list[str]) -> str:
-    """The stretch of a line where it parts from the most like it: two long lines may differ only at their ends."""
-    shared = max((len(os.path.commonprefix([line, other])) for other in others[:_MOST_SHOWN]), default=0)  # noqa: RUF071
-    start = max(0, shared - _WIDTH // 2)
-    return f"{'…' if start else ''}{visible(line[start : start + _WIDTH])}"
+def first_difference(asked: str, recorded: list[str]) -> str:
+    same, nearest = max((len(os.path.commonprefix([asked, each])), each) for each in recorded)  # noqa: RUF071
+    around = slice(max(0, same - 40), same + 80)
+    return f"It has {asked[around]!r} where the nearest recorded one has {nearest[around]!r}."

@@ -33,8 +33,6 @@ def write_report(run: Run | str | Path, out: str | Path | None = None, *, exampl
     path = destination(folder, folder / "report.html" if out is None else Path(out))
     # A slip such as `--out tickets.csv` would destroy what the report is about.
     try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Give --out a file, as in --out {path / 'report.html'}.")
         is_page = path.suffix.lower() in (".html", ".htm")
         if path.exists() and not (path.is_file() and (is_page or path.stat().st_size == 0)):
             raise InputError(f"{path} exists and is not a web page, so it is left alone. Give --out a .html file.")

@@ -4,8 +4,8 @@ from collections import Counter
 
 from fgt_dspy.bench.results import Bench
 from fgt_dspy.bench.tables import grid
-from fgt_dspy.report import charts
 from fgt_dspy.report.display import Privacy, model_name, scrubbed
+from fgt_dspy.report.figures import Point, scatter
 from fgt_dspy.report.page import Page, render
 from fgt_dspy.report.verdict import Verdict
 from fgt_dspy.text import plural
@@ -13,21 +13,16 @@ from fgt_dspy.text import plural
 
 def bench_page(bench: Bench, *, examples: bool = True) -> Page:
     verdict, privacy = _verdict(bench), Privacy(None if examples else "")
-    # Only methods that were measured on every task: a mean over the easier half would not compare.
-    last = next((table.rows[-1].cells for table in bench.tables if table.id == "all-methods"), {})
-    whole = {name: cell for name, cell in last.items() if cell.interval and cell.tasks == len(bench.tasks)}
-    means = [charts.Point(name, name, cell.ours or 0, cell.interval) for name, cell in whole.items()]
     rated = [
-        charts.Point("", each.position, each.accuracy, None, each.rating, f"{each.task}, {each.position} rated prompt")
+        Point("", each.position, each.accuracy, None, each.rating, f"{each.task}, {each.position} rated prompt")
         for each in bench.figure_8
     ]
     context = {
         "bench": bench,
         "verdict": verdict,
         "notes": _notes(bench, examples),
-        "means": charts.intervals(means, "Mean accuracy, with its 95% interval"),
         "tables": [(table, *grid(table)) for table in bench.tables],
-        "figure_8": charts.scatter(rated, "A model's rating of the prompt, out of 100", from_zero=False),
+        "figure_8": scatter(rated, "A model's rating of the prompt, out of 100", from_zero=False),
         "warnings": {name: privacy.warnings(task.warnings) for name, task in bench.tasks.items()},
     }
     return Page(render("bench.html", context), verdict.headline)

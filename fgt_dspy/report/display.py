@@ -1,7 +1,7 @@
 """Text and figures as a page or a terminal shows them: in entries of a fit size, with no folder, address or key."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fgt_dspy import statistics
@@ -9,18 +9,11 @@ from fgt_dspy.runs import Models
 from fgt_dspy.text import shorten, visible
 
 LONGEST_TEXT = 20_000
-TEXT_BUDGET = 12_000_000
-"""Bytes of examples' text before compression, which keeps a large run's file small enough to mail."""
 WHOLE_INPUT = "The whole input"
 _ADDRESS = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S*[^\s.,;:)'\"]")
 _KEY = re.compile(r"\b(?:sk-|gsk_|hf_|xai-|AIza|Bearer )[\w*.-]{8,}")
 _FOLDERS = re.compile(r"(?<![\w/\\.~…<])(?:~|\.{1,2}|[A-Za-z]:)?[/\\]+(?:[^\s/\\]+(?: [^\s/\\]+)?[/\\]+)+")
 _HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
-# Warnings that hold only figures and methods' names. Any other could quote a row.
-_FIGURES_ONLY = re.compile(
-    r"With \d+ test rows?, |No method beats |The guidebook has no "
-    r"|[\w-]+: (?:[\d,]+ of [\d,]+ replies were cut off|no final answer was found in)"
-)
 
 
 class Link(NamedTuple):
@@ -38,12 +31,12 @@ class Entry(NamedTuple):
     note: str
     fields: Sequence[Field] = ()
 
-    def cut(self, width: int) -> "Entry":
+    def cut(self) -> "Entry":
         def short(piece: str | Link) -> str | Link:
-            return Link(clipped(piece.text, 400), piece.address) if isinstance(piece, Link) else clipped(piece, width)
+            return Link(clipped(piece.text, 400), piece.address) if isinstance(piece, Link) else clipped(piece)
 
         fields = [(name, list(map(short, filter(None, pieces)))) for name, pieces in self.fields if any(pieces)]
-        return Entry(visible(self.tag), clipped(self.text, width), visible(self.note), fields)
+        return Entry(visible(self.tag), clipped(self.text), visible(self.note), fields)
 
 
 class Privacy:
@@ -61,13 +54,12 @@ class Privacy:
         return self._masks.setdefault(text, f"(Name {len(self._masks) + 1})")
 
     def warnings(self, warnings: Sequence[str]) -> list[str]:
-        shown = [scrubbed(each) for each in warnings if self.examples or _FIGURES_ONLY.match(each)]
-        if len(shown) < len(warnings):
-            shown.append(f"Warnings left out because they may quote an example: {len(warnings) - len(shown):,}.")
-        return shown
+        if warnings and not self.examples:
+            return [f"Warnings left out because they may quote an example: {len(warnings):,}."]
+        return list(map(scrubbed, warnings))
 
 
-def clipped(text: str, width: int) -> str:
+def clipped(text: str, width: int = LONGEST_TEXT) -> str:
     """At most about `width` visible characters. The end is kept too, since a reply's answer comes last."""
     return visible(text if len(text) <= width else f"{text[: 2 * width // 3]} […] {text[-width // 3 :]}")
 
@@ -76,17 +68,6 @@ def in_short(label: str, answer: str | None) -> str:
     """A program that a metric alone grades has no labels."""
     said = f"answered {shorten(answer, 60)}" if answer else "no answer found"
     return f"Labelled {shorten(label, 60)}, {said}" if label else said[0].upper() + said[1:]
-
-
-def width_for(entries: Iterable[Entry]) -> int:
-    """The most characters that each text may keep, so that all of them fit the budget. Short texts stay whole."""
-    pieces = (piece for entry in entries for _, value in (("", [entry.text]), *entry.fields) for piece in value)
-    texts = [piece for piece in pieces if piece and isinstance(piece, str)]
-    sizes = [(len(text), len(text.encode(errors="replace")) / len(text)) for text in texts]
-    width = LONGEST_TEXT
-    while width > 80 and sum(min(length, width) * weight for length, weight in sizes) > TEXT_BUDGET:
-        width = max(80, int(width * 0.8) // 10 * 10)
-    return width
 
 
 def scrubbed(message: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fgt_dspy.guidebook import Guideline, LabelPair, Lesson, Repair, Round
 from fgt_dspy.report.display import WHOLE_INPUT, Entry, Field, Link, in_short, scrubbed
-from fgt_dspy.report.steps import added_last, answers_of
+from fgt_dspy.report.verdict import added_last, answers_of
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.excerpts import Excerpts
@@ -103,9 +103,9 @@ class Part:
         """First those that went wrong, which have the most to show."""
         return list(dict.fromkeys((*rule.wrong, *rule.sources)))
 
-    def to_guidelines(self, ids: Iterable[str | None], note: str = "") -> list[Link]:
+    def to_guidelines(self, ids: Iterable[str | None]) -> list[Link]:
         known = [(self._to_guideline(name), self.rules[name].text) for name in ids if name and name in self.rules]
-        return [Link(f"{link.text.capitalize()}{note}: {text}", link.address) for link, text in known]
+        return [Link(f"{link.text.capitalize()}: {text}", link.address) for link, text in known]
 
     def row(self, example: int, under: Guideline | None = None) -> Entry:
         """One example, with all that was said of it, and links to where it went besides the guideline it is `under`."""

@@ -10,11 +10,6 @@ from fgt_dspy.runs.error_analysis import ErrorAnalysis
 from fgt_dspy.text import plural, shorten
 
 EDITED = "The guidelines were edited after this evaluation, so these rows show the earlier ones at work."
-_LEADS = {
-    "confidence": "It says that it used",
-    "working": "Its working quotes",
-    None: "Similar wording (a guess: it cites no guideline)",
-}
 
 
 class Group(NamedTuple):
@@ -77,13 +72,14 @@ def tested_rows(found: ErrorAnalysis, link: Callable[[NearGuideline], Link]) -> 
         elif found.seeds > 1:
             note += f" · Wrong under {row.wrong_seeds} of {found.seeds} seeds"
         answer = row.answer or scrubbed(row.left_out or "None was found.")
+        lead = "Its working quotes" if row.used_from == "working" else "It says that it used"
         fields: list[Field] = [
             (WHOLE_INPUT, [row.input if "…" in row.excerpt else ""]),
             ("Label", [row.label]),
             ("Answer", [answer, row.confidence and f" ({row.confidence})"]),
             ("Working", [row.working]),
             ("With the task alone", [row.working_before if changed else row.answer_before]),
-            (_LEADS[row.used_from], list(map(link, row.used or row.guidelines))),
+            (lead, list(map(link, row.guidelines))),
             ("It was given", list(map(link, row.selected))),
         ]
         return Entry(row.place, row.excerpt, shorten(note, 200), fields)

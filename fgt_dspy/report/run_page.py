@@ -11,21 +11,20 @@ from typing import Any
 from fgt_dspy.guidebook import Guideline
 from fgt_dspy.guidebook.book import sections_of
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report.display import LONGEST_TEXT, Entry, Link, Privacy, width_for
+from fgt_dspy.report.display import Entry, Link, Privacy
 from fgt_dspy.report.figures import Results, costs_of
 from fgt_dspy.report.learning import OUTCOMES, Part, outcome_of
 from fgt_dspy.report.mistakes import EDITED, Group, tables_of, tested_rows
 from fgt_dspy.report.page import Page, render
-from fgt_dspy.report.steps import WITHHELD, by_question, steps_of
 from fgt_dspy.report.trace import Trace, levels_of
-from fgt_dspy.report.verdict import Standing
+from fgt_dspy.report.verdict import WITHHELD, Standing, by_question, steps_of
 from fgt_dspy.runs import Run, account, scores_of
 from fgt_dspy.runs.answered_rows import NearGuideline
 from fgt_dspy.runs.error_analysis import analyse
 from fgt_dspy.runs.notes import REASONS
 from fgt_dspy.runs.programs import instructions_of
 from fgt_dspy.runs.suspects import suspects_csv, suspects_of
-from fgt_dspy.text import plural, visible
+from fgt_dspy.text import visible
 
 MOST_LISTED = 2000
 """In any list but those that addresses lead into."""
@@ -57,7 +56,7 @@ def _shareable(standing: Standing, trace: Trace, privacy: Privacy) -> dict[str, 
         "versions": run.manifest.versions,
         "rows": account(run),
         "earlier": len(run.examples.earlier),
-        "books": [_book(part, standing) for part in trace.parts.values()],
+        "books": [_book(part) for part in trace.parts.values()],
         "withheld_count": sum(len(part.edited.withheld) for part in parts.values()),
         "wording": {"withheld": WITHHELD, "edited": EDITED},
         "results": [Results(kept, standing.is_current(kept), privacy) for kept in standing.evaluations],
@@ -72,18 +71,15 @@ def _shareable(standing: Standing, trace: Trace, privacy: Privacy) -> dict[str, 
     }
 
 
-def _book(part: Part, standing: Standing) -> dict[str, Any]:
+def _book(part: Part) -> dict[str, Any]:
     """The guidelines that ship."""
-    answers = standing.tested[part.name].kept.result.methods["fgt"].answers if standing.tested else ()
-    given = Counter(rule for answer in answers for rule in answer.guidelines)
-    more = {rule: f" · Given to {times:,} of {plural(len(answers), 'test row')}" for rule, times in given.items()}
     rules = part.run.edited.guidelines
-    sections = _sections(part, rules, more)
+    sections = _sections(part, rules)
     return {"predictor": part.name, "count": len(rules), "sections": sections, "by_question": by_question(part.run)}
 
 
-def _sections(part: Part, rules: Sequence[Guideline], more: dict[str, str]) -> list[tuple[str, list[Any]]]:
-    lines = {rule.id: (part.numbers[rule.id], rule.text, part.notes(rule) + more.get(rule.id, "")) for rule in rules}
+def _sections(part: Part, rules: Sequence[Guideline]) -> list[tuple[str, list[Any]]]:
+    lines = {rule.id: (part.numbers[rule.id], rule.text, part.notes(rule)) for rule in rules}
     return [(title, [lines[rule.id] for rule in listed]) for title, listed in sections_of(rules)]
 
 
@@ -93,7 +89,7 @@ def _quoting(standing: Standing, trace: Trace, context: dict[str, Any], data: di
     lists: dict[str, list[Entry]] = {name: [] for name in ("dropped", "skipped", "pairs", "doubted", "policy")}
 
     def link(rule: NearGuideline) -> Link:
-        return trace.parts[rule.predictor].to_guidelines([rule.id], "" if rule.given else " (not given)")[0]
+        return trace.parts[rule.predictor].to_guidelines([rule.id])[0]
 
     for part in trace.parts.values():
         lists["dropped"] += part.drops()
@@ -108,9 +104,8 @@ def _quoting(standing: Standing, trace: Trace, context: dict[str, Any], data: di
 
     data["trace"], linked = trace.data()
     lists = {name: each if name == "wrong" else each[:MOST_LISTED] for name, each in lists.items()} | linked
-    width = width_for(entry for each in lists.values() for entry in each)
     for name, entries in lists.items():
-        lists[name] = [entry.cut(width) for entry in entries]
+        lists[name] = [entry.cut() for entry in entries]
         data |= {f"{name}-{at // _BLOCK}": lists[name][at : at + _BLOCK] for at in range(0, len(entries), _BLOCK)}
     places = {row.example: at for at, row in enumerate(found.wrong if found else ())}
     cells = (cell for table in context["tables"] for row in table.rows for cell in row if isinstance(cell, Group))
@@ -119,8 +114,7 @@ def _quoting(standing: Standing, trace: Trace, context: dict[str, Any], data: di
         data["suspects-csv"] = suspects_csv(standing.run, suspects)
     outcomes = {outcome_of(lesson) for _, _, done in trace.rounds for lesson in done.lessons}
     return {
-        "withheld": {name: _sections(part, part.run.edited.withheld, {}) for name, part in trace.parts.items()},
+        "withheld": {name: _sections(part, part.run.edited.withheld) for name, part in trace.parts.items()},
         "outcomes": {name: text for name, text in OUTCOMES.items() if name in outcomes},
         "lists": {name: {"name": name, "entries": lists[name], "total": total} for name, total in totals.items()},
-        "width": width if width < LONGEST_TEXT else None,
     }

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
-from fgt_dspy import retrieval
 from fgt_dspy.evaluation.results import Answer
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.runs.excerpts import Excerpts
@@ -13,7 +12,6 @@ from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation
 from fgt_dspy.text import TOKEN
 
-_NEAREST, _SOURCES = 3, 10
 _QUOTE = 8
 """So many of a guideline's words in a row are a quotation."""
 
@@ -22,8 +20,6 @@ class NearGuideline(Frozen):
     id: str
     text: str
     predictor: str = ""
-    given: bool = True
-    """False if the guidebook selects, and left it out of this row's prompt."""
 
 
 class AnsweredRow(Frozen):
@@ -37,11 +33,9 @@ class AnsweredRow(Frozen):
     working: str
     left_out: str | None
     confidence: str | None
-    used: tuple[NearGuideline, ...]
-    used_from: Literal["confidence", "working"] | None
-    """Whether the reply listed those with its mark, or quotes them. None if it is not known what it used."""
     guidelines: tuple[NearGuideline, ...]
-    """The nearest to its input in wording, which is no sign that the model used them."""
+    used_from: Literal["confidence", "working"] | None
+    """Whether the reply listed its `guidelines` with its mark, or quotes them. None if it is not known what it used."""
     selected: tuple[NearGuideline, ...]
     answer_before: str | None
     working_before: str | None
@@ -71,7 +65,6 @@ class Tested:
         place = f"Test row {row.row} of eval's --data" if row.row else f"Test example {row.id}"
         if self.run.split_of.get(row.id) in ("validation", "test") and self.run.examples.by_id[row.id] == row:
             place = self.run.place_of(row.id)
-        query = self._excerpts.of(row.input, 1000)
 
         def working(method: str) -> str:
             replies = [(part.name, part.answers(method, at)[seed].reply) for part in shown]
@@ -84,24 +77,20 @@ class Tested:
             place=place,
             excerpt=self._excerpts.of(row.input, 200),
             working=working("fgt"),
-            used=tuple(used),
+            guidelines=tuple(used),
             used_from="confidence" if named else "working" if used else None,
-            guidelines=tuple(rule for part, answer in own for rule in part._nearest(answer, query)),
             selected=tuple(rule for part, answer in own for rule in part._rules if rule.id in answer.guidelines),
             answer_before=self.answers("io", at)[seed].answer if compared else None,
             working_before=working("io") if compared else None,
             wrong_seeds=sum(not each.correct for each in after),
         )
 
-    def _nearest(self, answer: Answer, query: str) -> list[NearGuideline]:
-        rules = (self._rules[place] for place in self._index.nearest(query, _NEAREST))
-        return [rule.model_copy(update={"given": _was_given(rule, answer)}) for rule in rules]
-
     def _quoted(self, answer: Answer, question: str) -> list[NearGuideline]:
         """Those whose own words the reply repeats, unless it could have them from the question."""
         found = {run for length, quotes in self._quotes.items() for run in _runs(answer.reply, length) & quotes.keys()}
         places = sorted({self._quotes[len(run)][run] for run in found if run not in _runs(question, len(run))})
-        return [self._rules[place] for place in places if _was_given(self._rules[place], answer)]
+        quoted = [self._rules[place] for place in places]
+        return [rule for rule in quoted if not answer.guidelines or rule.id in answer.guidelines]
 
     @cached_property
     def _quotes(self) -> dict[int, dict[tuple[str, ...], int]]:
@@ -113,19 +102,6 @@ class Tested:
             for run in (run for run in each if counts[run] == 1 and len(run) > 2):
                 quotes.setdefault(len(run), {})[run] = place
         return quotes
-
-    @cached_property
-    def _index(self) -> "retrieval.Index":
-        """Each guideline with some rows behind it, as it seldom uses a question's words. Its own count for as much."""
-        rows, texts = self.run.examples.by_id, []
-        for rule in self.kept.guidebook.guidelines:
-            sources = [self._excerpts.of(rows[n].input, 250) for n in rule.sources[:_SOURCES] if n in rows]
-            texts.append(" ".join([rule.text] * max(1, len(sources)) + sources))
-        return retrieval.Index(texts)
-
-
-def _was_given(rule: NearGuideline, answer: Answer) -> bool:
-    return not answer.guidelines or rule.id in answer.guidelines
 
 
 def _runs(text: str, length: int = _QUOTE) -> set[tuple[str, ...]]:

@@ -96,7 +96,7 @@ class ErrorAnalysis(Tabular, Frozen):
     def _records(self) -> Iterator[dict[str, Any]]:
         for row in self.wrong:
             record = row.model_dump(include={"place", "input", "label", "answer", "working", "confidence"})
-            yield record | {"used": "\n".join(rule.text for rule in row.used) or None}
+            yield record | {"used": "\n".join(rule.text for rule in row.guidelines) or None}
 
 
 def analyse_errors(

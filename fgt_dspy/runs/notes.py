@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fgt_dspy.data.table import listed, name_rows
 from fgt_dspy.runs.folder import Run, as_run
-from fgt_dspy.text import fold, plural, shorten
+from fgt_dspy.text import plural, shorten
 
 REASONS = {
     "copied": "copied from an example",
@@ -21,19 +21,17 @@ REASONS = {
     "repaired": "replaced by a revision",
     "corrected": "taught by a label since corrected",
 }
-_MANY_CUT = 5
 _SHOWN = 5
 
 
 def findings(run: Run | str | Path) -> list[str]:
     """How far the guidelines were tested, what was dropped, and what learning found out about the data."""
     run = as_run(run)
-    return [*_about_testing(run), *_about_drops(run), *_about_data(run)]
+    return [*_about_learning(run), *_about_data(run)]
 
 
-def _about_testing(run: Run) -> Iterator[str]:
+def _about_learning(run: Run) -> Iterator[str]:
     book, first = run.guidebook, run.own_rounds[0]
-    attempts = [lesson.attempt for lesson in first.lessons if lesson.attempt]
     if book.partial:
         yield f"This guidebook is partial: a budget stopped its learning. {run.how_to_finish}"
     if first.sample:
@@ -44,11 +42,6 @@ def _about_testing(run: Run) -> Iterator[str]:
         yield "So the guidelines do not ship, and the prompt is the starting one. To ship them, add --ship-worse."
     if book.validation and book.validation.verdict != "worse":
         yield str(book.validation)
-    elif attempts and all(attempt.correct for attempt in attempts) and not book.partial:
-        yield (
-            f"There may be nothing to gain: the model got all {len(attempts):,} training rows right with no new "
-            "guidelines. Add harder examples, or --validate to keep guidelines only if they help."
-        )
     elif not run.examples.test and not book.withheld and (book.check is None or book.check.source == "training"):
         yield "To see whether the guidelines help on new rows, add --holdout 0.25."
     if first.fit and first.fit.kept and book.select:
@@ -61,18 +54,8 @@ def _about_testing(run: Run) -> Iterator[str]:
         yield f"The teacher's context was too small for a page, so pages held about {first.page_tokens:,} tokens."
     if first.audit and first.audit.unread:
         yield f"The teacher could not audit {plural(first.audit.unread, 'row')}, so their labels were not checked."
-
-
-def _about_drops(run: Run) -> Iterator[str]:
-    book = run.guidebook
     if counts := Counter(drop.reason for drop in book.dropped):
         yield f"Dropped: {', '.join(f'{count:,} {REASONS[reason]}' for reason, count in counts.most_common())}."
-    cut = counts["size"]
-    if not book.select and (cut >= _MANY_CUT or cut > max(1, len(book.guidelines) / 4)):
-        yield (
-            f"The size cap cut {plural(cut, 'guideline')}. --select 20 keeps them all, and gives each question its 20 "
-            "nearest. Or raise --max-prompt-tokens."
-        )
 
 
 def _about_data(run: Run) -> Iterator[str]:
@@ -92,10 +75,3 @@ def _about_data(run: Run) -> Iterator[str]:
         yield f"These labels disagree with the policy, which stands: {listed(labels, _SHOWN)}."
     if book.answer_kind.name in ("set", "aliases", "json", "rating", "worked") and run.recipe.metric == "auto":
         yield f"Kind of answer: {book.answer_kind}. If that is wrong, name it with --metric."
-    attempts = [lesson.attempt for lesson in run.own_rounds[0].lessons if lesson.attempt]
-    question = fold(run.examples.train[0].input)
-    named = [label for label in book.labels if any(fold(label) in text for text in (fold(book.task), question))]
-    # With an earlier run's guidelines in the prompt, the model did not have to guess.
-    guessed = run.examples.earlier or not attempts or any(attempt.correct for attempt in attempts)
-    if len(book.labels) > 2 and not named and not guessed:
-        yield "The task names none of the labels, and the model guessed none. List them in --task."

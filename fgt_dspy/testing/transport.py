@@ -5,7 +5,6 @@ import json
 import re
 import threading
 from collections.abc import AsyncIterator
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -14,6 +13,7 @@ from vcr.errors import UnhandledHTTPRequestError
 from vcr.request import Request
 
 from fgt_dspy.errors import RunError
+from fgt_dspy.lm.replaying import first_difference
 from fgt_dspy.lm.seam import transports
 
 Stored = dict[str, Any]
@@ -96,13 +96,10 @@ class Player:
         if not self._path.is_file():
             return f"There is no cassette at {self._path}."
         missing = f"The cassette {self._path} does not hold this request to {asked.uri}."
-        body = _body_of(asked)
         bodies = [_body_of(each) for each in self.cassette.requests if each.uri == asked.uri]
         if not bodies:
             return f"{missing} It has none to that address."
-        same, nearest = max((len(commonprefix([body, each])), each) for each in bodies)  # noqa: RUF071
-        around = slice(max(0, same - 40), same + 80)
-        return f"{missing} It has {body[around]!r} where the nearest recorded one has {nearest[around]!r}."
+        return f"{missing} {first_difference(_body_of(asked), bodies)}"
 
 
 def _as_vcr(request: transports.TransportRequest) -> Any:

@@ -47,7 +47,7 @@ def test_an_empty_or_refused_answer_replays_and_is_asked_again_on_a_rerun(fgt, r
 def test_the_limit_on_open_files_is_raised_or_explained(hard, said):
     pytest.importorskip("resource")
     code = (
-        "from resource import *; from fgt_dspy.concurrency.open_files import reserve_open_files\n"
+        "from resource import *; from fgt_dspy.concurrency.pool import reserve_open_files\n"
         f"setrlimit(RLIMIT_NOFILE, (64, {hard})); reserve_open_files(200); print(getrlimit(RLIMIT_NOFILE)[0])"
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)

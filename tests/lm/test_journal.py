@@ -199,13 +199,7 @@ def test_a_miss_names_the_example_and_shows_the_difference(server, tmp_path):
         with stage("feedback", "example 12"):
             lm(f"Count.\n{shared}How many\x1b pears?", temperature=0.5)
     message = str(raised.value)
-    for piece in (
-        "'feedback', example 12",
-        "'feedback', example 1 ",
-        "+ temperature: 0.5",
-        "many pears?",
-        r"many\x1b p",
-    ):
+    for piece in ("'feedback', example 12", "u001b pears?", "where the nearest recorded one has"):
         assert piece in message
     assert "Count." not in message
     assert len(message) < 800

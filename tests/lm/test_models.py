@@ -105,17 +105,6 @@ def test_parameters_belong_to_one_model():
     assert [lm.kwargs["max_tokens"] for lm in alone.build()] == [9, None]
 
 
-@pytest.mark.parametrize(("date", "warned"), [("2001-01-01", True), ("2999-01-01", False)])
-def test_a_model_past_its_shutdown_date_is_named(server, monkeypatch, caplog, date, warned):
-    monkeypatch.setattr(prices, "_price_list", lambda: {"openai/old": {"deprecation_date": date}})
-    build_lm("openai/old")
-    assert caplog.text.count(f"past its shutdown date, {date}") == warned
-    with session():
-        lm = build_lm(ModelSpec(model="openai/old", api_base=server.url))
-        lm("one"), lm("two")
-    assert caplog.text.count(f"past its shutdown date, {date}") == 2 * warned
-
-
 @pytest.mark.parametrize(
     ("model", "api_base", "message"),
     [

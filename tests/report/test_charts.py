@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgt_dspy.evaluation import METHODS
-from fgt_dspy.report import charts, display
+from fgt_dspy.report import display, figures
 
 TOKENS = st.sampled_from([0, 40, 41, 120, 90_000]) | st.integers(0, 2_000_000)
 SHARES = st.sampled_from([0, 0.5, 1]) | st.floats(0, 1)
@@ -13,8 +13,8 @@ SHARES = st.sampled_from([0, 0.5, 1]) | st.floats(0, 1)
 
 @given(st.lists(st.tuples(TOKENS, SHARES), min_size=1, max_size=len(METHODS)))
 def test_every_method_is_labelled_and_no_label_or_tick_covers_another(places):
-    points = [charts.Point(name, name, share, x=x) for (x, share), name in zip(places, METHODS, strict=False)]
-    chart = charts.scatter(points, "Tokens")
+    points = [figures.Point(name, name, share, x=x) for (x, share), name in zip(places, METHODS, strict=False)]
+    chart = figures.scatter(points, "Tokens")
     heights = [height for _, name, height in chart.marks if name]
     assert len(heights) == len(points)
     assert all(lower - upper > 15.9 for upper, lower in pairwise(heights))
@@ -23,26 +23,25 @@ def test_every_method_is_labelled_and_no_label_or_tick_covers_another(places):
 
 
 def test_marks_are_where_their_values_are():
-    axis = charts.intervals([charts.Point("fgt", "fgt", 0.75, (0.5, 1.0))], "Accuracy").across
+    axis = figures.intervals([figures.Point("fgt", "fgt", 0.75, (0.5, 1.0))], "Accuracy").across
     assert [axis.place(share) - axis.start for share in (0, 0.25, 1)] == pytest.approx([0, 55, 220])
-    tokens = charts.scatter([charts.Point("", "", 1, x=x) for x in (15, 7000)], "Tokens").across
+    tokens = figures.scatter([figures.Point("", "", 1, x=x) for x in (15, 7000)], "Tokens").across
     assert tokens.place(100) == pytest.approx(tokens.start + (tokens.end - tokens.start) / 3)
 
 
 @pytest.mark.parametrize("costs", [[0], [0, 3], [0.004, 0.03], [0.002, 7], [1, 1], [10, 400]])
 def test_every_cost_has_its_own_place_on_the_axis(costs):
-    axis = charts.scatter([charts.Point("", "", 1, x=cost) for cost in costs], "Cost", "$").across
+    axis = figures.scatter([figures.Point("", "", 1, x=cost) for cost in costs], "Cost", "$").across
     assert min(axis.ticks) <= min(costs) <= max(costs) <= max(axis.ticks)
     assert [float(text[1:].replace("k", "e3")) for text in axis.ticks.values()] == pytest.approx(list(axis.ticks))
     assert min(b - a for a, b in pairwise(map(axis.place, axis.ticks))) > 50
 
 
-def test_long_texts_are_cut_before_short_ones_and_keep_their_end(monkeypatch):
-    monkeypatch.setattr(display, "TEXT_BUDGET", 1000)
-    entry = display.Entry("Row 1", "q" * 200, "", [("Reply", ["r" * 5000 + " Answer: B"])])
-    cut = entry.cut(display.width_for([entry]))
+def test_a_long_text_is_cut_and_keeps_its_end():
+    entry = display.Entry("Row 1", "q" * 200, "", [("Reply", ["r" * 50_000 + " Answer: B"])])
+    cut = entry.cut()
     assert cut.text == entry.text
-    assert 600 < len(cut.fields[0][1][0]) < 810
+    assert len(cut.fields[0][1][0]) < display.LONGEST_TEXT + 10
     assert cut.fields[0][1][0].endswith("Answer: B")
 
 

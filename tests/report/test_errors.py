@@ -103,10 +103,13 @@ def test_a_guideline_counts_as_used_only_if_the_working_quotes_it(run):
     echo = {"input": f"The printer says: {rule('badge', 'Osprey')}", "label": "Falcon"}
     evaluate(run, Quoting(), [*tickets(2, start=600), echo], methods=["fgt"])
     quoting, silent, echoing = errors(run)["wrong"]
-    assert ([each["text"] for each in quoting["used"]], quoting["used_from"]) == ([rule("badge", "Osprey")], "working")
-    assert [(row["used"], row["used_from"]) for row in (silent, echoing)] == [([], None)] * 2
+    assert ([each["text"] for each in quoting["guidelines"]], quoting["used_from"]) == (
+        [rule("badge", "Osprey")],
+        "working",
+    )
+    assert [(row["guidelines"], row["used_from"]) for row in (silent, echoing)] == [([], None)] * 2
     said = fgt("errors", run.path).stdout
-    assert (said.count("Its working quotes:"), said.count("(a guess: it cites no guideline)")) == (1, 2)
+    assert said.count("Its working quotes:") == 1
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from fgt_dspy import runs
 from fgt_dspy.guidebook import Repair, Round
-from fgt_dspy.report.steps import steps_of
+from fgt_dspy.report.verdict import steps_of
 from fgt_dspy.runs.citations import Numberings
 from fgt_dspy.runs.programs import instructions_of, predictors_of
 from tests.core.test_check import Harmful, ShortSighted, many_owners
@@ -108,10 +108,10 @@ def test_a_withheld_guidebook_can_be_read_and_is_not_shared(tmp_path, report):
 def test_guidelines_by_question_are_explained(tmp_path, report):
     run = make(tmp_path / "run", tickets(120, many_owners(24)), ShortSighted(), strategy="pages")
     for text in (fgt("show", run.path).stdout, report(run)["guidebook"]):
-        assert "its 3 nearest. The run chose this, as the model often failed to follow the whole list: it fixed" in text
+        assert "its 3 nearest. The run chose this, as the model could not use the whole list." in text
     asked = report(make(tmp_path / "asked", tickets(6), test=tickets(6, start=50), select=2))
     assert "The run chose" not in asked["guidebook"]
-    assert re.search(r"Given to \d of 6 test rows", asked["guidebook"])
+
     assert "It was given Guideline" in asked["changes"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from fgt_dspy import runs
 from fgt_dspy.bench.results import Bench
 from fgt_dspy.lm import journal_usage
-from fgt_dspy.report import display, page, run_page, write_report
+from fgt_dspy.report import page, run_page, write_report
 from tests.evaluation.standins import Lab, write_bbh
 from tests.report.making import Page, edit, evaluate, fgt, make, serving
 from tests.standins import TASK, World, rule, tickets
@@ -39,7 +39,7 @@ def test_the_command_writes_the_same_bytes_wherever_the_run_is(canaries, run, tm
     assert (tmp_path / "new" / "other.html").read_bytes() == file.read_bytes()
 
 
-@pytest.mark.parametrize(("name", "message"), [("guidebook.json", "left alone"), ("evaluations", "is a folder")])
+@pytest.mark.parametrize(("name", "message"), [("guidebook.json", "left alone"), ("evaluations", "left alone")])
 def test_out_never_replaces_what_is_not_a_page(run, name, message):
     before = (run.path / "guidebook.json").read_bytes()
     assert message in fgt("report", run.path, "--out", run.path / name, code=2).stderr
@@ -164,15 +164,12 @@ def test_every_guideline_goes_back_to_its_own_examples_across_runs_and_rounds(tm
 
 def test_a_large_run_is_packed_cut_and_says_so(canaries, report, monkeypatch):
     whole = report(canaries)
-    assert "Shortened" not in whole["about"]
     monkeypatch.setattr(page, "PLAIN_DATA", 0)
     packed = report(canaries)
     assert packed.data == whole.data
     assert "canarydesign" not in packed.html
-    monkeypatch.setattr(display, "TEXT_BUDGET", 1000)
     monkeypatch.setattr(run_page, "MOST_LISTED", 10)
     cut = report(canaries)
-    assert "texts are cut to 80 characters" in cut["about"]
     assert "The page lists 10 of the 28" in cut["changes"]
     assert len(cut.data["fixed-0"]) == 10
 

@@ -11,7 +11,6 @@ import click
 
 from fgt_dspy.commands import output
 from fgt_dspy.commands.options.common import PATH, grouped
-from fgt_dspy.concurrency.open_files import reserve_open_files
 from fgt_dspy.errors import BatchPendingError, InputError
 
 if TYPE_CHECKING:
@@ -38,6 +37,7 @@ class Spending:
     @contextmanager
     def session(self) -> Iterator["Session"]:
         """Calls under this budget, with progress bars. If the work fails, what it spent is still said."""
+        from fgt_dspy.concurrency.pool import reserve_open_files
         from fgt_dspy.lm import session
 
         reserve_open_files(self.concurrency or 1)

@@ -11,7 +11,7 @@ from fgt_dspy.errors import FGTError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.labels import current_label
 from fgt_dspy.lm.limits import FEWEST_TOKENS, CostBound, Reservation, Server
-from fgt_dspy.lm.prices import listing, price, warn_if_retired
+from fgt_dspy.lm.prices import listing, price
 from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.state import Session
 from fgt_dspy.lm.usage import BATCH_RATE, StageUsage
@@ -54,10 +54,7 @@ class Call:
             self.session.check_price(self.lm)
         elif batched:
             self.price = replace(self.price, share=BATCH_RATE)
-        first = Server()
-        self.server = self.session.servers.setdefault((self.endpoint, self.lm.model), first)
-        if self.server is first:
-            warn_if_retired(self.lm)
+        self.server = self.session.servers.setdefault((self.endpoint, self.lm.model), Server())
 
     def cost(self, response: Response) -> float | None:
         """What a reply cost by the provider's own counts, or None if that is unknown."""
