@@ -191,7 +191,9 @@ def fatal(fault: Fault, lm: dspy.BaseLM, route: seam.Route, tries: int) -> FGTEr
         "max_tokens": ("The reply's limit is more than the model has room for", "Lower --max-tokens"),
     }.get(fault.kind, ("The request failed", "Check the model, its settings and any --api-base"))
     if fault.asks_too_long:
-        cause, fix = f"The provider asks for a wait of {asked_wait(fault.error):.0f} seconds", "Wait that long"
+        wait = asked_wait(fault.error)
+        length = f"{wait / 3600:.3g} hours" if wait > 3600 else f"{wait / 60:.3g} minutes"
+        cause, fix = f"The provider asks for a wait of {length} ({wait:.0f} seconds)", "Wait that long"
     error = ProviderError(
         f"{cause} ({lm.model}): {fault.said.rstrip('.')}. {fix}, then run the same command again. "
         "Finished calls are kept."

@@ -1,4 +1,4 @@
-"""What we rely on in DSPy's private side. If one of these fails after an upgrade, look at fgt_dspy/lm/seam/."""
+"""What we rely on in DSPy's private side. If one of these fails after an upgrade, look at fgt_dspy/lm/seam.py."""
 
 import asyncio
 import copy
@@ -30,8 +30,8 @@ def test_dspy_has_the_functions_that_we_replace():
 
 def test_only_the_seam_imports_dspy_privately():
     private = re.compile(r"^\s*(?:from|import) dspy\.(?:_|clients)", re.MULTILINE)
-    files = Path(seam.__file__).parents[2].rglob("*.py")
-    assert {file.parent.name for file in files if private.search(file.read_text())} == {"seam"}
+    files = Path(seam.__file__).parents[1].rglob("*.py")
+    assert {file.name for file in files if private.search(file.read_text())} == {"seam.py"}
 
 
 def test_no_modules_of_this_layer_import_each_other_in_a_circle():
@@ -107,5 +107,5 @@ def test_light_names_import_no_dspy():
         "import sys, fgt_dspy.files; from fgt_dspy.lm import ModelSpec, Usage, cache_info, clear_cache, journal_usage;"
         "sys.exit('dspy' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1]).returncode == 0
     assert all(getattr(fgt_dspy.lm, name).__name__ == name for name in {*fgt_dspy.lm.__all__} - {"EXAMPLE_MODEL"})

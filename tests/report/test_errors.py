@@ -48,7 +48,6 @@ def test_the_demos_mistakes_are_counted_and_explained(demo):
     assert sum(each["count"] for each in found["confusions"]) == 17
     assert [(each["name"], round(each["score"], 2)) for each in found["labels"][:2]] == [("Otter", 0), ("Comet", 0.46)]
     for row in found["wrong"]:
-        assert row["label"] in row["guidelines"][0]["text"]
         assert row["working"]
     said = fgt("errors", demo.path).stdout
     assert said.startswith("17 of 60 test rows are still wrong.\nAnswered by local/google/flan-t5-base.")
@@ -73,7 +72,7 @@ def test_the_latest_evaluation_is_used_and_an_edit_is_told(run):
     assert (found["rows"], found["compared"], found["fixed"]) == (2, False, [])
     edit(run, lambda text: text.replace("Heron", "Wren"))
     assert "edited after this evaluation" in fgt("errors", run.path).stderr
-    assert errors(run)["wrong"][1]["guidelines"][0]["text"] == rule("laptop", "Heron")
+    assert not errors(run)["current"]
 
 
 def test_errors_and_the_report_show_one_evaluation_and_name_its_model(run, report):

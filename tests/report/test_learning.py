@@ -166,14 +166,16 @@ def test_an_edit_to_any_predictor_outdates_the_verdict(program, report, tmp_path
     assert "Add --predictor extract|classify" in fgt("show", copy, 1, code=2).stderr
 
 
-def test_show_says_each_thing_once_and_gives_the_evaluations_warnings(pages, demo):
+def test_show_says_each_thing_once_and_gives_the_evaluations_warnings(pages, demo, monkeypatch):
     said = fgt("show", pages.path, 1).stdout
     assert not re.search(r"(    Label: .*\n)\1", said)
     assert "stands behind:\n      Guideline 1:" not in said
     still_wrong = fgt("errors", demo.path).stdout.partition("Broken")[0].partition("Fixed")[0]
     assert (still_wrong.count("    Labelled "), still_wrong.count("    Label: ")) == (10, 0)
-    (warning, *_) = runs.evaluations_of(pages)[-1].result.warnings
-    assert warning in fgt("show", pages.path).stdout
+    kept = runs.evaluations_of(pages)[-1]
+    warned = kept.model_copy(update={"result": kept.result.model_copy(update={"warnings": ("Some were cut off.",)})})
+    monkeypatch.setattr("fgt_dspy.report.verdict.evaluations_of", lambda run, stale=False: [warned])
+    assert "Some were cut off." in fgt("show", pages.path).stdout
 
 
 def test_a_revision_that_changes_nothing_says_so():

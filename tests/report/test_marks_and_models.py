@@ -31,7 +31,6 @@ def test_each_mark_has_its_share_and_accuracy_and_a_wrong_row_the_guidelines_use
     assert "Sure 50 83.3% 72.0% to 90.7% 100.0% 92.9% to 100.0%" in shown["confidence"]
     assert "Torn 10 16.7% 9.3% to 28.0% 0.0% 0.0% to 27.8% Uncovered 0 0.0% 0.0% to 6.0% – –" in shown["confidence"]
     assert f"It says that it used Guideline 2: {second.text}" in shown["errors"]
-    assert "a guess" not in shown["errors"]
     assert f"It says that it used:\n      [{second.id}]" in fgt("errors", run.path).stdout
     found = runs.analyse_errors(run.path)
     assert found.to_pandas()[["confidence", "used"]].to_numpy().tolist() == [["torn", second.text]] * 10

@@ -113,7 +113,7 @@ def test_a_gain_within_noise_or_without_a_baseline_is_no_gain(tmp_path, report):
     evaluate(run, World(), seeds=2)
     shown = report(run)
     assert shown["verdict"].startswith("No measurable difference")
-    assert "With 2 test rows" in shown["verdict"]
+    assert "On 2 test rows" in shown["verdict"]
     assert re.search("Fixed 1 .* Broken 0", shown["changes"])
 
 

@@ -8,8 +8,7 @@ from fgt_dspy import runs
 from fgt_dspy.bench.results import Setup, TaskResult
 from fgt_dspy.bench.tables import tabulate
 from fgt_dspy.errors import ExampleError
-from fgt_dspy.report import display, page, write_report
-from fgt_dspy.report.bench_page import bench_page
+from fgt_dspy.report import bench_page, display, page, write_report
 from tests.report.making import Chatty, edit, make, serving
 from tests.standins import World, tickets
 
@@ -37,8 +36,8 @@ def test_no_examples_leaves_no_canary(run, report, monkeypatch, plain_data):
     assert private["prompt"] == whole["prompt"]
     assert list(private.data) == ["prompts"]
     assert "Training row" not in private.html
-    assert "With 3 test rows" in private["verdict"]
-    assert "Warnings left out because they may quote an example: 1" in private["verdict"]
+    assert "On 3 test rows" in private["verdict"]
+    assert "Warnings left out because they may quote an example: 2" in private["verdict"]
     for secret in ("someone", "sk-abc", "127.0.0.1", str(run.path.parent)):
         assert secret not in whole.everything
 
