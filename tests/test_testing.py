@@ -15,7 +15,7 @@ import yaml
 from fgt_dspy import FGT, FGTOptimizer, session
 from fgt_dspy.errors import InputError
 from fgt_dspy.testing import CassetteMissError, use_cassette
-from fgt_dspy.testing.transport import Player
+from fgt_dspy.testing.cassette import Player
 from tests.optimizer.programs import Desk, exact, examples, router
 from tests.server import Raw, Server, bad_key, in_turn, rate_limit
 from tests.standins import TASK, World, tickets
@@ -75,7 +75,7 @@ def test_async_calls_record_and_replay_and_match_blocking_ones(path, server):
 def test_a_miss_is_not_sent_or_retried_and_says_what_differs(path, server, in_session, monkeypatch):
     record(path, server, "Is the printer jammed?")
     tries = []
-    monkeypatch.setattr("fgt_dspy.testing.transport.Player._difference", counted(tries))
+    monkeypatch.setattr("fgt_dspy.testing.cassette.Player._difference", counted(tries))
     with pytest.raises(CassetteMissError) as raised, use_cassette(path), session() if in_session else dspy.context():
         model(server, num_retries=5)("Is the laptop jammed?")
     assert (server.calls, len(tries)) == (1, 1)

@@ -13,7 +13,6 @@ from fgt_dspy.text import plural
 @click.command("errors")
 @options.run_argument
 @click.option("--label", metavar="NAME", help="List only the rows that miss or wrongly give this label or field.")
-@click.option("--model", metavar="NAME", help="Take the answers of this model, not the run's own.")
 @predictor_option
 @click.option("--suspects", type=options.PATH, metavar="FILE", help="Save labels that look wrong as a CSV to correct.")
 @click.option("--with-wrong", is_flag=True, help="Put every row that is still wrong in that CSV too.")
@@ -22,7 +21,6 @@ from fgt_dspy.text import plural
 def command(
     run_path: Path,
     label: str | None,
-    model: str | None,
     predictor: str | None,
     suspects: Path | None,
     with_wrong: bool,
@@ -39,10 +37,9 @@ def command(
 
     if with_wrong and not suspects:
         raise InputError("--with-wrong adds rows to a file. Name it, as in --suspects to-correct.csv.")
-    model = model if options.typed("model") else None  # FGT_MODEL is the default for new runs, and no filter.
     run = Run(run_path)
     if not suspects:
-        found = analyse_errors(run, predictor, label=label, model=model)
+        found = analyse_errors(run, predictor, label=label)
         if as_json:
             output.say_json(found.model_dump(mode="json"))
         else:
@@ -50,8 +47,8 @@ def command(
         return
     analysis: dict[str, object] = {"wrong": [], "confusions": []}
     if latest(predictors_of(run)):  # Learning doubts labels too, and those can be saved before any evaluation.
-        analysis = analyse_errors(run, predictor, label=label, model=model).model_dump(mode="json")
-    rows = save_suspects(run, suspects, with_wrong=with_wrong, model=model)
+        analysis = analyse_errors(run, predictor, label=label).model_dump(mode="json")
+    rows = save_suspects(run, suspects, with_wrong=with_wrong)
     (output.note if as_json else output.say)(f"Saved {plural(len(rows), 'row')} in {suspects}.")
     if not rows:
         output.note("No label looks wrong. --with-wrong saves any rows that are still wrong.")

@@ -99,16 +99,13 @@ class ErrorAnalysis(Tabular, Frozen):
             yield record | {"used": "\n".join(rule.text for rule in row.guidelines) or None}
 
 
-def analyse_errors(
-    run: Run | str | Path, predictor: str | None = None, *, label: str | None = None, model: str | None = None
-) -> ErrorAnalysis:
+def analyse_errors(run: Run | str | Path, predictor: str | None = None, *, label: str | None = None) -> ErrorAnalysis:
     """Analyse the latest evaluation, preferring one of the guidelines as they now stand, then the run's own model.
 
     Args:
         run: A run, or its folder.
         predictor: For a compile, give only this predictor's working and guidelines.
         label: Keep only the rows that miss or wrongly give this label or field.
-        model: Take this model's answers.
 
     Example:
         analyse_errors("runs/tickets", label="Billing").to_pandas()
@@ -119,11 +116,6 @@ def analyse_errors(
     if not tested:
         fix = "Compile with valset=." if run.is_program else f"Run `fgt eval {run.path}` first."
         raise InputError(f"{run.path} has no evaluation of its guidelines. {fix}")
-    if model:
-        tested = latest(parts, lambda part: [kept for kept in _by_model(part) if kept.result.model == model])
-        if not tested:
-            names = ", ".join(sorted({kept.result.model for part in parts.values() for kept in _by_model(part)}))
-            raise InputError(f"No evaluation of these guidelines used {model}. Choose from: {names}.")
     found = analyse(tested, list(shown))
     return found if label is None else found.narrowed(label)
 
@@ -212,15 +204,6 @@ def _label_scores(kind: AnswerKind, every: list[tuple[int, Marked]], wrong: dict
                 missed=tuple(ids[at] for at in listed[each.name].missed) if each.name in listed else (),
                 added=tuple(ids[at] for at in listed[each.name].added) if each.name in listed else (),
             )
-
-
-def _by_model(run: Run) -> Iterator[StoredEvaluation]:
-    """Each evaluation, and as if they were evaluations too, the other models of a comparison."""
-    for kept in evaluations_of(run):
-        yield kept
-        for name, other in list(kept.result.models.items())[1:]:
-            result = kept.result.model_copy(update={"model": name, "methods": other.methods})
-            yield kept.model_copy(update={"result": result})
 
 
 def _kind(run: Run, kept: StoredEvaluation) -> AnswerKind:

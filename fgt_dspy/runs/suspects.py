@@ -84,16 +84,13 @@ def suspects_csv(run: Run, rows: Sequence[SuspectRow]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def save_suspects(
-    run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False, model: str | None = None
-) -> list[SuspectRow]:
+def save_suspects(run: Run | str | Path, suspects: str | Path, *, with_wrong: bool = False) -> list[SuspectRow]:
     """Write the labels that look wrong to a new CSV file, to correct and give to `learn --from`, and return them.
 
     Args:
         run: A run, or its folder.
         suspects: The file.
         with_wrong: Add every row that the evaluation still gets wrong.
-        model: Take those from the evaluation with this model.
 
     Example:
         save_suspects("runs/tickets", "to-correct.csv")[0].reason
@@ -102,7 +99,7 @@ def save_suspects(
     path = destination(run.path, Path(suspects))
     rows = suspects_of(predictors_of(run))
     if with_wrong:
-        wrong = analyse_errors(run, model=model).wrong
+        wrong = analyse_errors(run).wrong
         rows += [SuspectRow(cause="wrong", reason="The model still gets it wrong.", **dict(row)) for row in wrong]
     text = suspects_csv(run, rows)
     if path.exists() and not (path.is_file() and text.encode(errors="backslashreplace").startswith(path.read_bytes())):

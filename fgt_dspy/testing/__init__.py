@@ -1,8 +1,7 @@
 """Test DSPy programs offline, from vcrpy cassettes. Needs `pip install "fgt-dspy[testing]"`."""
 
 try:
-    from fgt_dspy.testing.cassette import fgt_cassette, pytest_configure, use_cassette
-    from fgt_dspy.testing.transport import CassetteMissError
+    from fgt_dspy.testing.cassette import CassetteMissError, fgt_cassette, pytest_configure, use_cassette
 except ModuleNotFoundError as error:
     if error.name not in ("pytest", "vcr"):
         raise

@@ -84,12 +84,9 @@ def test_errors_and_the_report_show_one_evaluation_and_name_its_model(run, repor
     with serving(World(), run.path, "hosted_vllm/other") as models:
         runs.evaluate_run(run, run.examples.test[:3], models=models)
     assert agree("2 of 36 test rows are still wrong.", "Answered by openai/gpt-4o-mini.")
-    other = errors(run, "--model", "hosted_vllm/other")
-    assert (other["model"], other["rows"]) == ("hosted_vllm/other", 3)
     evaluate(run, World(), tickets(3, start=700), methods=["fgt"])
     assert agree("No mistake is left on the 3 test rows.")
     assert "On 36 test rows" in report(run)["verdict"]
-    assert "Choose from: hosted_vllm/other, openai/" in fgt("errors", run.path, "--model", "x", code=2).stderr
 
 
 def test_a_guideline_counts_as_used_only_if_the_working_quotes_it(run):

@@ -61,7 +61,7 @@ def test_models_are_plotted_by_accuracy_and_cost(run, report):
         map(float, re.findall(r"[\d.]+", dots[f"{m}, the guidelines"])) for m in (own, small)
     )
     assert (small_x < own_x, small_y - own_y) == (True, pytest.approx(226 / 6, abs=0.1))
-    assert (len(runs.analyse_errors(run).wrong), len(runs.analyse_errors(run, model=small).wrong)) == (0, 10)
+    assert not runs.analyse_errors(run).wrong
 
 
 @pytest.mark.parametrize("refused", ["The router", "The "])
