@@ -20,7 +20,7 @@ import filelock
 
 from fgt_dspy.errors import InputError, StorageError
 from fgt_dspy.files import inside, replacing, storage_error
-from fgt_dspy.lm.records import StoredOutcome, StoredRequest, digest, encode
+from fgt_dspy.lm.cache import StoredOutcome, StoredRequest, digest, encode
 from fgt_dspy.lm.usage import StageUsage, Usage
 from fgt_dspy.text import plural
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from fgt_dspy.errors import ReplayMissError
+from fgt_dspy.lm.cache import StoredRequest, encode
 from fgt_dspy.lm.journal import Entry, Journal
-from fgt_dspy.lm.records import StoredRequest, encode
 
 _MOST_COMPARED = 2000
 _FIX = "If the program, its data or its settings changed on purpose, record it again."

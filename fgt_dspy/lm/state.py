@@ -15,12 +15,11 @@ import dspy
 
 from fgt_dspy.concurrency.pool import check_deferred
 from fgt_dspy.errors import BudgetError, FGTError, InputError, ReplayMissError, RunError, StorageError
-from fgt_dspy.lm.cache import Cache
+from fgt_dspy.lm.cache import Cache, StoredOutcome, encode
 from fgt_dspy.lm.journal import Recorder
 from fgt_dspy.lm.labels import NotCopied
 from fgt_dspy.lm.limits import Budget, Server
 from fgt_dspy.lm.prices import price
-from fgt_dspy.lm.records import StoredOutcome, encode
 from fgt_dspy.lm.replaying import Replayer
 from fgt_dspy.lm.usage import StageUsage, Usage
 

@@ -8,7 +8,7 @@ import dspy
 from dspy.lm15 import Message, RefusalPart, Request, Response, TextPart, ThinkingPart, Usage
 
 from fgt_dspy.lm import seam
-from fgt_dspy.lm.records import Completion, StoredRequest, digest, encode
+from fgt_dspy.lm.cache import Completion, StoredRequest, digest, encode
 from fgt_dspy.lm.spec import without_credentials
 
 _LONG = 200

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from fgt_dspy.grading import Marked, compare
 from fgt_dspy.report.display import WHOLE_INPUT, Entry, Field, Link, Privacy, in_short, scrubbed
 from fgt_dspy.runs.answered_rows import AnsweredRow, NearGuideline
 from fgt_dspy.runs.error_analysis import ErrorAnalysis
@@ -65,10 +64,10 @@ def tested_rows(found: ErrorAnalysis, link: Callable[[NearGuideline], Link]) -> 
 
     def entry(row: AnsweredRow, *, changed: bool) -> Entry:
         label = found.kind.parts(row.label)[0] if found.kind.name == "worked" else row.label
-        note = _differences(found, row.label, row.answer) or in_short(label, row.answer)
+        note = in_short(label, row.answer)
         if changed:
             answers = (shorten(each or "no answer found", 60) for each in (row.answer_before, row.answer))
-            note = _differences(found, row.answer_before, row.answer) or " → ".join(answers)
+            note = " → ".join(answers)
         elif found.seeds > 1:
             note += f" · Wrong under {row.wrong_seeds} of {found.seeds} seeds"
         answer = row.answer or scrubbed(row.left_out or "None was found.")
@@ -86,9 +85,3 @@ def tested_rows(found: ErrorAnalysis, link: Callable[[NearGuideline], Link]) -> 
 
     names = ("wrong", "broken", "fixed") if found.compared else ("wrong",)
     return {name: [entry(row, changed=name != "wrong") for row in getattr(found, name)] for name in names}
-
-
-def _differences(found: ErrorAnalysis, old: str | None, new: str | None) -> str:
-    """The fields in which one JSON answer differs from another."""
-    parts = compare(found.kind, Marked("", old, new, False)) if found.kind.name == "json" and old and new else []
-    return "; ".join(f"{p.name}: {p.given or 'absent'}, not {p.expected or 'absent'}" for p in parts if not p.right)

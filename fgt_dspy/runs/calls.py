@@ -9,9 +9,9 @@ from typing import Any
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import replacing
+from fgt_dspy.lm.cache import encode
 from fgt_dspy.lm.journal import HEADER
 from fgt_dspy.lm.journal import JOURNAL as JOURNAL
-from fgt_dspy.lm.records import encode
 from fgt_dspy.remembering import release
 
 PART = "learn"

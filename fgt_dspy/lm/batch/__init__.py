@@ -20,12 +20,12 @@ from fgt_dspy.lm import faults, seam
 from fgt_dspy.lm.batch import hosted
 from fgt_dspy.lm.batch.folder import BatchFile, BatchFolder
 from fgt_dspy.lm.batch.hosted import JOBS, HostedJob, OpenAIJob
+from fgt_dspy.lm.cache import digest
 from fgt_dspy.lm.engines.call import Call, capped
 from fgt_dspy.lm.engines.sending import Live, as_sent
 from fgt_dspy.lm.faults import Fault
 from fgt_dspy.lm.journal import label_order
 from fgt_dspy.lm.limits import Reservation
-from fgt_dspy.lm.records import digest
 from fgt_dspy.lm.state import Session
 from fgt_dspy.text import plural
 

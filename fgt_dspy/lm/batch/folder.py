@@ -17,7 +17,7 @@ import filelock
 
 from fgt_dspy.errors import InputError
 from fgt_dspy.files import inside, replacing, storage_error, write_atomic
-from fgt_dspy.lm.records import encode
+from fgt_dspy.lm.cache import encode
 from fgt_dspy.text import plural
 
 _CUSTOM_ID = re.compile(rb'"custom_id": ?"(\d+-[0-9a-f]+(?:-\d+)?)"')

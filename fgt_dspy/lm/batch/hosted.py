@@ -21,9 +21,9 @@ from fgt_dspy.errors import ProviderError
 from fgt_dspy.files import replacing, write_atomic
 from fgt_dspy.lm import faults, seam
 from fgt_dspy.lm.batch.folder import BatchFile, Limits
+from fgt_dspy.lm.cache import encode
 from fgt_dspy.lm.engines.call import Call
 from fgt_dspy.lm.engines.sending import retry
-from fgt_dspy.lm.records import encode
 from fgt_dspy.text import plural
 
 logger = logging.getLogger(__package__)

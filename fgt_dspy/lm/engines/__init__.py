@@ -20,12 +20,12 @@ from dspy.lm15 import Request, Response
 from fgt_dspy.concurrency.pool import current_job
 from fgt_dspy.errors import BadReplyError, InputError, ReplayMissError, ReplyFault, StorageError
 from fgt_dspy.lm import seam, wire
+from fgt_dspy.lm.cache import StoredOutcome
 from fgt_dspy.lm.engines.call import Call
 from fgt_dspy.lm.engines.sending import Limited, Live, Retrying
 from fgt_dspy.lm.faults import Fault
 from fgt_dspy.lm.journal import Entry
 from fgt_dspy.lm.labels import Reply, current_watchers
-from fgt_dspy.lm.records import StoredOutcome
 from fgt_dspy.lm.state import current_session
 from fgt_dspy.lm.usage import StageUsage
 
