@@ -2,6 +2,7 @@ from .agents import FeedbackAgent as FeedbackAgent
 from .agents import Guided as Guided
 from .agents import GuidelineAgent as GuidelineAgent
 from .agents import TreeGatherAgent as TreeGatherAgent
+from .concurrency.progress import progress_bars as progress_bars
 from .data import read_examples as read_examples
 from .errors import FGTError as FGTError
 from .guidebook import Guidebook as Guidebook
@@ -11,7 +12,6 @@ from .lm import replay as replay
 from .lm import session as session
 from .optimizer import FGTOptimizer as FGTOptimizer
 from .program import FGT as FGT
-from .runs.bars import progress_bars as progress_bars
 from .settings import Settings as Settings
 from .tree_reduce import TreeReduce as TreeReduce
 

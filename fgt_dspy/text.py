@@ -2,7 +2,9 @@
 
 import functools
 import math
+import os
 import re
+from collections.abc import Sequence
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """For a character class: the scripts with no spaces between words, or with endings joined to any word."""
@@ -158,3 +160,18 @@ def shorten(text: str, width: int = 80) -> str:
 def plural(count: int, noun: str) -> str:
     """`plural(2, "row")` is "2 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Excerpts:
+    """Shortens rows to the part that tells them apart, by leaving out the preamble that the long ones share."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        long = [text for text in set(texts) if len(text) > 100]
+        shared = os.path.commonprefix(long) if len(long) > 1 else ""  # noqa: RUF071 (these are no paths)
+        self._preamble = shared.rpartition(" ")[0] or shared
+
+    def of(self, text: str, width: int) -> str:
+        """One line of at most `width` characters. A text that fits is whole, and "…" marks what is left out."""
+        if len(text) > width and self._preamble and text.startswith(self._preamble):
+            text = f"… {text.removeprefix(self._preamble)}"
+        return shorten(text, width)

@@ -27,11 +27,7 @@ if TYPE_CHECKING:
 @options.seed_option
 @click.option("--confidence", is_flag=True, help="Mark each answer sure, torn or uncovered, with the guidelines used.")
 @click.option("--show-guidelines", is_flag=True, help="Also give the guidelines that each answer was given.")
-@options.model_options
-@options.column_options
-@options.spending_options
-@options.dry_run_option
-@options.json_option
+@options.answering_options
 def command(
     run_path: Path,
     question: str | None,

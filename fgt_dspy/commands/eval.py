@@ -70,11 +70,7 @@ _seeds = click.option("--seeds", type=options.COUNT, default=1, metavar="N", hel
     "of the same provider shares the run's server.",
 )
 @tolerance_option("With --compare, the drop from the best accuracy, in points, that is good enough.")
-@options.model_options
-@options.column_options
-@options.spending_options
-@options.dry_run_option
-@options.json_option
+@options.answering_options
 def command(
     run_path: Path,
     test: dict[str, Any],

@@ -1,12 +1,8 @@
 """What `fgt eval` prints, and `fgt grade`'s table of figures."""
 
-from typing import TYPE_CHECKING
-
 from fgt_dspy.commands import output
+from fgt_dspy.evaluation.results import Evaluation, Figures
 from fgt_dspy.grading import figure_text, figure_title, is_per_label
-
-if TYPE_CHECKING:
-    from fgt_dspy.evaluation.results import Evaluation, Figures
 
 _MOST_LABELS = 8
 _SCORES = {"method": "Method", "accuracy": "Accuracy", "interval": "95% interval", "correct": "Right"}
@@ -16,7 +12,7 @@ _LAST = {"cost_per_1000": "1,000 answers", "verdict": "Against io"}
 _MARKS = {"mark": "Mark", "share": "Share", "share_interval": "95% interval"}
 
 
-def say_evaluation(evaluation: "Evaluation") -> None:
+def say_evaluation(evaluation: Evaluation) -> None:
     """Warnings, the tables, then the verdict."""
     output.warn(evaluation.warnings)
     output.say(f"Answers by {', '.join(evaluation.models or [evaluation.model])}. {evaluation.account()}")
@@ -38,7 +34,7 @@ def say_evaluation(evaluation: "Evaluation") -> None:
     output.say(f"\n{evaluation.choice.verdict if evaluation.choice else evaluation.verdict}", style="bold")
 
 
-def say_table(result: "Figures", columns: dict[str, str]) -> None:
+def say_table(result: Figures, columns: dict[str, str]) -> None:
     """These columns of a result, under these titles."""
     words = [at for at, name in enumerate(columns) if name in ("model", "method", "mark", "level", "verdict")]
     output.table(list(columns.values()), result.cells(columns), text_columns=words)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
 
-from fgt_dspy.runs.bars import progress_bars as progress_bars
+from fgt_dspy.concurrency.progress import progress_bars as progress_bars
 from fgt_dspy.text import plural, visible
 
 if TYPE_CHECKING:

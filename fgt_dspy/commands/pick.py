@@ -22,11 +22,7 @@ if TYPE_CHECKING:
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write them to this CSV or xlsx file.")
 @click.option("--sample", type=options.COUNT, default=300, show_default=True, help="Random rows, for the estimate.")
 @options.seed_option
-@options.model_options
-@options.column_options
-@options.spending_options
-@options.dry_run_option
-@options.json_option
+@options.answering_options
 def command(
     run_path: Path,
     data: str,

@@ -17,11 +17,7 @@ from fgt_dspy.errors import FGTError
 @data_option
 @click.option("--prompts", type=options.COUNT, default=100, show_default=True, help="The most to rate at each level.")
 @options.metric_option
-@options.model_options
-@options.column_options
-@options.spending_options
-@options.dry_run_option
-@options.json_option
+@options.answering_options
 def command(
     run_path: Path,
     test: bool,

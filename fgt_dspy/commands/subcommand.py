@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from fgt_dspy.commands import output
-from fgt_dspy.commands.options.common import trust_option
+from fgt_dspy.commands.options import trust_option
 from fgt_dspy.errors import InputError
 
 _SECTIONS = {

@@ -21,8 +21,8 @@ from fgt_dspy.grading import AnswerKind, Metric, answer_kind
 from fgt_dspy.guidebook import Attempt, Guidebook, Provenance
 from fgt_dspy.guidebook.guideline import Frozen
 from fgt_dspy.lm import EXAMPLE_MODEL, session, stage
-from fgt_dspy.lm.labels import current_label
 from fgt_dspy.lm.prices import Price
+from fgt_dspy.lm.state import current_label
 from fgt_dspy.program import FGT, PromptSubject
 from fgt_dspy.settings import Settings
 from fgt_dspy.signatures import Prompts, built_in

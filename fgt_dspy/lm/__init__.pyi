@@ -2,11 +2,6 @@ from .cache import CacheInfo as CacheInfo
 from .cache import cache_info as cache_info
 from .cache import clear_cache as clear_cache
 from .journal import journal_usage as journal_usage
-from .labels import Reply as Reply
-from .labels import checked_replies as checked_replies
-from .labels import reject as reject
-from .labels import stage as stage
-from .labels import watch as watch
 from .models import build_lm as build_lm
 from .models import check_model as check_model
 from .prices import Price as Price
@@ -18,8 +13,13 @@ from .scopes import replay as replay
 from .scopes import session as session
 from .spec import EXAMPLE_MODEL as EXAMPLE_MODEL
 from .spec import ModelSpec as ModelSpec
+from .state import Reply as Reply
 from .state import Session as Session
+from .state import checked_replies as checked_replies
 from .state import current_session as current_session
+from .state import reject as reject
+from .state import stage as stage
+from .state import watch as watch
 from .usage import StageUsage as StageUsage
 from .usage import Totals as Totals
 from .usage import Usage as Usage

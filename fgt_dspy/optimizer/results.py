@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from fgt_dspy.concurrency.progress import tell
 from fgt_dspy.errors import ExampleError
 from fgt_dspy.evaluation import Evaluation, Trial
 from fgt_dspy.evaluation.results import Answer, Sample
@@ -17,7 +18,6 @@ from fgt_dspy.lm import Usage
 from fgt_dspy.optimizer.attempts import Narrator
 from fgt_dspy.optimizer.examples import Case, as_text, stored_rows
 from fgt_dspy.optimizer.scoring import Outcome
-from fgt_dspy.runs.bars import tell
 
 _SAVED_FIGURES = {"n", "correct", "accuracy", "interval", "score", "verdict", "against_io"}
 

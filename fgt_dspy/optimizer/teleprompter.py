@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar, cast
 import dspy
 from dspy.teleprompt import Teleprompter
 
+from fgt_dspy.concurrency.progress import progress_bars
 from fgt_dspy.errors import InputError
 from fgt_dspy.learning.estimate import expected_calls, priced
 from fgt_dspy.learning.starting import first_guidebook, guards_for, rows_for
@@ -25,7 +26,6 @@ from fgt_dspy.optimizer.folder import Folder, replayed_prompts
 from fgt_dspy.optimizer.scoring import Scoring
 from fgt_dspy.optimizer.starts import Start, read_start
 from fgt_dspy.optimizer.student import Student
-from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.settings import Settings
 from fgt_dspy.text import count_tokens
 

@@ -10,10 +10,9 @@ from fgt_dspy.report.display import WHOLE_INPUT, Entry, Field, Link, in_short, s
 from fgt_dspy.report.verdict import added_last, answers_of
 from fgt_dspy.runs import Run
 from fgt_dspy.runs.citations import Numberings
-from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.notes import REASONS
 from fgt_dspy.runs.suspects import SuspectRow
-from fgt_dspy.text import plural, shorten
+from fgt_dspy.text import Excerpts, plural, shorten
 
 OUTCOMES = {
     "wrong": "Wrong before learning",

@@ -7,10 +7,9 @@ from typing import Literal
 
 from fgt_dspy.evaluation.results import Answer
 from fgt_dspy.guidebook.guideline import Frozen
-from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation
-from fgt_dspy.text import TOKEN
+from fgt_dspy.text import TOKEN, Excerpts
 
 _QUOTE = 8
 """So many of a guideline's words in a row are a quotation."""

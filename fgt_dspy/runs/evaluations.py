@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fgt_dspy.account import Account, skipped_in, uncounted
+from fgt_dspy.concurrency.progress import progress_bars
 from fgt_dspy.data import Columns, Row, Source, sample
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation import Evaluation, Shot, Spend, Trial, evaluate
@@ -19,7 +20,6 @@ from fgt_dspy.files import openness
 from fgt_dspy.guidebook import Provenance
 from fgt_dspy.lm import ModelSpec, Usage, build_lm, journal_usage, price, session
 from fgt_dspy.runs.accounting import account
-from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.learning import PART, using
 from fgt_dspy.runs.measurements import EvaluationPlan, ScorePlan, common_fields, keep, learned_rows

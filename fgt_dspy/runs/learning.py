@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import dspy
 
+from fgt_dspy.concurrency.progress import progress_bars
 from fgt_dspy.errors import BudgetError, InputError, StorageError
 from fgt_dspy.grading import load_metric
 from fgt_dspy.guidebook import Guidebook, Provenance
@@ -15,7 +16,6 @@ from fgt_dspy.learning.strategy import choose_strategy, strategy_named
 from fgt_dspy.learning.subject import Learned
 from fgt_dspy.lm import Usage, session
 from fgt_dspy.program import FGT
-from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.calls import PART as PART
 from fgt_dspy.runs.examples import Examples
 from fgt_dspy.runs.folder import Run, as_run, existing_run

@@ -56,6 +56,8 @@ def _about_learning(run: Run) -> Iterator[str]:
         yield f"The teacher could not audit {plural(first.audit.unread, 'row')}, so their labels were not checked."
     if counts := Counter(drop.reason for drop in book.dropped):
         yield f"Dropped: {', '.join(f'{count:,} {REASONS[reason]}' for reason, count in counts.most_common())}."
+    if counts["size"]:
+        yield "To keep those that were cut for size, raise --max-prompt-tokens or use --select."
 
 
 def _about_data(run: Run) -> Iterator[str]:

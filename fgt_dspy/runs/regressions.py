@@ -11,12 +11,11 @@ from fgt_dspy.data import Row
 from fgt_dspy.errors import InputError
 from fgt_dspy.evaluation.results import Answer
 from fgt_dspy.evaluation.verdicts import both_figures
-from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.folder import Run
 from fgt_dspy.runs.measurements import StoredEvaluation, evaluations_of, learned_rows, prompts_of
 from fgt_dspy.runs.programs import predictors_of
 from fgt_dspy.statistics import Paired, paired
-from fgt_dspy.text import plural, shorten
+from fgt_dspy.text import Excerpts, plural, shorten
 
 _LEAST_ROWS = 6
 _EXCERPT = 60

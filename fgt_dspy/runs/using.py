@@ -16,6 +16,7 @@ from fgt_dspy.agents import Solver, build_metric
 from fgt_dspy.agents.guided import answer_with
 from fgt_dspy.agents.solver import CUT_OFF
 from fgt_dspy.concurrency.pool import parallel_map
+from fgt_dspy.concurrency.progress import progress_bars
 from fgt_dspy.data import Columns, Questions, Source, read_questions, read_table
 from fgt_dspy.data.table import name_rows
 from fgt_dspy.display import Tabular
@@ -27,7 +28,6 @@ from fgt_dspy.guidebook.confidence import MARKS, Mark, numbered
 from fgt_dspy.guidebook.guideline import optional
 from fgt_dspy.learning.estimate import stage_of
 from fgt_dspy.lm import Usage, build_lm, session, stage
-from fgt_dspy.runs.bars import progress_bars
 from fgt_dspy.runs.folder import Run, as_run
 from fgt_dspy.runs.learning import using
 from fgt_dspy.runs.models import Models

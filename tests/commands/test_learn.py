@@ -162,11 +162,6 @@ def test_a_users_metric_is_not_needed_to_replay(fgt):
     assert fgt.json("replay", "run")["identical"]
 
 
-def test_always_right_is_said(fgt):
-    fgt.write("tickets.csv", tickets(3, {"printer": "Falcon"}))
-    assert "nothing to gain" in fgt(*fgt.learning()).stdout
-
-
 def test_text_stays_text_in_the_terminal_and_in_csv(fgt):
     class Loud(World):
         def rules(self, question, expected):

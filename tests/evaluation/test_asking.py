@@ -233,7 +233,8 @@ def test_suspects_that_are_all_held_out_are_not_sent_to_learn_alone(fgt, server)
     assert "All are held-out rows" in fgt("errors", "run", "--suspects", "a.csv", "--with-wrong").stderr
     fgt("eval", "run", "--data", save("more.csv", [row | {"label": "Comet"} for row in tickets(2, start=60)]))
     assert "fgt learn b.csv --from run" in fgt("errors", "run", "--suspects", "b.csv", "--with-wrong").stderr
-    assert "names none of the labels" not in fgt("learn", "b.csv", "--from", "run", "--out", "next").stdout
+    fgt("learn", "b.csv", "--from", "run", "--out", "next")
+    assert [row.label for row in Run("next").examples.train] == ["Comet", "Comet"]
 
 
 def test_answers_replace_earlier_answers_but_no_corrections_or_other_files(fgt, learn):

@@ -115,7 +115,7 @@ def test_a_program_saved_in_any_way_holds_nothing_else_from_the_data(tmp_path, s
 
 def test_a_compiles_results_are_shown_short(lm):
     tuned = FGTOptimizer(exact, track_stats=True).compile(router(), trainset=examples(12), valset=examples(12, 12))
-    assert repr(tuned.provenance) == "self: 1 round."
+    assert repr(tuned.provenance) == "{'self': Provenance of 1 round and 12 lessons: see `rounds`.}"
     assert repr(tuned.detailed_results) == "A mean score of 0.167 with no guidelines, and 1 with them, on 12 examples."
     assert len(repr(tuned.guidebooks)) < 1000
 

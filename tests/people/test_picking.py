@@ -6,8 +6,7 @@ import pytest
 
 from fgt_dspy import FGTError
 from fgt_dspy.runs import Run
-from fgt_dspy.runs.narrowing import Pool
-from fgt_dspy.runs.picking import pick
+from fgt_dspy.runs.picking import Pool, pick
 from tests.evaluation.conftest import load, save
 from tests.server import Completion
 from tests.standins import OWNERS, tickets

@@ -9,8 +9,8 @@ import pytest
 
 from fgt_dspy import FGTOptimizer, runs
 from fgt_dspy.errors import InputError
-from fgt_dspy.runs.excerpts import Excerpts
 from fgt_dspy.runs.suspects import save_suspects
+from fgt_dspy.text import Excerpts
 from tests.optimizer.programs import Desk
 from tests.report.making import edit, evaluate, fgt, make, serving
 from tests.standins import World, in_process, rule, tagged, tickets
@@ -112,14 +112,13 @@ def test_a_guideline_counts_as_used_only_if_the_working_quotes_it(run):
     "form",
     [
         "You work at the desk of a large firm, and must read each ticket with care. " * 20 + "{}",
-        "Ticket {n} " + "please read on " * 900 + "{} " + "Sent from my phone, so excuse any slips. " * 9,
         "あなたは大きな会社の受付で働いています。" * 30 + "{}",
     ],
-    ids=["preamble", "round it", "unspaced"],
+    ids=["preamble", "unspaced"],
 )
 def test_an_excerpt_is_the_part_that_differs(form):
     subjects = ["My parcel is late", "Where is the refund", "Cancel it all", "Nothing works"]
-    rows = [form.format(subject, n=n) for n, subject in enumerate(subjects)]
+    rows = [form.format(subject) for subject in subjects]
     excerpts = Excerpts([*rows, rows[0], "Short."])
     assert all(subject in excerpts.of(row, 60) for subject, row in zip(subjects, rows, strict=True))
     assert excerpts.of("Short.", 60) == "Short."

@@ -25,8 +25,7 @@ from fgt_dspy.lm.engines.call import Call
 from fgt_dspy.lm.engines.sending import Limited, Live, Retrying
 from fgt_dspy.lm.faults import Fault
 from fgt_dspy.lm.journal import Entry
-from fgt_dspy.lm.labels import Reply, current_watchers
-from fgt_dspy.lm.state import current_session
+from fgt_dspy.lm.state import Reply, current_session, current_watchers
 from fgt_dspy.lm.usage import StageUsage
 
 _THREADS = ThreadPoolExecutor(1024, "fgt-call")  # A loop's own executor has too few for calls that mostly wait.

@@ -10,10 +10,9 @@ from dspy.lm15 import Request, Response
 from fgt_dspy.errors import FGTError
 from fgt_dspy.lm import faults, seam, wire
 from fgt_dspy.lm.cache import StoredOutcome
-from fgt_dspy.lm.labels import current_label
 from fgt_dspy.lm.limits import FEWEST_TOKENS, CostBound, Reservation, Server
 from fgt_dspy.lm.prices import listing, price
-from fgt_dspy.lm.state import Session
+from fgt_dspy.lm.state import Session, current_label
 from fgt_dspy.lm.usage import BATCH_RATE, StageUsage
 from fgt_dspy.text import count_tokens
 

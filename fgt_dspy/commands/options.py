@@ -1,17 +1,27 @@
-"""Options that several commands share: single ones, and the groups that say how to read a file and how to learn."""
+"""Options that several commands share. Each group reaches its command as one small object."""
 
 import functools
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from fgt_dspy.commands import output
+from fgt_dspy.errors import BatchPendingError, InputError
+
 if TYPE_CHECKING:
     from fgt_dspy.data import Columns
+    from fgt_dspy.lm import Session
+    from fgt_dspy.runs import Models
     from fgt_dspy.settings import Settings
 
+_PRICE = re.compile(r"(.+)=\$?(\d*\.?\d+)/\$?(\d*\.?\d+)")
 _FIELDS = {"option_column": "options", "group_by": "group"}
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -130,3 +140,113 @@ settings_options = grouped(
     click.option("--keep-term", "keep_terms", multiple=True, metavar="TERM", help="Never take TERM for a copied name."),
     click.option("--max-skipped", type=float, help="The share of rows that may be skipped.  [default: 0.25]"),
 )
+
+
+class ModelChoice(Given):
+    def resolve(self, base: "Models | None" = None, preset: str | None = None) -> "Models":
+        from fgt_dspy.runs import Models
+        from fgt_dspy.settings import PAPER_SAMPLING
+
+        given: dict[str, Any] = (PAPER_SAMPLING if preset else {}) | self.over(base)
+        for name in given.keys() & {"param", "teacher_param"}:
+            given[name] = dict(map(_parameter, given[name]))
+        return Models.named(given.pop("model", None), base, **given)
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    """`KEY=VALUE` as a pair. The value is JSON if it reads as that, and otherwise text."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise InputError(f"Give each --param as KEY=VALUE, as in --param reasoning_effort=low, not {text!r}.")
+    try:
+        return key, json.loads({"True": "true", "False": "false", "None": "null"}.get(value, value))
+    except ValueError:
+        if value.startswith(("{", "[")):
+            raise InputError(f"The value of --param {key} is not JSON. Put it in single quotes.") from None
+        return key, value
+
+
+model_options = grouped(
+    "models",
+    ModelChoice,
+    click.option("--model", metavar="MODEL", help="The model that answers: a DSPy model string, or local/HUB_ID."),
+    click.option("--api-base", metavar="URL", help="Its server, for vLLM, Ollama or llama.cpp."),
+    click.option("--teacher", metavar="MODEL", help="The agents' model. By default, the one that answers."),
+    click.option("--teacher-api-base", metavar="URL", help="The teacher's server."),
+    click.option("--temperature", type=float, help="Sent only when set."),
+    click.option("--top-p", type=float, help="Sent only when set."),
+    click.option("--max-tokens", type=int, help="The longest reply, for both models. Sent only when set."),
+    click.option("--param", multiple=True, metavar="KEY=VALUE", help="For --model's requests, not a teacher's."),
+    click.option("--teacher-param", multiple=True, metavar="KEY=VALUE", help="For the teacher's requests alone."),
+    click.option("--timeout", type=float, metavar="SECONDS", help="How long to wait for a reply before retrying."),
+)
+
+
+@dataclass(frozen=True)
+class Spending:
+    concurrency: int | None
+    cache_dir: Path | None
+    max_calls: int | None
+    max_cost: float | None
+    batch: bool = False
+    batch_dir: Path | None = None
+    prices: dict[str, tuple[float, float]] | None = None
+
+    def threads(self, models: "Models") -> int:
+        """A local model takes concurrent requests as one batch, so it is given more."""
+        return self.concurrency or (32 if all(spec.is_local for spec in models.specs) else 8)
+
+    @contextmanager
+    def session(self) -> Iterator["Session"]:
+        """Calls under this budget, with progress bars. If the work fails, what it spent is still said."""
+        from fgt_dspy.lm import session
+
+        calls, options = None, {name: value for name, value in vars(self).items() if name != "concurrency"}
+        try:
+            with output.progress_bars(), session(**options) as calls:
+                yield calls
+        except BaseException as error:
+            if isinstance(error, BatchPendingError) and click.get_current_context().params.get("as_json"):
+                output.say_json({"waiting": [str(file) for file in error.files]})
+            if calls and calls.usage.total.calls:
+                output.note(output.spent(calls.usage))
+            raise
+
+
+def _spending(price: tuple[str, ...], **values: Any) -> Spending:
+    prices, context = {}, click.get_current_context()
+    for text in price:
+        found = _PRICE.fullmatch(text.strip())
+        if not found:
+            example = "--price hosted_vllm/qwen=0.2/0.8"
+            raise InputError(f"Give dollars for a million tokens in and out, as in {example}, not {text!r}.")
+        prices[found[1]] = float(found[2]), float(found[3])
+    if prices and context.params.get("dry_run"):  # An estimate makes no call, and so opens no session of its own.
+        from fgt_dspy.lm import session
+
+        context.with_resource(session(prices=prices))
+    return Spending(**values, prices=prices)
+
+
+concurrency_option = click.option(
+    "--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Calls in flight.  [default: 8, or 32 for local/]"
+)
+cache_option = click.option("--cache-dir", type=PATH, help="Where calls are cached. By default, your user cache.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Make no call; estimate calls, tokens and cost.")
+
+spending_options = grouped(
+    "spending",
+    _spending,
+    concurrency_option,
+    cache_option,
+    click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop, resumably, at N live calls."),
+    click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Stop, resumably, at this cost."),
+    click.option("--price", multiple=True, metavar="MODEL=IN/OUT", help="Dollars for a million tokens. It repeats."),
+    click.option("--batch", is_flag=True, help="Use the provider's batch API, at half price, and wait for it."),
+    click.option("--batch-dir", type=PATH, metavar="DIR", help="Write calls as OpenAI batch files, and exit with 3."),
+)
+
+
+def answering_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Those of every command that puts a file's rows to a run's models."""
+    return model_options(column_options(spending_options(dry_run_option(json_option(command)))))
