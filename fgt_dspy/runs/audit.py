@@ -112,7 +112,7 @@ def _follows_from_grades(figures: dict[str, Any]) -> bool:
     )
 
 
-def _rating_faults(scores: dict[str, Any], replies: list[str]) -> Iterator[str]:
+def _rating_faults(scores: dict[str, Any], replies: Iterable[str]) -> Iterator[str]:
     found = re.findall(r"(\d{1,3}(?:\.\d+)?)(?:\s*(?:/|out of)\s*([1-9]\d{0,2}))?", "\n".join(replies), re.IGNORECASE)
     said = {round(100 * float(number) / int(scale or 100), 6) for number, scale in found}
     rated = [rating for rating in scores["ratings"] if rating["criteria"]]

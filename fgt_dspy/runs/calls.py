@@ -19,9 +19,9 @@ RELEARNING = "relearn"
 """The part for calls that are to replace a finished run's. That run must still replay if this try stops."""
 
 
-def replies_in(journal: Path, part: str = PART) -> list[str]:
+def replies_in(journal: Path, part: str = PART) -> Iterator[str]:
     outcomes = (line.get("outcome", {}) for _, line in lines_in(journal) if line.get("part") == part)
-    return [answer.get("text") or "" for outcome in outcomes for answer in outcome.get("answers", ())]
+    return (answer.get("text") or "" for outcome in outcomes for answer in outcome.get("answers", ()))
 
 
 def release_in(journal: Path) -> str | None:

@@ -183,7 +183,7 @@ class Run(Shown):
 
     def hashes(self) -> dict[str, str]:
         """Of its files, whatever git has done to line ends. Of the journal, only learning's replies count."""
-        hashes = {JOURNAL: sha256(json.dumps(sorted(replies_in(self.journal))))}
+        hashes = {JOURNAL: sha256("".join(sorted(map(sha256, replies_in(self.journal)))))}
         for name in ("guidebook.json", "provenance.json", "prompts.json", "examples.jsonl", "start.json"):
             if self.file(name).exists():
                 hashes[name] = hashlib.sha256(self.read(name).replace(b"\r\n", b"\n")).hexdigest()
