@@ -1,6 +1,6 @@
 """Draw docs/report.png: a run's verdict and guidebook, beside its commonest confusion.
 
-python -m tests.report.picture examples/recorded-run
+python -m tests.report.picture runs/demo
 """
 
 import io
