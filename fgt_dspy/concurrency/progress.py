@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -17,15 +17,7 @@ Listener = Callable[[str, int, int], None]
 """Takes the name of some work, its steps done, and its steps in all."""
 
 listener: ContextVar[Listener | None] = ContextVar("fgt_progress", default=None)
-
-
-@contextmanager
-def listening(new: Listener) -> Iterator[None]:
-    token = listener.set(new)
-    try:
-        yield
-    finally:
-        listener.reset(token)
+_FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
 
 
 def counter(name: str | None, total: int) -> Callable[[], None]:
@@ -39,9 +31,6 @@ def counter(name: str | None, total: int) -> Callable[[], None]:
 
     advance()
     return advance
-
-
-_FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
 
 
 @contextmanager
@@ -60,8 +49,13 @@ def progress_bars(show: bool | None = None) -> Iterator[None]:
         in_notebook = any(kind.__module__.startswith("ipykernel") for kind in type(sys.stderr).__mro__)
         watched = in_notebook or bool(sys.stderr and sys.stderr.isatty())
         show = watched and os.environ.get("FGT_PROGRESS") != "0"
-    with closing(_Bar()) as bar, listening(enclosing or (bar if show else lambda name, done, total: None)):
+    bar = _Bar()
+    token = listener.set(enclosing or (bar if show else lambda name, done, total: None))
+    try:
         yield
+    finally:
+        listener.reset(token)
+        bar.close()
 
 
 def tell(text: str) -> None:

@@ -1,6 +1,7 @@
 """A run's measured figures, for tables and charts. Templates draw the charts as SVG, so they need no script."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -127,8 +128,8 @@ class Results:
 
     def __init__(self, kept: StoredEvaluation, current: bool, privacy: Privacy) -> None:
         self.evaluation, self.metric, self.current, self._privacy = kept.result, kept.metric, current, privacy
-        self.warnings = privacy.warnings(kept.result.warnings)
-        self.verdict = kept.result.verdict
+        said = kept.result.verdict, *privacy.warnings(kept.result.warnings)
+        self.verdict, *self.warnings = (re.sub(r"\bio\b", "io (the task alone)", text) for text in said)
         self.choice = kept.result.choice.verdict if kept.result.choice else ""
         for model in sorted(kept.result.models, key=len, reverse=True):
             self.choice = self.choice.replace(model, model_name(model))

@@ -49,7 +49,8 @@ class Part:
             dropped = [drop.guideline for drop in book.dropped]
             self.rules |= {each.id: each for each in (*dropped, *book.withheld, *book.guidelines)}
         self.numbers = {rule.id: number for number, rule in enumerate(run.edited.guidelines, 1)}
-        """The page numbers the other guidelines too."""
+        """The page numbers the other guidelines too, and gives each example its `pages`."""
+        self.pages: defaultdict[int, list[Link]] = defaultdict(list)
         self._numberings = Numberings(run)
         self._excerpts = Excerpts([row.input for row in run.examples.by_id.values()])
 
@@ -118,6 +119,7 @@ class Part:
             ("Written feedback", ["" if is_told else feedback]),
             *history[example],
             ("It also stands behind" if under else "It stands behind", supported),
+            ("It was read on", self.pages[example]),
         ]
         note = notes.get(example) or shorten(label and f"Label: {label}")
         return Entry(self.run.place_of(example), excerpt, note, fields)

@@ -70,7 +70,7 @@ class Trace:
             part.numbers[name] = number
         self.rounds = [each for part in self.parts.values() for each in _rounds_of(part)]
         grown = [(part, name, done) for part, name, done in self.rounds if done.closing or any(done.levels[-1:])]
-        self._trees = [self._round(*each) for each in grown]
+        self._trees = [self._round(number, *each) for number, each in enumerate(grown, 1)]
 
     def data(self) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
         """The trace, and the entries that it refers to. Ask last, when every row that the page links has its place."""
@@ -90,13 +90,15 @@ class Trace:
         trace = {"rules": rules, "prompt": self._in_prompt, "rows": len(self._rows), "drops": drops}
         return trace | {"rounds": self._trees, "outcomes": OUTCOMES}, entries
 
-    def _round(self, part: Part, name: str, done: Round) -> dict[str, Any]:
+    def _round(self, number: int, part: Part, name: str, done: Round) -> dict[str, Any]:
         leaves = []
         for at, lesson in enumerate(done.lessons, 1):
             title, entry = part.run.place_of(lesson.example), part.index_of(lesson.example)
             if lesson.rows:
                 title, entry = f"Page {at:,}", len(self._pages)
                 self._pages.append(part.page(lesson))
+            for example in lesson.rows:
+                part.pages[example].append(Link(title, f"box-{number}-0-{at}"))
             leaves.append([visible(title), outcome_of(lesson), entry, list(map(part.index_of, lesson.rows))])
         levels = [(title, [_node(part, node) for node in nodes]) for title, nodes in levels_of(done)]
         return {"name": visible(name), "kept": done.kept, "stages": levels, "leaves": leaves}

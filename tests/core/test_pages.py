@@ -1,12 +1,12 @@
 """The `pages` strategy, with stand-in models."""
 
 import json
+from contextvars import ContextVar
 
 import dspy
 import pytest
 
 from fgt_dspy import FGT, FGTError, Guidebook, Guideline, GuidelineAgent, record, replay, session
-from fgt_dspy.concurrency.progress import listening
 from fgt_dspy.data import Row
 from fgt_dspy.errors import BudgetError, TooManySkippedError
 from fgt_dspy.learning.paging import PageSize, deal, set_aside
@@ -305,9 +305,11 @@ def test_a_second_round_audits_and_revises_again():
     assert (texts(result), second.kept, result.guidebook.check.source) == (RULES, True, "validation")
 
 
-def test_progress_is_reported_and_findings_are_logged(caplog):
+def test_progress_is_reported_and_findings_are_logged(caplog, monkeypatch):
     totals = {}
-    with listening(lambda name, _, total: totals.update({name: total})), caplog.at_level("INFO", "fgt_dspy"):
+    listener = ContextVar("listener", default=lambda name, _, total: totals.update({name: total}))
+    monkeypatch.setattr("fgt_dspy.concurrency.progress.listener", listener)
+    with caplog.at_level("INFO", "fgt_dspy"):
         pages(World(), relabelled(tickets(120), {7: "Wren"}), page_rows=50)
     assert totals == {"pages": 2, "merges": 1, "audit": 2, "trial": 22, "check": 40, "last pages": 1}
     assert "Better than the task alone" in caplog.text

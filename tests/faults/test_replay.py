@@ -62,7 +62,9 @@ def test_a_miss_names_the_stage_and_example_and_shows_the_difference(fgt):
     calls.write_text(calls.read_text().replace("The badge", "The pass"))
     said = fgt("replay", "run", code=1).stderr
     assert f"stage 'solve', example {example}" in said
-    assert "- user: The pass on floor 2 is broken.\n  + user: The badge on floor 2 is broken." in said
+    asked, _, recorded = said.partition("where the nearest recorded one has")
+    assert "The badge on floor 2 is broken." in asked
+    assert "The pass on floor 2 is broken." in recorded
     assert fgt.server.calls == CALLS
 
 
